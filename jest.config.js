@@ -1,0 +1,35 @@
+const transform = {
+  '\\.(ts|tsx|js|mjs)$': [
+    '@swc/jest',
+    {
+      jsc: {
+        target: 'es2022',
+        parser: { syntax: 'typescript', tsx: true },
+        transform: { react: { runtime: 'automatic' } },
+      },
+    },
+  ],
+};
+
+// These ship only as ES modules, which jest cannot require.
+const esModules = ['d3-[^/]+', 'internmap', 'cookie', 'ol', 'marked', 'uuid'];
+
+const project = (displayName, testMatch, testEnvironment = 'node') => ({
+  displayName,
+  testMatch: testMatch.map((pattern) => `<rootDir>/${pattern}`),
+  testEnvironment,
+  transform,
+  transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${esModules.join('|')})/).*\\.js$`],
+  modulePathIgnorePatterns: ['<rootDir>/dist'],
+});
+
+module.exports = {
+  // Generous, because a timeout here guards against a hang and is no speed target.
+  testTimeout: 300_000,
+  projects: [
+    project('unit', ['src/**/*.test.ts', 'scripts/**/*.test.{js,ts}']),
+    project('ui', ['src/**/*.test.tsx'], 'jsdom'),
+    project('integration', ['tests/integration/**/*.test.ts']),
+    project('extended', ['tests/extended/**/*.test.ts']),
+  ],
+};

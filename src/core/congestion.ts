@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { ClusterWindow } from './metrics/window';
+import { maxBy } from './statistics';
+import { formatPercent } from './units';
+
+const share = z.number().gt(0).lt(1);
+
+/** The one definition that judges trials, colors screens and feeds alerts. A cluster's config may override any part. */
+export const thresholdsSchema = z.strictObject({
+  /** `handlers-busy`: a broker's request handlers are idle for less than this share of the window. */
+  handlerIdleRatio: share.default(0.2),
+  /** `replicas-behind`: an in-sync replica set is shrunk for more than this share of the window. */
+  isrShrunkShare: share.default(0.5),
+  /** `falling-behind`: a backlog grows by more than this share of the offered rate. */
+  backlogGrowthRatio: share.default(0.02),
+  /** `too-slow`: the p99 produce latency, from the intended send time, passes this. Off unless set. */
+  latencyP99Ms: z.number().positive().optional(),
+  /** `near-limit`: a broker's utilization passes this. */
+  nearLimitRatio: z.number().gt(0).max(1).default(0.95),
+  /** `near-limit`: over the headroom line, Produce p99 passes this multiple of the nearest point's. */
+  slowProduceFactor: z.number().gt(1).default(3),
+  /** The share of brokers that the cluster should be able to lose. The headroom line lies at 1 minus this. */
+  brokerLossRatio: z.number().min(0).lt(1).default(0.2),
+});
+
+export type Thresholds = z.infer<typeof thresholdsSchema>;
+
+export type CongestionCause = 'handlers-busy' | 'replicas-behind' | 'falling-behind' | 'too-slow';
+
+/** A cause with the figure behind it. */
+export interface Finding<Cause extends string = CongestionCause> {
+  cause: Cause;
+  /** The broker that it concerns, if it is one. */
+  broker?: string;
+  message: string;
+}
+
+/** The two published indicators. A signal that is unknown gives no finding, so callers must check for gaps. */
+export function findCongestion(window: ClusterWindow, thresholds: Thresholds): Finding[] {
+  const findings: Finding[] = [];
+  for (const { name, handlerIdleRatio } of window.brokers) {
+    if (handlerIdleRatio !== null && handlerIdleRatio < thresholds.handlerIdleRatio) {
+      findings.push({
+        cause: 'handlers-busy',
+        broker: name,
+        message: `The request handlers of ${name} were idle ${formatPercent(handlerIdleRatio)} of the time (threshold: ${formatPercent(thresholds.handlerIdleRatio)}).`,
+      });
+    }
+  }
+  if (window.isrShrunkShare !== null && window.isrShrunkShare > thresholds.isrShrunkShare) {
+    const leader = maxBy(window.brokers, (broker) => broker.isrShrunkShare ?? -1)?.name;
+    findings.push({
+      cause: 'replicas-behind',
+      broker: leader,
+      message: `An in-sync replica set was shrunk ${formatPercent(window.isrShrunkShare)} of the time (threshold: ${formatPercent(thresholds.isrShrunkShare)}), mostly on partitions that ${leader} leads.`,
+    });
+  }
+  return findings;
+}

@@ -1,0 +1,19 @@
+export type RatioKind = 'boundary' | 'bytes-out' | 'batches';
+
+/** Why a ratio may warn but never page. With `at-least` it reads "at most". */
+export type SoftReason = 'at-least' | 'untested-size' | 'provisional';
+
+/** Traffic as a share of one part of a limit. */
+export interface Ratio {
+  kind: RatioKind;
+  value: number;
+  /** Empty when the ratio is firm. */
+  soft: SoftReason[];
+}
+
+export interface Utilization {
+  /** The largest ratio. */
+  binding: Ratio;
+  /** Every ratio that could be worked out: an unchecked ceiling or an unknown rate gives none. */
+  ratios: Ratio[];
+}

@@ -1,0 +1,35 @@
+import type { Problem } from '../failure';
+
+/** Rates as brokers count them. Null is unknown. */
+export interface TopicRates {
+  messagesPerSecond: number | null;
+  bytesPerSecond: number | null;
+  consumerBytesOutPerSecond: number | null;
+}
+
+/** What one broker's metrics say about a stretch of time. Null is unknown, and never stands for zero. */
+export interface BrokerWindow extends TopicRates {
+  name: string;
+  sampleCount: number;
+  /** From 0 to 1, already corrected on a combined broker and controller. */
+  handlerIdleRatio: number | null;
+  replicationBytesOutPerSecond: number | null;
+  batchesPerSecond: number | null;
+  /** The share of the window in which a partition led here had a shrunk in-sync replica set. */
+  isrShrunkShare: number | null;
+  /** The next three are the latest readings. */
+  underReplicatedPartitions: number | null;
+  underMinIsrPartitions: number | null;
+  produceP99Ms: number | null;
+  /** Null where the broker's metrics have no per-topic series. */
+  topics: Map<string, TopicRates> | null;
+}
+
+export interface ClusterWindow {
+  /** Every broker that gave a sample. Controller-only nodes are left out, and a broker scraped twice stands once. */
+  brokers: BrokerWindow[];
+  /** The share of the window in which any broker had a shrunk in-sync replica set. */
+  isrShrunkShare: number | null;
+  /** Why something is missing: an unreachable exporter, say. */
+  problems: Problem[];
+}

@@ -1,0 +1,66 @@
+import type { Point, ProfileName } from './limit/limit';
+import type { Trial, TrialPlan } from './trial/trial';
+import type { Workload } from './workload';
+
+export const STRATEGY_NAMES = ['guided', 'bisect'] as const;
+export type StrategyName = (typeof STRATEGY_NAMES)[number];
+
+interface CommonRequest {
+  workload: Workload;
+  workers: number;
+}
+
+export interface SearchRequest extends CommonRequest {
+  kind: 'search';
+  /** Payload sizes, ascending. */
+  sizesBytes: number[];
+  profile: ProfileName;
+  strategy: StrategyName;
+  skipCeilings: boolean;
+}
+
+export interface LoadRequest extends CommonRequest {
+  kind: 'load';
+  messageBytes: number;
+  /** Payload bytes for the whole cluster. */
+  bytesPerSecond: number | 'max';
+  durationSeconds: number;
+}
+
+export type RunRequest = SearchRequest | LoadRequest;
+
+/** `interrupted`: its process died. A search that is not `running` or `completed` can be resumed. */
+export type RunStatus = 'running' | 'completed' | 'stopped' | 'failed' | 'interrupted';
+
+/** What a running run is doing now. */
+export interface Activity {
+  phase: 'preparing' | 'warming-cluster' | 'warm-up' | 'observation' | 'recovery' | 'cleaning-up';
+  /** One line for people. */
+  text: string;
+  trial?: TrialPlan;
+}
+
+export interface Run {
+  id: string;
+  /** The configured name that it loads. */
+  cluster: string;
+  /** The id that Kafka reports. */
+  clusterId: string;
+  brokerCount: number;
+  request: RunRequest;
+  status: RunStatus;
+  /** user@host. */
+  startedBy: string;
+  /** ISO 8601. */
+  startedAt: string;
+  endedAt: string | null;
+  /** Why it failed or stopped. */
+  reason: string | null;
+  activity: Activity | null;
+  /** The points that a search has settled so far. */
+  points: Point[];
+}
+
+export interface RunWithTrials extends Run {
+  trials: Trial[];
+}

@@ -1,0 +1,47 @@
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** The sum, or null if any part is unknown: a missing part is not a zero. */
+export function sumIfKnown(values: ReadonlyArray<number | null>): number | null {
+  return values.every((value) => value !== null) ? sum(values) : null;
+}
+
+export function clamp(value: number, lowest: number, highest: number): number {
+  return Math.min(Math.max(value, lowest), highest);
+}
+
+export function minBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {
+  return items.reduce<T | undefined>((best, item) => (best === undefined || key(item) < key(best) ? item : best), undefined);
+}
+
+export function maxBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {
+  return minBy(items, (item) => -key(item));
+}
+
+/**
+ * The least-squares slope of a growing count, in constant memory. Unlike (last − first) ÷ time, it hardly depends on
+ * what happened to be in flight at either end.
+ */
+export class Slope {
+  private count = 0;
+  private meanSeconds = 0;
+  private meanValue = 0;
+  private covariance = 0;
+  private variance = 0;
+
+  add(seconds: number, value: number): void {
+    // Welford's update, which keeps its precision when the values are large and their changes small.
+    const offsetSeconds = seconds - this.meanSeconds;
+    this.count++;
+    this.meanSeconds += offsetSeconds / this.count;
+    this.meanValue += (value - this.meanValue) / this.count;
+    this.covariance += offsetSeconds * (value - this.meanValue);
+    this.variance += offsetSeconds * (seconds - this.meanSeconds);
+  }
+
+  /** Null until there are samples at two different times. */
+  perSecond(): number | null {
+    return this.variance > 0 ? this.covariance / this.variance : null;
+  }
+}

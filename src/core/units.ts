@@ -1,0 +1,77 @@
+import { UsageError } from './failure';
+
+const BYTE_UNITS: Record<string, number> = {
+  '': 1,
+  b: 1,
+  kb: 1e3,
+  mb: 1e6,
+  gb: 1e9,
+  tb: 1e12,
+  kib: 2 ** 10,
+  mib: 2 ** 20,
+  gib: 2 ** 30,
+  tib: 2 ** 40,
+};
+const SECOND_UNITS: Record<string, number> = { ms: 0.001, s: 1, sec: 1, m: 60, min: 60, h: 3600, d: 86_400 };
+
+function parseQuantity(text: string, units: Record<string, number>, expected: string, typed = text): number {
+  const [, amount, unit = ''] = /^\s*(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)\s*$/i.exec(text) ?? [];
+  const factor = Object.hasOwn(units, unit.toLowerCase()) ? units[unit.toLowerCase()] : undefined;
+  if (amount === undefined || factor === undefined) {
+    throw new UsageError('bad-quantity', `"${typed}" is not ${expected}.`);
+  }
+  return Number(amount) * factor;
+}
+
+function parseByteQuantity(text: string, expected: string, typed: string): number {
+  // By convention Mb is a megabit, but people also type it for a megabyte: a factor of eight is too much to guess.
+  if (/[MGT]b\s*$|bit|bps/.test(text)) {
+    throw new UsageError('bad-quantity', `"${typed}" could mean bits or bytes. Give bytes, with a capital B: MB, GB.`);
+  }
+  return parseQuantity(text, BYTE_UNITS, expected, typed);
+}
+
+/** "100", "1kB", "1 KB", "16KiB". kB is 1000 bytes in any letter case. */
+export function parseBytes(text: string): number {
+  return Math.round(parseByteQuantity(text, 'a size, such as 100, 1kB or 16KiB', text));
+}
+
+export function parseBytesPerSecond(text: string): number {
+  return parseByteQuantity(text.replace(/\/\s*s(ec)?\s*$/i, ''), 'a rate, such as 20MB/s', text);
+}
+
+/** The unit is required: a bare 30 could be seconds or minutes. */
+export function parseSeconds(text: string): number {
+  return parseQuantity(text, SECOND_UNITS, 'a duration, such as 30s, 20m or 2h');
+}
+
+const threeDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+
+export function formatCount(count: number): string {
+  return threeDigits.format(count);
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.max(0, Math.min(units.length - 1, Math.floor(Math.log10(Math.abs(rounded)) / 3)));
+  return `${formatCount(rounded / 1000 ** power)} ${units[power]}`;
+}
+
+export function formatBytesPerSecond(bytesPerSecond: number): string {
+  return `${formatBytes(bytesPerSecond)}/s`;
+}
+
+export function formatPercent(ratio: number): string {
+  return `${Math.round(ratio * 100)}%`;
+}
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 120) {
+    return `${Math.round(seconds)} s`;
+  }
+  if (seconds < 7200) {
+    return `${Math.round(seconds / 60)} min`;
+  }
+  return seconds < 172_800 ? `${Number((seconds / 3600).toFixed(1))} h` : `${Math.round(seconds / 86_400)} days`;
+}

@@ -1,0 +1,59 @@
+import type { Thresholds } from '../congestion';
+import type { Problem } from '../failure';
+import type { Limit } from '../limit/limit';
+import type { Utilization } from '../limit/ratio';
+import type { RunWithTrials } from '../run';
+
+/** Worst first: the state shown is the first that applies. */
+export const STATES = ['congested', 'near-limit', 'degraded', 'unknown', 'low-headroom', 'ok'] as const;
+export type State = (typeof STATES)[number];
+
+/** Null is unknown. */
+export interface BrokerStatus {
+  name: string;
+  presence: 'up' | 'catching-up' | 'down' | 'metrics-missing';
+  handlerIdleRatio: number | null;
+  messagesPerSecond: number | null;
+  bytesPerSecond: number | null;
+  underReplicatedPartitions: number | null;
+  utilization: Utilization | null;
+}
+
+/** The mean traffic of the live brokers at one moment. */
+export interface TrafficSample {
+  /** Milliseconds since 1970. */
+  atMs: number;
+  messagesPerSecond: number;
+  bytesPerSecond: number;
+}
+
+/** An entry of `GET /api/v1/clusters`, which answers `{ clusters: ClusterSummary[] }`, worst first. */
+export interface ClusterSummary {
+  name: string;
+  state: State;
+  /** One plain sentence. */
+  summary: string;
+  /** Of the mean of the live brokers. */
+  utilization: Utilization | null;
+  /** How old the newest metrics were when the runner answered. Null if there are none. */
+  dataAgeSeconds: number | null;
+  /** Data older than this must not look live. */
+  staleAfterSeconds: number;
+}
+
+/** The answer to `GET /api/v1/clusters/:name`. */
+export interface ClusterStatus extends ClusterSummary {
+  problems: Problem[];
+  thresholds: Thresholds;
+  brokers: BrokerStatus[];
+  /** Null when it is unknown or old. */
+  traffic: TrafficSample | null;
+  /** Oldest first, bounded. */
+  trail: TrafficSample[];
+  /** Without its trials. */
+  limit: Limit | null;
+  /** Where the limit comes from, for people: "search 4f2a on staging", or a file's name. */
+  limitSource: string | null;
+  /** The run in progress on this cluster, or on the one that it takes its limit from. */
+  run: RunWithTrials | null;
+}

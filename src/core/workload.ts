@@ -1,0 +1,45 @@
+import { z } from 'zod';
+
+export const COMPRESSIONS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const;
+export const MAX_CONSUMER_GROUPS = 10;
+
+const payloadSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('random') }),
+  /** `ratio` is a batch's record bytes before compression ÷ after, under the workload's codec. */
+  z.strictObject({ kind: z.literal('compressible'), ratio: z.number().min(1).max(100) }),
+  z.strictObject({ kind: z.literal('repeated') }),
+  /** One sample a line. The digest identifies the samples, wherever the file lies. */
+  z.strictObject({ kind: z.literal('file'), path: z.string(), sha256: z.string() }),
+]);
+
+/** Everything about test traffic but its rate and message size. */
+export const workloadSchema = z.strictObject({
+  acks: z.enum(['all', '1']).default('all'),
+  replicationFactor: z.int().min(1),
+  /** Partitions that each broker leads, in each topic. */
+  partitionsPerBroker: z.int().min(1).max(1000).default(10),
+  topics: z.int().min(1).max(100).default(1),
+  /** The most that a batch holds before compression. 0 sends one message a batch, and one batch a request. */
+  batchBytes: z.int().min(0).max(16_000_000).default(16_384),
+  idempotent: z.boolean().default(false),
+  /** Distinct keys. 0 sends none. */
+  keys: z.int().min(0).max(1_000_000_000).default(0),
+  payload: payloadSchema.default({ kind: 'random' }),
+  compression: z.enum(COMPRESSIONS).default('none'),
+  consumerGroups: z.int().min(0).max(MAX_CONSUMER_GROUPS).default(1),
+  /** How far behind the readers are, in bytes per broker. 0 reads the tail. */
+  consumerBacklogBytes: z.number().min(0).default(0),
+  /** Settings of the test topics, such as `compression.type`. */
+  topicConfig: z.record(z.string(), z.string()).default({}),
+});
+
+export type Workload = z.infer<typeof workloadSchema>;
+
+/** What a workload's messages of one size become on the wire. */
+export interface BatchShape {
+  messagesPerBatch: number;
+  /** As brokers count it: after compression, with record framing and a share of the batch header. */
+  wireBytesPerMessage: number;
+  /** Record bytes before compression ÷ after. 1 without a codec. */
+  compressionRatio: number;
+}

@@ -1,0 +1,13 @@
+import type { ClusterWindow } from '../../core/metrics/window';
+
+/** Follows one cluster's broker metrics for the length of a run. */
+export interface MetricsRecorder {
+  /** The time between two samples of one broker. */
+  sampleIntervalSeconds: number;
+  /**
+   * What the brokers said between two moments of `nowMs()`. It waits for samples that are on their way, and reports
+   * what it could not read as problems instead of throwing.
+   */
+  window(fromMs: number, toMs: number): Promise<ClusterWindow>;
+  stop(): Promise<void>;
+}
