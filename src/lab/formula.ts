@@ -1,0 +1,19 @@
+export interface CappedWorkload {
+  capBytesPerSecond: number;
+  replicationFactor: number;
+  consumerGroups: number;
+}
+
+/**
+ * The true limit of a capped lab, in bytes per second produced to one broker. Every produced byte leaves its leader
+ * once for each follower and once for each consumer group, and the cap bounds the sum:
+ *
+ *     limit per broker = cap ÷ (replication factor − 1 + consumer groups)
+ */
+export function limitPerBroker({ capBytesPerSecond, replicationFactor, consumerGroups }: CappedWorkload): number {
+  const copiesSentOut = replicationFactor - 1 + consumerGroups;
+  if (copiesSentOut < 1) {
+    throw new RangeError('With no follower and no consumer group nothing leaves a broker, so the cap sets no limit.');
+  }
+  return capBytesPerSecond / copiesSentOut;
+}

@@ -1,0 +1,21 @@
+import { exporterJar, kafkaClassPath } from './jars';
+import type { Installation } from './layout';
+import type { LabSettings } from './options';
+import { controllerTemplate } from './storage';
+
+/** The jars come from Maven Central with their checksums, so verifying their bytecode at each start buys nothing. */
+const SKIP_VERIFICATION = ['-XX:+UnlockDiagnosticVMOptions', '-XX:-BytecodeVerificationRemote'];
+
+/** Fetches or makes whatever these versions need and the cache lacks. */
+export async function install(
+  { kafkaVersion, exporterVersion }: Pick<LabSettings, 'kafkaVersion' | 'exporterVersion'>,
+  signal?: AbortSignal,
+): Promise<Installation> {
+  const classPath = await kafkaClassPath(kafkaVersion, signal);
+  return {
+    classPath,
+    exporterJar: await exporterJar(exporterVersion, signal),
+    controllerTemplate: await controllerTemplate(kafkaVersion, classPath, signal),
+    startupFlags: ['-XX:+IgnoreUnrecognizedVMOptions', ...SKIP_VERIFICATION],
+  };
+}

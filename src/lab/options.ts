@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+export const DEFAULT_KAFKA_VERSION = '4.4.0';
+export const DEFAULT_EXPORTER_VERSION = '1.0.1';
+
+const MAX_BROKERS = 12;
+/** Under this, the brokers' own metadata and replica requests time out and the lab never becomes ready. */
+const MIN_CAP_BYTES_PER_SECOND = 10_000;
+
+export interface LabOptions {
+  /** How many brokers. Their ids run from 1. Default 3. */
+  brokers?: number;
+  kafkaVersion?: string;
+  /** Each broker is also a controller, in one process. By default there is one separate controller. */
+  combined?: boolean;
+  /** Broker properties, laid over the lab's own. */
+  brokerSettings?: Record<string, string>;
+  /**
+   * Bytes that a broker may send each second: one number for all, or one entry for each, where null is a proxy that
+   * does not cap yet. Without this option there is no proxy, and clients reach the brokers directly.
+   */
+  capBytesPerSecond?: number | Array<number | null>;
+  /** Path of a JMX exporter rule file. The default gives the names of the exporter's own examples. */
+  exporterRules?: string;
+  exporterVersion?: string;
+  /** Give the separate controller an exporter too. */
+  controllerExporter?: boolean;
+  /** Aborting stops the lab, during start-up or later. */
+  signal?: AbortSignal;
+}
+
+export interface LabSettings extends Required<Omit<LabOptions, 'capBytesPerSecond' | 'signal'>> {
+  /** One entry for each broker, or undefined for a lab without proxies. */
+  caps: Array<number | null> | undefined;
+}
+
+export function resolveOptions(options: LabOptions): LabSettings {
+  const { brokers = 3, combined = false, controllerExporter = false, capBytesPerSecond: cap } = options;
+  if (!Number.isInteger(brokers) || brokers < 1 || brokers > MAX_BROKERS) {
+    throw new RangeError(`A lab has 1 to ${MAX_BROKERS} brokers, not ${brokers}.`);
+  }
+  if (combined && controllerExporter) {
+    throw new RangeError('Combined nodes leave no separate controller to put an exporter on.');
+  }
+  const caps = typeof cap === 'number' ? new Array<number>(brokers).fill(cap) : cap;
+  if (caps && caps.length !== brokers) {
+    throw new RangeError(`Give one cap for all brokers or one for each: ${caps.length} caps for ${brokers} brokers.`);
+  }
+  caps?.forEach(checkCap);
+  const exporterRules = path.resolve(options.exporterRules ?? path.join(__dirname, 'exporter-rules.yml'));
+  if (!existsSync(exporterRules)) {
+    throw new RangeError(`There is no exporter rule file at ${exporterRules}.`);
+  }
+  return {
+    brokers,
+    combined,
+    controllerExporter,
+    caps,
+    exporterRules,
+    brokerSettings: options.brokerSettings ?? {},
+    kafkaVersion: options.kafkaVersion ?? DEFAULT_KAFKA_VERSION,
+    exporterVersion: options.exporterVersion ?? DEFAULT_EXPORTER_VERSION,
+  };
+}
+
+export function checkCap(bytesPerSecond: number | null): void {
+  if (bytesPerSecond !== null && !(Number.isFinite(bytesPerSecond) && bytesPerSecond >= MIN_CAP_BYTES_PER_SECOND)) {
+    throw new RangeError(`A cap is at least ${MIN_CAP_BYTES_PER_SECOND} bytes per second, not ${bytesPerSecond}.`);
+  }
+}
