@@ -1,5 +1,6 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { UsageError } from '../core/failure';
 import { cachedFolder } from './cache';
 import { runOrThrow } from './run-program';
 
@@ -34,7 +35,7 @@ export async function exporterJar(version: string, signal?: AbortSignal): Promis
 /** A version becomes part of a folder name and of a Maven project, so it holds nothing special to either. */
 function checkVersion(of: string, version: string): void {
   if (!/^\d+\.\d+\.\d+$/.test(version)) {
-    throw new RangeError(`The ${of} version must be three numbers, such as 4.1.2, not "${version}".`);
+    throw new UsageError('bad-lab-option', `The ${of} version must be three numbers, such as 4.1.2, not "${version}".`);
   }
 }
 

@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import { UsageError } from '../core/failure';
 import { install } from './installation';
 import { assignPorts, nodePaths, planNode, tidyJvmFlags, type Layout } from './layout';
 import { checkCap, resolveOptions, type LabOptions } from './options';
@@ -44,6 +45,8 @@ export interface Lab {
   stopBroker(brokerId: number, options?: { kill?: boolean }): Promise<void>;
   /** Restarts a stopped broker on its data and ports. Resolves when it serves clients, maybe before it is in sync. */
   startBroker(brokerId: number): Promise<void>;
+  /** Throws, quoting its log, if a node has ended that `stopBroker` did not stop. */
+  assertRunning(): void;
   /** Ends every process and deletes all data. The same happens if the calling process ends, however it ends. */
   stop(): Promise<void>;
 }
@@ -97,7 +100,7 @@ async function boot(layout: Layout, supervisor: Supervisor): Promise<Lab> {
   const brokerById = (id: number) => {
     const broker = brokers.find((candidate) => candidate.id === id);
     if (!broker) {
-      throw new RangeError(`The lab has brokers 1 to ${brokers.length}, and no broker ${id}.`);
+      throw new UsageError('bad-lab-option', `The lab has brokers 1 to ${brokers.length}, and no broker ${id}.`);
     }
     return broker;
   };
@@ -139,6 +142,7 @@ async function boot(layout: Layout, supervisor: Supervisor): Promise<Lab> {
       await waitForBrokers(broker.address, [brokerId], assertBrokerRunning);
       await waitForExporter(broker.exporterUrl, assertBrokerRunning);
     },
+    assertRunning,
     stop: () => supervisor.stop(),
   };
 }

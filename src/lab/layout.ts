@@ -76,7 +76,11 @@ export function nodePaths(folder: string, id: number) {
 export function planNode(layout: Layout, node: NodePorts): NodePlan {
   const { installation, settings, folder } = layout;
   const { dataDir, configFile, logFile } = nodePaths(folder, node.id);
-  const agent = `-javaagent:${installation.exporterJar}=${LOOPBACK}:${node.exporter}:${settings.exporterRules}`;
+  const exporterFlags = [
+    `-javaagent:${installation.exporterJar}=${LOOPBACK}:${node.exporter}:${settings.exporterRules}`,
+    // Without this, Nagle's algorithm holds back the end of every scrape for 40 ms.
+    '-Dsun.net.httpserver.nodelay=true',
+  ];
   return {
     id: node.id,
     dataDir,
@@ -90,7 +94,7 @@ export function planNode(layout: Layout, node: NodePorts): NodePlan {
       ...JVM_FLAGS,
       ...installation.startupFlags,
       ...tidyJvmFlags(folder),
-      ...(node.exporter ? [agent] : []),
+      ...(node.exporter ? exporterFlags : []),
       ...['-cp', installation.classPath, 'kafka.Kafka', configFile],
     ],
     proxy: node.broker && settings.caps && { ...node.broker, capBytesPerSecond: settings.caps[node.id - 1] ?? null },

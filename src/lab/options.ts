@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { UsageError } from '../core/failure';
 
 export const DEFAULT_KAFKA_VERSION = '4.4.0';
 export const DEFAULT_EXPORTER_VERSION = '1.0.1';
@@ -38,19 +39,22 @@ export interface LabSettings extends Required<Omit<LabOptions, 'capBytesPerSecon
 export function resolveOptions(options: LabOptions): LabSettings {
   const { brokers = 3, combined = false, controllerExporter = false, capBytesPerSecond: cap } = options;
   if (!Number.isInteger(brokers) || brokers < 1 || brokers > MAX_BROKERS) {
-    throw new RangeError(`A lab has 1 to ${MAX_BROKERS} brokers, not ${brokers}.`);
+    throw new UsageError('bad-lab-option', `A lab has 1 to ${MAX_BROKERS} brokers, not ${brokers}.`);
   }
   if (combined && controllerExporter) {
-    throw new RangeError('Combined nodes leave no separate controller to put an exporter on.');
+    throw new UsageError('bad-lab-option', 'Combined nodes leave no separate controller to put an exporter on.');
   }
   const caps = typeof cap === 'number' ? new Array<number>(brokers).fill(cap) : cap;
   if (caps && caps.length !== brokers) {
-    throw new RangeError(`Give one cap for all brokers or one for each: ${caps.length} caps for ${brokers} brokers.`);
+    throw new UsageError(
+      'bad-lab-option',
+      `Give one cap for all brokers or one for each: ${caps.length} caps for ${brokers} brokers.`,
+    );
   }
   caps?.forEach(checkCap);
   const exporterRules = path.resolve(options.exporterRules ?? path.join(__dirname, 'exporter-rules.yml'));
   if (!existsSync(exporterRules)) {
-    throw new RangeError(`There is no exporter rule file at ${exporterRules}.`);
+    throw new UsageError('bad-lab-option', `There is no exporter rule file at ${exporterRules}.`);
   }
   return {
     brokers,
@@ -66,6 +70,9 @@ export function resolveOptions(options: LabOptions): LabSettings {
 
 export function checkCap(bytesPerSecond: number | null): void {
   if (bytesPerSecond !== null && !(Number.isFinite(bytesPerSecond) && bytesPerSecond >= MIN_CAP_BYTES_PER_SECOND)) {
-    throw new RangeError(`A cap is at least ${MIN_CAP_BYTES_PER_SECOND} bytes per second, not ${bytesPerSecond}.`);
+    throw new UsageError(
+      'bad-lab-option',
+      `A cap is at least ${MIN_CAP_BYTES_PER_SECOND} bytes per second, not ${bytesPerSecond}.`,
+    );
   }
 }

@@ -1,0 +1,82 @@
+// `npm run lab`: a lab that lasts until Ctrl-C. Standard output is a config file for it, and the rest is commentary.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import { stringify } from 'yaml';
+import { UsageError } from '../core/failure';
+import { formatBytesPerSecond, parseBytesPerSecond } from '../core/units';
+import { loadableCluster } from './cluster-config';
+import { runUntilInterrupted } from './interrupt';
+import { limitPerBroker, startLab, type LabOptions } from './lab';
+import { DEFAULT_EXPORTER_VERSION, DEFAULT_KAFKA_VERSION } from './options';
+
+const HEALTH_CHECK_MS = 1000;
+
+interface Flags extends Omit<LabOptions, 'capBytesPerSecond' | 'brokerSettings'> {
+  cap?: number[];
+  set?: Record<string, string>;
+}
+
+function parseCount(text: string): number {
+  if (!/^\d+$/.test(text)) {
+    throw new UsageError('bad-lab-option', `"${text}" is not a number of brokers.`);
+  }
+  return Number(text);
+}
+
+function addSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([^=]+)=(.*)$/.exec(text) ?? [];
+  if (key === undefined || value === undefined) {
+    throw new UsageError('bad-lab-option', `"${text}" is not a broker setting, such as compression.type=gzip.`);
+  }
+  return { ...settings, [key.trim()]: value };
+}
+
+function readOptions(): LabOptions {
+  const { cap, set, ...rest } = new Command('npm run lab --')
+    .description('Runs a Kafka cluster on loopback until Ctrl-C, and prints a config file for it.')
+    .option('--brokers <count>', 'how many brokers', parseCount, 3)
+    .option('--cap <rates>', 'what a broker may send: one rate, or one for each', (text) =>
+      text.split(',').map(parseBytesPerSecond),
+    )
+    .option('--set <key=value>', 'a broker setting; repeat for more', addSetting)
+    .option('--kafka-version <version>', 'from Maven Central', DEFAULT_KAFKA_VERSION)
+    .option('--combined', 'make each broker a controller too')
+    .option('--exporter-version <version>', 'of the JMX exporter', DEFAULT_EXPORTER_VERSION)
+    .option('--exporter-rules <file>', 'a JMX exporter rule file')
+    .option('--controller-exporter', 'give the separate controller an exporter too')
+    .addHelpText('after', '\nExample:\n  npm run --silent lab -- --cap 6MB/s > lab.yaml')
+    .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
+    .parse()
+    .opts<Flags>();
+  return { ...rest, brokerSettings: set, capBytesPerSecond: cap?.length === 1 ? cap[0] : cap };
+}
+
+function describeLimit(caps: number[], brokers: number): string {
+  const replicationFactor = Math.min(3, brokers);
+  const limit = limitPerBroker({ capBytesPerSecond: Math.min(...caps), replicationFactor, consumerGroups: 1 });
+  const workload = `replication factor ${replicationFactor} and one consumer group`;
+  return `With ${workload}, its limit is ${formatBytesPerSecond(limit)} per broker.`;
+}
+
+runUntilInterrupted(async (signal) => {
+  const options = readOptions();
+  const lab = await startLab({ ...options, signal });
+  try {
+    process.stdout.write(stringify({ dataDir: './data', clusters: { lab: loadableCluster(lab) } }));
+    console.error(`\nThe lab is up, with its data and logs in ${lab.folder}.`);
+    if (lab.controllerExporterUrl) {
+      console.error(`The controller's metrics are at ${lab.controllerExporterUrl}.`);
+    }
+    if (options.capBytesPerSecond !== undefined) {
+      const caps = [options.capBytesPerSecond].flat().filter((cap) => cap !== null);
+      console.error(describeLimit(caps, lab.brokers.length));
+    }
+    console.error('Ctrl-C stops it and deletes its data.');
+    for (;;) {
+      await sleep(HEALTH_CHECK_MS, undefined, { signal });
+      lab.assertRunning();
+    }
+  } finally {
+    await lab.stop();
+  }
+});
