@@ -1,0 +1,113 @@
+// Which system programs each command needs, and how each system installs them. Pure, so that it can be tested.
+
+const MIN_JAVA = 17;
+
+// `commands`: any one of them will do. `apt`: packages in order of preference, as releases differ in what they have.
+// Where a system has no package, `download` says where to get the program.
+const PROGRAMS = [
+  {
+    name: `Java ${MIN_JAVA} or later`,
+    commands: ['java'],
+    apt: ['openjdk-17-jre-headless', 'openjdk-21-jre-headless', 'openjdk-25-jre-headless'],
+    packages: {
+      brew: 'temurin',
+      dnf: 'java-21-openjdk-headless',
+      pacman: 'jre-openjdk-headless',
+      apk: 'openjdk21-jre-headless',
+    },
+    download: 'https://adoptium.net/',
+  },
+  {
+    name: 'Maven',
+    commands: ['mvn'],
+    apt: ['maven'],
+    packages: { brew: 'maven', dnf: 'maven', pacman: 'maven', apk: 'maven' },
+    download: 'https://maven.apache.org/download.cgi',
+  },
+  {
+    name: 'Chromium',
+    testsOnly: true,
+    commands: ['chromium', 'chromium-browser'],
+    apt: ['chromium', 'chromium-browser'],
+    packages: { brew: 'chromium', dnf: 'chromium', pacman: 'chromium', apk: 'chromium' },
+    download: 'https://www.chromium.org/getting-involved/download-chromium/',
+  },
+  {
+    name: 'Prometheus',
+    testsOnly: true,
+    commands: ['prometheus'],
+    apt: ['prometheus'],
+    service: 'prometheus',
+    packages: { brew: 'prometheus', pacman: 'prometheus', apk: 'prometheus' },
+    download: 'https://prometheus.io/download/',
+  },
+  {
+    name: 'promtool',
+    testsOnly: true,
+    commands: ['promtool'],
+    apt: ['promtool', 'prometheus'],
+    packages: { brew: 'prometheus', pacman: 'prometheus', apk: 'prometheus' },
+    download: 'https://prometheus.io/download/',
+  },
+  {
+    name: 'Alertmanager',
+    testsOnly: true,
+    commands: ['prometheus-alertmanager', 'alertmanager'],
+    apt: ['prometheus-alertmanager'],
+    service: 'prometheus-alertmanager',
+    packages: { pacman: 'alertmanager', apk: 'alertmanager' },
+    download: 'https://prometheus.io/download/',
+  },
+];
+
+const INSTALL_COMMANDS = {
+  brew: 'brew install',
+  dnf: 'dnf install',
+  pacman: 'pacman -S --needed',
+  apk: 'apk add',
+};
+
+const MANAGERS_BY_SYSTEM = {
+  debian: 'apt',
+  ubuntu: 'apt',
+  fedora: 'dnf',
+  rhel: 'dnf',
+  arch: 'pacman',
+  alpine: 'apk',
+};
+
+/** The package manager of a system, from Node's `process.platform` and the text of /etc/os-release. */
+function packageManager(platform, osRelease) {
+  if (platform === 'darwin') {
+    return 'brew';
+  }
+  const field = (key) => new RegExp(`^${key}=["']?([^"'\\r\\n]*)`, 'm').exec(osRelease)?.[1] ?? '';
+  const systems = `${field('ID')} ${field('ID_LIKE')}`.toLowerCase().split(' ');
+  return MANAGERS_BY_SYSTEM[systems.find((system) => Object.hasOwn(MANAGERS_BY_SYSTEM, system))];
+}
+
+/** Whether the output of `java -version` shows a Java that Kafka 4 runs on. Java 8 calls itself 1.8. */
+function isRecentJava(versionOutput) {
+  return Number(/ version "(\d+)/.exec(versionOutput)?.[1]) >= MIN_JAVA;
+}
+
+function missingPrograms(purpose, isUsable) {
+  return PROGRAMS.filter(({ testsOnly, commands }) => (purpose === 'test' || !testsOnly) && !commands.some(isUsable));
+}
+
+function aptPackages(programs, isAvailable) {
+  return [...new Set(programs.map(({ apt }) => apt.find(isAvailable) ?? apt[0]))];
+}
+
+/** The lines that tell a person how to install these programs: one command, then downloads for what it lacks. */
+function installAdvice(programs, manager, isRoot) {
+  const packages = [...new Set(programs.map((program) => program.packages[manager]).filter(Boolean))];
+  const sudo = isRoot || manager === 'brew' ? '' : 'sudo ';
+  const downloads = programs.filter((program) => !program.packages[manager]);
+  return [
+    ...(packages.length > 0 ? [`${sudo}${INSTALL_COMMANDS[manager]} ${packages.join(' ')}`] : []),
+    ...downloads.map(({ name, download }) => `${name}: get it from ${download} and put it on the PATH`),
+  ];
+}
+
+module.exports = { aptPackages, installAdvice, isRecentJava, missingPrograms, packageManager };
