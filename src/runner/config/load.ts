@@ -1,0 +1,41 @@
+import { dirname, resolve } from 'node:path';
+import { UsageError } from '../../core/failure';
+import { Environment } from './environment';
+import { describeMistakes, validate } from './mistakes';
+import { type ClusterConfig, type Config, configSchema } from './schema';
+import { readTextFile } from './text-file';
+import { parseYaml } from './yaml-file';
+
+const MAX_CONFIG_BYTES = 256_000;
+
+/** Anything wrong with the file is a UsageError that gives its line. */
+export function loadConfig(file: string, variables: NodeJS.ProcessEnv = process.env): Config {
+  const path = resolve(file);
+  const content = readTextFile(path, MAX_CONFIG_BYTES);
+  if ('cause' in content) {
+    throw new UsageError(
+      'bad-config',
+      `Cannot read the config file ${path}: ${content.cause}. --config FILE names another.`,
+    );
+  }
+  const environment = new Environment(variables);
+  const { value, lineOf } = parseYaml(path, content.text, environment);
+  const result = validate(configSchema(dirname(path)), value);
+  if ('mistakes' in result) {
+    const mistakes = result.mistakes.map((mistake) => ({
+      ...mistake,
+      message: environment.hideValues(mistake.message),
+    }));
+    throw new UsageError('bad-config', describeMistakes(path, mistakes, lineOf));
+  }
+  return { path, ...result.data };
+}
+
+export function clusterConfig(config: Config, name: string): ClusterConfig {
+  const cluster = config.clusters.get(name);
+  if (cluster === undefined) {
+    const names = [...config.clusters.keys()].join(', ');
+    throw new UsageError('unknown-cluster', `There is no cluster "${name}" in ${config.path}. It has: ${names}.`);
+  }
+  return cluster;
+}

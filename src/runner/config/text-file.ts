@@ -1,0 +1,45 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { messageOf } from '../../core/failure';
+import { formatBytes } from '../../core/units';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+/** Reads instead of asking for the size, which a pipe does not have. */
+function readUpTo(path: string, bytes: number): Buffer {
+  const buffer = Buffer.allocUnsafe(bytes);
+  const file = openSync(path, 'r');
+  try {
+    let length = 0;
+    let count;
+    do {
+      count = readSync(file, buffer, length, bytes - length, null);
+      length += count;
+    } while (count > 0 && length < bytes);
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A small file's text, without a byte order mark and with \n line ends, or the cause why it cannot be had. */
+export function readTextFile(path: string, maxBytes: number): { text: string } | { cause: string } {
+  let bytes;
+  try {
+    bytes = readUpTo(path, maxBytes + 1);
+  } catch (error) {
+    return { cause: CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error) };
+  }
+  if (bytes.length > maxBytes) {
+    return { cause: `it is larger than ${formatBytes(maxBytes)}` };
+  }
+  // Windows PowerShell writes UTF-16 when output is redirected to a file.
+  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  if (text.includes('\0')) {
+    return { cause: 'it is not UTF-8 text' };
+  }
+  return text.trim() === '' ? { cause: 'it is empty' } : { text: text.replace(/\r\n?/g, '\n') };
+}
