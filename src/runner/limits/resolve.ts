@@ -1,0 +1,62 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Limit } from '../../core/limit/limit';
+import { clusterConfig } from '../config/load';
+import type { ClusterConfig, Config } from '../config/schema';
+import type { Store } from '../store/store';
+import { readLimitFile } from './limit-file';
+
+export interface ResolvedLimit {
+  limit: Limit;
+  /** For people: "search 4f2a on staging", or a file's name. */
+  source: string;
+  /** The cluster that it is taken from, if that is another. */
+  sourceCluster?: string;
+}
+
+const files = new Map<string, { stamp: string; limit: Limit }>();
+
+function stampOf(path: string): string | undefined {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    return [ino, size, mtimeMs, ctimeMs].join();
+  } catch {
+    // Reading it will name the cause.
+    return undefined;
+  }
+}
+
+/** A file that has gone bad throws every time: its earlier limit is not kept in its place. */
+function currentLimitIn(path: string): Limit {
+  const stamp = stampOf(path);
+  const known = files.get(path);
+  if (known !== undefined && known.stamp === stamp) {
+    return known.limit;
+  }
+  const limit = readLimitFile(path);
+  if (stamp !== undefined) {
+    files.set(path, { stamp, limit });
+  }
+  return limit;
+}
+
+/** The cluster at the end of a chain of `limit.from`, which is the cluster itself if it has none. */
+export function limitOwner(config: Config, name: string): ClusterConfig {
+  const cluster = clusterConfig(config, name);
+  return cluster.limit !== undefined && 'from' in cluster.limit ? limitOwner(config, cluster.limit.from) : cluster;
+}
+
+/** The limit that a cluster is judged by now, or null if there is none yet. Its `limit` key overrides its own searches. */
+export function resolveLimit(config: Config, name: string, store: Pick<Store, 'limits'>): ResolvedLimit | null {
+  const owner = limitOwner(config, name);
+  const origin = owner.name === name ? {} : { sourceCluster: owner.name };
+  if (owner.limit !== undefined && 'file' in owner.limit) {
+    return { limit: currentLimitIn(owner.limit.file), source: basename(owner.limit.file), ...origin };
+  }
+  const stored = store.limits.active(owner.name);
+  if (stored === undefined) {
+    return null;
+  }
+  const { id, limit } = stored;
+  return { limit, source: `${limit.runId ? `search ${limit.runId}` : `limit ${id}`} on ${owner.name}`, ...origin };
+}

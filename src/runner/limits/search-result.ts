@@ -1,0 +1,18 @@
+import { decideActivation } from '../../core/limit/activation';
+import type { Limit } from '../../core/limit/limit';
+import type { StoredLimit } from '../store/limits';
+import type { Store } from '../store/store';
+
+/** Keeps a complete search's limit, and activates it if that cannot weaken what the cluster is judged by. */
+export function storeSearchResult(
+  store: Store,
+  cluster: string,
+  limit: Limit,
+): { stored: StoredLimit; activated: boolean; reason: string } {
+  const decideAndStore = store.db.transaction(() => {
+    const { activate, reason } = decideActivation(store.limits.active(cluster)?.limit, limit);
+    const added = store.limits.add(cluster, limit);
+    return { stored: activate ? store.limits.activate(added.id) : added, activated: activate, reason };
+  });
+  return decideAndStore.immediate();
+}

@@ -1,0 +1,87 @@
+import type { Database } from 'better-sqlite3';
+import { UsageError } from '../../core/failure';
+import type { Limit } from '../../core/limit/limit';
+import { awaitsAcceptance } from '../../core/limit/utilization';
+
+export interface StoredLimit {
+  id: number;
+  /** The configured name that it was measured on. */
+  cluster: string;
+  limit: Limit;
+  active: boolean;
+  /** ISO 8601. */
+  createdAt: string;
+}
+
+interface LimitRow {
+  id: number;
+  cluster: string;
+  active: number;
+  created_at: string;
+  body: string;
+}
+
+function toStoredLimit({ id, cluster, active, created_at, body }: LimitRow): StoredLimit {
+  return { id, cluster, limit: JSON.parse(body), active: active === 1, createdAt: created_at };
+}
+
+export class LimitStore {
+  constructor(private readonly db: Database) {}
+
+  /** A new limit is not active. */
+  add(cluster: string, limit: Limit): StoredLimit {
+    const { lastInsertRowid } = this.db
+      .prepare('INSERT INTO limits (cluster, created_at, body) VALUES (?, ?, ?)')
+      .run(cluster, new Date().toISOString(), JSON.stringify(limit));
+    return this.require(Number(lastInsertRowid));
+  }
+
+  /** Newest first. */
+  list(cluster?: string): StoredLimit[] {
+    return this.select('@cluster IS NULL OR cluster = @cluster', { cluster: cluster ?? null });
+  }
+
+  get(id: number): StoredLimit | undefined {
+    return this.select('id = @id', { id })[0];
+  }
+
+  /** For an id that a person gave. */
+  require(id: number): StoredLimit {
+    const stored = this.get(id);
+    if (stored === undefined) {
+      throw new UsageError('unknown-limit', `There is no limit ${id}. "kafka-headroom limits list" shows the ids.`);
+    }
+    return stored;
+  }
+
+  active(cluster: string): StoredLimit | undefined {
+    return this.select('cluster = @cluster AND active', { cluster })[0];
+  }
+
+  /** In one step, so that a reader never finds the cluster without a limit. */
+  activate(id: number): StoredLimit {
+    const swap = this.db.transaction(() => {
+      this.db.prepare('UPDATE limits SET active = 0 WHERE cluster = ? AND active').run(this.require(id).cluster);
+      this.db.prepare('UPDATE limits SET active = 1 WHERE id = ?').run(id);
+      return this.require(id);
+    });
+    return swap.immediate();
+  }
+
+  /** Vouches for a provisional limit. Any other stays as it is. */
+  accept(id: number): StoredLimit {
+    const { limit } = this.require(id);
+    if (awaitsAcceptance(limit)) {
+      const accepted: Limit = { ...limit, acceptedAt: new Date().toISOString() };
+      this.db.prepare('UPDATE limits SET body = ? WHERE id = ?').run(JSON.stringify(accepted), id);
+    }
+    return this.require(id);
+  }
+
+  private select(condition: string, parameters: object): StoredLimit[] {
+    return this.db
+      .prepare<object, LimitRow>(`SELECT * FROM limits WHERE ${condition} ORDER BY id DESC`)
+      .all(parameters)
+      .map(toStoredLimit);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Database } from 'better-sqlite3';
+import { Failure } from '../../core/failure';
+
+/** A database's version is the number of these that it has had. Append only: released ones have run already. */
+const MIGRATIONS = [
+  `
+  CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    cluster TEXT NOT NULL,
+    cluster_id TEXT NOT NULL,
+    broker_count INTEGER NOT NULL,
+    request TEXT NOT NULL,
+    status TEXT NOT NULL,
+    started_by TEXT NOT NULL,
+    started_at TEXT NOT NULL,
+    ended_at TEXT,
+    reason TEXT,
+    activity TEXT,
+    points TEXT NOT NULL DEFAULT '[]',
+    host TEXT NOT NULL,
+    pid INTEGER NOT NULL,
+    heartbeat_at_ms INTEGER NOT NULL,
+    stop_requested INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX runs_by_cluster ON runs (cluster, status);
+
+  CREATE TABLE trials (id INTEGER PRIMARY KEY, run_id TEXT NOT NULL REFERENCES runs, body TEXT NOT NULL) STRICT;
+  CREATE INDEX trials_by_run ON trials (run_id);
+
+  CREATE TABLE probes (id INTEGER PRIMARY KEY, run_id TEXT NOT NULL REFERENCES runs, body TEXT NOT NULL) STRICT;
+  CREATE INDEX probes_by_run ON probes (run_id);
+
+  CREATE TABLE resources (
+    run_id TEXT NOT NULL REFERENCES runs,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (run_id, kind, name)
+  ) STRICT;
+
+  CREATE TABLE limits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    cluster TEXT NOT NULL,
+    active INTEGER NOT NULL DEFAULT 0,
+    created_at TEXT NOT NULL,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE UNIQUE INDEX one_active_limit ON limits (cluster) WHERE active;
+  `,
+];
+
+/** Only reads, so a database from a newer version is refused unchanged. */
+export function pendingMigrations(db: Database, migrations: readonly string[] = MIGRATIONS): readonly string[] {
+  const version = db.pragma('user_version', { simple: true }) as number;
+  if (version > migrations.length) {
+    throw new Failure(
+      'store-too-new',
+      `${db.name} was written by a newer Kafka Headroom (database version ${version}; this one knows up to ${migrations.length}). Upgrade, or set another dataDir.`,
+    );
+  }
+  return migrations.slice(version);
+}
+
+/** All pending migrations are applied, or none. */
+export function migrate(db: Database, migrations: readonly string[] = MIGRATIONS): void {
+  if (pendingMigrations(db, migrations).length === 0) {
+    return;
+  }
+  db.transaction(() => {
+    // Asked again under the write lock, because another process may have been quicker.
+    pendingMigrations(db, migrations).forEach((sql) => db.exec(sql));
+    db.pragma(`user_version = ${migrations.length}`);
+  }).immediate();
+}

@@ -1,0 +1,47 @@
+import type { Run, RunStatus } from '../../core/run';
+import { isGone, type Owner } from './owner';
+
+export interface RunRow extends Owner {
+  id: string;
+  cluster: string;
+  cluster_id: string;
+  broker_count: number;
+  request: string;
+  status: RunStatus;
+  started_by: string;
+  started_at: string;
+  ended_at: string | null;
+  reason: string | null;
+  activity: string | null;
+  points: string;
+  heartbeat_at_ms: number;
+  stop_requested: number;
+}
+
+/** A process that dies cannot write that it did, so `interrupted` is worked out on reading. */
+export function toRun(row: RunRow): Run {
+  const run: Run = {
+    id: row.id,
+    cluster: row.cluster,
+    clusterId: row.cluster_id,
+    brokerCount: row.broker_count,
+    request: JSON.parse(row.request),
+    status: row.status,
+    startedBy: row.started_by,
+    startedAt: row.started_at,
+    endedAt: row.ended_at,
+    reason: row.reason,
+    activity: row.activity === null ? null : JSON.parse(row.activity),
+    points: JSON.parse(row.points),
+  };
+  if (row.status !== 'running' || !isGone(row, row.heartbeat_at_ms)) {
+    return run;
+  }
+  return {
+    ...run,
+    status: 'interrupted',
+    endedAt: new Date(row.heartbeat_at_ms).toISOString(),
+    reason: 'Its process died or stopped answering.',
+    activity: null,
+  };
+}

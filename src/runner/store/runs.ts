@@ -1,0 +1,180 @@
+import type { Database } from 'better-sqlite3';
+import { Failure, UsageError } from '../../core/failure';
+import type { Point } from '../../core/limit/limit';
+import type { Activity, Run, RunStatus, RunWithTrials } from '../../core/run';
+import type { Probe, Trial } from '../../core/trial/trial';
+import { isThisProcess, THIS_PROCESS } from './owner';
+import { type RunRow, toRun } from './run-row';
+
+/** Something that a run made in the cluster, and that must be removed even after a crash. */
+export interface Resource {
+  kind: 'topic' | 'group' | 'lock';
+  name: string;
+}
+
+type NewRun = Pick<Run, 'id' | 'cluster' | 'clusterId' | 'brokerCount' | 'request' | 'startedBy'>;
+
+export class RunStore {
+  constructor(private readonly db: Database) {}
+
+  /** The run belongs to this process, which must call `heartbeat` from now on. */
+  create(run: NewRun): Run {
+    this.db
+      .prepare(
+        `INSERT INTO runs (id, cluster, cluster_id, broker_count, request, status, started_by, started_at, host, pid, heartbeat_at_ms)
+         VALUES (@id, @cluster, @clusterId, @brokerCount, @request, 'running', @startedBy, @startedAt, @host, @pid, @nowMs)`,
+      )
+      .run({
+        ...run,
+        ...THIS_PROCESS,
+        request: JSON.stringify(run.request),
+        startedAt: new Date().toISOString(),
+        nowMs: Date.now(),
+      });
+    return toRun(this.requireRow(run.id));
+  }
+
+  /** Makes a run that ended early run again, in this process. Of two that try at once, one is refused. */
+  reopen(id: string): RunWithTrials {
+    const takeOver = this.db.transaction(() => {
+      const { status } = toRun(this.requireRow(id));
+      if (status === 'running' || status === 'completed') {
+        throw new Failure('not-resumable', `Run ${id} is ${status}, so it cannot be resumed.`);
+      }
+      this.db
+        .prepare(
+          `UPDATE runs SET status = 'running', ended_at = NULL, reason = NULL, activity = NULL, stop_requested = 0,
+             host = @host, pid = @pid, heartbeat_at_ms = @nowMs WHERE id = @id`,
+        )
+        .run({ ...THIS_PROCESS, nowMs: Date.now(), id });
+      return this.require(id);
+    });
+    return takeOver.immediate();
+  }
+
+  get(id: string): RunWithTrials | undefined {
+    const row = this.row(id);
+    return row && this.withTrials(toRun(row));
+  }
+
+  /** For an id that a person gave. */
+  require(id: string): RunWithTrials {
+    return this.withTrials(toRun(this.requireRow(id)));
+  }
+
+  /** Newest first. */
+  list({ cluster, limit }: { cluster?: string; limit?: number } = {}): Run[] {
+    return this.select(
+      'WHERE @cluster IS NULL OR cluster = @cluster ORDER BY rowid DESC LIMIT @limit',
+      // To SQLite, a negative limit is none.
+      { cluster: cluster ?? null, limit: limit ?? -1 },
+    );
+  }
+
+  active(cluster: string): RunWithTrials | undefined {
+    const unfinished = this.select("WHERE cluster = @cluster AND status = 'running' ORDER BY rowid DESC", { cluster });
+    const run = unfinished.find(({ status }) => status === 'running');
+    return run && this.withTrials(run);
+  }
+
+  /** A process that was taken for dead, and whose run was finished or resumed meanwhile, is told to stop as well. */
+  heartbeat(id: string): { stopRequested: boolean } {
+    const row = this.db
+      .prepare<object, Pick<RunRow, 'stop_requested'>>(
+        `UPDATE runs SET heartbeat_at_ms = @nowMs
+         WHERE id = @id AND status = 'running' AND host = @host AND pid = @pid RETURNING stop_requested`,
+      )
+      .get({ ...THIS_PROCESS, nowMs: Date.now(), id });
+    return { stopRequested: row?.stop_requested !== 0 };
+  }
+
+  setActivity(id: string, activity: Activity | null): void {
+    this.db
+      .prepare("UPDATE runs SET activity = ? WHERE id = ? AND status = 'running'")
+      .run(activity && JSON.stringify(activity), id);
+  }
+
+  setPoints(id: string, points: readonly Point[]): void {
+    this.db.prepare('UPDATE runs SET points = ? WHERE id = ?').run(JSON.stringify(points), id);
+  }
+
+  addTrial(id: string, trial: Trial): void {
+    this.db.prepare('INSERT INTO trials (run_id, body) VALUES (?, ?)').run(id, JSON.stringify(trial));
+  }
+
+  addProbe(id: string, probe: Probe): void {
+    this.db.prepare('INSERT INTO probes (run_id, body) VALUES (?, ?)').run(id, JSON.stringify(probe));
+  }
+
+  probes(id: string): Probe[] {
+    return this.bodies('probes', id);
+  }
+
+  /** The run's process learns of it at its next heartbeat. */
+  requestStop(id: string): void {
+    this.db.prepare('UPDATE runs SET stop_requested = 1 WHERE id = ?').run(id);
+  }
+
+  /** Does nothing to a run that another live process has taken over. */
+  finish(id: string, status: Exclude<RunStatus, 'running'>, reason: string | null): void {
+    const end = this.db.transaction(() => {
+      const row = this.requireRow(id);
+      if (isThisProcess(row) || toRun(row).status !== 'running') {
+        this.db
+          .prepare('UPDATE runs SET status = ?, reason = ?, ended_at = ?, activity = NULL WHERE id = ?')
+          .run(status, reason, new Date().toISOString(), id);
+      }
+    });
+    end.immediate();
+  }
+
+  /** Call it before creating the resource, so that no crash can fall between the two. */
+  recordResource(runId: string, { kind, name }: Resource): void {
+    this.db.prepare('INSERT OR IGNORE INTO resources (run_id, kind, name) VALUES (?, ?, ?)').run(runId, kind, name);
+  }
+
+  forgetResource(runId: string, { kind, name }: Resource): void {
+    this.db.prepare('DELETE FROM resources WHERE run_id = ? AND kind = ? AND name = ?').run(runId, kind, name);
+  }
+
+  /** In the order that they were recorded. */
+  resources(runId: string): Resource[] {
+    return this.db
+      .prepare<[string], Resource>('SELECT kind, name FROM resources WHERE run_id = ? ORDER BY rowid')
+      .all(runId);
+  }
+
+  /** What runs that are no longer running have left in their clusters. */
+  leftovers(): Array<{ run: Run; resources: Resource[] }> {
+    return this.select('WHERE id IN (SELECT run_id FROM resources) ORDER BY rowid', {})
+      .filter((run) => run.status !== 'running')
+      .map((run) => ({ run, resources: this.resources(run.id) }));
+  }
+
+  private select(clauses: string, parameters: object): Run[] {
+    return this.db.prepare<object, RunRow>(`SELECT * FROM runs ${clauses}`).all(parameters).map(toRun);
+  }
+
+  private row(id: string): RunRow | undefined {
+    return this.db.prepare<[string], RunRow>('SELECT * FROM runs WHERE id = ?').get(id);
+  }
+
+  private requireRow(id: string): RunRow {
+    const row = this.row(id);
+    if (row === undefined) {
+      throw new UsageError('unknown-run', `There is no run "${id}". "kafka-headroom runs list" shows the ids.`);
+    }
+    return row;
+  }
+
+  private withTrials(run: Run): RunWithTrials {
+    return { ...run, trials: this.bodies('trials', run.id) };
+  }
+
+  private bodies<Body>(table: 'trials' | 'probes', runId: string): Body[] {
+    return this.db
+      .prepare<[string], { body: string }>(`SELECT body FROM ${table} WHERE run_id = ? ORDER BY id`)
+      .all(runId)
+      .map(({ body }) => JSON.parse(body));
+  }
+}
