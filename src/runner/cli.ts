@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { runProgram } from './commands/program';
+
+void runProgram(process.argv.slice(2));

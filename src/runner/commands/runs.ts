@@ -1,0 +1,163 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, InvalidArgumentError } from 'commander';
+import { Failure } from '../../core/failure';
+import type { Run, RunRequest, RunWithTrials } from '../../core/run';
+import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
+import { nowMs } from '../clock';
+import type { Resource } from '../store/runs';
+import { type Context, withContext } from './context';
+import { formatTime, pointTable, printJson, printText, renderTable, trialTable } from './output';
+
+const STOP_WAIT_MS = 20_000;
+const STOP_POLL_MS = 200;
+
+const EXAMPLES = `
+Examples:
+  kafka-headroom runs list staging
+  kafka-headroom runs show 4f2a9c1e --json
+  kafka-headroom runs stop staging`;
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) {
+    throw new InvalidArgumentError('Give a whole number of at least 1.');
+  }
+  return Number(text);
+}
+
+function describeRequest(request: RunRequest): string {
+  if (request.kind === 'search') {
+    return `${request.profile} search at ${request.sizesBytes.map(formatBytes).join(', ')}`;
+  }
+  const rate = request.bytesPerSecond === 'max' ? 'full speed' : formatBytesPerSecond(request.bytesPerSecond);
+  return `load of ${formatBytes(request.messageBytes)} at ${rate} for ${formatSeconds(request.durationSeconds)}`;
+}
+
+function durationOf({ startedAt, endedAt }: Run): string {
+  return formatSeconds(((endedAt === null ? Date.now() : Date.parse(endedAt)) - Date.parse(startedAt)) / 1000);
+}
+
+function describeLeftovers(resources: Resource[]): string {
+  return `Not yet removed from the cluster: ${resources.map(({ kind, name }) => `${kind} ${name}`).join(', ')}.`;
+}
+
+/** The run with this id, else the cluster's running or latest run. */
+function findRun({ config, store }: Context, idOrCluster: string): RunWithTrials {
+  const { runs } = store();
+  if (runs.get(idOrCluster) !== undefined || !config.clusters.has(idOrCluster)) {
+    return runs.require(idOrCluster);
+  }
+  const run = runs.active(idOrCluster) ?? runs.list({ cluster: idOrCluster, limit: 1 })[0];
+  if (run === undefined) {
+    throw new Failure('no-run', `There has been no run on ${idOrCluster}.`);
+  }
+  return runs.require(run.id);
+}
+
+async function list({ config, json, store }: Context, cluster: string | undefined, options: { last: number }) {
+  const runs = store().runs.list({ cluster, limit: options.last });
+  if (cluster !== undefined && runs.length === 0) {
+    // Only now, because the runs of a cluster that has left the config can still be listed.
+    (await import('../config/load')).clusterConfig(config, cluster);
+  }
+  if (json) {
+    return printJson({ runs });
+  }
+  const rows = runs.map((run) => [
+    run.id,
+    run.cluster,
+    run.status,
+    formatTime(run.startedAt),
+    durationOf(run),
+    run.startedBy,
+    describeRequest(run.request),
+  ]);
+  printText(
+    rows.length > 0 ? renderTable(['Run', 'Cluster', 'Status', 'Started', 'Time', 'By', 'What'], rows) : 'No runs yet.',
+  );
+}
+
+function show(context: Context, idOrCluster: string): void {
+  const run = findRun(context, idOrCluster);
+  const leftovers = run.status === 'running' ? [] : context.store().runs.resources(run.id);
+  if (context.json) {
+    return printJson({ ...run, leftovers });
+  }
+  const facts = [
+    `Run ${run.id}: ${describeRequest(run.request)}`,
+    `Cluster: ${run.cluster} (id ${run.clusterId}, brokers: ${run.brokerCount})`,
+    `Started: ${formatTime(run.startedAt)} by ${run.startedBy}`,
+    `Status:  ${run.status} ${run.status === 'running' ? 'for' : 'after'} ${durationOf(run)}. ${run.reason ?? run.activity?.text ?? ''}`,
+  ];
+  const findings = run.trials.flatMap((trial, index) =>
+    trial.findings.map(({ message }) => `#${index + 1}: ${message}`),
+  );
+  const sections = [
+    facts.join('\n').trimEnd(),
+    run.trials.length > 0 ? trialTable(run.trials) : 'No trial has finished.',
+    findings.join('\n'),
+    run.points.length > 0 && `Points per broker:\n\n${pointTable(run.points)}`,
+    leftovers.length > 0 && describeLeftovers(leftovers),
+  ];
+  printText(sections.filter(Boolean).join('\n\n'));
+}
+
+async function stop(context: Context, idOrCluster: string): Promise<void> {
+  const { runs } = context.store();
+  let run = findRun(context, idOrCluster);
+  const wasRunning = run.status === 'running';
+  // Also when it reads as interrupted: a process that was only suspended must stop once it wakes.
+  runs.requestStop(run.id);
+  if (wasRunning) {
+    process.stderr.write('Asked the run to stop. Waiting for it to clean up.\n');
+  }
+  for (const deadlineMs = nowMs() + STOP_WAIT_MS; run.status === 'running'; run = runs.require(run.id)) {
+    if (nowMs() > deadlineMs) {
+      const doing = run.activity === null ? '' : ` (${run.activity.text})`;
+      throw new Failure(
+        'still-running',
+        `Run ${run.id} has not ended after ${formatSeconds(STOP_WAIT_MS / 1000)}${doing}. The request to stop stands; "kafka-headroom runs show ${run.id}" follows it.`,
+      );
+    }
+    await sleep(STOP_POLL_MS);
+  }
+  const leftovers = runs.resources(run.id);
+  if (context.json) {
+    return printJson({ runId: run.id, status: run.status, wasRunning, leftovers });
+  }
+  printText(`Run ${run.id} on ${run.cluster} ${wasRunning ? 'has ended' : 'had already ended'}: ${run.status}.`);
+  if (leftovers.length > 0) {
+    printText(describeLeftovers(leftovers));
+  }
+}
+
+/** Returns the `runs` group, so that other files can add to it. */
+export function registerRuns(program: Command): Command {
+  const runs = program
+    .command('runs')
+    .description('list, show and stop searches and loads')
+    .addHelpText('after', EXAMPLES);
+  const runArgument = ['<run>', "a run's id, or a cluster's name for its running or latest run"] as const;
+  withContext(
+    runs
+      .command('list')
+      .description('list runs, newest first')
+      .argument('[cluster]', 'only those of this cluster')
+      .option('--last <count>', 'how many to list', parseCount, 20),
+    list,
+  );
+  withContext(
+    runs
+      .command('show')
+      .description('show a run with its trials')
+      .argument(...runArgument),
+    show,
+  );
+  withContext(
+    runs
+      .command('stop')
+      .description('stop a run, and wait for it to clean up')
+      .argument(...runArgument),
+    stop,
+  );
+  return runs;
+}
