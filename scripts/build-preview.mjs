@@ -1,0 +1,41 @@
+import { cp, rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+const out = 'dist/preview';
+const inter = 'node_modules/@fontsource/inter/files/inter-latin';
+
+// @grafana/ui asks for its icons and fonts at the paths where Grafana serves them.
+const assets = {
+  'index.html': 'src/preview/host/index.html',
+  'build/img/icons': 'node_modules/@grafana/ui/dist/public/img/icons',
+  'fonts/inter/Inter-Regular.woff2': `${inter}-400-normal.woff2`,
+  'fonts/inter/Inter-Medium.woff2': `${inter}-500-normal.woff2`,
+  'fonts/inter/Inter-Italic.woff2': `${inter}-400-italic.woff2`,
+  'fonts/inter/Inter-MediumItalic.woff2': `${inter}-500-italic.woff2`,
+  'fonts/roboto/L0xTDF4xlVMF-BfR8bXMIhJHg45mwgGEFl0_3vrtSM1J-gEPT5Ese6hmHSh0mQ.woff2':
+    'node_modules/@fontsource/roboto-mono/files/roboto-mono-latin-400-normal.woff2',
+};
+
+await rm(out, { recursive: true, force: true });
+await Promise.all([
+  build({
+    entryPoints: { host: 'src/preview/host/main.tsx' },
+    outdir: `${out}/public`,
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    define: { 'process.env.NODE_ENV': '"production"' },
+    loader: { '.ttf': 'dataurl' },
+    logLevel: 'error',
+  }),
+  build({
+    entryPoints: ['src/preview/server.ts'],
+    outdir: out,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    packages: 'external',
+    logLevel: 'warning',
+  }),
+  ...Object.entries(assets).map(([to, from]) => cp(from, `${out}/public/${to}`, { recursive: true })),
+]);

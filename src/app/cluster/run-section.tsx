@@ -1,0 +1,42 @@
+import { Badge, Text } from '@grafana/ui';
+import type { RunWithTrials } from '../../core/run';
+import type { Trial, Verdict } from '../../core/trial/trial';
+import { Facts } from '../components/facts';
+import { Section } from '../components/section';
+import { factOfPoint } from './limit-section';
+
+const VERDICTS: Verdict[] = ['safe', 'congested', 'inconclusive'];
+
+function countVerdicts(trials: Trial[]): string {
+  return VERDICTS.map((verdict) => [trials.filter((trial) => trial.verdict === verdict).length, verdict])
+    .filter(([count]) => count !== 0)
+    .map((parts) => parts.join(' '))
+    .join(', ');
+}
+
+export function RunSection({ run, current }: { run: RunWithTrials; current: boolean }) {
+  const { request, points, trials } = run;
+  const searching = request.kind === 'search';
+  return (
+    <Section
+      title={`${searching ? 'Search' : 'Fixed load'} on ${run.cluster}`}
+      badge={
+        current ? (
+          <Badge color="blue" icon="play" text="Running" />
+        ) : (
+          <Badge color="darkgrey" icon="history" text="Not live" />
+        )
+      }
+    >
+      {run.activity && <Text color={current ? 'primary' : 'secondary'}>{run.activity.text}</Text>}
+      <Facts
+        facts={[
+          ['Started by', run.startedBy],
+          ['Trials', countVerdicts(trials)],
+          ['Settled', searching ? `${points.length} of ${request.sizesBytes.length} sizes, not yet a limit` : null],
+          ...points.map(factOfPoint),
+        ]}
+      />
+    </Section>
+  );
+}

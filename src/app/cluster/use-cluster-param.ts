@@ -1,0 +1,20 @@
+import { locationService } from '@grafana/runtime';
+import { useEffect, useSyncExternalStore } from 'react';
+
+const subscribe = (onChange: () => void) => locationService.getHistory().listen(onChange);
+const read = () => locationService.getSearch().get('cluster') || undefined;
+
+export function chooseCluster(name: string): void {
+  locationService.partial({ cluster: name });
+}
+
+/** The cluster in the address. Without one, `fallback` is written there, so that the page stays on it. */
+export function useClusterParam(fallback: string | undefined): string | undefined {
+  const named = useSyncExternalStore(subscribe, read);
+  useEffect(() => {
+    if (named === undefined && fallback !== undefined) {
+      locationService.partial({ cluster: fallback }, true);
+    }
+  }, [named, fallback]);
+  return named ?? fallback;
+}

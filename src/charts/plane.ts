@@ -1,0 +1,20 @@
+import { scaleLog } from 'd3-scale';
+import type { Axes, Spot } from './axes';
+
+const MARGIN = { left: 58, right: 20, top: 10, bottom: 44 };
+
+/** The plot area in pixels, with the scales that map onto it. */
+export function planeOf(axes: Axes, { width, height }: { width: number; height: number }) {
+  const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
+  const x = scaleLog(axes.bytesPerMessage, [left, right]);
+  const y = scaleLog(axes.messagesPerSecond, [bottom, top]);
+  const place = (spot: Spot) => ({ x: x(spot.bytesPerMessage), y: y(spot.messagesPerSecond) });
+  const path = (spots: Spot[]) =>
+    spots
+      .map(place)
+      .map((at, index) => `${index === 0 ? 'M' : 'L'}${at.x.toFixed(1)},${at.y.toFixed(1)}`)
+      .join('');
+  return { axes, left, right, top, bottom, x, y, place, path };
+}
+
+export type Plane = ReturnType<typeof planeOf>;

@@ -1,0 +1,10 @@
+// Grafana's packages read these globals as they load, so this module must be imported before them.
+
+const asked = new URLSearchParams(location.search).get('theme') ?? sessionStorage.getItem('theme');
+const theme = asked === 'light' ? 'light' : 'dark';
+sessionStorage.setItem('theme', theme);
+
+Object.assign(window, {
+  __grafana_public_path__: '/public/',
+  grafanaBootData: { settings: { featureToggles: {} }, user: { theme, orgRole: 'Admin' }, navTree: [] },
+});

@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import fastifyStatic from '@fastify/static';
+import Fastify, { type FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { Failure } from '../core/failure';
+import plugin from '../plugin.json';
+import { proxy } from './proxy';
+import { routeSchema, type Settings } from './routes';
+
+export interface PreviewOptions {
+  /** Such as http://127.0.0.1:9464. */
+  runnerUrl: string;
+  runnerToken?: string;
+  /** 0 takes a free one. */
+  port?: number;
+  /** What `npm run build` wrote. */
+  distDir?: string;
+}
+
+export interface Preview {
+  /** Of the app's page. */
+  url: string;
+  close(): Promise<void>;
+}
+
+const manifestSchema = z.looseObject({ routes: z.array(routeSchema) });
+
+const savedSettingsSchema = z.object({
+  // As in Grafana, leaving this out disables the app.
+  enabled: z.boolean().default(false),
+  jsonData: z.record(z.string(), z.unknown()).default({}),
+  secureJsonData: z.record(z.string(), z.string()).default({}),
+});
+
+/** The preview holds the runner's token and has no login, so the pages of other sites must not be able to use it. */
+function isForeign({ headers: { host = '', origin } }: FastifyRequest): boolean {
+  return !/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || (origin !== undefined && origin !== `http://${host}`);
+}
+
+/** Serves the built plugin on loopback, with the few parts of Grafana's server that it needs. */
+export async function startPreview(options: PreviewOptions): Promise<Preview> {
+  // This file lies two folders deep, in src and in dist alike.
+  const { runnerUrl, runnerToken, port = 0, distDir = path.join(__dirname, '../../dist') } = options;
+  const pluginDir = path.resolve(distDir, plugin.id);
+  const publicDir = path.resolve(distDir, 'preview/public');
+  const missing = [path.join(pluginDir, 'module.js'), path.join(publicDir, 'host.js')].find(
+    (file) => !existsSync(file),
+  );
+  if (missing) {
+    throw new Failure('not-built', `${missing} is missing. Run "npm run build" first.`);
+  }
+  const manifest = manifestSchema.parse(JSON.parse(await readFile(path.join(pluginDir, 'plugin.json'), 'utf8')));
+  let settings: Settings = {
+    enabled: true,
+    jsonData: { runnerUrl: runnerUrl.replace(/\/+$/, '') },
+    secureJsonData: runnerToken ? { runnerToken } : {},
+  };
+
+  const appPath = `/a/${plugin.id}`;
+  const server = Fastify({ forceCloseConnections: true });
+  server.addHook('onRequest', async (request, reply) =>
+    isForeign(request) ? reply.code(403).send({ message: 'The preview answers only its own pages.' }) : undefined,
+  );
+
+  await server.register(fastifyStatic, { root: publicDir, prefix: '/public/' });
+  await server.register(fastifyStatic, {
+    root: pluginDir,
+    prefix: `/public/plugins/${plugin.id}/`,
+    decorateReply: false,
+  });
+  server.get('/', (_request, reply) => reply.redirect(appPath));
+  for (const page of [appPath, `${appPath}/*`, `/plugins/${plugin.id}`]) {
+    server.get(page, (_request, reply) => reply.sendFile('index.html'));
+  }
+
+  server.get(`/api/plugins/${plugin.id}/settings`, () => {
+    const { secureJsonData, ...open } = settings;
+    const secrets = Object.entries(secureJsonData).filter(([, value]) => value !== '');
+    return { ...manifest, ...open, secureJsonFields: Object.fromEntries(secrets.map(([key]) => [key, true])) };
+  });
+  server.post(`/api/plugins/${plugin.id}/settings`, (request, reply) => {
+    const { data } = savedSettingsSchema.safeParse(request.body);
+    if (!data) {
+      return reply.code(400).send({ message: 'bad request data' });
+    }
+    settings = { ...data, secureJsonData: { ...settings.secureJsonData, ...data.secureJsonData } };
+    return { message: 'Plugin settings updated' };
+  });
+
+  await server.register(async (scope) => {
+    // Bodies pass through unread.
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser('*', (_request, _body, done) => done(null));
+    scope.all(`/api/plugin-proxy/${plugin.id}/*`, (request, reply) => proxy(request, reply, manifest.routes, settings));
+  });
+
+  const origin = await server.listen({ host: '127.0.0.1', port });
+  return { url: origin + appPath, close: () => server.close() };
+}

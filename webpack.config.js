@@ -1,0 +1,26 @@
+const path = require('node:path');
+const CopyPlugin = require('copy-webpack-plugin');
+const { version } = require('./package.json');
+const { id } = require('./src/plugin.json');
+
+const stamp = (manifest) =>
+  manifest.toString().replace('%VERSION%', version).replace('%TODAY%', new Date().toISOString().slice(0, 10));
+
+module.exports = {
+  mode: 'production',
+  context: __dirname,
+  entry: { module: './src/module.tsx' },
+  // Grafana loads one AMD file. There is no code splitting, because lazy chunks go missing during an upgrade.
+  output: { path: path.join(__dirname, 'dist', id), library: { type: 'amd' }, uniqueName: id, clean: true },
+  // Grafana supplies these. The JSX runtime must be its own too, since Grafana 12 and 13 run different Reacts.
+  externals: ['react', 'react/jsx-runtime', 'rxjs', '@emotion/css', '@grafana/data', '@grafana/runtime', '@grafana/ui'],
+  resolve: { extensions: ['.ts', '.tsx', '.js'] },
+  module: { rules: [{ test: /\.tsx?$/, loader: 'esbuild-loader', options: { target: 'es2022' } }] },
+  devtool: 'source-map',
+  plugins: [
+    new CopyPlugin({
+      patterns: [{ from: 'src/plugin.json', transform: stamp }, { from: 'src/img', to: 'img' }, 'LICENSE'],
+    }),
+  ],
+  stats: 'errors-warnings',
+};
