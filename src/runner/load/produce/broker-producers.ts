@@ -1,0 +1,64 @@
+import { dealt, dueRequests, intendedSendMs } from '../../../core/pacing';
+import { clamp } from '../../../core/statistics';
+import type { LoadContext } from '../context';
+import { offeredMessagesPerSecond } from '../layout';
+import { ProduceRequests } from './produce-request';
+import { type Route, Sender } from './sender';
+
+/** One worker's senders to one broker. Brokers share nothing, so a slow one holds back no other. */
+export class BrokerProducers {
+  readonly senders: Sender[];
+  private readonly route: Route;
+  /** Whose turn is next. */
+  private cursor = 0;
+  private round = 0;
+
+  constructor(context: LoadContext, brokerIndex: number) {
+    const { spec, layout, share, pool, tally } = context;
+    const broker = layout[brokerIndex]!;
+    const batches = spec.workload.batchBytes === 0 ? 1 : clamp(spec.batchesPerRequest, 1, broker.partitions.length);
+    const schedule = {
+      requestsPerSecond: offeredMessagesPerSecond(spec, layout, broker) / (batches * pool.shape.messagesPerBatch),
+      senders: spec.producers * spec.connectionsPerProducer,
+      phase: brokerIndex / layout.length,
+    };
+    const requests = new ProduceRequests(broker.partitions, batches, spec.workload.acks, pool);
+    this.route = { broker, schedule, requests, acknowledged: tally.acknowledged[brokerIndex]!, startMs: null };
+    this.senders = dealt(schedule.senders, share).map((index) => new Sender(context, this.route, index));
+  }
+
+  begin(startMs: number): void {
+    this.route.startMs = startMs;
+  }
+
+  stopSending(): void {
+    this.route.startMs = null;
+  }
+
+  /**
+   * Wakes the senders whose turn has come, each at most once, and returns the time of the next turn. One that cannot
+   * send now is not woken again for it: its next response does that.
+   */
+  wake(nowMs: number): number {
+    const { senders } = this;
+    const { startMs, schedule } = this.route;
+    const last = senders.at(-1);
+    if (startMs === null || !last) {
+      return Infinity;
+    }
+    const turnMs = () => startMs + intendedSendMs(schedule, senders[this.cursor]!.index, this.round);
+    for (let woken = 0; woken < senders.length; woken++) {
+      if (turnMs() > nowMs) {
+        return turnMs();
+      }
+      senders[this.cursor]!.pump(nowMs);
+      this.cursor = (this.cursor + 1) % senders.length;
+      this.round += this.cursor === 0 ? 1 : 0;
+    }
+    const fullRounds = dueRequests(schedule, last.index, nowMs - startMs);
+    if (fullRounds > this.round) {
+      [this.cursor, this.round] = [0, fullRounds];
+    }
+    return turnMs();
+  }
+}

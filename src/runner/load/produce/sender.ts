@@ -1,0 +1,118 @@
+import { dueRequests, intendedSendMs, type Schedule } from '../../../core/pacing';
+import type { LoadContext } from '../context';
+import type { BrokerLayout } from '../layout';
+import type { Meter } from '../meter';
+import type { Receiver } from '../wire/dialer';
+import type { ControlApi } from '../wire/kafkajs-internals';
+import { LoadConnection } from '../wire/load-connection';
+import type { ProduceRequests } from './produce-request';
+import { type ProduceResponse, produceResponseReceiver } from './produce-response';
+import { Sequences } from './sequences';
+
+/** The default of Kafka's own producer, and the most that idempotence allows. */
+const MAX_IN_FLIGHT = 5;
+
+/** What the senders to one broker have in common. */
+export interface Route {
+  broker: BrokerLayout;
+  schedule: Schedule;
+  requests: ProduceRequests;
+  acknowledged: Meter;
+  /** When the load began. Null while nothing may be sent. */
+  startMs: number | null;
+}
+
+/** One connection of one producer to one broker. Its backlog is only the gap between `round` and the clock. */
+export class Sender extends LoadConnection {
+  private round = 0;
+  private sentRequests = 0;
+  private inFlight: Array<{ intendedMs: number; epoch: number }> = [];
+  private sequences: Sequences | null = null;
+  private awaitingWrite = false;
+
+  constructor(
+    private readonly context: LoadContext,
+    private readonly route: Route,
+    readonly index: number,
+  ) {
+    super(context.dialer, route.broker, context.tally);
+  }
+
+  get idle(): boolean {
+    return !this.connected || this.inFlight.length === 0;
+  }
+
+  pump(nowMs = performance.now()): void {
+    const { socket, inFlight } = this;
+    const { startMs, schedule, requests } = this.route;
+    if (!socket || startMs === null || this.awaitingWrite) {
+      return;
+    }
+    let lastPiece: Buffer | undefined;
+    for (; inFlight.length < MAX_IN_FLIGHT; this.round++) {
+      const intendedMs = startMs + intendedSendMs(schedule, this.index, this.round);
+      if (intendedMs > nowMs) {
+        break;
+      }
+      inFlight.push({ intendedMs, epoch: this.sequences?.epoch ?? 0 });
+      for (const piece of requests.encode(this.index + this.sentRequests++, this.sequences)) {
+        if (lastPiece) {
+          socket.write(lastPiece);
+        } else {
+          // Corked, all the pieces leave in one system call.
+          socket.cork();
+        }
+        lastPiece = piece;
+      }
+    }
+    if (lastPiece) {
+      socket.write(lastPiece, this.onWritten);
+      socket.uncork();
+      this.awaitingWrite = socket.writableLength > 0;
+    }
+  }
+
+  /** Drops the backlog. */
+  forgive(nowMs: number): void {
+    this.pump(nowMs);
+    const { startMs, schedule } = this.route;
+    this.round = Math.max(this.round, dueRequests(schedule, this.index, nowMs - (startMs ?? nowMs)));
+  }
+
+  protected async greet(api: ControlApi): Promise<Receiver> {
+    this.inFlight = [];
+    this.awaitingWrite = false;
+    if (this.context.spec.workload.idempotent) {
+      // An id for each connection: sequence numbers cannot be kept in order across several.
+      const { producerId, producerEpoch } = await api.initProducerId({ transactionTimeout: 60_000 });
+      this.sequences = new Sequences(BigInt(producerId), producerEpoch, this.context.pool.shape.messagesPerBatch);
+    }
+    return produceResponseReceiver(this.onResponse, () => this.pump());
+  }
+
+  private readonly onWritten = (error?: Error | null) => {
+    if (this.awaitingWrite && !error) {
+      this.awaitingWrite = false;
+      this.pump();
+    }
+  };
+
+  private readonly onResponse = ({ acknowledgedBatches, errorCodes, throttledMs }: ProduceResponse) => {
+    const request = this.inFlight.shift();
+    if (!request) {
+      throw new Error('A Produce response answers no request.');
+    }
+    if (acknowledgedBatches > 0) {
+      const nowMs = performance.now();
+      this.route.acknowledged.add(acknowledgedBatches * this.context.pool.shape.messagesPerBatch, nowMs);
+      this.tally.countLatency(request.intendedMs, nowMs, acknowledgedBatches);
+    }
+    this.tally.countThrottle('produce', throttledMs);
+    for (const code of errorCodes) {
+      this.tally.countError('produce', code);
+    }
+    if (errorCodes.length > 0 && this.sequences?.recover(request.epoch) === false) {
+      this.socket?.destroy();
+    }
+  };
+}

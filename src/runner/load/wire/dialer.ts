@@ -1,0 +1,106 @@
+import { connect, type Socket } from 'node:net';
+import type { ISocketFactory } from 'kafkajs';
+import type { KafkaConnection } from '../../kafka/client';
+import {
+  type Address,
+  type ControlApi,
+  errorCodeOf,
+  type OpenSession,
+  type Session,
+  sessionOpener,
+} from './kafkajs-internals';
+
+/** Is given the first `length` bytes of a buffer that is overwritten as soon as it returns. */
+export type Receiver = (buffer: Buffer, length: number) => void;
+
+/** Every socket of the process reads into this, so reading allocates nothing and memory does not grow with sockets. */
+const readBuffer = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** Opens the connections of one load through kafkajs, and closes them all at its end. */
+export class Dialer {
+  private readonly receivers = new Map<Socket, Receiver>();
+  private readonly sessions = new Set<Session>();
+  private readonly openSession: OpenSession;
+  closed = false;
+
+  constructor(kafka: KafkaConnection) {
+    this.openSession = sessionOpener(kafka, this.createSocket);
+  }
+
+  async open(address?: Address): Promise<Session> {
+    const session = this.closed ? null : await this.openSession(address);
+    if (!session || this.closed) {
+      session?.close();
+      throw new Error('The load has ended.');
+    }
+    this.sessions.add(session);
+    return session;
+  }
+
+  drop(session: Session): void {
+    this.sessions.delete(session);
+    session.close();
+  }
+
+  /** From here on, the caller speaks the protocol itself. */
+  takeOver(session: Session, receiver: Receiver): Socket {
+    this.sessions.delete(session);
+    const socket = session.takeSocket();
+    if (socket.destroyed) {
+      throw new Error('The broker closed the connection.');
+    }
+    this.receivers.set(socket, receiver);
+    // 'close' follows every error, and is what the caller handles.
+    return socket.on('error', () => undefined);
+  }
+
+  localAddresses(): string[] {
+    return [...new Set([...this.receivers.keys()].flatMap((socket) => socket.localAddress ?? []))];
+  }
+
+  close(): void {
+    this.closed = true;
+    this.sessions.forEach((session) => this.drop(session));
+    this.receivers.forEach((_, socket) => socket.destroy());
+  }
+
+  private readonly createSocket: ISocketFactory = ({ host, port, onConnect }) => {
+    const callback = (length: number) => {
+      this.receivers.get(socket)?.(readBuffer, length);
+      return true;
+    };
+    const socket: Socket = connect({ host, port, noDelay: true, onread: { buffer: readBuffer, callback } }, onConnect);
+    this.receivers.set(socket, (buffer, length) => socket.emit('data', Buffer.from(buffer.subarray(0, length))));
+    return socket.once('close', () => this.receivers.delete(socket));
+  };
+}
+
+/** A connection for the rare requests that kafkajs encodes. It opens when needed, and again after a failure. */
+export class ControlConnection {
+  private session: Promise<Session> | null = null;
+
+  constructor(
+    private readonly dialer: Dialer,
+    private readonly address?: Address,
+  ) {}
+
+  async call<T>(request: (api: ControlApi) => Promise<T>): Promise<T> {
+    if (this.dialer.closed) {
+      throw new Error('The load has ended.');
+    }
+    const session = (this.session ??= this.dialer.open(this.address));
+    try {
+      return await request((await session).api);
+    } catch (error) {
+      if (errorCodeOf(error) === null && this.session === session) {
+        this.close();
+      }
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.session?.then((session) => this.dialer.drop(session)).catch(() => undefined);
+    this.session = null;
+  }
+}

@@ -1,0 +1,136 @@
+import type { Socket } from 'node:net';
+import type { Broker, ISocketFactory, Logger } from 'kafkajs';
+// @ts-expect-error kafkajs has no types for its internals.
+import { errorCodes } from 'kafkajs/src/protocol/error.js';
+import { createKafka, type KafkaConnection } from '../../kafka/client';
+
+// All that the generator needs of kafkajs beyond its public API is in this file. It is why the version is pinned.
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+export type ControlApi = Pick<Broker, 'metadata' | 'offsetCommit'> & {
+  listOffsets(request: {
+    isolationLevel: number;
+    topics: Array<{ topic: string; partitions: Array<{ partition: number; timestamp: number }> }>;
+  }): Promise<{ responses: Array<{ topic: string; partitions: Array<{ partition: number; offset: string }> }> }>;
+  initProducerId(request: { transactionTimeout: number }): Promise<{ producerId: string; producerEpoch: number }>;
+  findGroupCoordinator(request: { groupId: string; coordinatorType: 0 }): Promise<{ coordinator: Address }>;
+  joinGroup(request: {
+    groupId: string;
+    memberId: string;
+    sessionTimeout: number;
+    rebalanceTimeout: number;
+    groupProtocols: Array<{ name: string; metadata: Buffer }>;
+  }): Promise<{
+    generationId: number;
+    leaderId: string;
+    memberId: string;
+    members: Array<{ memberId: string; memberMetadata: Buffer }>;
+  }>;
+  syncGroup(request: {
+    groupId: string;
+    generationId: number;
+    memberId: string;
+    groupAssignment: Array<{ memberId: string; memberAssignment: Buffer }>;
+  }): Promise<unknown>;
+  heartbeat(request: { groupId: string; groupGenerationId: number; memberId: string }): Promise<unknown>;
+  leaveGroup(request: { groupId: string; memberId: string }): Promise<unknown>;
+};
+
+interface Connection {
+  socket?: Socket;
+  requestQueue: { pending: unknown[]; scheduleCheckPendingRequests(): void; destroy(): void };
+  rejectRequests(error: Error): void;
+}
+
+interface ConnectionPool {
+  pool: [Connection, Connection];
+}
+
+interface Cluster {
+  rootLogger: Logger;
+  connectionPoolBuilder: { build(address?: Address): Promise<ConnectionPool> };
+  brokerPool: {
+    createBroker(options: { connectionPool: ConnectionPool; logger: Logger }): ControlApi & Pick<Broker, 'connect'>;
+  };
+}
+
+/** One connection that kafkajs has opened and greeted. */
+export interface Session {
+  api: ControlApi;
+  /** Ends kafkajs's part: none of its timers or listeners remain. */
+  takeSocket(): Socket;
+  close(): void;
+}
+
+/** Without an address, it takes the bootstrap servers in turn. */
+export type OpenSession = (address?: Address) => Promise<Session>;
+
+function createCluster(connection: KafkaConnection, socketFactory: ISocketFactory): Cluster {
+  const kafka = createKafka(connection, socketFactory);
+  const key = Object.getOwnPropertySymbols(kafka).find((symbol) => symbol.description?.endsWith(':createCluster'));
+  if (!key) {
+    throw new Error('The installed kafkajs is not the pinned version.');
+  }
+  return (Reflect.get(kafka, key) as (options: object) => Cluster)({ allowAutoTopicCreation: false });
+}
+
+/** After its first response, kafkajs polls its queue every millisecond for ever, even when the queue is empty. */
+function stopIdlePolling({ requestQueue }: Connection): void {
+  const schedule = requestQueue.scheduleCheckPendingRequests.bind(requestQueue);
+  requestQueue.scheduleCheckPendingRequests = () => {
+    if (requestQueue.pending.length > 0) {
+      schedule();
+    }
+  };
+}
+
+export function sessionOpener(kafka: KafkaConnection, socketFactory: ISocketFactory): OpenSession {
+  const cluster = createCluster(kafka, socketFactory);
+  return async (address) => {
+    const connectionPool = await cluster.connectionPoolBuilder.build(address);
+    // The pool's second connection is for kafkajs's own fetches, and is never opened.
+    const [connection] = connectionPool.pool;
+    stopIdlePolling(connection);
+    const broker = cluster.brokerPool.createBroker({ connectionPool, logger: cluster.rootLogger });
+    const close = () => {
+      connection.rejectRequests(new Error('The connection was closed.'));
+      connection.requestQueue.destroy();
+      connection.socket?.destroy();
+    };
+    await broker.connect().catch((error: unknown) => {
+      close();
+      throw error;
+    });
+    return {
+      api: broker,
+      close,
+      takeSocket() {
+        const socket = connection.socket!;
+        connection.requestQueue.destroy();
+        // kafkajs added the last listener of each of these events. The earlier ones are Node's own.
+        for (const event of ['data', 'end', 'error', 'timeout']) {
+          socket.off(event, socket.listeners(event).at(-1) as () => void);
+        }
+        return socket;
+      },
+    };
+  };
+}
+
+/** kafkajs knows a few errors by names that Kafka has dropped, and that nobody would find in a broker's log. */
+const RENAMED_ERRORS: Record<number, string> = { [-1]: 'UNKNOWN_SERVER_ERROR', 6: 'NOT_LEADER_OR_FOLLOWER' };
+
+export function errorName(code: number): string {
+  const known = (errorCodes as Array<{ code: number; type: string }>).find((error) => error.code === code);
+  return RENAMED_ERRORS[code] ?? known?.type ?? `ERROR_${code}`;
+}
+
+/** Kafka's error code, if the broker answered with one. */
+export function errorCodeOf(error: unknown): number | null {
+  const code = (error as { code?: unknown } | null)?.code;
+  return typeof code === 'number' ? code : null;
+}

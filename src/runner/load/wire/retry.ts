@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, messageOf } from '../../../core/failure';
+import type { Dialer } from './dialer';
+import { errorCodeOf, errorName } from './kafkajs-internals';
+
+/** A new cluster creates and loads its offsets topic when the first group appears, which takes seconds. */
+const PATIENCE_MS = 20_000;
+const MAX_CONNECTION_FAILURES = 4;
+const MAX_PAUSE_MS = 250;
+
+/** Repeats a step of the set-up while Kafka answers "not yet". `what` completes "Could not …". */
+export async function patiently<T>(dialer: Dialer, what: string, step: () => Promise<T>): Promise<T> {
+  const deadlineMs = performance.now() + PATIENCE_MS;
+  for (let pauseMs = 10, connectionFailures = 0; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
+    try {
+      return await step();
+    } catch (error) {
+      const code = errorCodeOf(error);
+      const hopeless =
+        code === null ? ++connectionFailures >= MAX_CONNECTION_FAILURES : !(error as { retriable?: boolean }).retriable;
+      if (hopeless || dialer.closed || performance.now() > deadlineMs) {
+        const reason = code === null ? messageOf(error) : `Kafka answered ${errorName(code)} (error ${code}).`;
+        throw new Failure('load-setup', `Could not ${what}: ${reason}`);
+      }
+      await sleep(pauseMs);
+    }
+  }
+}
+
+/** Polls, and gives up silently after `maxMs`. */
+export async function waitUntil(done: () => boolean, maxMs: number): Promise<void> {
+  for (const deadlineMs = performance.now() + maxMs; !done() && performance.now() < deadlineMs;) {
+    await sleep(5);
+  }
+}
+
+/** Waits for work that is nice to finish, whatever its outcome, but no longer than `maxMs`. */
+export async function allowTime(work: Promise<unknown>, maxMs: number): Promise<void> {
+  let settled = false;
+  void Promise.allSettled([work]).then(() => (settled = true));
+  await waitUntil(() => settled, maxMs);
+}

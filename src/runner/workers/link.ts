@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { join } from 'node:path';
+
+const BYTES_PER_MEGABIT = 125_000;
+
+/** NaN where the system does not tell: outside Linux, and for the speed of loopback. */
+function readNumber(...path: string[]): number {
+  try {
+    return Number.parseInt(readFileSync(join(...path), 'utf8'), 10);
+  } catch {
+    return NaN;
+  }
+}
+
+function systemInterfaces(): ReturnType<typeof networkInterfaces> {
+  try {
+    return networkInterfaces();
+  } catch {
+    // Some sandboxes forbid the question.
+    return {};
+  }
+}
+
+/**
+ * Starts counting the bytes on the network links that have these addresses. The returned function gives the busiest
+ * one's utilization. All traffic counts, because other workers on the host fill the same link.
+ */
+export function watchLinks(
+  localAddresses: string[],
+  system = { directory: '/sys/class/net', interfaces: systemInterfaces() },
+): (elapsedSeconds: number) => number | null {
+  const counters = Object.entries(system.interfaces)
+    .filter(([, addresses]) => addresses?.some(({ address }) => localAddresses.includes(address)))
+    .flatMap(([name]) => {
+      const bytesPerSecond = readNumber(system.directory, name, 'speed') * BYTES_PER_MEGABIT;
+      return ['tx_bytes', 'rx_bytes'].map((counter) => {
+        const read = () => readNumber(system.directory, name, 'statistics', counter);
+        return { bytesPerSecond, read, bytesAtStart: read() };
+      });
+    })
+    // Virtual network cards report a speed of −1.
+    .filter(({ bytesPerSecond }) => bytesPerSecond > 0);
+
+  return (elapsedSeconds) => {
+    const shares = counters
+      .map(({ bytesPerSecond, read, bytesAtStart }) => (read() - bytesAtStart) / elapsedSeconds / bytesPerSecond)
+      .filter(Number.isFinite);
+    return shares.length > 0 ? Math.max(...shares) : null;
+  };
+}

@@ -1,0 +1,65 @@
+import { decodeFromCompressedBase64 } from 'hdr-histogram-js';
+import { sum } from '../../core/statistics';
+import type { LoadObservation } from '../../core/trial/observation';
+import type { LoadSpec, LoadTotals } from '../load/contract';
+import { type BrokerLayout, offeredMessagesPerSecond } from '../load/layout';
+import { ErrorCounts, latencyHistogram } from '../load/tally';
+import type { WorkerObservation } from './messages';
+
+function mergeErrors(parts: Array<Pick<LoadObservation, 'errors'>>): LoadObservation['errors'] {
+  const counts = new ErrorCounts();
+  parts.flatMap((part) => part.errors).forEach(({ api, code, count }) => counts.add(api, code, count));
+  return counts.list();
+}
+
+/** Percentiles cannot be averaged, so the histograms are added first. */
+function mergeLatencies(parts: WorkerObservation[]): LoadObservation['latency'] {
+  const histogram = latencyHistogram();
+  parts.forEach((part) => histogram.add(decodeFromCompressedBase64(part.latencies, 64)));
+  const atMs = (percentile: number) => histogram.getValueAtPercentile(percentile) / 1000;
+  return histogram.totalCount === 0 ? null : { p50Ms: atMs(50), p99Ms: atMs(99), maxMs: atMs(100) };
+}
+
+export function mergeTotals(parts: LoadTotals[]): LoadTotals {
+  return {
+    acknowledgedMessages: sum(parts.map((part) => part.acknowledgedMessages)),
+    readMessages: sum(parts.map((part) => part.readMessages)),
+    errors: mergeErrors(parts),
+    cpuSeconds: sum(parts.map((part) => part.cpuSeconds)),
+    peakRssBytes: Math.max(0, ...parts.map((part) => part.peakRssBytes)),
+  };
+}
+
+/** `answers` has null for each missing worker. A least-squares slope is linear, so the workers' rates add up. */
+export function mergeObservations(
+  spec: LoadSpec,
+  layout: BrokerLayout[],
+  seconds: number,
+  answers: Array<WorkerObservation | null>,
+): LoadObservation {
+  const parts = answers.filter((answer) => answer !== null);
+  const total = (of: (part: WorkerObservation) => number) => sum(parts.map(of));
+  // Rounding can leave the slope of a flat count just under zero.
+  const rate = (of: (part: WorkerObservation) => number) => Math.max(0, total(of));
+  return {
+    seconds,
+    brokers: layout.map((broker, index) => ({
+      brokerId: broker.brokerId,
+      offeredMessagesPerSecond: offeredMessagesPerSecond(spec, layout, broker),
+      acknowledgedMessagesPerSecond: rate((part) => part.acknowledgedMessagesPerSecond[index]!),
+    })),
+    reads: spec.groups.flatMap((group, groupIndex) =>
+      layout.map(({ brokerId }, index) => ({
+        group,
+        brokerId,
+        messagesPerSecond: rate((part) => part.readMessagesPerSecond[groupIndex]![index]!),
+      })),
+    ),
+    latency: mergeLatencies(parts),
+    errors: mergeErrors(parts),
+    throttledMs: { produce: total((part) => part.throttledMs.produce), fetch: total((part) => part.throttledMs.fetch) },
+    lostConnections: total((part) => part.lostConnections),
+    workers: parts.map((part) => part.strain),
+    missingWorkers: answers.length - parts.length,
+  };
+}

@@ -1,0 +1,74 @@
+import type { LoadObservation } from '../../core/trial/observation';
+import type { BatchShape } from '../../core/workload';
+import { nowMs } from '../clock';
+import type { Load, LoadProgress, LoadSpec, LoadTotals } from '../load/contract';
+import type { BrokerLayout } from '../load/layout';
+import { DRAIN_MS } from '../load/worker-load';
+import { mergeObservations, mergeTotals } from './merge';
+import type { WorkerProcess } from './worker-process';
+
+const ANSWER_MS = 3000;
+/** A worker's own waits for readers and groups, and time to answer. */
+export const FINISH_MS = 6000;
+
+/** The runner's view of a load that its workers have begun. */
+export class RunningLoad implements Load {
+  private observedFromMs = nowMs();
+  private stopping: Promise<LoadTotals> | null = null;
+  /** The workers go on to other loads, so this one keeps its last figures. */
+  private last: LoadProgress | null = null;
+
+  constructor(
+    private readonly spec: LoadSpec,
+    private readonly layout: BrokerLayout[],
+    private readonly workers: WorkerProcess[],
+    readonly shape: BatchShape,
+  ) {}
+
+  progress(): LoadProgress {
+    const parts = this.workers.flatMap((worker) => worker.progress ?? []);
+    return (
+      this.last ?? {
+        ...mergeTotals(parts),
+        backlogFilled: parts.every((part) => part.backlogFilled),
+        missingWorkers: this.workers.filter((worker) => worker.missing).length,
+      }
+    );
+  }
+
+  beginObservation(): void {
+    this.observedFromMs = nowMs();
+    for (const worker of this.stopping ? [] : this.workers) {
+      // One that does not hear this is found missing at the end.
+      worker.call('beginObservation', ANSWER_MS).catch(() => undefined);
+    }
+  }
+
+  async endObservation(): Promise<LoadObservation> {
+    const seconds = (nowMs() - this.observedFromMs) / 1000;
+    const answers = await Promise.all(
+      this.workers.map((worker) =>
+        worker.missing || this.stopping ? null : worker.call('endObservation', ANSWER_MS).catch(() => null),
+      ),
+    );
+    return mergeObservations(this.spec, this.layout, seconds, answers);
+  }
+
+  stop(): Promise<LoadTotals> {
+    return (this.stopping ??= this.stopWorkers());
+  }
+
+  private async stopWorkers(): Promise<LoadTotals> {
+    // A hung worker could wake up and send its backlog, so it is not left alive.
+    const each = (step: (worker: WorkerProcess) => Promise<unknown>) =>
+      Promise.all(this.workers.map((worker) => step(worker).catch(() => worker.kill())));
+    // In two steps, because a worker's readers can only reach the end once every worker has stopped producing.
+    await each((worker) =>
+      worker.missing && !worker.progress?.expired ? worker.kill() : worker.call('drain', DRAIN_MS + ANSWER_MS),
+    );
+    await each(async (worker) => (worker.progress = (await worker.call('finish', FINISH_MS)) ?? worker.progress));
+    this.last = this.progress();
+    const { backlogFilled, missingWorkers, ...totals } = this.last;
+    return totals;
+  }
+}

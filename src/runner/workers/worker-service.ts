@@ -1,0 +1,123 @@
+import type { WorkerStrain } from '../../core/trial/observation';
+import type { BatchShape } from '../../core/workload';
+import { type BatchPool, buildPool } from '../load/batches/pool';
+import type { Assignment } from '../load/context';
+import { countPartitions } from '../load/layout';
+import { WorkerLoad } from '../load/worker-load';
+import type { WorkerApi, WorkerObservation, WorkerProgress } from './messages';
+import { watchStrain } from './strain';
+
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+interface Job {
+  load: WorkerLoad;
+  maxSeconds: number;
+  localAddresses: string[];
+  cpuAtStart?: NodeJS.CpuUsage;
+  peakRssBytes: number;
+  deadline?: NodeJS.Timeout;
+  endStrain?: () => WorkerStrain;
+  /** Set once the time limit has passed. */
+  expiry?: Promise<void>;
+}
+
+function progressOf(job: Job): WorkerProgress {
+  const { user, system } = process.cpuUsage(job.cpuAtStart);
+  job.peakRssBytes = Math.max(job.peakRssBytes, process.memoryUsage.rss());
+  return {
+    ...job.load.tally.totals(),
+    cpuSeconds: (user + system) / 1e6,
+    peakRssBytes: job.peakRssBytes,
+    backlogFilled: job.load.backlogFilled,
+    expired: job.expiry !== undefined,
+  };
+}
+
+/** What a worker does, apart from how it hears from its runner. */
+export class WorkerService implements WorkerApi {
+  private job: Job | null = null;
+  private lastPool: { key: string; pool: BatchPool } | null = null;
+
+  /** Null unless a load has begun. */
+  progress(): WorkerProgress | null {
+    return this.job?.cpuAtStart ? progressOf(this.job) : null;
+  }
+
+  async prepare(assignment: Assignment): Promise<BatchShape> {
+    const pool = await this.poolFor(assignment);
+    const load = new WorkerLoad(assignment, pool);
+    const job: Job = { load, maxSeconds: assignment.spec.maxSeconds, localAddresses: [], peakRssBytes: 0 };
+    this.job = job;
+    job.localAddresses = await load.connect();
+    return pool.shape;
+  }
+
+  begin(): WorkerProgress {
+    const job = this.currentJob();
+    job.cpuAtStart = process.cpuUsage();
+    job.deadline = setTimeout(
+      () => (job.expiry = job.load.drain().then(() => job.load.close())),
+      Math.min(job.maxSeconds * 1000, MAX_TIMER_MS),
+    );
+    job.load.begin();
+    return progressOf(job);
+  }
+
+  beginObservation(): void {
+    const job = this.currentJob();
+    job.endStrain?.();
+    job.load.beginObservation();
+    job.endStrain = watchStrain(job.localAddresses);
+  }
+
+  endObservation(): WorkerObservation | null {
+    const job = this.currentJob();
+    const strain = job.endStrain?.();
+    const counts = job.load.tally.endObservation();
+    job.endStrain = undefined;
+    // The silence after the time limit would pass for a cluster that fell behind.
+    return counts && strain && !job.expiry ? { ...counts, strain } : null;
+  }
+
+  async drain(): Promise<void> {
+    clearTimeout(this.job?.deadline);
+    await this.job?.load.drain();
+  }
+
+  async finish(): Promise<WorkerProgress | null> {
+    const { job } = this;
+    if (job?.cpuAtStart && !job.expiry) {
+      job.load.stopSending();
+      await job.load.catchUp();
+    }
+    await this.abandon();
+    return job?.cpuAtStart ? progressOf(job) : null;
+  }
+
+  /** Stops at once, and leaves the groups so that they can be deleted. */
+  async abandon(): Promise<void> {
+    const { job } = this;
+    this.job = null;
+    clearTimeout(job?.deadline);
+    job?.endStrain?.();
+    await job?.load.close();
+  }
+
+  private currentJob(): Job {
+    if (!this.job) {
+      throw new Error('The worker has no load.');
+    }
+    return this.job;
+  }
+
+  /** A search runs many trials at one message size, so the last pool is kept. */
+  private async poolFor({ spec, layout }: Assignment): Promise<BatchPool> {
+    const partitionCount = countPartitions(layout) / spec.topics.length;
+    const key = JSON.stringify([spec.workload, spec.messageBytes, partitionCount]);
+    if (this.lastPool?.key !== key) {
+      this.lastPool = { key, pool: await buildPool(spec.workload, spec.messageBytes, Math.ceil(partitionCount)) };
+    }
+    return this.lastPool.pool;
+  }
+}
