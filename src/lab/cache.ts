@@ -6,8 +6,8 @@ import path from 'node:path';
 const DRAFT_PREFIX = '.draft-';
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
-function cacheRoot(): string {
-  return path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'kafka-headroom');
+export function cachePath(name: string): string {
+  return path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'kafka-headroom', name);
 }
 
 /**
@@ -15,8 +15,8 @@ function cacheRoot(): string {
  * renamed, so one that exists is complete, whoever else was filling it and however they ended.
  */
 export async function cachedFolder(name: string, fill: (draft: string) => Promise<void>): Promise<string> {
-  const root = cacheRoot();
-  const folder = path.join(root, name);
+  const folder = cachePath(name);
+  const root = path.dirname(folder);
   if (existsSync(folder)) {
     return folder;
   }

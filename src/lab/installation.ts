@@ -1,3 +1,4 @@
+import { classArchiveFlags } from './class-archive';
 import { exporterJar, kafkaClassPath } from './jars';
 import type { Installation } from './layout';
 import type { LabSettings } from './options';
@@ -16,6 +17,10 @@ export async function install(
     classPath,
     exporterJar: await exporterJar(exporterVersion, signal),
     controllerTemplate: await controllerTemplate(kafkaVersion, classPath, signal),
-    startupFlags: ['-XX:+IgnoreUnrecognizedVMOptions', ...SKIP_VERIFICATION],
+    startupFlags: [
+      '-XX:+IgnoreUnrecognizedVMOptions',
+      ...SKIP_VERIFICATION,
+      ...(await classArchiveFlags(kafkaVersion)),
+    ],
   };
 }

@@ -95,6 +95,7 @@ export function planNode(layout: Layout, node: NodePorts): NodePlan {
       ...installation.startupFlags,
       ...tidyJvmFlags(folder),
       ...(node.exporter ? exporterFlags : []),
+      ...settings.jvmArgs,
       ...['-cp', installation.classPath, 'kafka.Kafka', configFile],
     ],
     proxy: node.broker && settings.caps && { ...node.broker, capBytesPerSecond: settings.caps[node.id - 1] ?? null },

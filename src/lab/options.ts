@@ -27,6 +27,8 @@ export interface LabOptions {
   exporterVersion?: string;
   /** Give the separate controller an exporter too. */
   controllerExporter?: boolean;
+  /** More flags for every node's JVM. They win over the lab's own. */
+  jvmArgs?: string[];
   /** Aborting stops the lab, during start-up or later. */
   signal?: AbortSignal;
 }
@@ -63,6 +65,7 @@ export function resolveOptions(options: LabOptions): LabSettings {
     caps,
     exporterRules,
     brokerSettings: options.brokerSettings ?? {},
+    jvmArgs: options.jvmArgs ?? [],
     kafkaVersion: options.kafkaVersion ?? DEFAULT_KAFKA_VERSION,
     exporterVersion: options.exporterVersion ?? DEFAULT_EXPORTER_VERSION,
   };
