@@ -73,7 +73,7 @@ function clusterSchema(folder: string) {
     limit: limitSourceSchema(folder).optional(),
     thresholds: thresholdsSchema.prefault({}),
     caps: capsSchema.prefault({}),
-    ...clusterWatchShape,
+    ...clusterWatchShape(pathSchema(folder)),
   });
 }
 
@@ -120,7 +120,7 @@ export function configSchema(folder: string) {
   return z.strictObject({
     dataDir: pathSchema(folder).prefault('./data'),
     clusters: clustersSchema(folder),
-    ...topLevelWatchShape,
+    ...topLevelWatchShape(pathSchema(folder)),
   });
 }
 

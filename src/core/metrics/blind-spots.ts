@@ -1,0 +1,171 @@
+import type { Problem } from '../failure';
+import { NAMINGS } from './namings';
+import type { Signal } from './sample';
+import type { BrokerSummary } from './summarize';
+
+/** Something that brokers' metrics do not show. */
+export interface Gap extends Problem {
+  /** Whether the cluster cannot be called calm while it lasts. A mere blind spot leaves the rest to be judged. */
+  blocks: boolean;
+}
+
+interface GapRule {
+  code: string;
+  blocks: boolean;
+  applies(broker: BrokerSummary): boolean;
+  /** What is missing and what that costs, as a sentence that goes on from the brokers' names. */
+  effect: string;
+  /** The attribute to export, or other advice. */
+  remedy: { mbean: string; attribute: string } | string;
+}
+
+const IDLE_COUNT = {
+  mbean: 'kafka.server:type=KafkaRequestHandlerPool,name=RequestHandlerAvgIdlePercent',
+  attribute: 'Count',
+};
+const meter = (name: string) => ({ mbean: `kafka.server:type=BrokerTopicMetrics,name=${name}`, attribute: 'Count' });
+const gauge = (name: string) => ({ mbean: `kafka.server:type=ReplicaManager,name=${name}`, attribute: 'Value' });
+const lacks = (signal: Signal) => (broker: BrokerSummary) => !broker.exports.has(signal);
+const idleGap = (gap: string) => (broker: BrokerSummary) => broker.idle.ratio === null && broker.idle.gap === gap;
+
+const RULES = [
+  {
+    code: 'metrics-frozen',
+    blocks: true,
+    applies: ({ frozen }) => frozen,
+    effect: 'no count moves, not even idle time',
+    remedy: 'Either the page is cached or the broker hangs.',
+  },
+  {
+    code: 'bytes-in-missing',
+    blocks: true,
+    applies: lacks('bytesIn'),
+    effect: 'the count of bytes received is not exported, so traffic is unknown',
+    remedy: meter('BytesInPerSec'),
+  },
+  {
+    code: 'messages-in-missing',
+    blocks: true,
+    applies: lacks('messagesIn'),
+    effect: 'the count of messages received is not exported, so traffic is unknown',
+    remedy: meter('MessagesInPerSec'),
+  },
+  {
+    code: 'handler-idle-mean-only',
+    blocks: true,
+    applies: idleGap('lifetime-mean-only'),
+    effect: 'request handler idle time is exported only as its mean since startup, which stays calm in an overload',
+    remedy: IDLE_COUNT,
+  },
+  {
+    code: 'combined-unclear',
+    blocks: true,
+    applies: idleGap('combined-unclear'),
+    effect: 'broker and controller share one idle meter, whose reading means idle on Kafka 4.2 and saturated before it',
+    remedy: 'Set "combined: sum" up to Kafka 4.1, or "combined: mean" from 4.2 on.',
+  },
+  {
+    code: 'handler-idle-missing',
+    blocks: false,
+    applies: idleGap('not-exported'),
+    effect: 'request handler idle time is not exported, so busy handlers go unseen',
+    remedy: IDLE_COUNT,
+  },
+  {
+    code: 'handler-idle-smoothed',
+    blocks: false,
+    applies: (broker) =>
+      idleGap('smoothed-only')(broker) || (broker.idle.ratio !== null && broker.idle.basis === 'one-minute-average'),
+    effect: 'request handler idle time is exported only as a moving average, which shows an overload minutes late',
+    remedy: IDLE_COUNT,
+  },
+  {
+    code: 'under-replicated-missing',
+    blocks: false,
+    applies: lacks('underReplicatedPartitions'),
+    effect: 'under-replicated partitions are not exported, so replicas that fall behind go unseen',
+    remedy: gauge('UnderReplicatedPartitions'),
+  },
+  {
+    code: 'under-min-isr-missing',
+    blocks: false,
+    applies: lacks('underMinIsrPartitions'),
+    effect: 'partitions under their minimum ISR are not exported, so they raise no alert',
+    remedy: gauge('UnderMinIsrPartitionCount'),
+  },
+  {
+    code: 'produce-p99-missing',
+    blocks: false,
+    applies: lacks('produceP99Ms'),
+    effect: 'Produce p99 is not exported, so slow writes near the limit go unseen',
+    remedy: {
+      mbean: 'kafka.network:type=RequestMetrics,name=TotalTimeMs,request=Produce',
+      attribute: '99thPercentile',
+    },
+  },
+  {
+    code: 'bytes-out-missing',
+    blocks: false,
+    applies: lacks('bytesOut'),
+    effect: 'bytes sent to consumers are not exported, so the ceiling on bytes out is not watched',
+    remedy: meter('BytesOutPerSec'),
+  },
+  {
+    code: 'replication-bytes-out-missing',
+    blocks: false,
+    applies: lacks('replicationBytesOut'),
+    effect: 'bytes sent to followers are not exported, so the ceiling on bytes out is not watched',
+    remedy: meter('ReplicationBytesOutPerSec'),
+  },
+  {
+    code: 'batches-missing',
+    blocks: false,
+    applies: lacks('batchesIn'),
+    effect: 'the count of batches is not exported, so the ceiling on batches is not watched',
+    remedy: meter('TotalProduceRequestsPerSec'),
+  },
+] as const satisfies readonly GapRule[];
+
+export type GapCode = (typeof RULES)[number]['code'];
+
+/** "a", "a and b", "a, b, c and 17 more". */
+export function listNames(names: readonly string[]): string {
+  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
+}
+
+function adviceFor({ remedy }: GapRule, namingId: string): string {
+  if (typeof remedy === 'string') {
+    return remedy;
+  }
+  const how = NAMINGS.find(({ id }) => id === namingId)?.advice;
+  const usual = "Add it to the exporter's rules, or name its series under metrics.names.";
+  return `It is the ${remedy.attribute} of ${remedy.mbean}. ${how ?? usual}`;
+}
+
+/** One entry for each kind of gap, with the brokers that have it and how to close it. */
+export function findGaps(brokers: readonly BrokerSummary[]): Array<Gap & { code: GapCode }> {
+  return RULES.flatMap((rule) => {
+    const affected = brokers.filter(
+      (broker) => rule.applies(broker) && broker.frozen === (rule.code === 'metrics-frozen'),
+    );
+    const [first] = affected;
+    if (!first) {
+      return [];
+    }
+    const where = affected.length === brokers.length ? 'every broker' : listNames(affected.map(({ name }) => name));
+    const message = `On ${where}, ${rule.effect}. ${adviceFor(rule, first.naming)}`;
+    return [{ code: rule.code, blocks: rule.blocks, message }];
+  });
+}
+
+/** The gaps that keep a trial from being judged. */
+export function trialGaps(brokers: readonly BrokerSummary[]): Problem[] {
+  const needed: GapCode[] = ['handler-idle-missing', 'under-replicated-missing'];
+  if (brokers.some(idleGap('smoothed-only'))) {
+    needed.push('handler-idle-smoothed');
+  }
+  return findGaps(brokers)
+    .filter(({ code, blocks }) => blocks || needed.includes(code))
+    .map(({ code, message }) => ({ code, message }));
+}

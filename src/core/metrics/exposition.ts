@@ -1,0 +1,76 @@
+import type { Labels } from './selector';
+import type { Pattern, Reading, Vocabulary } from './vocabulary';
+
+const NAME = /[ \t\uFEFF]*([a-zA-Z_:][\w:]*)[ \t]*/y;
+const LABEL = /[ \t]*([a-zA-Z_]\w*)[ \t]*=[ \t]*"([^"\\\n]*(?:\\.[^"\\\n]*)*)"[ \t]*,?/y;
+const LABELS_END = /[ \t]*\}/y;
+const VALUE = /[ \t]*([^\s]+)/y;
+
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+function unescape(value: string): string {
+  // Joining makes a copy. A mere slice would keep the whole page in memory for as long as a topic's name is kept.
+  return [...value.replace(/\\(.)/g, (_, letter: string) => (letter === 'n' ? '\n' : letter))].join('');
+}
+
+function parseRest(line: string, start: number): { labels: Labels; value: number } | null {
+  const labels: Record<string, string> = {};
+  let index = start;
+  if (line[index] === '{') {
+    index++;
+    for (let label; (label = matchAt(LABEL, line, index)); index = LABEL.lastIndex) {
+      labels[label[1] ?? ''] = unescape(label[2] ?? '');
+    }
+    if (!matchAt(LABELS_END, line, index)) {
+      return null;
+    }
+    index = LABELS_END.lastIndex;
+  }
+  return { labels, value: Number(matchAt(VALUE, line, index)?.[1]) };
+}
+
+/**
+ * Picks the known series out of a page in the Prometheus or OpenMetrics text format, piece by piece. Most of a page is
+ * of no interest, so only a line's name is looked at unless it is known. TYPE lines are ignored: they can be wrong.
+ */
+export class ExpositionReader {
+  private readonly readings: Reading[] = [];
+  private unfinished = '';
+  private lastName = '';
+  private lastPatterns: readonly Pattern[] | undefined;
+
+  constructor(private readonly vocabulary: Vocabulary) {}
+
+  write(text: string): void {
+    let start = 0;
+    for (let end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+      this.readLine(this.unfinished + text.slice(start, end));
+      this.unfinished = '';
+    }
+    // No series of interest has a line this long, so an endless one need not be kept.
+    this.unfinished = this.unfinished.length > 65_536 ? '#' : this.unfinished + text.slice(start);
+  }
+
+  end(): Reading[] {
+    this.write('\n');
+    return this.readings;
+  }
+
+  private readLine(line: string): void {
+    const name = matchAt(NAME, line, 0)?.[1];
+    if (name === undefined) {
+      return;
+    }
+    if (name !== this.lastName) {
+      this.lastName = name;
+      this.lastPatterns = this.vocabulary.named(name);
+    }
+    const rest = this.lastPatterns && parseRest(line, NAME.lastIndex);
+    if (rest && this.lastPatterns) {
+      this.readings.push({ patterns: this.lastPatterns, ...rest });
+    }
+  }
+}

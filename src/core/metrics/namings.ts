@@ -1,0 +1,188 @@
+import type { Signal } from './sample';
+
+export type SignalNames = Partial<Record<Signal, string | string[]>>;
+
+/** What one kind of setup calls each signal, as series selectors. Metric names match in any letter case. */
+export interface Naming {
+  id: string;
+  title: string;
+  names: SignalNames;
+  /** The label of per-topic series. */
+  topicLabel: string;
+  /** It leaves out the broker pool's idle meter even on Kafka 4.2, so that meter's absence says nothing. */
+  hidesBrokerPool?: boolean;
+  /** How to get a signal that this setup lacks. */
+  advice?: string;
+}
+
+type Spell = (prefix: string, mbean: string) => string | string[];
+
+/** How a set of exporter rules spells each kind of MBean attribute. */
+interface Spelling {
+  /** The Count of a meter named `…PerSec`. */
+  traffic: Spell;
+  idleCount: Spell;
+  idleOneMinute?: Spell;
+  idleLifetime?: Spell;
+  gauge: Spell;
+  controllerGauge?: Spell;
+  produceP99?: string;
+}
+
+const TOPICS = 'kafka_server_BrokerTopicMetrics';
+const POOL = 'kafka_server_KafkaRequestHandlerPool';
+const REPLICAS = 'kafka_server_ReplicaManager';
+const CONTROLLER = 'kafka_controller_KafkaController';
+const IDLE = 'RequestHandlerAvgIdlePercent';
+const QUANTILE_P99 = 'kafka_network_RequestMetrics_TotalTimeMs{request="Produce",quantile="0.99"}';
+
+function spell({ traffic, idleCount, idleOneMinute, idleLifetime, gauge, ...rest }: Spelling): SignalNames {
+  const { controllerGauge = gauge, produceP99 } = rest;
+  return {
+    messagesIn: traffic(TOPICS, 'MessagesInPerSec'),
+    bytesIn: traffic(TOPICS, 'BytesInPerSec'),
+    bytesOut: traffic(TOPICS, 'BytesOutPerSec'),
+    replicationBytesOut: traffic(TOPICS, 'ReplicationBytesOutPerSec'),
+    batchesIn: traffic(TOPICS, 'TotalProduceRequestsPerSec'),
+    handlerIdleNanoseconds: idleCount(POOL, IDLE),
+    brokerPoolIdleNanoseconds: idleCount(POOL, `Broker${IDLE}`),
+    controllerPoolIdle: idleCount(POOL, `Controller${IDLE}`),
+    handlerIdleOneMinuteRatio: idleOneMinute?.(POOL, IDLE),
+    brokerPoolIdleOneMinuteRatio: idleOneMinute?.(POOL, `Broker${IDLE}`),
+    handlerIdleLifetimeRatio: idleLifetime?.(POOL, IDLE),
+    underReplicatedPartitions: gauge(REPLICAS, 'UnderReplicatedPartitions'),
+    underMinIsrPartitions: gauge(REPLICAS, 'UnderMinIsrPartitionCount'),
+    activeControllers: controllerGauge(CONTROLLER, 'ActiveControllerCount'),
+    kraftControllerOffset: controllerGauge(CONTROLLER, 'LastAppliedRecordOffset'),
+    produceP99Ms: produceP99,
+  };
+}
+
+const suffixed =
+  (...suffixes: string[]): Spell =>
+  (prefix, mbean) =>
+    suffixes.map((suffix) => `${prefix}_${mbean}${suffix}`);
+
+const labeled =
+  (attribute: string): Spell =>
+  (prefix, mbean) =>
+    `${prefix}_${attribute}{name="${mbean}"}`;
+
+/** The JVM's own series, which the JMX exporter's agent adds under any rules. */
+export const PROCESS_NAMES: SignalNames = {
+  processStartSeconds: 'process_start_time_seconds',
+  processCpuSeconds: 'process_cpu_seconds_total',
+  classesLoaded: 'jvm_classes_loaded_total',
+};
+
+export const NAMINGS: readonly Naming[] = [
+  {
+    id: 'jmx-example',
+    title: "the JMX exporter's example rules, or Strimzi's",
+    topicLabel: 'topic',
+    names: spell({
+      traffic: (prefix, mbean) => `${prefix}_${mbean.replace('PerSec', '')}_total`,
+      // Exporter 1.x adds `_total` to every counter.
+      idleCount: suffixed('_count_total', '_count'),
+      idleLifetime: (prefix, mbean) => `${prefix}_${mbean.replace('Percent', '')}_percent`,
+      gauge: suffixed(''),
+      produceP99: QUANTILE_P99,
+    }),
+  },
+  {
+    id: 'confluent',
+    title: "Confluent's rules, or the Grafana Kafka mixin's",
+    topicLabel: 'topic',
+    names: spell({
+      traffic: suffixed(''),
+      // Exporter 1.x strips `_total` from a gauge, which puts the count and the ratio under one name.
+      idleCount: suffixed('{_objectname!~".*OneMinuteRate"}'),
+      idleOneMinute: suffixed('_OneMinuteRate', '_total', '{_objectname=~".*OneMinuteRate"}'),
+      gauge: suffixed(''),
+      produceP99: QUANTILE_P99,
+    }),
+  },
+  {
+    id: 'bitnami',
+    title: "the Bitnami chart's rules",
+    topicLabel: 'topic',
+    names: spell({
+      traffic: (prefix, mbean) => [`${prefix}_total_${mbean}_Count`, `${prefix}_${mbean}_Count{topic!=""}`],
+      idleCount: (prefix, mbean) => `${prefix}_total_${mbean}_Count`,
+      idleOneMinute: (prefix, mbean) => `${prefix}_total_${mbean}_OneMinuteRate`,
+      gauge: (prefix, mbean) => `${prefix}_total_${mbean}_Value`,
+      controllerGauge: suffixed('_Value'),
+    }),
+  },
+  {
+    id: 'no-rules',
+    title: 'the JMX exporter without rules, or Amazon MSK',
+    topicLabel: 'topic',
+    names: spell({
+      traffic: labeled('Count'),
+      idleCount: labeled('Count'),
+      idleOneMinute: labeled('OneMinuteRate'),
+      idleLifetime: labeled('MeanRate'),
+      gauge: labeled('Value'),
+      produceP99: 'kafka_network_RequestMetrics_99thPercentile{name="TotalTimeMs",request="Produce"}',
+    }),
+  },
+  {
+    id: 'strimzi-reporter',
+    title: 'Strimzi Metrics Reporter',
+    topicLabel: 'topic',
+    hidesBrokerPool: true,
+    advice: "Add it to the reporter's allowList.",
+    names: spell({
+      traffic: suffixed('_total'),
+      // Nanoseconds here, though Confluent's rules give the same name to a ratio.
+      idleCount: suffixed('_total'),
+      gauge: suffixed(''),
+      produceP99: QUANTILE_P99,
+    }),
+  },
+  {
+    id: 'aiven',
+    title: 'Aiven',
+    topicLabel: 'topic',
+    hidesBrokerPool: true,
+    advice: "Aiven chooses what it exports: if the service's Prometheus endpoint has it, name it under metrics.names.",
+    names: spell({
+      traffic: suffixed('_Count'),
+      idleCount: suffixed('_Count'),
+      idleOneMinute: suffixed('_OneMinuteRate'),
+      idleLifetime: suffixed('_MeanRate'),
+      gauge: suffixed('_Value'),
+      produceP99: 'kafka_network_RequestMetrics_TotalTimeMs_99thPercentile{request="Produce"}',
+    }),
+  },
+  {
+    id: 'opentelemetry',
+    title: "OpenTelemetry's JMX rules",
+    topicLabel: 'topic',
+    hidesBrokerPool: true,
+    advice: 'Add a rule for it to a custom JMX rules file, and name the series under metrics.names.',
+    // Whether a unit and `_total` are added depends on the collector's settings.
+    names: {
+      messagesIn: ['kafka_message_count_total', 'kafka_message_count'],
+      bytesIn: ['_bytes_total', '_total', ''].map((suffix) => `kafka_network_io${suffix}{direction="in"}`),
+      bytesOut: ['_bytes_total', '_total', ''].map((suffix) => `kafka_network_io${suffix}{direction="out"}`),
+      batchesIn: ['_total', ''].map((suffix) => `kafka_request_count${suffix}{type="produce"}`),
+      underReplicatedPartitions: ['kafka_partition_under_replicated', 'kafka_partition_underReplicated'],
+      produceP99Ms: ['_milliseconds', ''].map((suffix) => `kafka_request_time_99p${suffix}{type=~"[Pp]roduce"}`),
+      activeControllers: 'kafka_controller_active_count',
+    },
+  },
+  {
+    id: 'redpanda',
+    title: 'Redpanda',
+    topicLabel: 'redpanda_topic',
+    advice:
+      'Redpanda has no such metric, so rely on utilization, and alert on redpanda_cpu_busy_seconds_total and redpanda_kafka_under_replicated_replicas yourself.',
+    names: {
+      messagesIn: 'redpanda_kafka_records_produced_total',
+      bytesIn: 'redpanda_kafka_request_bytes_total{redpanda_request="produce"}',
+      bytesOut: 'redpanda_kafka_request_bytes_total{redpanda_request="consume"}',
+    },
+  },
+];

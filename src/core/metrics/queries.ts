@@ -1,0 +1,73 @@
+import { formatMatchers, type Matcher, oneOf } from './selector';
+import { CUSTOM_NAMING_ID, type Pattern, type Vocabulary } from './vocabulary';
+
+/** What Prometheus itself records of each scrape. */
+export const UP = 'up';
+export const SCRAPE_SECONDS = 'scrape_duration_seconds';
+
+/** Labels that multiply a metric's series, of which only one value is wanted. A series without the label passes. */
+const NARROWING_LABELS = ['request', 'quantile'];
+
+/** Exporters give a name as it is spelled or in lower case. Listing both lets the server use its index. */
+function nameMatcher(patterns: readonly Pattern[], others: string[] = []): Matcher {
+  return oneOf('__name__', [...patterns.flatMap(({ name }) => [name, name.toLowerCase()]), ...others]);
+}
+
+function wantedValues(patterns: readonly Pattern[], label: string): string[] {
+  const matchers = patterns.flatMap((pattern) => pattern.matchers);
+  return matchers.filter((matcher) => matcher.label === label && matcher.operator === '=').map(({ value }) => value);
+}
+
+/** Redpanda has no all-topics series, so only `topic` is ruled out: its own topic label is another. */
+const ALL_TOPICS: Matcher = { label: 'topic', operator: '=', value: '' };
+
+/**
+ * The series selectors that fetch every known signal: two for the built-in namings and one for each custom name,
+ * however many brokers there are.
+ */
+export function signalSelectors(vocabulary: Vocabulary, cluster: readonly Matcher[], withTopics: boolean): string[] {
+  const select = (...matchers: Matcher[]) =>
+    formatMatchers([...matchers, ...(withTopics ? [] : [ALL_TOPICS]), ...cluster]);
+  const narrow = (patterns: readonly Pattern[]) =>
+    NARROWING_LABELS.map((label) => oneOf(label, ['', ...wantedValues(patterns, label)]));
+  const builtIn = vocabulary.patterns.filter(({ naming }) => naming.id !== CUSTOM_NAMING_ID);
+  const custom = vocabulary.patterns.filter(({ naming }) => naming.id === CUSTOM_NAMING_ID);
+  // Kept apart, because at many sites every series has a `name` label of the site's own.
+  const byLabel = builtIn.filter((pattern) => wantedValues([pattern], 'name').length > 0);
+  const byName = builtIn.filter((pattern) => !byLabel.includes(pattern));
+  return [
+    select(nameMatcher(byName, [UP, SCRAPE_SECONDS]), ...narrow(byName)),
+    select(nameMatcher(byLabel), oneOf('name', wantedValues(byLabel, 'name')), ...narrow(byLabel)),
+    ...custom.map((pattern) => select(nameMatcher([pattern]), ...pattern.matchers)),
+  ];
+}
+
+interface TopicQuery {
+  cluster: readonly Matcher[];
+  brokerLabel: string;
+  namingIds: ReadonlySet<string>;
+  /** The other names of brokers that are scraped twice. */
+  aliases: readonly string[];
+  seconds: number;
+  count: number;
+}
+
+/** Bytes per second into the busiest topics, in the label `topic`. Null if the namings have no such series. */
+export function busiestTopicsQuery(vocabulary: Vocabulary, query: TopicQuery): string | null {
+  const { cluster, brokerLabel, namingIds, aliases, seconds, count } = query;
+  const rates = vocabulary.patterns
+    .filter(({ signal, naming }) => signal === 'bytesIn' && namingIds.has(naming.id))
+    .map((pattern) => {
+      const { topicLabel } = pattern.naming;
+      const series = formatMatchers([
+        nameMatcher([pattern]),
+        ...pattern.matchers,
+        { label: topicLabel, operator: '!=', value: '' },
+        oneOf(brokerLabel, ['', ...aliases], '!~'),
+        ...cluster,
+      ]);
+      const perBroker = `max by (${topicLabel}, ${brokerLabel}) (rate(${series}[${Math.ceil(seconds)}s]))`;
+      return `label_replace(${perBroker}, "topic", "$1", "${topicLabel}", "(.*)")`;
+    });
+  return rates.length > 0 ? `topk(${count}, sum by (topic) (${rates.join(' or ')}))` : null;
+}

@@ -1,0 +1,96 @@
+/** Counts that only grow while a broker's process lives. */
+export const COUNTERS = [
+  'messagesIn',
+  'bytesIn',
+  'bytesOut',
+  'replicationBytesOut',
+  'batchesIn',
+  'handlerIdleNanoseconds',
+  'brokerPoolIdleNanoseconds',
+  'processCpuSeconds',
+  'classesLoaded',
+] as const;
+
+const GAUGES = [
+  'handlerIdleOneMinuteRatio',
+  'brokerPoolIdleOneMinuteRatio',
+  'handlerIdleLifetimeRatio',
+  'underReplicatedPartitions',
+  'underMinIsrPartitions',
+  'produceP99Ms',
+  'activeControllers',
+  'processStartSeconds',
+  // Of these two, only the presence matters: a KRaft controller runs here, and it has the idle meter of Kafka 4.2.
+  'kraftControllerOffset',
+  'controllerPoolIdle',
+] as const;
+
+/** What the product reads from a node, whatever a site calls it. */
+export const SIGNALS = [...COUNTERS, ...GAUGES] as const;
+export type Signal = (typeof SIGNALS)[number];
+export type Values = Partial<Record<Signal, number>>;
+
+export const TOPIC_SIGNALS = ['messagesIn', 'bytesIn', 'bytesOut'] as const;
+export type TopicSignal = (typeof TOPIC_SIGNALS)[number];
+export type TopicCounts = Partial<Record<TopicSignal, number>>;
+
+/** One scrape of one node. A signal that it did not export is absent. */
+export interface Sample {
+  /** The middle of the scrape. */
+  atMs: number;
+  /** Half the scrape's duration: the values were read at most this far from `atMs`. */
+  uncertaintyMs: number;
+  /** The id of the naming that was recognized. */
+  naming: string;
+  values: Values;
+  /** Null without per-topic series. */
+  topics: Map<string, TopicCounts> | null;
+  /** The idle meter has read over 1.1 since the process started, so it adds up two thread pools. */
+  idleIsSum?: boolean;
+}
+
+/** Whether the process started anew between two samples of one node. */
+export function restartedBetween({ values: before }: Sample, { values: after }: Sample): boolean {
+  const fell = (signal: Signal) => (after[signal] ?? Infinity) < (before[signal] ?? -Infinity);
+  // Some exporters work the start time out from the uptime, so it wobbles.
+  const startMoved = Math.abs((after.processStartSeconds ?? NaN) - (before.processStartSeconds ?? NaN)) > 2;
+  const hasIdleCount = before.handlerIdleNanoseconds !== undefined && after.handlerIdleNanoseconds !== undefined;
+  // Traffic is the weaker witness: where it is a sum of topics, it also falls when a topic is deleted.
+  return startMoved || fell(hasIdleCount ? 'handlerIdleNanoseconds' : 'bytesIn');
+}
+
+/** Splits samples, oldest first, at every restart. */
+export function splitLives(samples: readonly Sample[]): Sample[][] {
+  const lives: Sample[][] = [];
+  let life: Sample[] = [];
+  for (const sample of samples) {
+    const previous = life.at(-1);
+    if (!previous || restartedBetween(previous, sample)) {
+      life = [];
+      lives.push(life);
+    }
+    life.push(sample);
+  }
+  return lives;
+}
+
+export function latestValue(samples: readonly Sample[], signal: Signal): number | null {
+  // The newest sample may be only half stored in Prometheus, so the one before it may speak too, but no older one.
+  return samples.at(-1)?.values[signal] ?? samples.at(-2)?.values[signal] ?? null;
+}
+
+/** The usual time between two of these samples. */
+export function typicalIntervalMs(samples: readonly Sample[]): number | null {
+  const times = samples.filter(({ values }) => values.bytesIn !== undefined).map(({ atMs }) => atMs);
+  const gaps = times.slice(1).map((atMs, index) => atMs - (times[index] ?? atMs));
+  return gaps.sort((a, b) => a - b)[Math.floor((gaps.length - 1) / 2)] ?? null;
+}
+
+/**
+ * The age at which a node's newest sample no longer speaks for the present: when two more should have come, and the
+ * runner has had a turn to fetch them. Until the interval is known, it is taken to be the slowest common one.
+ */
+export function staleAfterMs(samples: readonly Sample[], pollIntervalMs: number): number {
+  const allowanceMs = 5000;
+  return 2 * (typicalIntervalMs(samples.slice(-6)) ?? 30_000) + pollIntervalMs + allowanceMs;
+}

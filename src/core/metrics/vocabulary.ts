@@ -1,0 +1,117 @@
+import { maxBy, sum } from '../statistics';
+import { type Naming, NAMINGS, PROCESS_NAMES, type SignalNames } from './namings';
+import { type Sample, type Signal, SIGNALS, TOPIC_SIGNALS, type TopicCounts, type Values } from './sample';
+import { compileMatchers, type Labels, type Matcher, parseSelector } from './selector';
+
+/** One way in which a series can stand for a signal. */
+export interface Pattern {
+  name: string;
+  matchers: Matcher[];
+  matches(labels: Labels): boolean;
+  signal: Signal;
+  naming: Naming;
+}
+
+/** A series that was recognized, with its value. */
+export interface Reading {
+  patterns: readonly Pattern[];
+  labels: Labels;
+  value: number;
+}
+
+export const CUSTOM_NAMING_ID = 'custom';
+const PROCESS: Naming = { id: 'process', title: 'the JVM', names: PROCESS_NAMES, topicLabel: 'topic' };
+
+function patternsOf(naming: Naming): Pattern[] {
+  return SIGNALS.flatMap((signal) =>
+    [naming.names[signal] ?? []].flat().map((text) => {
+      const { name, matchers } = parseSelector(text);
+      return { name: name ?? '', matchers, matches: compileMatchers(matchers), signal, naming };
+    }),
+  );
+}
+
+const BUILT_IN = [...NAMINGS, PROCESS].flatMap(patternsOf);
+
+/** What a scrape says when it is read under one naming. */
+class Interpretation {
+  readonly values: Values = {};
+  readonly topics = new Map<string, TopicCounts>();
+
+  constructor(readonly naming: Naming) {}
+
+  add(signal: Signal, labels: Labels, value: number): void {
+    const topic = labels[this.naming.topicLabel];
+    const topicSignal = TOPIC_SIGNALS.find((candidate) => candidate === signal);
+    if (!topic) {
+      this.values[signal] ??= value;
+    } else if (topicSignal) {
+      const counts = this.topics.get(topic) ?? {};
+      counts[topicSignal] = (counts[topicSignal] ?? 0) + value;
+      this.topics.set(topic, counts);
+    }
+  }
+
+  /** Traffic is exported twice, per topic and for all topics. The topics stand in only where the total is missing. */
+  totals(): Values {
+    const totals = { ...this.values };
+    for (const signal of TOPIC_SIGNALS.filter((candidate) => totals[candidate] === undefined)) {
+      const counts = [...this.topics.values()].flatMap((topic) => topic[signal] ?? []);
+      if (counts.length > 0) {
+        totals[signal] = sum(counts);
+      }
+    }
+    return totals;
+  }
+}
+
+/** Every series name that means something: the built-in namings, and a site's own names, which win over them. */
+export class Vocabulary {
+  readonly patterns: readonly Pattern[];
+  /** The labels that tell one node's series apart. */
+  readonly seriesLabels: ReadonlySet<string>;
+  private readonly byName = new Map<string, Pattern[]>();
+
+  constructor(names: SignalNames = {}, topicLabel = 'topic') {
+    const custom = { id: CUSTOM_NAMING_ID, title: 'the names in the config', names, topicLabel, hidesBrokerPool: true };
+    this.patterns = [...BUILT_IN, ...patternsOf(custom)];
+    const labelsOf = ({ naming, matchers }: Pattern) => [naming.topicLabel, ...matchers.map(({ label }) => label)];
+    this.seriesLabels = new Set(['__name__', ...this.patterns.flatMap(labelsOf)]);
+    for (const pattern of this.patterns) {
+      const key = pattern.name.toLowerCase();
+      this.byName.set(key, [...(this.byName.get(key) ?? []), pattern]);
+    }
+  }
+
+  named(metricName: string): readonly Pattern[] | undefined {
+    return this.byName.get(metricName.toLowerCase());
+  }
+
+  /**
+   * Reads one scrape of one node under the naming that explains most of it, since one name can mean different things
+   * under two. Null if nothing in it is Kafka's.
+   */
+  interpret(readings: Iterable<Reading>): Pick<Sample, 'naming' | 'values' | 'topics'> | null {
+    const found = new Map<string, Interpretation>();
+    for (const { patterns, labels, value } of readings) {
+      for (const { naming, signal, matches } of patterns) {
+        // No signal can be negative, and exporters write -1 or NaN for "no value".
+        if (value >= 0 && value < Infinity && matches(labels)) {
+          const interpretation = found.get(naming.id) ?? new Interpretation(naming);
+          found.set(naming.id, interpretation);
+          interpretation.add(signal, labels, value);
+        }
+      }
+    }
+    const candidates = NAMINGS.flatMap(({ id }) => found.get(id) ?? []);
+    const best = maxBy(candidates, ({ values, topics }) => Object.keys(values).length + Math.min(topics.size, 1));
+    const custom = found.get(CUSTOM_NAMING_ID);
+    const named = custom?.totals().bytesIn === undefined ? (best ?? custom) : custom;
+    if (!named) {
+      return null;
+    }
+    const values = { ...found.get(PROCESS.id)?.values, ...best?.totals(), ...custom?.totals() };
+    const topics = [custom?.topics, best?.topics].find((candidate) => candidate?.size) ?? null;
+    return Object.keys(named.totals()).length > 0 ? { naming: named.naming.id, values, topics } : null;
+  }
+}

@@ -1,0 +1,14 @@
+/** Set by the runner, Prometheus or the alert rules, so a cluster's own `labels` cannot use them. */
+export const RESERVED_LABELS = [
+  'cluster',
+  'broker',
+  'topic',
+  'state',
+  'kind',
+  'reason',
+  'code',
+  'job',
+  'instance',
+  'alertname',
+  'severity',
+];

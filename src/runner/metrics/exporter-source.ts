@@ -1,0 +1,114 @@
+import { Failure, messageOf, type Problem } from '../../core/failure';
+import { ExpositionReader } from '../../core/metrics/exposition';
+import { History } from '../../core/metrics/history';
+import { identifyNodes, type KafkaNode } from '../../core/metrics/nodes';
+import type { Vocabulary } from '../../core/metrics/vocabulary';
+import { nowMs } from '../clock';
+import type { Access } from '../config/watch-schema';
+import { describeStatus, displayUrl, HttpClient } from './http-client';
+import type { MetricsSource, SourceOptions } from './source';
+
+interface Exporter {
+  url: URL;
+  name: string;
+  address?: string;
+  history: History;
+  failure: Problem | null;
+  scraping: Promise<void> | null;
+}
+
+/** The shortest form of the addresses that tells them all apart. */
+function namesOf(urls: readonly URL[]): string[] {
+  const forms = [(url: URL) => url.host, (url: URL) => url.host + url.pathname];
+  const names = forms.map((form) => urls.map(form)).find((all) => new Set(all).size === urls.length);
+  // What is left to differ in is the query, which may hold a secret.
+  return names ?? urls.map((url, index) => `${url.host}#${index + 1}`);
+}
+
+/** Scrapes each broker's exporter directly. */
+export class ExporterSource implements MetricsSource {
+  private readonly client: HttpClient;
+  private readonly exporters: Exporter[];
+
+  constructor(
+    addresses: readonly string[],
+    access: Access | undefined,
+    private readonly vocabulary: Vocabulary,
+    { retention }: SourceOptions,
+  ) {
+    this.client = new HttpClient(access);
+    const urls = [...new Set(addresses.map((address) => new URL(address).href))].map((href) => new URL(href));
+    const names = namesOf(urls);
+    this.exporters = urls.map((url, index) => ({
+      url,
+      name: names[index] ?? url.host,
+      history: new History(retention),
+      failure: null,
+      scraping: null,
+    }));
+  }
+
+  async poll(): Promise<void> {
+    await Promise.all(
+      this.exporters.map(
+        (exporter) => (exporter.scraping ??= this.scrape(exporter).finally(() => (exporter.scraping = null))),
+      ),
+    );
+  }
+
+  nodes(fromMs: number): KafkaNode[] {
+    return identifyNodes(
+      this.exporters.map(({ name, address, history, failure }) => ({
+        name,
+        address,
+        labels: {},
+        samples: history.reaching(fromMs),
+        failure,
+      })),
+    );
+  }
+
+  failure(): null {
+    return null;
+  }
+
+  close(): void {
+    this.client.close();
+  }
+
+  private async scrape(exporter: Exporter): Promise<void> {
+    const { url, history } = exporter;
+    const reader = new ExpositionReader(this.vocabulary);
+    const startMs = nowMs();
+    let firstByteMs: number | undefined;
+    try {
+      const { status, peer } = await this.client.send(url, {
+        // Packing a page would cost the broker more than sending it.
+        headers: { accept: 'text/plain;version=0.0.4, */*;q=0.1' },
+        onText(text) {
+          firstByteMs ??= nowMs();
+          reader.write(text);
+        },
+      });
+      if (status !== 200) {
+        throw new Failure('unreachable', describeStatus(status));
+      }
+      const reading = this.vocabulary.interpret(reader.end());
+      if (!reading) {
+        const advice = 'Check the address, or give your own metric names under metrics.names';
+        throw new Failure('no-kafka-metrics', `its page has no Kafka metrics under any known naming. ${advice}`);
+      }
+      // Exporters read every value before they send the first, so the time to transfer the page does not count.
+      const uncertaintyMs = ((firstByteMs ?? nowMs()) - startMs) / 2;
+      history.add({ ...reading, atMs: startMs + uncertaintyMs, uncertaintyMs });
+      exporter.address = peer + url.pathname + url.search;
+      exporter.failure = null;
+    } catch (error) {
+      exporter.failure = {
+        code: error instanceof Failure && error.code !== 'unreachable' ? error.code : 'exporter-unreachable',
+        message: `Cannot read the exporter at ${displayUrl(url)}: ${messageOf(error).replace(/\.$/, '')}.`,
+      };
+    }
+    history.forgetOld(nowMs());
+  }
+}

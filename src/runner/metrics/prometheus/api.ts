@@ -1,0 +1,73 @@
+import { Failure, messageOf } from '../../../core/failure';
+import type { Labels } from '../../../core/metrics/selector';
+import type { PrometheusConfig } from '../../config/watch-schema';
+import { describeStatus, displayUrl, HttpClient } from '../http-client';
+
+/** Seconds since 1970 on the server's clock, and a number as text. */
+type Point = [number, string];
+
+export interface Series {
+  metric: Labels;
+  value?: Point;
+  values?: Point[];
+}
+
+interface Envelope {
+  status?: string;
+  error?: unknown;
+  data?: { result?: unknown };
+}
+
+function parseEnvelope(text: string): Envelope {
+  try {
+    return (JSON.parse(text) as Envelope | null) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** The instant query endpoint of Prometheus, or of a server that speaks its API. */
+export class PrometheusApi {
+  readonly address: string;
+  private readonly endpoint: URL;
+  private readonly client: HttpClient;
+  private readonly headers: Record<string, string>;
+
+  constructor(config: PrometheusConfig) {
+    this.endpoint = new URL(config.url);
+    this.address = displayUrl(this.endpoint).replace(/\/$/, '');
+    this.endpoint.pathname = `${this.endpoint.pathname.replace(/(\/api\/v1(\/query)?)?\/*$/, '')}/api/v1/query`;
+    this.client = new HttpClient(config);
+    this.headers = { 'accept-encoding': 'gzip', ...(config.tenant && { [config.tenantHeader]: config.tenant }) };
+  }
+
+  async query(query: string): Promise<Series[]> {
+    const pieces: string[] = [];
+    try {
+      const form = new URLSearchParams({ query });
+      const request = { form, headers: this.headers, onText: (text: string) => pieces.push(text) };
+      const { status } = await this.client.send(this.endpoint, request);
+      const { data, error, status: outcome } = parseEnvelope(pieces.join(''));
+      if (outcome === 'success' && Array.isArray(data?.result)) {
+        return data.result as Series[];
+      }
+      // Only the complaints about a query are passed on. Other answers can quote the credentials.
+      if (typeof error === 'string' && [400, 422].includes(status)) {
+        throw new Failure('prometheus-query-failed', `it refused the query: ${error.slice(0, 300)}`);
+      }
+      throw new Failure(
+        'unreachable',
+        status === 200 ? 'its answer is not that of a query API' : describeStatus(status),
+      );
+    } catch (error) {
+      throw new Failure(
+        error instanceof Failure && error.code !== 'unreachable' ? error.code : 'prometheus-unreachable',
+        `Cannot query Prometheus at ${this.address}: ${messageOf(error).replace(/\.$/, '')}.`,
+      );
+    }
+  }
+
+  close(): void {
+    this.client.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { SCRAPE_SECONDS, UP } from '../../../core/metrics/queries';
+import type { Labels } from '../../../core/metrics/selector';
+import type { Reading, Vocabulary } from '../../../core/metrics/vocabulary';
+import type { Series } from './api';
+
+export interface Scrape {
+  readings: Reading[];
+  isUp?: boolean;
+  durationMs?: number;
+}
+
+export interface ScrapedTarget {
+  /** The same from one answer to the next. */
+  key: string;
+  name: string;
+  labels: Labels;
+  /** By the time at which each began, in milliseconds on the server's clock. */
+  scrapes: Map<number, Scrape>;
+}
+
+/** The names of the labels that all these series have. The others tell series apart, not targets. */
+function sharedLabelNames(series: readonly Series[], seriesLabels: ReadonlySet<string>): string[] {
+  const names = Object.keys(series[0]?.metric ?? {}).filter((name) => !seriesLabels.has(name));
+  return names.filter((name) => series.every(({ metric }) => name in metric)).sort();
+}
+
+function addSeries({ scrapes }: ScrapedTarget, { metric, values = [] }: Series, vocabulary: Vocabulary): void {
+  const patterns = vocabulary.named(metric.__name__ ?? '');
+  for (const [seconds, text] of values) {
+    const atMs = Math.round(seconds * 1000);
+    const scrape = scrapes.get(atMs) ?? { readings: [] };
+    scrapes.set(atMs, scrape);
+    if (patterns) {
+      scrape.readings.push({ patterns, labels: metric, value: Number(text) });
+    } else if (metric.__name__ === UP) {
+      scrape.isUp = text !== '0';
+    } else if (metric.__name__ === SCRAPE_SECONDS) {
+      scrape.durationMs = Number(text) * 1000;
+    }
+  }
+}
+
+/** Puts stored series back together into the scrapes that they came from. Series without the broker label are left out. */
+export function regroupScrapes(all: readonly Series[], brokerLabel: string, vocabulary: Vocabulary): ScrapedTarget[] {
+  const byBroker = new Map<string, Series[]>();
+  for (const series of all) {
+    const name = series.metric[brokerLabel];
+    if (name) {
+      (byBroker.get(name) ?? byBroker.set(name, []).get(name))?.push(series);
+    }
+  }
+  const targets = new Map<string, ScrapedTarget>();
+  for (const [name, ofBroker] of byBroker) {
+    const labelNames = sharedLabelNames(ofBroker, vocabulary.seriesLabels);
+    for (const series of ofBroker) {
+      const key = labelNames.reduce((text, label) => `${text}\0${series.metric[label]}`, name);
+      const target = targets.get(key) ?? { key, name, labels: series.metric, scrapes: new Map() };
+      targets.set(key, target);
+      addSeries(target, series, vocabulary);
+    }
+  }
+  return [...targets.values()];
+}

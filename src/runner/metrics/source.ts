@@ -1,0 +1,25 @@
+import type { Problem } from '../../core/failure';
+import type { Retention } from '../../core/metrics/history';
+import type { KafkaNode } from '../../core/metrics/nodes';
+
+export interface SourceOptions {
+  retention: Retention;
+  /** Whether samples must carry every topic's counts, even where that takes a further, larger query. */
+  allTopics: boolean;
+}
+
+/** Where one cluster's broker metrics come from. It remembers their recent samples. */
+export interface MetricsSource {
+  /**
+   * Asks for new samples, and resolves when they are in or have failed. It never throws. Whatever an earlier call is
+   * still waiting for is not asked again, so callers need not wait for one call before the next.
+   */
+  poll(): Promise<void>;
+  /** The nodes, with evenly spaced samples that reach back to `fromMs`, on the clock of `nowMs()`. */
+  nodes(fromMs: number): KafkaNode[];
+  /** Why the source as a whole gave nothing at the latest poll. */
+  failure(): Problem | null;
+  /** Bytes per second into the busiest topics, where the samples do not carry them. */
+  busiestTopics?(nodes: readonly KafkaNode[], seconds: number, count: number): Promise<Map<string, number>>;
+  close(): void;
+}
