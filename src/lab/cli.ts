@@ -1,15 +1,12 @@
 // `npm run lab`: a lab that lasts until Ctrl-C. Standard output is a config file for it, and the rest is commentary.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { stringify } from 'yaml';
 import { UsageError } from '../core/failure';
 import { formatBytesPerSecond, parseBytesPerSecond } from '../core/units';
-import { loadableCluster } from './cluster-config';
 import { runUntilInterrupted } from './interrupt';
-import { limitPerBroker, startLab, type LabOptions } from './lab';
+import { limitPerBroker, type LabOptions } from './lab';
+import { loadableCluster, startLastingLab, untilFailure } from './lasting-lab';
 import { DEFAULT_EXPORTER_VERSION, DEFAULT_KAFKA_VERSION } from './options';
-
-const HEALTH_CHECK_MS = 1000;
 
 interface Flags extends Omit<LabOptions, 'capBytesPerSecond' | 'brokerSettings'> {
   cap?: number[];
@@ -58,25 +55,18 @@ function describeLimit(caps: number[], brokers: number): string {
   return `With ${workload}, its limit is ${formatBytesPerSecond(limit)} per broker.`;
 }
 
-runUntilInterrupted(async (signal) => {
+runUntilInterrupted(async (signal, defer) => {
   const options = readOptions();
-  const lab = await startLab({ ...options, signal });
-  try {
-    process.stdout.write(stringify({ dataDir: './data', clusters: { lab: loadableCluster(lab) } }));
-    console.error(`\nThe lab is up, with its data and logs in ${lab.folder}.`);
-    if (lab.controllerExporterUrl) {
-      console.error(`The controller's metrics are at ${lab.controllerExporterUrl}.`);
-    }
-    if (options.capBytesPerSecond !== undefined) {
-      const caps = [options.capBytesPerSecond].flat().filter((cap) => cap !== null);
-      console.error(describeLimit(caps, lab.brokers.length));
-    }
-    console.error('Ctrl-C stops it and deletes its data.');
-    for (;;) {
-      await sleep(HEALTH_CHECK_MS, undefined, { signal });
-      lab.assertRunning();
-    }
-  } finally {
-    await lab.stop();
+  const lab = await startLastingLab({ ...options, signal }, defer);
+  process.stdout.write(stringify({ dataDir: './data', clusters: { lab: loadableCluster(lab) } }));
+  console.error(`\nThe lab is up, with its data and logs in ${lab.folder}.`);
+  if (lab.controllerExporterUrl) {
+    console.error(`The controller's metrics are at ${lab.controllerExporterUrl}.`);
   }
+  if (options.capBytesPerSecond !== undefined) {
+    const caps = [options.capBytesPerSecond].flat().filter((cap) => cap !== null);
+    console.error(describeLimit(caps, lab.brokers.length));
+  }
+  console.error('Ctrl-C stops it and deletes its data.');
+  await untilFailure(lab.assertRunning);
 });

@@ -5,7 +5,7 @@ import { install } from './installation';
 import { assignPorts, nodePaths, planNode, tidyJvmFlags, type Layout } from './layout';
 import { checkCap, resolveOptions, type LabOptions } from './options';
 import { LOOPBACK, portPicker } from './ports';
-import { waitForBrokers, waitForCoordinators, waitForExporter } from './readiness';
+import { waitForBrokers, waitForCoordinators, waitForHttp } from './readiness';
 import { runProgram, type ProgramOptions, type ProgramResult } from './run-program';
 import { randomKafkaId } from './storage';
 import { Supervisor } from './supervisor/client';
@@ -112,8 +112,9 @@ async function boot(layout: Layout, supervisor: Supervisor): Promise<Lab> {
     await waitForBrokers(address, brokerIds, assertRunning);
   }
   await waitForCoordinators(brokerById(1).address, assertRunning);
+  // The first scrape also loads the exporter's classes and fills its rule cache, so later ones are quick.
   const allExporters = controllerExporterUrl ? [...exporters, controllerExporterUrl] : exporters;
-  await Promise.all(allExporters.map((url) => waitForExporter(url, assertRunning)));
+  await Promise.all(allExporters.map((url) => waitForHttp(url, assertRunning)));
 
   const { classPath } = layout.installation;
   return {
@@ -140,7 +141,7 @@ async function boot(layout: Layout, supervisor: Supervisor): Promise<Lab> {
       const assertBrokerRunning = () => supervisor.assertRunning([brokerId]);
       broker.pid = await startNode(brokerId);
       await waitForBrokers(broker.address, [brokerId], assertBrokerRunning);
-      await waitForExporter(broker.exporterUrl, assertBrokerRunning);
+      await waitForHttp(broker.exporterUrl, assertBrokerRunning);
     },
     assertRunning,
     stop: () => supervisor.stop(),

@@ -35,9 +35,8 @@ export function waitForCoordinators(address: string, assertRunning: AssertRunnin
   );
 }
 
-/** The first scrape loads the exporter's classes and fills its rule cache, so later ones are quick. */
-export function waitForExporter(url: string, assertRunning: AssertRunning): Promise<void> {
-  return retry(`the exporter at ${url}`, assertRunning, async () => {
+export function waitForHttp(url: string, assertRunning: AssertRunning): Promise<void> {
+  return retry(url, assertRunning, async () => {
     const response = await fetch(url, { signal: AbortSignal.timeout(30_000) });
     await response.arrayBuffer();
     if (!response.ok) {

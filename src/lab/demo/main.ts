@@ -1,0 +1,79 @@
+// `npm run demo`: real brokers, a search for their limit, and a page on which live traffic moves over the result.
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { stringify } from 'yaml';
+import { formatBytesPerSecond } from '../../core/units';
+import { startPreview } from '../../preview/server';
+import { KafkaCluster } from '../../runner/kafka/cluster';
+import { runUntilInterrupted, type Defer } from '../interrupt';
+import { limitPerBroker, type Lab } from '../lab';
+import { loadableCluster, startLastingLab, untilFailure } from '../lasting-lab';
+import { LOOPBACK, portPicker } from '../ports';
+import { waitForHttp } from '../readiness';
+import { RunnerProcess } from './runner-process';
+import { WanderingTraffic } from './traffic';
+
+const RUNNER_DIR = path.join(__dirname, '../../../dist/runner');
+const CLI = path.join(RUNNER_DIR, 'cli.js');
+const CAP_BYTES_PER_SECOND = 6e6;
+/** For a search's default workload. */
+const TRUE_LIMIT = limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups: 1 });
+const SEARCH = ['search', 'staging', '--sizes', '100,1kB,10kB', '--profile', 'quick', '--yes'];
+/** Seconds where production has minutes, so that the dot moves while someone looks. */
+const WATCH = { interval: '2s', window: '8s' };
+
+const say = (message: string) => console.log(`\n${message}`);
+
+/** The config and the runner's database lie in the lab's folder, and go with it. */
+async function writeConfig(lab: Lab): Promise<string> {
+  const file = path.join(lab.folder, 'kafka-headroom.yaml');
+  const clusters = {
+    staging: { ...loadableCluster(lab), watch: WATCH },
+    production: { metrics: { exporters: lab.exporters }, limit: { from: 'staging' }, watch: WATCH },
+  };
+  await writeFile(file, stringify({ dataDir: './runner-data', clusters }, { aliasDuplicateObjects: false }));
+  return file;
+}
+
+async function demo(signal: AbortSignal, defer: Defer): Promise<void> {
+  defer(() => say('The demo has stopped, and its Kafka data is deleted.'));
+  say(`Starting three Kafka brokers, each capped to send ${formatBytesPerSecond(CAP_BYTES_PER_SECOND)}.`);
+  const lab = await startLastingLab({ capBytesPerSecond: CAP_BYTES_PER_SECOND, signal }, defer);
+  const configFile = await writeConfig(lab);
+  const command = (args: string[], output: 'shown' | 'hidden') => {
+    signal.throwIfAborted();
+    const runner = new RunnerProcess(CLI, [...args, '--config', configFile], output);
+    // At once, before it can complain that the brokers are gone.
+    signal.addEventListener('abort', () => void runner.kill());
+    defer(() => runner.ended);
+    return runner;
+  };
+
+  const listen = `${LOOPBACK}:${await portPicker()()}`;
+  const serve = command(['serve', '--listen', listen], 'hidden');
+  await waitForHttp(`http://${listen}/metrics`, () => serve.assertRunning());
+  const preview = await startPreview({ runnerUrl: `http://${listen}` });
+  const page = `${preview.url}?cluster=production`;
+
+  const show = async () => {
+    say(`Open ${page}\nThe page fills in as trials finish. Ctrl-C stops everything.`);
+    say(`Searching for the limit. By formula it is ${formatBytesPerSecond(TRUE_LIMIT)} per broker.\n`);
+    const exitCode = await command(SEARCH, 'shown').ended;
+    signal.throwIfAborted();
+    const typed = (args: string[]) => ['node', path.relative('.', CLI), ...args, '--config', configFile].join(' ');
+    if (exitCode !== 0) {
+      say(`The search did not finish, so there is no limit yet. To search again:\n  ${typed(SEARCH)}`);
+    }
+
+    const cluster = await KafkaCluster.connect({ bootstrap: lab.bootstrap });
+    const traffic = new WanderingTraffic(cluster, TRUE_LIMIT, path.join(RUNNER_DIR, 'worker.js'));
+    defer(() => traffic.close());
+    say('Synthetic traffic now wanders over the safe region. It pauses for any run, such as this one:');
+    console.log(`  ${typed(['load', 'staging', '--size', '1kB', '--rate', '8MB/s', '--duration', '30s'])}`);
+    say(`Watch it at ${page}\nCtrl-C stops everything.`);
+    await traffic.send(say, signal);
+  };
+  await Promise.race([show(), untilFailure(lab.assertRunning, () => serve.assertRunning())]);
+}
+
+runUntilInterrupted(demo);

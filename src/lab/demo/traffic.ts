@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { planDisk } from '../../core/disk';
+import { workloadSchema } from '../../core/workload';
+import type { KafkaCluster } from '../../runner/kafka/cluster';
+import { readLockHolder } from '../../runner/kafka/run-lock';
+import { TestTopics } from '../../runner/kafka/test-topics';
+import { describeBatches } from '../../runner/load/batch-shape';
+import type { Generator, Load, LoadSpec } from '../../runner/load/contract';
+import { createGenerator } from '../../runner/workers/generator';
+import { wander } from './wander';
+
+const TOPIC = 'demo-traffic';
+const DISK_BUDGET_BYTES_PER_BROKER = 200e6;
+const PRODUCERS = 4;
+/** How often the lock is read, and how long the traffic stays at one rate and size. */
+const STEP_MS = 1000;
+/** A load that is not replaced ends by itself. */
+const LONGEST_STEP_SECONDS = 15;
+
+const workload = workloadSchema.parse({ replicationFactor: 3, partitionsPerBroker: 2, consumerGroups: 0 });
+
+/** What stands in for production's clients. It is no run: it takes no lock, and gives way to whoever does. */
+export class WanderingTraffic {
+  /** A load has one rate and size, so two generators take turns: one prepares the next step while the other sends. */
+  private generators: [Generator, Generator];
+  private load: Load | undefined;
+
+  constructor(
+    private readonly cluster: KafkaCluster,
+    private readonly limitBytesPerSecondPerBroker: number,
+    workerEntry: string,
+  ) {
+    this.generators = [createGenerator({ workers: 1, workerEntry }), createGenerator({ workers: 1, workerEntry })];
+  }
+
+  /** Lasts until `signal` aborts. */
+  async send(say: (message: string) => void, signal: AbortSignal): Promise<never> {
+    await this.createTopic();
+    let paused = false;
+    for (let steps = 0; ; await sleep(STEP_MS, undefined, { signal })) {
+      // A coordinator that does not answer is most likely being overloaded by a run.
+      const holder = await readLockHolder(this.cluster).catch(() => 'a broker that does not answer');
+      if (paused !== (holder !== null)) {
+        paused = !paused;
+        say(paused ? `The traffic pauses for ${holder}.` : 'The traffic resumes.');
+      }
+      const next = paused ? undefined : await this.startStep((steps++ * STEP_MS) / 1000);
+      await this.load?.stop();
+      this.load = next;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.generators.map((generator) => generator.close()));
+  }
+
+  private async createTopic(): Promise<void> {
+    const disk = planDisk({
+      workload,
+      brokerCount: this.cluster.brokerIds.length,
+      budgetBytesPerBroker: DISK_BUDGET_BYTES_PER_BROKER,
+      retentionCheckSeconds: 2,
+      keepMuch: false,
+      largestBatchBytes: workload.batchBytes,
+    });
+    await new TestTopics(this.cluster, [TOPIC], workload).create(TOPIC, disk, 1);
+  }
+
+  private async startStep(seconds: number): Promise<Load> {
+    const { messageBytes, shareOfLimit } = wander(seconds);
+    const { wireBytesPerMessage } = await describeBatches(workload, messageBytes);
+    const bytesPerSecond = shareOfLimit * this.limitBytesPerSecondPerBroker * this.cluster.brokerIds.length;
+    const spec: LoadSpec = {
+      kafka: this.cluster.connection,
+      topics: [TOPIC],
+      groups: [],
+      workload,
+      messageBytes,
+      producers: PRODUCERS,
+      producerMessagesPerSecond: bytesPerSecond / wireBytesPerMessage / PRODUCERS,
+      connectionsPerProducer: 1,
+      batchesPerRequest: 1,
+      backlogMessages: 0,
+      maxSeconds: LONGEST_STEP_SECONDS,
+    };
+    const [idle, busy] = this.generators;
+    this.generators = [busy, idle];
+    return idle.start(spec);
+  }
+}
