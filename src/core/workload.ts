@@ -1,7 +1,18 @@
 import { z } from 'zod';
+import { formatBytes } from './units';
 
 export const COMPRESSIONS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const;
 export const MAX_CONSUMER_GROUPS = 10;
+
+/** The disk budget rests on these, so a workload may not change them. */
+export const MANAGED_TOPIC_SETTINGS = [
+  'retention.bytes',
+  'retention.ms',
+  'segment.bytes',
+  'segment.index.bytes',
+  'file.delete.delay.ms',
+  'cleanup.policy',
+];
 
 const payloadSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('random') }),
@@ -42,4 +53,32 @@ export interface BatchShape {
   wireBytesPerMessage: number;
   /** Record bytes before compression ÷ after. 1 without a codec. */
   compressionRatio: number;
+}
+
+function describePayload(payload: Workload['payload']): string {
+  if (payload.kind === 'compressible') {
+    return `payloads that shrink ${payload.ratio} times`;
+  }
+  return { random: 'random payloads', repeated: 'one repeated character', file: 'payloads from a file' }[payload.kind];
+}
+
+export function describeWorkload(workload: Workload): string {
+  const { acks, replicationFactor, topics, batchBytes, keys, compression, consumerGroups, consumerBacklogBytes } =
+    workload;
+  return [
+    `acks=${acks}`,
+    `replication factor ${replicationFactor}`,
+    topics > 1 && `${topics} topics`,
+    `${workload.partitionsPerBroker} partitions a broker`,
+    batchBytes > 0 ? `${formatBytes(batchBytes)} batches` : 'one message a batch',
+    workload.idempotent && 'idempotent',
+    keys > 0 && `${keys} keys`,
+    describePayload(workload.payload),
+    compression !== 'none' && compression,
+    `${consumerGroups} consumer group${consumerGroups === 1 ? '' : 's'}`,
+    consumerBacklogBytes > 0 && `${formatBytes(consumerBacklogBytes)} a broker behind`,
+    ...Object.entries(workload.topicConfig).map((setting) => setting.join('=')),
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

@@ -50,6 +50,8 @@ export interface Evidence {
   observedSeconds: number;
   /** Per broker. */
   offered: Traffic;
+  /** What the whole cluster kept up. When it was overloaded, that is roughly its limit. */
+  sustainedMessagesPerSecond: number | null;
   lowestHandlerIdleRatio: number | null;
   isrShrunkShare: number | null;
   /** From the intended send time. */
@@ -72,4 +74,9 @@ export interface Probe {
   messageBytes: number;
   /** For the whole cluster. */
   messagesPerSecond: number;
+}
+
+/** For the whole cluster. */
+export function offeredMessagesPerSecond(plan: Pick<TrialPlan, 'producers' | 'producerMessagesPerSecond'>): number {
+  return plan.producers * plan.producerMessagesPerSecond;
 }

@@ -3,8 +3,10 @@ import { version } from '../../../package.json';
 import { Failure, messageOf, type Problem, UsageError } from '../../core/failure';
 import { addCommonOptions } from './context';
 import { registerLimits } from './limits';
+import { registerLoad } from './load';
 import { hasPrintedJson, printable, printJson } from './output';
 import { registerRuns } from './runs';
+import { registerResume, registerSearch } from './search';
 
 /** After a failure, a connection that was left open must not keep the command from ending. */
 const EXIT_GRACE_MS = 2000;
@@ -32,7 +34,9 @@ function createProgram(): Command {
     .addHelpText('after', HELP_FOOTER);
   addCommonOptions(program);
 
-  registerRuns(program);
+  registerSearch(program);
+  registerLoad(program);
+  registerResume(registerRuns(program));
   registerLimits(program);
   return program;
 }

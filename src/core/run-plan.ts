@@ -1,0 +1,152 @@
+import { assertFitsDisk, type DiskSituation, highestBytesPerSecond, peakBytesPerBroker } from './disk';
+import { UsageError } from './failure';
+import type { LoadRequest, SearchRequest } from './run';
+import type { Aim, Goal } from './search/goal';
+import { assertObservable, type Durations, durationsOf, splitLoadDuration } from './search/profiles';
+import { LEAST_BATCHES } from './trial/doubts';
+import type { TrialPlan } from './trial/trial';
+import { formatBytes, formatBytesPerSecond, formatSeconds } from './units';
+import type { BatchShape } from './workload';
+
+/** What a run is planned against. */
+export interface Circumstances {
+  disk: DiskSituation;
+  replicaLagSeconds: number;
+  sampleIntervalSeconds: number;
+  /** Bytes as brokers count them, for the whole cluster. */
+  capBytesPerSecond: number;
+  capSeconds: number;
+}
+
+/** What the user is shown before any load. */
+export interface Expectation {
+  seconds: number;
+  diskBytesPerBroker: number;
+  /** For the whole cluster. */
+  highestBytesPerSecond: number;
+}
+
+export interface SearchPlan extends Expectation {
+  goals: Goal[];
+  durations: Durations;
+}
+
+export interface LoadPlan extends Expectation {
+  trial: TrialPlan;
+  warmUpSeconds: number;
+  observationSeconds: number;
+}
+
+/** Before the confirmation, the repeat with more connections included. From the simulator. */
+const TYPICAL_TRIALS = { guided: 4, bisect: 8 };
+const TYPICAL_RECOVERY_SECONDS = 2;
+/** Enough connections that round trips seldom hold a fixed rate back. */
+const FIXED_RATE_PRODUCERS = 32;
+/** At full speed, few producers with full requests cost both sides least. */
+const FULL_SPEED_PRODUCERS = 8;
+
+function assertWithinTime(seconds: number, { capSeconds }: Circumstances): void {
+  if (seconds > capSeconds) {
+    throw new UsageError(
+      'over-cap',
+      `This run would take about ${formatSeconds(seconds)}, and caps.duration allows ${formatSeconds(capSeconds)}.`,
+    );
+  }
+}
+
+function highestRate({ disk, capBytesPerSecond }: Circumstances, seconds: number) {
+  const byDisk = highestBytesPerSecond(disk, seconds);
+  const reason =
+    byDisk < capBytesPerSecond
+      ? `the disk budget of ${formatBytes(disk.budgetBytesPerBroker)} a broker (caps.diskPerBroker) allows, with topics trimmed every ${formatSeconds(disk.retentionCheckSeconds)}`
+      : 'caps.rate allows';
+  return { bytesPerSecond: Math.min(byDisk, capBytesPerSecond), reason };
+}
+
+export function planSearch(
+  request: SearchRequest,
+  aims: ReadonlyArray<Aim & { shape: BatchShape }>,
+  circumstances: Circumstances,
+): SearchPlan {
+  const { disk, capSeconds } = circumstances;
+  const durations = durationsOf(request.profile, circumstances.replicaLagSeconds);
+  const { warmUpSeconds, observationSeconds, confirmationSeconds } = durations;
+  assertObservable(
+    observationSeconds,
+    circumstances.sampleIntervalSeconds,
+    'Use a longer --profile, or scrape more often.',
+  );
+
+  const overheadSeconds = warmUpSeconds + TYPICAL_RECOVERY_SECONDS;
+  const goalSeconds =
+    TYPICAL_TRIALS[request.strategy] * (overheadSeconds + observationSeconds) + overheadSeconds + confirmationSeconds;
+  const seconds = durations.leastClusterWarmUpSeconds + aims.length * goalSeconds;
+  assertWithinTime(seconds, circumstances);
+
+  const highest = highestRate(circumstances, capSeconds);
+  const goals = aims.map(({ shape, ...aim }): Goal => {
+    const lowestRate = (LEAST_BATCHES * shape.messagesPerBatch * disk.brokerCount) / observationSeconds;
+    const lowestBytesPerSecond = lowestRate * shape.wireBytesPerMessage;
+    assertFitsDisk(disk, lowestBytesPerSecond, capSeconds);
+    if (lowestBytesPerSecond > highest.bytesPerSecond) {
+      throw new UsageError(
+        'over-cap',
+        `The smallest step at ${formatBytes(aim.messageBytes)} is ${formatBytesPerSecond(lowestBytesPerSecond)}, which is more than ${highest.reason}.`,
+      );
+    }
+    return {
+      ...aim,
+      shape,
+      lowestRate,
+      highestRate: highest.bytesPerSecond / shape.wireBytesPerMessage,
+      highestRateReason: highest.reason,
+    };
+  });
+  return {
+    goals,
+    durations,
+    seconds,
+    highestBytesPerSecond: highest.bytesPerSecond,
+    diskBytesPerBroker: peakBytesPerBroker(disk, highest.bytesPerSecond, capSeconds),
+  };
+}
+
+export function planLoad(request: LoadRequest, shape: BatchShape, circumstances: Circumstances): LoadPlan {
+  const { disk, capBytesPerSecond } = circumstances;
+  const { messageBytes, durationSeconds, workload } = request;
+  const times = splitLoadDuration(durationSeconds);
+  assertObservable(times.observationSeconds, circumstances.sampleIntervalSeconds, 'Give a longer --duration.');
+
+  // Filling a backlog comes on top of the duration, and at full speed nobody knows how long it takes.
+  const backlogBytes = workload.consumerBacklogBytes * disk.brokerCount;
+  const bytesPerSecond =
+    request.bytesPerSecond === 'max'
+      ? highestRate(circumstances, backlogBytes > 0 ? circumstances.capSeconds : durationSeconds).bytesPerSecond
+      : (request.bytesPerSecond / messageBytes) * shape.wireBytesPerMessage;
+  const seconds = durationSeconds + backlogBytes / bytesPerSecond;
+  if (bytesPerSecond > capBytesPerSecond) {
+    throw new UsageError(
+      'over-cap',
+      `With record framing this load is ${formatBytesPerSecond(bytesPerSecond)}, and caps.rate allows ${formatBytesPerSecond(capBytesPerSecond)}.`,
+    );
+  }
+  assertWithinTime(seconds, circumstances);
+  assertFitsDisk(disk, bytesPerSecond, seconds);
+
+  const producers = request.bytesPerSecond === 'max' ? FULL_SPEED_PRODUCERS : FIXED_RATE_PRODUCERS;
+  return {
+    ...times,
+    seconds,
+    highestBytesPerSecond: bytesPerSecond,
+    diskBytesPerBroker: peakBytesPerBroker(disk, bytesPerSecond, seconds),
+    trial: {
+      target: 'point',
+      purpose: 'fixed-load',
+      messageBytes,
+      producers,
+      producerMessagesPerSecond: bytesPerSecond / shape.wireBytesPerMessage / producers,
+      connectionsPerProducer: 1,
+      long: false,
+    },
+  };
+}

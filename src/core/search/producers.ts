@@ -1,0 +1,39 @@
+import type { TrialPlan } from '../trial/trial';
+import { ROUNDING_RATIO } from './bracket';
+import type { Proposal } from './strategies';
+
+/** The estimated limit is this many producers, so one more is a step of 2.5%. */
+export const PRODUCERS_AT_ESTIMATE = 40;
+/** With fewer, one producer would be a step of over 5%, and no bracket could close. */
+const FEWEST_PRODUCERS = 20;
+const MOST_PRODUCERS = 200;
+
+type Producers = Pick<TrialPlan, 'producers' | 'producerMessagesPerSecond'>;
+
+/**
+ * Turns a proposal into a number of equal-rate producers whose total lies strictly between two rates. The producers'
+ * rate is halved or doubled only when their number would leave its useful range, so nobody has to choose it.
+ */
+export function toProducers(
+  proposal: Proposal,
+  estimatedRate: number,
+  aboveRate: number,
+  belowRate: number,
+): Producers {
+  const rate = Math.min(Math.max(proposal.rate, aboveRate), belowRate);
+  let each = estimatedRate / PRODUCERS_AT_ESTIMATE;
+  while (rate / each > MOST_PRODUCERS) {
+    each *= 2;
+  }
+  for (; ; each /= 2) {
+    const fewest = Math.floor((aboveRate / each) * ROUNDING_RATIO) + 1;
+    const most = Math.ceil(belowRate / each / ROUNDING_RATIO) - 1;
+    const wanted =
+      proposal.rounding === 'down'
+        ? Math.floor((rate / each) * ROUNDING_RATIO)
+        : Math.ceil(rate / each / ROUNDING_RATIO);
+    if (fewest <= most && wanted >= FEWEST_PRODUCERS) {
+      return { producers: Math.min(Math.max(wanted, fewest), most), producerMessagesPerSecond: each };
+    }
+  }
+}

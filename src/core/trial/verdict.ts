@@ -1,0 +1,81 @@
+import { findCongestion, type Finding } from '../congestion';
+import type { Traffic } from '../limit/limit';
+import { formatCount } from '../units';
+import { findDoubts, findGeneratorLimit } from './doubts';
+import type { TrialFacts } from './facts';
+import { findShortfall, slowestFlow, sustainedInTrial } from './flows';
+import type { Cause, Evidence, Judgment, Verdict } from './trial';
+
+/** The brokers' Produce p99 remembers an overload for five minutes or more. */
+export const PRODUCE_P99_MEMORY_SECONDS = 360;
+
+function trafficPerBroker({ brokerCount, shape, workload }: TrialFacts, clusterMessagesPerSecond: number): Traffic {
+  const messagesPerSecond = clusterMessagesPerSecond / brokerCount;
+  const bytesPerSecond = messagesPerSecond * shape.wireBytesPerMessage;
+  return {
+    messagesPerSecond,
+    bytesPerSecond,
+    bytesOutPerSecond: bytesPerSecond * (workload.replicationFactor - 1 + workload.consumerGroups),
+    batchesPerSecond: messagesPerSecond / shape.messagesPerBatch,
+  };
+}
+
+function findSlowness({ load: { latency }, thresholds: { latencyP99Ms } }: TrialFacts): Finding | null {
+  return latency && latencyP99Ms !== undefined && latency.p99Ms > latencyP99Ms
+    ? {
+        cause: 'too-slow',
+        message: `The p99 produce latency was ${formatCount(latency.p99Ms)} ms (threshold: ${formatCount(latencyP99Ms)} ms).`,
+      }
+    : null;
+}
+
+function decide(facts: TrialFacts, deliveredShare: number): [Verdict, Array<Finding<Cause>>] {
+  const doubts = findDoubts(facts);
+  if (doubts.length > 0) {
+    return ['inconclusive', doubts];
+  }
+  const seenByBrokers = findCongestion(facts.metrics, facts.thresholds);
+  const seenByClients = [findShortfall(facts), findSlowness(facts)].filter((finding) => finding !== null);
+  const generatorLimit = seenByClients.length > 0 ? findGeneratorLimit(facts, 1 - deliveredShare) : null;
+  if (generatorLimit) {
+    // What the clients saw may be their own fault. What the brokers saw stands: they congested on even less than
+    // was offered.
+    return seenByBrokers.length > 0 ? ['congested', seenByBrokers] : ['inconclusive', [generatorLimit]];
+  }
+  const findings = [...seenByBrokers, ...seenByClients];
+  return [findings.length > 0 ? 'congested' : 'safe', findings];
+}
+
+export function judgeTrial(facts: TrialFacts): Judgment {
+  const slowest = facts.load.missingWorkers > 0 ? undefined : slowestFlow(facts);
+  const deliveredShare = Math.min(1, slowest?.share ?? 0);
+  const [verdict, findings] = decide(facts, deliveredShare);
+  return {
+    verdict,
+    causes: [...new Set(findings.map((finding) => finding.cause))],
+    findings,
+    delivered: slowest ? trafficPerBroker(facts, deliveredShare * facts.offeredMessagesPerSecond) : null,
+  };
+}
+
+/** `steadySeconds` is how long the cluster had been at this rate, warm-up included. */
+export function gatherEvidence(facts: TrialFacts, steadySeconds: number): Evidence {
+  const { load, metrics } = facts;
+  const extreme = (pick: (...values: number[]) => number, values: Array<number | null>) =>
+    values.length > 0 && values.every((value) => value !== null) ? pick(...values) : null;
+  const produceP99s = metrics.brokers.map((broker) => broker.produceP99Ms);
+  return {
+    observedSeconds: load.seconds,
+    offered: trafficPerBroker(facts, facts.offeredMessagesPerSecond),
+    sustainedMessagesPerSecond: load.missingWorkers > 0 ? null : sustainedInTrial(facts),
+    lowestHandlerIdleRatio: extreme(
+      Math.min,
+      metrics.brokers.map((broker) => broker.handlerIdleRatio),
+    ),
+    isrShrunkShare: metrics.isrShrunkShare,
+    latencyP99Ms: load.latency?.p99Ms ?? null,
+    produceP99Ms: steadySeconds >= PRODUCE_P99_MEMORY_SECONDS ? extreme(Math.max, produceP99s) : null,
+    compressionRatio: facts.shape.compressionRatio,
+    errors: load.errors.map(({ code, name, count }) => ({ code, name, count })),
+  };
+}

@@ -1,0 +1,157 @@
+import { availableParallelism } from 'node:os';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { messageOf, UsageError } from '../../core/failure';
+import { clamp } from '../../core/statistics';
+import { parseBytes } from '../../core/units';
+import { COMPRESSIONS, MANAGED_TOPIC_SETTINGS, type Workload, workloadSchema } from '../../core/workload';
+
+const DEFAULT_REPLICATION_FACTOR = 3;
+const MOST_WORKERS = 256;
+const MOST_MESSAGE_BYTES = 16_000_000;
+
+/** The flags that `search` and `load` share. */
+export interface RunOptions {
+  acks?: Workload['acks'];
+  replicationFactor?: number;
+  partitionsPerBroker?: number;
+  topics?: number;
+  batchBytes?: number;
+  idempotent?: boolean;
+  keys?: number;
+  payload?: 'random' | 'repeated';
+  compressionRatio?: number;
+  payloadFile?: string;
+  compression?: Workload['compression'];
+  consumerGroups?: number;
+  consumerBacklog?: number;
+  topicConfig?: Record<string, string>;
+  workers: number;
+  yes?: boolean;
+}
+
+/** Lets commander name the flag in a parser's error. */
+export function argument<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  };
+}
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices).argParser((text) => {
+    if (!choices.includes(text.toLowerCase())) {
+      throw new InvalidArgumentError(`Choose one of: ${choices.join(', ')}.`);
+    }
+    return text.toLowerCase();
+  });
+}
+
+export function parseMessageBytes(text: string): number {
+  const bytes = parseBytes(text);
+  if (bytes < 1 || bytes > MOST_MESSAGE_BYTES) {
+    throw new Error(`A message has 1 to ${MOST_MESSAGE_BYTES} bytes, not "${text}".`);
+  }
+  return bytes;
+}
+
+function parseNumber(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) {
+    throw new InvalidArgumentError('Give a number.');
+  }
+  return Number(text);
+}
+
+function parseWorkers(text: string): number {
+  const workers = parseNumber(text);
+  if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_WORKERS}.`);
+  }
+  return workers;
+}
+
+function addTopicSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^\s*([\w.-]+)\s*=\s*(.*?)\s*$/.exec(text) ?? [];
+  if (name === undefined || value === undefined) {
+    throw new InvalidArgumentError('Give name=value, such as compression.type=gzip.');
+  }
+  if (MANAGED_TOPIC_SETTINGS.includes(name)) {
+    throw new InvalidArgumentError(`The runner sets ${name} itself, to keep to caps.diskPerBroker.`);
+  }
+  return { ...settings, [name]: value };
+}
+
+export function addRunOptions(command: Command): Command {
+  return command
+    .option(
+      '--workers <count>',
+      'processes that generate the load',
+      parseWorkers,
+      clamp(availableParallelism() - 1, 1, 8),
+    )
+    .option('--yes', 'do not ask for confirmation')
+    .optionsGroup('Workload:')
+    .addOption(choice('--acks <acks>', 'what producers wait for; all by default', ['all', '1']))
+    .option('--replication-factor <count>', '3 by default, or the broker count if that is less', parseNumber)
+    .option('--partitions-per-broker <count>', 'that each broker leads in each topic (default: 10)', parseNumber)
+    .option('--topics <count>', 'test topics (default: 1)', parseNumber)
+    .option('--batch-bytes <size>', '0 sends one message a batch (default: 16KiB)', argument(parseBytes))
+    .option('--idempotent', 'send with producer ids and sequence numbers')
+    .option('--keys <count>', 'distinct keys (default: none)', parseNumber)
+    .addOption(choice('--compression <codec>', "the producers' codec; none by default", COMPRESSIONS))
+    .addOption(
+      choice('--payload <kind>', 'random bytes (the default), or one repeated character', ['random', 'repeated']),
+    )
+    .addOption(
+      new Option('--compression-ratio <ratio>', 'payloads that the codec shrinks this many times')
+        .conflicts('payload')
+        .argParser(parseNumber),
+    )
+    .addOption(new Option('--payload-file <file>', 'samples, one a line').conflicts(['payload', 'compressionRatio']))
+    .option('--consumer-groups <count>', '0 to 10 (default: 1)', parseNumber)
+    .option(
+      '--consumer-backlog <size>',
+      'how far behind the readers are, per broker (default: 0)',
+      argument(parseBytes),
+    )
+    .option('--topic-config <name=value>', 'a setting of the test topics; may be repeated', addTopicSetting)
+    .optionsGroup('Options:');
+}
+
+async function payloadOf({
+  payload = 'random',
+  compressionRatio,
+  payloadFile,
+}: RunOptions): Promise<Workload['payload']> {
+  if (payloadFile !== undefined) {
+    return (await import('../load/batches/payload-file')).readPayloadFile(payloadFile);
+  }
+  return compressionRatio === undefined ? { kind: payload } : { kind: 'compressible', ratio: compressionRatio };
+}
+
+/** Checks the flags at once. The result waits for the broker count, which the default replication factor needs. */
+export async function workloadFrom(options: RunOptions): Promise<(brokerCount: number) => Workload> {
+  const { acks, partitionsPerBroker, topics, batchBytes, idempotent, keys, compression, consumerGroups } = options;
+  const parsed = workloadSchema.safeParse({
+    ...{ acks, partitionsPerBroker, topics, batchBytes, idempotent, keys, compression, consumerGroups },
+    replicationFactor: options.replicationFactor ?? DEFAULT_REPLICATION_FACTOR,
+    payload: await payloadOf(options),
+    consumerBacklogBytes: options.consumerBacklog,
+    topicConfig: options.topicConfig,
+  });
+  if (!parsed.success) {
+    const [{ path = [], message = '' } = {}] = parsed.error.issues;
+    const flag = path[0] === 'payload' ? 'compression-ratio' : String(path[0]).replace(/[A-Z]/g, '-$&').toLowerCase();
+    throw new UsageError('bad-usage', `--${flag}: ${message}.`);
+  }
+  const workload = parsed.data;
+  if (workload.consumerBacklogBytes > 0 && workload.consumerGroups === 0) {
+    throw new UsageError('bad-usage', '--consumer-backlog needs at least one consumer group to read it.');
+  }
+  return (brokerCount) => ({
+    ...workload,
+    replicationFactor: options.replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount),
+  });
+}

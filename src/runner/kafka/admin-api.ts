@@ -1,0 +1,134 @@
+// @ts-expect-error kafkajs has no types for its internals.
+import Decoder from 'kafkajs/src/protocol/decoder.js';
+// @ts-expect-error kafkajs has no types for its internals.
+import Encoder from 'kafkajs/src/protocol/encoder.js';
+// @ts-expect-error kafkajs has no types for its internals.
+import metadataResponse from 'kafkajs/src/protocol/requests/metadata/v5/response.js';
+import { sum } from '../../core/statistics';
+import type { Address, ControlApi } from '../load/wire/kafkajs-internals';
+
+// The runner talks to kafkajs's brokers and not to its admin client. That one asks for the metadata of every topic
+// before each call and throws all of it away over one partition's error, so a stranger's sick topic would stop a run.
+
+export interface PartitionOffsets {
+  topic: string;
+  partitions: Array<{ partition: number; offset: string }>;
+}
+
+export interface AdminApi extends ControlApi {
+  versions: Record<number, { maxVersion: number } | undefined>;
+  connectionPool: { send<T>(exchange: { request: object; response: object }): Promise<T> };
+  createTopics(request: {
+    timeout: number;
+    topics: Array<{
+      topic: string;
+      replicaAssignment: Array<{ partition: number; replicas: number[] }>;
+      configEntries: Array<{ name: string; value: string }>;
+    }>;
+  }): Promise<unknown>;
+  deleteTopics(request: { topics: string[]; timeout: number }): Promise<unknown>;
+  deleteRecords(request: { topics: PartitionOffsets[] }): Promise<unknown>;
+  deleteGroups(groupIds: string[]): Promise<{ results: Array<{ errorCode: number; error?: Error }> }>;
+  describeGroups(request: { groupIds: string[] }): Promise<{ groups: Array<{ protocol: string; members: unknown[] }> }>;
+  describeConfigs(request: { resources: Array<{ type: number; name: string; configNames: string[] }> }): Promise<{
+    resources: Array<{ configEntries: Array<{ configName: string; configValue: string | null }> }>;
+  }>;
+}
+
+export interface PartitionMetadata {
+  partitionId: number;
+  /** −1 when there is none. */
+  leader: number;
+  replicas: number[];
+  isr: number[];
+}
+
+export interface Metadata {
+  clusterId: string;
+  controllerId: number;
+  brokers: Array<Address & { nodeId: number }>;
+  topicMetadata: Array<{ topic: string; topicErrorCode: number; partitionMetadata: PartitionMetadata[] }>;
+}
+
+function exchange<T>(api: AdminApi, request: object, body: unknown, decode: (bytes: Buffer) => Promise<T> | T) {
+  return api.connectionPool.send<T>({
+    request: { ...request, encode: () => body },
+    response: { decode, parse: (decoded: T) => decoded },
+  });
+}
+
+/** Errors of topics and partitions are part of the answer, not thrown. It never creates a topic. */
+export function fetchMetadata(api: AdminApi, topics: readonly string[] | 'all'): Promise<Metadata> {
+  const body = topics === 'all' ? new Encoder().writeInt32(-1) : new Encoder().writeArray(topics);
+  const request = { apiKey: 3, apiVersion: 5, apiName: 'Metadata' };
+  return exchange<Metadata>(api, request, body.writeBoolean(false), metadataResponse.decode);
+}
+
+export interface DiskUsage {
+  /** On the fullest of the broker's log directories. */
+  freeBytes: number;
+  /** Held by the partitions that were asked about. */
+  usedBytes: number;
+}
+
+interface FieldReader {
+  readInt16(): number;
+  readInt32(): number;
+  readInt64(): { toString(): string };
+  readBoolean(): boolean;
+  readUVarIntString(): string;
+  readUVarIntArray<T>(readItem: () => T): T[];
+  readTaggedFields(): unknown;
+}
+
+function decodeLogDirs(bytes: Buffer): DiskUsage | null {
+  const fields: FieldReader = new Decoder(bytes);
+  const readLong = () => Number(fields.readInt64().toString());
+  const readStructs = <T>(read: () => T) =>
+    fields.readUVarIntArray(() => {
+      const struct = read();
+      fields.readTaggedFields();
+      return struct;
+    });
+  const readPartitionBytes = () => {
+    const [, sizeBytes] = [fields.readInt32(), readLong(), readLong(), fields.readBoolean()] as const;
+    return sizeBytes;
+  };
+  const readTopicBytes = () => sum(([fields.readUVarIntString(), readStructs(readPartitionBytes)] as const)[1]);
+  const readDirectory = () => ({
+    errorCode: fields.readInt16(),
+    path: fields.readUVarIntString(),
+    usedBytes: sum(readStructs(readTopicBytes)),
+    totalBytes: readLong(),
+    freeBytes: readLong(),
+  });
+  fields.readTaggedFields();
+  const [, errorCode, directories] = [fields.readInt32(), fields.readInt16(), readStructs(readDirectory)] as const;
+  const healthy = directories.filter((directory) => directory.errorCode === 0 && directory.freeBytes >= 0);
+  return errorCode === 0 && healthy.length > 0
+    ? {
+        freeBytes: Math.min(...healthy.map((directory) => directory.freeBytes)),
+        usedBytes: sum(healthy.map((directory) => directory.usedBytes)),
+      }
+    : null;
+}
+
+/** DescribeLogDirs v4, which kafkajs lacks. Null before Kafka 3.3, and without the right to describe the cluster. */
+export async function fetchDiskUsage(
+  api: AdminApi,
+  topics: readonly string[],
+  partitionsPerTopic: number,
+): Promise<DiskUsage | null> {
+  const request = { apiKey: 35, apiVersion: 4, apiName: 'DescribeLogDirs' };
+  if ((api.versions[request.apiKey]?.maxVersion ?? 0) < request.apiVersion) {
+    return null;
+  }
+  const noTags = 0;
+  const partitions = Array.from({ length: partitionsPerTopic }, (_, index) => new Encoder().writeInt32(index));
+  const entries = topics.map((topic) =>
+    new Encoder().writeUVarIntString(topic).writeUVarIntArray(partitions).writeUVarInt(noTags),
+  );
+  // The first byte completes the header, which kafkajs writes in the form that has no tags.
+  const body = new Encoder().writeUVarInt(noTags).writeUVarIntArray(entries).writeUVarInt(noTags);
+  return exchange(api, request, body, decodeLogDirs);
+}

@@ -1,0 +1,133 @@
+import { randomBytes } from 'node:crypto';
+import { hostname, userInfo } from 'node:os';
+import { type DiskSituation, planDisk } from '../../core/disk';
+import { Failure, messageOf } from '../../core/failure';
+import type { Activity, RunRequest } from '../../core/run';
+import type { Expectation } from '../../core/run-plan';
+import { acquireRunLock, releaseRunLock } from '../kafka/run-lock';
+import { TestTopics } from '../kafka/test-topics';
+import type { Store } from '../store/store';
+import { createGenerator } from '../workers/generator';
+import { startGuards, Stop } from './guards';
+import { removeLeftoversFrom, removeResources } from './leftovers';
+import { awaitQuietCluster } from './preflight';
+import { awaitTopicsInOrder } from './recovery';
+import type { Reporter, Rig } from './rig';
+import type { Site } from './site';
+
+const TOPIC_PATIENCE_SECONDS = 60;
+
+interface Commission {
+  site: Site;
+  store: Store;
+  request: RunRequest;
+  disk: DiskSituation;
+  /** The id of the run to go on with. Without it, a new run is stored. */
+  resumeId?: string;
+  reporter: Reporter;
+  /** Aborted when the user wants the run to end. */
+  signal: AbortSignal;
+}
+
+/** A run that has been checked against the cluster and its caps, and has not begun. */
+export interface PlannedRun<Result> extends Expectation {
+  budgetBytesPerBroker: number;
+  conduct(how: Pick<Commission, 'store' | 'reporter' | 'signal' | 'resumeId'>): Promise<Result>;
+}
+
+function whoAmI(): string {
+  try {
+    return `${userInfo().username}@${hostname()}`;
+  } catch {
+    // A container's user often has no name.
+    return hostname();
+  }
+}
+
+/** Takes the cluster's lock and, only then, stores the run as running. */
+async function begin({ site: { config, cluster }, store, request, resumeId, reporter }: Commission) {
+  await removeLeftoversFrom(cluster, store, reporter.log);
+  const runId = resumeId ?? randomBytes(4).toString('hex');
+  const startedBy = whoAmI();
+  const lock = await acquireRunLock(cluster, `run ${runId} of ${startedBy}`);
+  try {
+    if (resumeId) {
+      store.runs.reopen(resumeId);
+    } else {
+      const brokerCount = cluster.brokerIds.length;
+      store.runs.create({ id: runId, cluster: config.name, clusterId: cluster.id, brokerCount, request, startedBy });
+    }
+    store.runs.recordResource(runId, { kind: 'lock', name: lock.memberId });
+    return { runId, lock };
+  } catch (error) {
+    lock.stopHeartbeats();
+    await releaseRunLock(cluster, lock.memberId).catch(() => undefined);
+    throw error;
+  }
+}
+
+async function setUp(rig: Rig, { store, disk }: Commission): Promise<void> {
+  rig.reporter.activity({ phase: 'preparing', text: 'Checking that the cluster is quiet' });
+  await awaitQuietCluster(rig, rig.signal);
+  rig.reporter.activity({ phase: 'preparing', text: 'Creating the test topics' });
+  for (const name of rig.topics.names) {
+    rig.signal.throwIfAborted();
+    store.runs.recordResource(rig.runId, { kind: 'topic', name });
+    await rig.topics.create(name, planDisk(disk), rig.settings.minInSyncReplicas);
+  }
+  await awaitTopicsInOrder(rig, TOPIC_PATIENCE_SECONDS);
+}
+
+/** Holds the lock and the test topics around `work`. However that ends, the load stops and everything is removed. */
+export async function conductRun<T>(commission: Commission, work: (rig: Rig) => Promise<T>): Promise<T> {
+  const { site, store, request, disk, reporter } = commission;
+  const generator = createGenerator({ workers: request.workers });
+  const { runId, lock } = await begin(commission);
+  // The random part means that no name can be someone else's, nor that of an earlier attempt at this run.
+  const prefix = `kafka-headroom-${runId}-${randomBytes(3).toString('hex')}`;
+  const numbered = (kind: string, count: number) =>
+    Array.from({ length: count }, (_, i) => `${prefix}-${kind}${i + 1}`);
+  const topics = new TestTopics(site.cluster, numbered('topic', request.workload.topics), request.workload);
+  const { budgetBytesPerBroker } = disk;
+  const guards = startGuards({ runId, store, topics, capSeconds: site.config.caps.seconds, budgetBytesPerBroker });
+  const signal = AbortSignal.any([commission.signal, guards.signal, lock.lost]);
+  // At once, and not when the step in progress next looks at the signal.
+  signal.addEventListener('abort', () => void generator.close());
+
+  const activity = (now: Activity, seconds?: number) => {
+    reporter.activity(now, seconds);
+    store.runs.setActivity(runId, now);
+  };
+  const groups = (count: number) => {
+    const names = numbered('group', count);
+    names.forEach((name) => store.runs.recordResource(runId, { kind: 'group', name }));
+    return names;
+  };
+  const rig: Rig = { ...site, runId, topics, generator, groups, signal, reporter: { ...reporter, activity } };
+
+  let failure: unknown;
+  try {
+    await setUp(rig, commission);
+    return await work(rig);
+  } catch (error) {
+    failure = signal.aborted ? signal.reason : error;
+    const canResume = request.kind === 'search' && store.runs.probes(runId).length > 0;
+    throw failure instanceof Failure && canResume
+      ? new Failure(
+          failure.code,
+          `${failure.message}\nIts trials are kept. To go on: kafka-headroom runs resume ${runId}`,
+        )
+      : failure;
+  } finally {
+    try {
+      await generator.close();
+      activity({ phase: 'cleaning-up', text: 'Removing the test topics and groups' });
+    } finally {
+      await removeResources(site.cluster, store, runId, reporter.log);
+      lock.stopHeartbeats();
+      guards.stop();
+    }
+    const status = failure === undefined ? 'completed' : failure instanceof Stop ? 'stopped' : 'failed';
+    store.runs.finish(runId, status, failure === undefined ? null : messageOf(failure));
+  }
+}

@@ -1,0 +1,30 @@
+import type { LoadRequest } from '../../core/run';
+import { planLoad } from '../../core/run-plan';
+import type { Trial } from '../../core/trial/trial';
+import { describeBatches } from '../load/batch-shape';
+import type { LoadTotals } from '../load/contract';
+import { conductRun, type PlannedRun } from './conduct';
+import { circumstancesOf, type Site } from './site';
+import { runTrial } from './trial';
+
+export interface LoadResult {
+  runId: string;
+  trial: Trial;
+  totals: LoadTotals;
+}
+
+export async function planLoadRun(site: Site, request: LoadRequest): Promise<PlannedRun<LoadResult>> {
+  const { workload, messageBytes } = request;
+  const circumstances = circumstancesOf(site, request);
+  const shape = await describeBatches(workload, messageBytes, site.cluster.brokerIds.length);
+  const plan = planLoad(request, shape, circumstances);
+  const { disk } = circumstances;
+
+  const conduct: PlannedRun<LoadResult>['conduct'] = (how) =>
+    conductRun({ ...how, site, request, disk }, async (rig) => {
+      const { trial, totals } = await runTrial(rig, { ...plan, plan: plan.trial, workload, shape });
+      how.store.runs.addTrial(rig.runId, trial);
+      return { runId: rig.runId, trial, totals };
+    });
+  return { ...plan, budgetBytesPerBroker: disk.budgetBytesPerBroker, conduct };
+}

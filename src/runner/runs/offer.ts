@@ -1,0 +1,38 @@
+import { Failure, UsageError } from '../../core/failure';
+import type { ClusterConfig } from '../config/schema';
+import { KafkaCluster } from '../kafka/cluster';
+
+function refusal({ name, allowLoadTests }: ClusterConfig, reportedId: string): UsageError {
+  const why =
+    allowLoadTests === undefined
+      ? `Cluster ${name} has not been offered for load tests.`
+      : `Cluster ${name} is not the one that was offered for load tests: its brokers report another id than allowLoadTests gives.`;
+  return new UsageError(
+    'not-offered',
+    `${why} A test overloads it on purpose. If nobody depends on it, put this line under clusters.${name} in the config file:\n\n    allowLoadTests: ${reportedId}`,
+  );
+}
+
+/** The only way to a cluster that is to be loaded: it must report the id that the config file offers. */
+export async function connectIfOffered(config: ClusterConfig): Promise<KafkaCluster> {
+  const { name, bootstrap, allowLoadTests } = config;
+  if (!bootstrap) {
+    throw new UsageError(
+      'not-offered',
+      `Cluster ${name} is only watched. To load it, give it "bootstrap" and "allowLoadTests" in the config file.`,
+    );
+  }
+  const cluster = await KafkaCluster.connect({ bootstrap }).catch((error: unknown) => {
+    throw allowLoadTests === undefined && error instanceof Failure
+      ? new UsageError(
+          'not-offered',
+          `Cluster ${name} has not been offered for load tests: it lacks "allowLoadTests: <its cluster id>". That id could not be read either. ${error.message}`,
+        )
+      : error;
+  });
+  if (cluster.id !== allowLoadTests) {
+    cluster.close();
+    throw refusal(config, cluster.id);
+  }
+  return cluster;
+}

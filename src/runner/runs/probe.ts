@@ -1,0 +1,54 @@
+import { Failure } from '../../core/failure';
+import type { Goal } from '../../core/search/goal';
+import { PRODUCERS_AT_ESTIMATE } from '../../core/search/producers';
+import { type Durations, isWarm } from '../../core/search/profiles';
+import { sum } from '../../core/statistics';
+import { sustainedMessagesPerSecond } from '../../core/trial/flows';
+import type { Probe } from '../../core/trial/trial';
+import { hold } from './hold';
+import type { Rig } from './rig';
+import { OVERRUN_SECONDS } from './trial';
+
+/**
+ * Runs a goal's traffic as fast as the cluster takes it, without judging anything. A cold cluster is held there until
+ * its throughput is steady; a warm one for two windows, of which the first is thrown away.
+ */
+export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold: boolean): Promise<Probe> {
+  const { target, messageBytes } = goal;
+  const { steadyWindowSeconds, leastClusterWarmUpSeconds, mostClusterWarmUpSeconds } = durations;
+  // With acks=all the producers slow down to the followers' pace, so full speed leaves nothing to catch up on.
+  const workload = { ...goal.workload, acks: 'all' as const };
+  const text = cold ? 'Warming the cluster up at full speed' : 'Sounding the cluster at full speed';
+  rig.reporter.activity({ phase: 'warming-cluster', text }, cold ? leastClusterWarmUpSeconds : 2 * steadyWindowSeconds);
+  const load = await rig.generator.start({
+    kafka: rig.cluster.connection,
+    topics: rig.topics.names,
+    groups: rig.groups(workload.consumerGroups),
+    workload,
+    messageBytes,
+    producers: PRODUCERS_AT_ESTIMATE,
+    producerMessagesPerSecond: goal.highestRate / PRODUCERS_AT_ESTIMATE,
+    connectionsPerProducer: 1,
+    batchesPerRequest: 1,
+    backlogMessages: 0,
+    maxSeconds: mostClusterWarmUpSeconds + steadyWindowSeconds + OVERRUN_SECONDS,
+  });
+
+  const rates: number[] = [];
+  while (cold ? !isWarm(rates, durations) : rates.length < 2) {
+    load.beginObservation();
+    const foreign = await hold(rig, load, steadyWindowSeconds);
+    if (foreign) {
+      throw new Failure(foreign.cause, foreign.message);
+    }
+    const observation = await load.endObservation();
+    const rate = sustainedMessagesPerSecond({ workload, load: observation, committedMessagesPerSecond: new Map() });
+    if (observation.missingWorkers > 0 || rate === null) {
+      throw new Failure('worker-missing', 'A worker stopped answering while the cluster was warming up.');
+    }
+    rates.push(rate);
+  }
+  await load.stop();
+  const steady = rates.slice(cold ? -2 : -1);
+  return { target, messageBytes, messagesPerSecond: sum(steady) / steady.length };
+}

@@ -1,0 +1,43 @@
+import { Failure, messageOf } from '../../core/failure';
+import { sum } from '../../core/statistics';
+import { formatSeconds } from '../../core/units';
+import { nowMs } from '../clock';
+import { pause } from './pause';
+import type { Rig } from './rig';
+
+const POLL_MS = 200;
+/** Kafka gives leadership back to a restarted broker at a check that runs every five minutes. */
+const LEAST_PATIENCE_SECONDS = 360;
+
+/** Waits until every partition has its planned leader, every follower is in sync, and nothing is left to replicate. */
+export async function awaitTopicsInOrder({ topics, cluster, signal }: Rig, patienceSeconds: number): Promise<void> {
+  let committedBefore: number | null = null;
+  const findDisorder = async () => {
+    const disorder = await topics.findDisorder('replicas');
+    if (disorder) {
+      return disorder;
+    }
+    const committed = sum(await Promise.all(cluster.brokerIds.map((id) => topics.committedMessages(id))));
+    const settled = committed === committedBefore;
+    committedBefore = committed;
+    return settled ? null : 'replication has not come to rest';
+  };
+  for (const deadlineMs = nowMs() + patienceSeconds * 1000; ; await pause(POLL_MS, signal)) {
+    const disorder = await findDisorder().catch(messageOf);
+    if (disorder === null) {
+      return;
+    }
+    if (nowMs() > deadlineMs) {
+      throw new Failure('not-recovered', `After ${formatSeconds(patienceSeconds)} of waiting, ${disorder}.`);
+    }
+  }
+}
+
+/** Lets the cluster get over a load. `keepData` leaves the records, for readers that are to start behind. */
+export async function recover(rig: Rig, loadSeconds: number, keepData: boolean): Promise<void> {
+  rig.reporter.activity({ phase: 'recovery', text: 'Letting the cluster recover' });
+  const patienceSeconds = Math.max(LEAST_PATIENCE_SECONDS, 2 * loadSeconds);
+  // A follower that is far behind skips what is deleted, so this also shortens the wait. Retention does the rest.
+  await (keepData ? null : rig.topics.empty().catch(() => undefined));
+  await awaitTopicsInOrder(rig, patienceSeconds);
+}

@@ -1,0 +1,25 @@
+import type { Activity } from '../../core/run';
+import type { Trial } from '../../core/trial/trial';
+import type { TestTopics } from '../kafka/test-topics';
+import type { Generator } from '../load/contract';
+import type { Site } from './site';
+
+/** Where a run tells of its progress. */
+export interface Reporter {
+  /** `seconds` is how long the activity should take, where that is known. */
+  activity(activity: Activity, seconds?: number): void;
+  trial(trial: Trial): void;
+  log(message: string): void;
+}
+
+/** Everything that trials need, for as long as a run holds the cluster's lock. */
+export interface Rig extends Site {
+  runId: string;
+  topics: TestTopics;
+  generator: Generator;
+  /** Names this many consumer groups, and records them so that they are removed. */
+  groups(count: number): string[];
+  reporter: Reporter;
+  /** Aborted, with a Failure, when the run must end. */
+  signal: AbortSignal;
+}

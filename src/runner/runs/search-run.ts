@@ -1,0 +1,91 @@
+import { Failure } from '../../core/failure';
+import { type Limit, LIMIT_FORMAT_VERSION } from '../../core/limit/limit';
+import type { SearchRequest } from '../../core/run';
+import { planSearch, type SearchPlan } from '../../core/run-plan';
+import { aimsOf, type Goal, type Outcome } from '../../core/search/goal';
+import { findingsOf, pointsOf } from '../../core/search/result';
+import { nextStep, reasonToGiveUp } from '../../core/search/search';
+import type { Trial } from '../../core/trial/trial';
+import { storeSearchResult } from '../limits/search-result';
+import { describeBatches } from '../load/batch-shape';
+import type { Store } from '../store/store';
+import { conductRun, type PlannedRun } from './conduct';
+import { runProbe } from './probe';
+import { recover } from './recovery';
+import type { Rig } from './rig';
+import { circumstancesOf, type Site } from './site';
+import { runTrial } from './trial';
+
+type SearchResult = ReturnType<typeof storeSearchResult>;
+
+async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, plan: SearchPlan): Promise<Outcome[]> {
+  const { runId } = rig;
+  const { goals, durations } = plan;
+  const search = { goals, strategy: request.strategy, handlerIdleThreshold: rig.config.thresholds.handlerIdleRatio };
+  const sinceStart: Trial[] = [];
+  let loaded: { goal: Goal; seconds: number } | null = null;
+
+  for (;;) {
+    const step = nextStep(search, { probes: store.runs.probes(runId), trials: store.runs.require(runId).trials });
+    store.runs.setPoints(runId, pointsOf(step.outcomes));
+    if (step.kind === 'done') {
+      return step.outcomes;
+    }
+    if (step.kind === 'failed') {
+      throw new Failure(step.problem.code, step.problem.message);
+    }
+    const obstacle = reasonToGiveUp(sinceStart);
+    if (obstacle) {
+      throw new Failure(obstacle.code, obstacle.message);
+    }
+    const { goal } = step;
+    if (loaded) {
+      // Readers that are behind would otherwise meet messages of another size.
+      await recover(rig, loaded.seconds, loaded.goal === goal && goal.workload.consumerBacklogBytes > 0);
+    }
+    // A resumed search needs no estimate, but its cluster may have gone cold.
+    if (step.kind === 'probe' || !loaded) {
+      const probe = await runProbe(rig, goal, durations, !loaded);
+      if (step.kind === 'probe') {
+        store.runs.addProbe(runId, probe);
+      }
+      loaded = { goal, seconds: 0 };
+      continue;
+    }
+    const { warmUpSeconds } = durations;
+    const observationSeconds = step.plan.long ? durations.confirmationSeconds : durations.observationSeconds;
+    const { trial } = await runTrial(rig, { ...goal, plan: step.plan, warmUpSeconds, observationSeconds });
+    store.runs.addTrial(runId, trial);
+    rig.reporter.trial(trial);
+    sinceStart.push(trial);
+    loaded = { goal, seconds: warmUpSeconds + observationSeconds };
+  }
+}
+
+export async function planSearchRun(site: Site, request: SearchRequest): Promise<PlannedRun<SearchResult>> {
+  const { config, cluster, settings } = site;
+  const brokerCount = cluster.brokerIds.length;
+  const circumstances = circumstancesOf(site, request);
+  const aims = [];
+  for (const aim of aimsOf(request)) {
+    aims.push({ ...aim, shape: await describeBatches(aim.workload, aim.messageBytes, brokerCount) });
+  }
+  const plan = planSearch(request, aims, circumstances);
+  const { disk } = circumstances;
+
+  const conduct: PlannedRun<SearchResult>['conduct'] = (how) =>
+    conductRun({ ...how, site, request, disk }, async (rig) => {
+      const outcomes = await searchAllGoals(rig, how.store, request, plan);
+      const limit: Limit = {
+        formatVersion: LIMIT_FORMAT_VERSION,
+        brokerCount,
+        ...findingsOf(request, outcomes),
+        fingerprint: { clusterId: cluster.id, brokerSettings: settings.fingerprint },
+        measuredAt: new Date().toISOString(),
+        runId: rig.runId,
+        trials: how.store.runs.require(rig.runId).trials.map((trial) => ({ ...trial })),
+      };
+      return storeSearchResult(how.store, config.name, limit);
+    });
+  return { ...plan, budgetBytesPerBroker: disk.budgetBytesPerBroker, conduct };
+}

@@ -1,0 +1,58 @@
+import { defaultBudgetBytes } from '../../core/disk';
+import { UsageError } from '../../core/failure';
+import type { RunRequest } from '../../core/run';
+import type { Circumstances } from '../../core/run-plan';
+import type { ClusterConfig } from '../config/schema';
+import { type BrokerSettings, readBrokerSettings } from '../kafka/broker-settings';
+import type { KafkaCluster } from '../kafka/cluster';
+import type { MetricsRecorder } from '../metrics/contract';
+import { startRecorder } from '../metrics/recorder';
+import { connectIfOffered } from './offer';
+
+/** A cluster that may be loaded, with what has been read from it. Nothing has been created in it yet. */
+export interface Site {
+  config: ClusterConfig;
+  cluster: KafkaCluster;
+  settings: BrokerSettings;
+  recorder: MetricsRecorder;
+}
+
+export async function withSite<T>(config: ClusterConfig, use: (site: Site) => Promise<T>): Promise<T> {
+  const cluster = await connectIfOffered(config);
+  let recorder: MetricsRecorder | undefined;
+  try {
+    await cluster.assertAllReachable();
+    const settings = await readBrokerSettings(cluster);
+    recorder = await startRecorder(config);
+    return await use({ config, cluster, settings, recorder });
+  } finally {
+    cluster.close();
+    await recorder?.stop();
+  }
+}
+
+export function circumstancesOf({ config, cluster, settings, recorder }: Site, request: RunRequest): Circumstances {
+  const { workload } = request;
+  const brokerCount = cluster.brokerIds.length;
+  if (workload.replicationFactor > brokerCount) {
+    throw new UsageError(
+      'impossible-workload',
+      `A replication factor of ${workload.replicationFactor} needs as many brokers, and ${config.name} has ${brokerCount}.`,
+    );
+  }
+  const sizesBytes = request.kind === 'search' ? request.sizesBytes : [request.messageBytes];
+  return {
+    disk: {
+      workload,
+      brokerCount,
+      budgetBytesPerBroker: config.caps.diskBytesPerBroker ?? defaultBudgetBytes(settings.freeBytesPerBroker),
+      retentionCheckSeconds: settings.retentionCheckSeconds,
+      keepMuch: request.kind === 'search' ? request.profile !== 'quick' : request.durationSeconds > 300,
+      largestBatchBytes: Math.max(workload.batchBytes, ...sizesBytes),
+    },
+    replicaLagSeconds: settings.replicaLagSeconds,
+    sampleIntervalSeconds: recorder.sampleIntervalSeconds,
+    capBytesPerSecond: config.caps.bytesPerSecond,
+    capSeconds: config.caps.seconds,
+  };
+}

@@ -1,0 +1,119 @@
+import type { Finding } from '../../core/congestion';
+import { messageOf } from '../../core/failure';
+import { clamp } from '../../core/statistics';
+import type { TrialFacts } from '../../core/trial/facts';
+import { needsHighWatermarks } from '../../core/trial/flows';
+import { assertNoSetUpError } from '../../core/trial/kafka-errors';
+import { type InconclusiveCause, offeredMessagesPerSecond, type Trial, type TrialPlan } from '../../core/trial/trial';
+import { gatherEvidence, judgeTrial } from '../../core/trial/verdict';
+import { formatBytes, formatBytesPerSecond } from '../../core/units';
+import type { BatchShape, Workload } from '../../core/workload';
+import { nowMs } from '../clock';
+import type { Load, LoadTotals } from '../load/contract';
+import { hold } from './hold';
+import type { Rig } from './rig';
+import { followWatermarks } from './watermarks';
+
+/** A request carries what would have gathered in this time, as with Kafka's own producer and its `linger.ms`. */
+const LINGER_SECONDS = 0.005;
+/** Beyond the planned time, after which workers stop even if the runner still answers. */
+export const OVERRUN_SECONDS = 30;
+
+export interface TrialOrder {
+  plan: TrialPlan;
+  workload: Workload;
+  shape: BatchShape;
+  warmUpSeconds: number;
+  observationSeconds: number;
+}
+
+function batchesPerRequest({ plan, workload, shape }: TrialOrder, brokerCount: number): number {
+  const connections = brokerCount * plan.connectionsPerProducer;
+  const batchesPerSecond = plan.producerMessagesPerSecond / shape.messagesPerBatch / connections;
+  const most = workload.batchBytes === 0 ? 1 : workload.partitionsPerBroker * workload.topics;
+  return clamp(Math.floor(batchesPerSecond * LINGER_SECONDS), 1, most);
+}
+
+function describe({ plan, shape }: TrialOrder, brokerCount: number): string {
+  const rate = formatBytesPerSecond((offeredMessagesPerSecond(plan) * shape.wireBytesPerMessage) / brokerCount);
+  const subject = plan.target === 'point' ? formatBytes(plan.messageBytes) : `${plan.target} ceiling`;
+  return `${subject}, ${plan.producers} producers offering ${rate} a broker`;
+}
+
+async function findMovedLeader({ topics }: Rig): Promise<Finding<InconclusiveCause> | null> {
+  const disorder = await topics.findDisorder('leaders').catch(messageOf);
+  return disorder ? { cause: 'cluster-changed', message: `The cluster changed during the trial: ${disorder}.` } : null;
+}
+
+async function observe(rig: Rig, load: Load, { workload, observationSeconds }: TrialOrder, cutShort: boolean) {
+  const fromMs = nowMs();
+  load.beginObservation();
+  const endWatermarks = followWatermarks(rig.topics, needsHighWatermarks(workload) ? rig.cluster.brokerIds : []);
+  try {
+    const foreign = cutShort ? null : await hold(rig, load, observationSeconds);
+    const committedMessagesPerSecond = endWatermarks();
+    return { fromMs, toMs: nowMs(), foreign, committedMessagesPerSecond, observation: await load.endObservation() };
+  } finally {
+    endWatermarks();
+  }
+}
+
+/** Warms up, observes and judges. The cluster's recovery is left to the caller. */
+export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Trial; totals: LoadTotals }> {
+  const { plan, workload, shape, warmUpSeconds, observationSeconds } = order;
+  const { config, cluster, topics, reporter } = rig;
+  const brokerCount = cluster.brokerIds.length;
+  const text = describe(order, brokerCount);
+  const backlogMessages = Math.ceil((workload.consumerBacklogBytes * brokerCount) / shape.wireBytesPerMessage);
+  // A cluster that cannot fill the backlog at a third of the offered rate is congested in any case.
+  const fillSeconds = backlogMessages > 0 ? Math.max(60, (3 * backlogMessages) / offeredMessagesPerSecond(plan)) : 0;
+
+  const startedAt = new Date().toISOString();
+  const load = await rig.generator.start({
+    kafka: cluster.connection,
+    topics: topics.names,
+    groups: rig.groups(workload.consumerGroups),
+    workload,
+    messageBytes: plan.messageBytes,
+    producers: plan.producers,
+    producerMessagesPerSecond: plan.producerMessagesPerSecond,
+    connectionsPerProducer: plan.connectionsPerProducer,
+    batchesPerRequest: batchesPerRequest(order, brokerCount),
+    backlogMessages,
+    maxSeconds: fillSeconds + warmUpSeconds + observationSeconds + OVERRUN_SECONDS,
+  });
+
+  if (fillSeconds > 0) {
+    reporter.activity({ phase: 'warm-up', text: `Filling the readers' backlog: ${text}`, trial: plan });
+  }
+  let early = await hold(rig, load, fillSeconds, () => load.progress().backlogFilled);
+  reporter.activity({ phase: 'warm-up', text: `Warming up: ${text}`, trial: plan }, warmUpSeconds);
+  early ??= await hold(rig, load, warmUpSeconds);
+  const verb = plan.long ? 'Confirming' : 'Observing';
+  reporter.activity({ phase: 'observation', text: `${verb}: ${text}`, trial: plan }, observationSeconds);
+  const seen = await observe(rig, load, order, early !== null);
+  const [totals, metrics, movedLeader] = await Promise.all([
+    load.stop(),
+    rig.recorder.window(seen.fromMs, seen.toMs),
+    findMovedLeader(rig),
+  ]);
+  // Ending a run ends its workers, and that must not be stored as a trial that lost them.
+  rig.signal.throwIfAborted();
+  assertNoSetUpError(totals.errors);
+
+  const facts: TrialFacts = {
+    workload,
+    shape,
+    brokerCount,
+    metrics,
+    thresholds: config.thresholds,
+    load: seen.observation,
+    committedMessagesPerSecond: seen.committedMessagesPerSecond,
+    offeredMessagesPerSecond: offeredMessagesPerSecond(plan),
+    testTopics: topics.names,
+    foreignAllowanceBytesPerSecond: config.caps.foreignBytesPerSecond,
+    disturbances: [early ?? seen.foreign, movedLeader].filter((finding) => finding !== null),
+  };
+  const evidence = gatherEvidence(facts, warmUpSeconds + observationSeconds);
+  return { trial: { ...plan, ...judgeTrial(facts), startedAt, evidence }, totals };
+}
