@@ -63,8 +63,8 @@ export const limitSchema = z.strictObject({
   /** Found with the quick profile, so its ratios are soft until it is accepted. */
   provisional: z.boolean().optional(),
   /** When someone vouched for a provisional limit. ISO 8601. */
-  acceptedAt: z.iso.datetime().optional(),
-  measuredAt: z.iso.datetime().optional(),
+  acceptedAt: z.iso.datetime({ offset: true }).optional(),
+  measuredAt: z.iso.datetime({ offset: true }).optional(),
   runId: z.string().optional(),
   /** What the limit does not cover, such as "tail reads only". */
   notes: z.array(z.string()).optional(),

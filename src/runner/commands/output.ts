@@ -33,7 +33,7 @@ export function printText(text: string): void {
 
 /** "2026-01-31 12:00 UTC". */
 export function formatTime(iso: string): string {
-  return `${iso.slice(0, 16).replace('T', ' ')} UTC`;
+  return `${new Date(iso).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }
 
 /** Aligned columns without color or borders, one line a row, so that it reads the same in a log and through grep. */

@@ -20,7 +20,7 @@ export function loadConfig(file: string, variables: NodeJS.ProcessEnv = process.
   }
   const environment = new Environment(variables);
   const { value, lineOf } = parseYaml(path, content.text, environment);
-  const result = validate(configSchema(dirname(path)), value);
+  const result = validate(configSchema(dirname(path)), value ?? {});
   if ('mistakes' in result) {
     const mistakes = result.mistakes.map((mistake) => ({
       ...mistake,

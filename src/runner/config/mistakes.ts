@@ -12,6 +12,7 @@ export interface Mistake {
 }
 
 const MAX_MISTAKES_SHOWN = 5;
+const MAX_KEY_LENGTH_SHOWN = 60;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -30,8 +31,8 @@ function nameOf(path: Path): string {
 
 /** The rest of a sentence that begins with the key's name. It never holds the value, which may be a secret. */
 function predicateOf(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.input === undefined) {
-    return 'is missing';
+  if (issue.input === undefined || issue.input === null) {
+    return 'is missing or has no value';
   }
   switch (issue.code) {
     case 'invalid_type':
@@ -39,7 +40,7 @@ function predicateOf(issue: z.core.$ZodRawIssue): string | undefined {
     case 'invalid_value':
       return `must be ${issue.values.map((value) => JSON.stringify(value)).join(' or ')}`;
     case 'invalid_format':
-      return issue.format === 'datetime' ? 'must be a time in UTC, such as 2026-01-31T12:00:00Z' : undefined;
+      return issue.format === 'datetime' ? 'must be a time with its zone, such as 2026-01-31T12:00:00Z' : undefined;
     case 'too_small':
       if (issue.origin === 'number') {
         return `must be ${issue.inclusive ? 'at least' : 'over'} ${issue.minimum}`;
@@ -62,6 +63,12 @@ function adviceFor(key: string, knownKeys: string[]): string {
   return nearest !== undefined && editsTo(nearest) <= Math.max(2, nearest.length / 3)
     ? `Did you mean "${nearest}"?`
     : `The keys here are ${knownKeys.join(', ')}.`;
+}
+
+function unknownKey(parent: Path, key: string, knownKeys: string[] = []): Mistake {
+  const shown = key.slice(0, MAX_KEY_LENGTH_SHOWN);
+  const place = parent.length > 0 ? ` in ${nameOf(parent)}` : '';
+  return { path: [...parent, key], message: `Unknown key "${shown}"${place}. ${adviceFor(shown, knownKeys)}` };
 }
 
 /** Replaces a failed union by the issues of the alternative that came closest. */
@@ -103,11 +110,9 @@ export function validate<Schema extends z.ZodType>(
   }
   const issues = flatten(result.error.issues);
   const unknownKeys = issues.flatMap((issue) =>
-    (issue.code === 'unrecognized_keys' ? issue.keys : []).map((key, _, keys) => {
-      const place = issue.path.length > 0 ? ` in ${nameOf(issue.path)}` : '';
-      const advice = adviceFor(key, knownKeys.get(keys) ?? []);
-      return { path: [...issue.path, key], message: `Unknown key "${key}"${place}. ${advice}` };
-    }),
+    issue.code === 'unrecognized_keys'
+      ? issue.keys.slice(0, MAX_MISTAKES_SHOWN + 1).map((key) => unknownKey(issue.path, key, knownKeys.get(issue.keys)))
+      : [],
   );
   // A misspelled key is also a missing one, and saying both would hide the cause.
   return {
@@ -123,6 +128,5 @@ export function atLine(file: string, line: number, message: string): string {
 /** One line for each of the first few mistakes. */
 export function describeMistakes(file: string, mistakes: Mistake[], lineOf: (path: Path) => number): string {
   const lines = mistakes.slice(0, MAX_MISTAKES_SHOWN).map(({ path, message }) => atLine(file, lineOf(path), message));
-  const hidden = mistakes.length - lines.length;
-  return [...lines, ...(hidden > 0 ? [`And ${hidden} more.`] : [])].join('\n');
+  return [...lines, ...(mistakes.length > lines.length ? ['There are more mistakes after these.'] : [])].join('\n');
 }

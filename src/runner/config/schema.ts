@@ -34,6 +34,13 @@ const capsSchema = z
     foreignBytesPerSecond: caps.foreignTraffic,
   }));
 
+/** Elsewhere a key without a value counts as left out. A cap left blank must not fall back on a generous default. */
+function blanksAsNull(caps: unknown): unknown {
+  return caps instanceof Object && !Array.isArray(caps)
+    ? Object.fromEntries(Object.entries(caps).map(([key, value]) => [key, value ?? null]))
+    : caps;
+}
+
 /** What no run on a cluster may pass. */
 interface Caps {
   /** For the whole cluster. */
@@ -72,7 +79,7 @@ function clusterSchema(folder: string) {
     allowLoadTests: z.string('must be the id that the Kafka cluster reports').trim().optional(),
     limit: limitSourceSchema(folder).optional(),
     thresholds: thresholdsSchema.prefault({}),
-    caps: capsSchema.prefault({}),
+    caps: z.preprocess(blanksAsNull, capsSchema).prefault({}),
     ...clusterWatchShape(pathSchema(folder)),
   });
 }

@@ -10,6 +10,14 @@ const MAX_ALIAS_COUNT = 1000;
 /** Their values are ids and names, which stay as typed even if they look like 007 or 12e345. */
 const TEXT_KEYS = new Set<unknown>(['allowLoadTests', 'from']);
 
+/** Slips for which the parser's own message misleads, by what the line looks like. */
+const HINTS: Array<[RegExp, string]> = [
+  [/[[{].*\$\{/, ' Inside [ ] or { }, a value with ${NAME} needs quotes.'],
+  [/\u00a0/, ' The line has a no-break space, as text copied from a web page often does.'],
+  [/^\s*\w+:\S/, ' A colon needs a space after it.'],
+  [/^```/, ' Remove the ``` lines.'],
+];
+
 function explain(error: YAMLError, line: string): string {
   if (error.code === 'MULTIPLE_DOCS') {
     return 'A second YAML document begins here. Keep everything in one.';
@@ -17,7 +25,7 @@ function explain(error: YAMLError, line: string): string {
   if (error.code === 'DUPLICATE_KEY') {
     return 'This key appears twice.';
   }
-  const hint = /[[{].*\$\{/.test(line) ? ' Inside [ ] or { }, a value with ${NAME} needs quotes.' : '';
+  const hint = HINTS.find(([pattern]) => pattern.test(line))?.[1] ?? '';
   // Some of the parser's messages end by quoting the file, which may hold a secret.
   return `This is not valid YAML: ${error.message.replace(/: .*/s, '')}.${hint}`;
 }

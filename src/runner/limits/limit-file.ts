@@ -36,7 +36,9 @@ function parseJson(text: string): { root: Node } | { offset: number; message: st
     const [error] = errors;
     if (error !== undefined || root === undefined) {
       const cause = error ? printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&') : 'value expected';
-      return { offset: error?.offset ?? 0, message: `This is not valid JSON: ${cause.toLowerCase()}.` };
+      const offset = error?.offset ?? 0;
+      const column = offset - text.slice(0, offset).lastIndexOf('\n');
+      return { offset, message: `This is not valid JSON: ${cause.toLowerCase()} at column ${column}.` };
     }
     const repeated = repeatedKey(root);
     return repeated ? { offset: repeated.offset, message: `The key "${repeated.value}" appears twice.` } : { root };
