@@ -1,0 +1,177 @@
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { tempFolder, writeConfig } from '../../../tests/support/cli';
+import { UsageError } from '../../core/failure';
+import { clusterConfig, loadConfig } from './load';
+
+const METRICS = 'metrics: { exporters: [http://kafka-1:9404/metrics] }';
+
+/** A config whose further lines, from line 4 on, belong to the cluster `staging`. */
+const staging = (...lines) =>
+  ['clusters:', '  staging:', ...[METRICS, ...lines].map((line) => `    ${line}`)].join('\n');
+const load = (text, variables = {}) => loadConfig(writeConfig(text), variables);
+const loadStaging = (...lines) => clusterConfig(load(staging(...lines)), 'staging');
+
+function refusal(text, variables) {
+  try {
+    return load(text, variables);
+  } catch (error) {
+    expect(error).toBeInstanceOf(UsageError);
+    return error.message.replace(/^\S*kafka-headroom\.yaml(, |: )/gm, '');
+  }
+}
+
+describe('a good file', () => {
+  test('gets defaults, and offers no cluster for load', () => {
+    const cluster = loadStaging();
+    expect(cluster.caps).toEqual({ bytesPerSecond: 10e9, seconds: 86_400, foreignBytesPerSecond: 100e3 });
+    expect(cluster.thresholds).toMatchObject({ handlerIdleRatio: 0.2, brokerLossRatio: 0.2 });
+    expect(cluster.allowLoadTests).toBeUndefined();
+  });
+
+  test('has caps with units', () => {
+    expect(loadStaging('caps: { rate: 500 MB/s, duration: 90m, diskPerBroker: 10GB, foreignTraffic: 0 }').caps).toEqual(
+      {
+        bytesPerSecond: 500e6,
+        seconds: 5400,
+        diskBytesPerBroker: 10e9,
+        foreignBytesPerSecond: 0,
+      },
+    );
+  });
+
+  test('has paths relative to itself', () => {
+    const config = load(staging('limit: { file: limits/a.json }'));
+    expect(config.dataDir).toBe(join(dirname(config.path), 'data'));
+    expect(clusterConfig(config, 'staging').limit).toEqual({ file: join(dirname(config.path), 'limits/a.json') });
+  });
+
+  test.each(['1234567890123456789012', '0012345678901234567890', '12e4567890123456789012', '0x1F', '-AbC_d'])(
+    'keeps the cluster id %s as typed',
+    (id) => expect(loadStaging(`allowLoadTests: ${id}`).allowLoadTests).toBe(id),
+  );
+
+  test('keeps a name that looks like a number', () => {
+    const config = load(`${staging('limit: { from: 007 }')}\n  007:\n    ${METRICS}`);
+    expect(clusterConfig(config, 'staging').limit).toEqual({ from: clusterConfig(config, '007').name });
+  });
+
+  test('may give bootstrap as Kafka clients do', () => {
+    expect(loadStaging('bootstrap: a:9092, b:9092').bootstrap).toEqual(['a:9092', 'b:9092']);
+  });
+
+  test('may have keys whose entries are commented out', () => {
+    expect(loadStaging('caps:', '  # rate: 1MB/s', 'limit:')).toEqual(loadStaging());
+  });
+
+  test('may share settings through anchors and merge keys', () => {
+    const config = load(`clusters:\n  a: &a\n    ${METRICS}\n  b:\n    <<: *a\n    limit: { from: a }`);
+    expect(clusterConfig(config, 'b').metrics).toEqual(clusterConfig(config, 'a').metrics);
+  });
+
+  test.each([
+    ['a byte order mark and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+    ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ])('may be saved with %s', (_, save) => {
+    const path = join(tempFolder(), 'saved.yaml');
+    writeFileSync(path, save(staging('allowLoadTests: abc', '')));
+    expect(clusterConfig(loadConfig(path), 'staging')).toEqual(loadStaging('allowLoadTests: abc'));
+  });
+});
+
+describe('environment variables', () => {
+  test('are expanded once, after parsing, and not in comments', () => {
+    const id = 'x\nlimit: { from: ${OTHER} } # $&';
+    const config = load(staging('allowLoadTests: ${ID}-$${KEPT} # ${UNSET}'), { ID: id });
+    expect(clusterConfig(config, 'staging').allowLoadTests).toBe(`${id}-\${KEPT}`);
+  });
+
+  test('must be set', () => {
+    expect(refusal(staging('allowLoadTests: ${ID}'))).toBe('line 4: The environment variable ID is not set.');
+  });
+
+  test.each([
+    'caps: { rate: "${SECRET}" }',
+    'limit: { from: "x${SECRET}" }',
+    'bootstrap: ["${SECRET}"]',
+    'thresholds: ${SECRET}',
+  ])('never show their value when %s is refused', (line) => {
+    const message = refusal(staging(line), { SECRET: 'swordfish' });
+    expect(message).toMatch(/^line 4: /);
+    expect(message).not.toContain('swordfish');
+  });
+});
+
+describe('a mistake', () => {
+  test.each([
+    ['allowLoadTest: abc', 'Unknown key "allowLoadTest" in clusters.staging. Did you mean "allowLoadTests"?'],
+    ['allow_load_tests: abc', 'Did you mean "allowLoadTests"?'],
+    ['caps: { duraton: 1h }', 'in clusters.staging.caps. Did you mean "duration"?'],
+    ['caps: { speed: 1 }', 'The keys here are rate, duration, diskPerBroker, foreignTraffic.'],
+    ['thresholds: { handlerIdleRatio: 20 }', 'clusters.staging.thresholds.handlerIdleRatio must be under 1.'],
+    ['thresholds: { handlerIdleRatio: 20% }', 'must be a number.'],
+    ['caps: { duration: 30 }', '"30" is not a duration'],
+    ['caps: { rate: }', 'caps.rate is missing or has no value.'],
+    ['allowLoadTests:abc', 'A colon needs a space after it.'],
+    ['allowLoadTests:\u00a0abc', 'no-break space'],
+    ['caps: { rate: 0 }', 'must be over 0.'],
+    ['caps: { rate: 1Gbit/s }', 'could mean bits or bytes'],
+    ['allowLoadTests: true', 'must be the id that the Kafka cluster reports.'],
+    ['bootstrap: [a:9092, PLAINTEXT://b:9092]', 'bootstrap[1] must be host:port'],
+    ['bootstrap: []', 'must not be empty.'],
+    ['bootstrap: [${HOST}:9092]', 'needs quotes'],
+    ['allowLoadTests: ${ID:-abc}', 'Write an environment variable as ${NAME}'],
+    ['allowLoadTests: !secret id', 'not valid YAML'],
+    ['limit: { from: a, file: b }', 'and not both'],
+    ['limit: { from: stagin }', 'names "stagin", which is not one of the clusters: staging.'],
+    ['limit: { from: staging }', 'goes in a circle: staging → staging.'],
+    ['__proto__: {}', 'cannot be a key'],
+    [METRICS, 'appears twice'],
+  ])('%s gives its line and cause', (line, cause) => {
+    const message = refusal(staging(line));
+    expect(message).toMatch(/^line 4: [^\n]+$/);
+    expect(message).toContain(cause);
+  });
+
+  test('in spelling is not also reported as a missing key', () => {
+    expect(refusal(staging().replace('metrics:', 'metrcs:'))).toBe(
+      'line 3: Unknown key "metrcs" in clusters.staging. Did you mean "metrics"?',
+    );
+  });
+
+  test('in a block list gives the line of the entry', () => {
+    expect(refusal(staging('bootstrap:', '  - a:9092', '  - b'))).toMatch(/^line 6: /);
+  });
+
+  test('that leads into a circle of limits is found', () => {
+    const from = (name, source) => `  ${name}: { ${METRICS}, limit: { from: ${source} } }`;
+    expect(refusal(['clusters:', from('a', 'b'), from('b', 'c'), from('c', 'b')].join('\n'))).toMatch(
+      /^line 3: .* b → c → b\./,
+    );
+  });
+
+  test.each([
+    ['', 'it is empty'],
+    ['# nothing yet', 'clusters is missing'],
+    ['just words', 'must be a set of keys and values'],
+    ['dataDir: ./data', 'clusters is missing'],
+    ['clusters: {}', 'at least one cluster'],
+    ['clusters:\n\tstaging: {}', 'line 2: This is not valid YAML: Tabs'],
+    [`clusters:\n  "a\\e[2J": { ${METRICS} }`, 'printable characters'],
+    [`${staging()}\n---\n${staging()}`, 'line 4: A second YAML document'],
+    ['clusters: *elsewhere', 'aliases cannot be expanded'],
+  ])('%j is refused', (text, cause) => expect(refusal(text)).toContain(cause));
+
+  test('past a size limit is refused', () => {
+    const levels = Array.from({ length: 12 }, (_, n) => `k${n + 1}: &k${n + 1} [${Array(9).fill(`*k${n}`)}]`);
+    expect(refusal(['k0: &k0 x', ...levels].join('\n'))).toContain('aliases cannot be expanded');
+    expect(refusal(`${staging()}\n${'#'.repeat(256_000)}`)).toContain('larger than 256 kB');
+    expect(refusal(`clusters: ${'['.repeat(20_000)}`)).toContain('line 1');
+  });
+
+  test('in a cluster name lists the names', () => {
+    expect(() => clusterConfig(load(staging()), 'constructor')).toThrow(
+      /no cluster "constructor" .* It has: staging\./,
+    );
+  });
+});
