@@ -12,7 +12,19 @@ const transform = {
 };
 
 // These ship only as ES modules, which jest cannot require.
-const esModules = ['d3-[^/]+', 'internmap', 'cookie', 'ol', 'marked', 'uuid'];
+const esModules = [
+  'd3-[^/]+',
+  'internmap',
+  'cookie',
+  'ol',
+  'marked',
+  'uuid',
+  'react-calendar',
+  'get-user-locale',
+  'memoize',
+  'mimic-function',
+  '@wojtekmaj/date-utils',
+];
 
 const project = (displayName, testMatch, testEnvironment = 'node') => ({
   displayName,
@@ -28,7 +40,12 @@ module.exports = {
   testTimeout: 300_000,
   projects: [
     project('unit', ['src/**/*.test.ts', 'scripts/**/*.test.{js,ts}']),
-    project('ui', ['src/**/*.test.tsx'], 'jsdom'),
+    {
+      ...project('ui', ['src/**/*.test.tsx'], 'jsdom'),
+      setupFiles: ['<rootDir>/tests/support/jsdom-setup.ts'],
+      // @grafana/ui imports style sheets, which jest cannot load. Any module that is already loaded will do.
+      moduleNameMapper: { '\\.css$': '<rootDir>/tests/support/jsdom-setup.ts' },
+    },
     project('integration', ['tests/integration/**/*.test.ts']),
     project('extended', ['tests/extended/**/*.test.ts']),
   ],

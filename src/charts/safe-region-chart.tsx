@@ -6,10 +6,10 @@ import type { Limit } from '../core/limit/limit';
 import type { RunWithTrials } from '../core/run';
 import type { TrafficSample } from '../core/watch/status';
 import { axesOf, spotOf } from './axes';
-import { Dot } from './dot';
+import { Dot, isBelowAxis } from './dot';
 import { Grid } from './grid';
 import { Legend } from './legend';
-import { Marks, type MarkKind } from './marks';
+import { Marks } from './marks';
 import { describeSpot, marksOfLimit, marksOfSearch } from './marks-of';
 import { usePalette } from './palette';
 import { planeOf } from './plane';
@@ -46,20 +46,23 @@ export function SafeRegionChart({ limit, headroomRatio, search, traffic, trail, 
   const searched = search ? marksOfSearch(search) : [];
   const searchedSpots = searched.map(({ spot }) => spot);
   const plannedSizes = search?.request.kind === 'search' ? search.request.sizesBytes : [];
-  const axes = useAxes(axesOf(limit, searchedSpots, plannedSizes), limit, dot);
+  const axes = useAxes(axesOf(limit, searchedSpots, plannedSizes), limit, dot, latest?.atMs ?? 0);
   const plane = planeOf(axes, size);
   const stretches = limit ? stretchesOf(limit, axes.bytesPerMessage) : [];
   const marks = [...marksOfLimit(limit?.points ?? []), ...searched];
 
-  const dotKinds: MarkKind[] = dot ? [isLive ? 'live' : 'last-known'] : [];
-  const absence = isLive ? 'No traffic' : 'Traffic unknown';
-  const notices = [...(limit ? [] : ['No limit yet']), ...(isLive && dot ? [] : [absence])];
-  const description = dot && isLive ? `Traffic per broker: ${describeSpot(dot)}` : absence;
+  const dotKind = isLive ? 'live' : 'last-known';
+  const figures = dot ? describeSpot(dot) + (isBelowAxis(dot, plane) ? ', below the axis' : '') : 'No traffic';
+  const reading = isLive ? figures : dot ? `Last known: ${figures}` : 'Traffic unknown';
 
   return (
     <>
       <div ref={ref} className={styles.frame}>
-        <svg {...size} className={styles.svg} role="img" aria-label={`Safe region. ${description}.`}>
+        <div className={styles.reading}>
+          <div>{reading}</div>
+          {!limit && <div>No limit yet</div>}
+        </div>
+        <svg {...size} className={styles.svg} role="img" aria-label={`Safe region. ${reading}.`}>
           <clipPath id={clipId}>
             <path d={`M${plane.left},${plane.top}H${plane.right}V${plane.bottom}H${plane.left}Z`} />
           </clipPath>
@@ -69,12 +72,11 @@ export function SafeRegionChart({ limit, headroomRatio, search, traffic, trail, 
             <Trail samples={trail} plane={plane} color={isLive ? palette.traffic : palette.muted} />
           </g>
           <Marks marks={marks} plane={plane} />
-          {dot && <Dot spot={dot} live={isLive} plane={plane} />}
+          {dot && <Dot spot={dot} kind={dotKind} plane={plane} />}
         </svg>
-        {notices.length > 0 && <div className={styles.notice}>{notices.join(' · ')}</div>}
       </div>
       <Legend
-        kinds={[...dotKinds, ...marks.map(({ kind }) => kind)]}
+        kinds={marks.map(({ kind }) => kind).concat(dot ? dotKind : [])}
         stretches={stretches}
         headroomRatio={headroomRatio}
       />
@@ -85,14 +87,14 @@ export function SafeRegionChart({ limit, headroomRatio, search, traffic, trail, 
 const getStyles = (theme: GrafanaTheme2) => ({
   frame: css({ position: 'relative', flexGrow: 1, minHeight: 'clamp(300px, min(100vh - 500px, 70vw), 1400px)' }),
   svg: css({ position: 'absolute', overflow: 'visible' }),
-  // The top right corner lies beyond any limit, so it is nearly always empty.
-  notice: css({
+  // The top right corner lies beyond any limit, so it is nearly always empty. If not, the chart is drawn over it.
+  reading: css({
     position: 'absolute',
-    top: theme.spacing(2.5),
+    top: theme.spacing(2),
     right: theme.spacing(3.5),
-    padding: theme.spacing(0.5, 1.5),
-    background: theme.colors.background.secondary,
-    border: `1px solid ${theme.colors.border.weak}`,
-    borderRadius: theme.shape.radius.default,
+    maxWidth: '55%',
+    textAlign: 'right',
+    fontWeight: theme.typography.fontWeightMedium,
+    'div + div': { color: theme.colors.text.secondary, fontWeight: theme.typography.fontWeightRegular },
   }),
 });

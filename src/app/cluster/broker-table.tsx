@@ -56,6 +56,6 @@ export function BrokerTable({ status, freshness: { live, current } }: { status: 
 const getStyles = (theme: GrafanaTheme2, live: boolean) =>
   css({
     whiteSpace: 'nowrap',
-    fontVariantNumeric: 'tabular-nums',
+    'td + td': { fontVariantNumeric: 'tabular-nums' },
     color: live ? undefined : theme.colors.text.secondary,
   });

@@ -5,7 +5,10 @@ const subscribe = (onChange: () => void) => locationService.getHistory().listen(
 const read = () => locationService.getSearch().get('cluster') || undefined;
 
 export function chooseCluster(name: string): void {
-  locationService.partial({ cluster: name });
+  // The picker can report the same choice again, and each would be one more step for the Back button.
+  if (name !== read()) {
+    locationService.partial({ cluster: name });
+  }
 }
 
 /** The cluster in the address. Without one, `fallback` is written there, so that the page stays on it. */

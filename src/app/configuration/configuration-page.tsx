@@ -1,7 +1,7 @@
 import type { AppPluginMeta, PluginConfigPageProps } from '@grafana/data';
 import { Alert, Box, Button, Field, FieldSet, Input, SecretInput } from '@grafana/ui';
 import { useState } from 'react';
-import { useForm } from 'react-hook-form';
+import { useController, useForm } from 'react-hook-form';
 import { reasonOf, requestGrafana } from '../api/request';
 import { PLUGIN_ID, type AppSettings } from '../settings';
 
@@ -25,12 +25,12 @@ function checkToken(text: string): string | true {
 
 export function ConfigurationPage({ plugin: { meta } }: PluginConfigPageProps<AppPluginMeta<AppSettings>>) {
   const [keepsToken, setKeepsToken] = useState(meta.secureJsonFields?.runnerToken === true);
-  const { register, handleSubmit, setError, formState } = useForm<Fields>({
+  const { control, register, handleSubmit, setError, formState } = useForm<Fields>({
     defaultValues: { runnerUrl: meta.jsonData?.runnerUrl ?? '', runnerToken: '' },
   });
   const { errors, isSubmitting } = formState;
-  // SecretInput takes no ref.
-  const { ref: _ref, ...tokenField } = register('runnerToken', { validate: checkToken });
+  // Controlled, because SecretInput takes no ref.
+  const { field: token } = useController({ control, name: 'runnerToken', rules: { validate: checkToken } });
 
   async function save({ runnerUrl, runnerToken }: Fields) {
     const data = {
@@ -78,7 +78,8 @@ export function ConfigurationPage({ plugin: { meta } }: PluginConfigPageProps<Ap
               autoComplete="new-password"
               isConfigured={keepsToken}
               onReset={() => setKeepsToken(false)}
-              {...tokenField}
+              value={token.value}
+              onChange={token.onChange}
             />
           </Field>
         </FieldSet>

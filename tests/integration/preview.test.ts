@@ -1,0 +1,199 @@
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer, get } from 'node:http';
+import path from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { startPreview } from '../../src/preview/server';
+import { launchBrowser, openPage } from '../support/browser';
+import { tempFolder } from '../support/cli';
+import { clusterStatus } from '../support/cluster-status';
+
+const ID = 'headroom-kafka-app';
+const TOKEN = 'token-7d1c0b5e';
+const DIST = path.resolve(__dirname, '../../dist');
+const built = (file) => readFileSync(path.join(DIST, ID, file), 'utf8');
+
+// A real runner cannot tell what it was sent, so this stands behind the proxy and keeps each request.
+const clusters = [clusterStatus(), clusterStatus({ name: 'staging', state: 'degraded' })];
+let received = [];
+const runner = createServer(({ method, url, headers }, response) => {
+  received.push({ method, url, headers });
+  const allowed = headers.authorization === `Bearer ${TOKEN}`;
+  const found = clusters.find(({ name }) => url.endsWith(`/${name}`)) ?? { clusters };
+  response.writeHead(allowed ? 200 : 403, { 'content-type': 'application/json', 'set-cookie': 'from=runner' });
+  response.end(JSON.stringify(allowed ? found : { message: 'Wrong token.' }));
+});
+let runnerUrl;
+let preview;
+
+async function start(options = {}) {
+  preview = await startPreview({ runnerUrl, runnerToken: TOKEN, ...options });
+  return (route, init) => fetch(new URL(`/api/plugin-proxy/${ID}/${route}`, preview.url), init);
+}
+
+function distWithRoutes(routes) {
+  const dist = tempFolder();
+  cpSync(path.join(DIST, ID), path.join(dist, ID), { recursive: true });
+  mkdirSync(path.join(dist, 'preview/public'), { recursive: true });
+  writeFileSync(path.join(dist, 'preview/public/host.js'), '');
+  writeFileSync(path.join(dist, ID, 'plugin.json'), JSON.stringify({ routes }));
+  return dist;
+}
+
+beforeAll(async () => {
+  await once(runner.listen(0, '127.0.0.1'), 'listening');
+  runnerUrl = `http://127.0.0.1:${runner.address().port}`;
+});
+afterEach(async () => {
+  await preview?.close();
+  preview = undefined;
+  received = [];
+});
+afterAll(() => void runner.close());
+
+describe('the built plugin', () => {
+  test('is one AMD module that asks only for modules that Grafana shares', () => {
+    const shared = /^(@grafana\/(data|runtime|ui)|@emotion\/(css|react)|react(-dom|\/jsx-runtime)?|rxjs|lodash)$/;
+    const define = jest.fn();
+    runInNewContext(built('module.js'), { define });
+    expect(define.mock.calls).toEqual([[expect.any(Array), expect.any(Function)]]);
+    expect(define.mock.calls[0][0].filter((name) => !shared.test(name))).toEqual([]);
+    expect(readdirSync(path.join(DIST, ID)).filter((file) => file.endsWith('.js'))).toEqual(['module.js']);
+  });
+
+  test("holds no copy of Grafana's modules, and nothing of the runner", () => {
+    const { sources } = JSON.parse(built('module.js.map'));
+    const misplaced = /node_modules\/(react|react-dom|rxjs|@grafana|@emotion)\/|src\/(runner|lab|preview)\//;
+    expect(sources).toContainEqual(expect.stringContaining('src/module.tsx'));
+    expect(sources.filter((source) => misplaced.test(source))).toEqual([]);
+  });
+
+  test('has a version, a date and its logo', () => {
+    const { info } = JSON.parse(built('plugin.json'));
+    expect(`${info.version} ${info.updated}`).toMatch(/^\d+\.\d+\.\d+\S* \d{4}-\d\d-\d\d$/);
+    expect(existsSync(path.join(DIST, ID, info.logos.small))).toBe(true);
+  });
+});
+
+describe('the proxy', () => {
+  test("forwards a read with the route's token, and without the caller's credentials", async () => {
+    const ask = await start({ runnerUrl: `${runnerUrl}/behind/` });
+    const headers = { authorization: 'Bearer mine', cookie: 'session=1', 'x-grafana-context': '{}' };
+    const answer = await ask('runner/clusters/staging?x=1', { headers });
+    expect([answer.status, answer.headers.get('set-cookie')]).toEqual([200, null]);
+    expect(received).toMatchObject([
+      { url: '/behind/api/v1/clusters/staging?x=1', headers: { authorization: `Bearer ${TOKEN}` } },
+    ]);
+    expect(received[0].headers.cookie).toBeUndefined();
+    expect(JSON.parse(received[0].headers['x-grafana-context'])).toMatchObject({ OrgRole: 'Admin' });
+  });
+
+  test('sends an empty token when there is none, and passes on the refusal', async () => {
+    const ask = await start({ runnerToken: undefined });
+    expect((await ask('runner/clusters')).status).toBe(403);
+    expect(received[0].headers.authorization).toBe('Bearer');
+  });
+
+  test.each([
+    ['POST', 'runner/clusters'],
+    ['DELETE', 'runner/clusters/staging'],
+    ['GET', 'runner'],
+    ['GET', 'runners/clusters'],
+    ['GET', 'metrics'],
+  ])('refuses %s %s, which plugin.json has no route for', async (method, route) => {
+    const ask = await start();
+    expect((await ask(route, { method })).status).toBe(404);
+    expect(received).toEqual([]);
+  });
+
+  test('takes its routes from the built plugin.json', async () => {
+    const route = { path: 'runs/:id', method: 'POST', reqRole: 'Editor', url: '{{ .JsonData.runnerUrl }}/other' };
+    const headers = [{ name: 'X-Key', content: '{{ .SecureJsonData.runnerToken }} {{ .JsonData.unset }}' }];
+    const ask = await start({ distDir: distWithRoutes([{ ...route, headers }]) });
+    expect((await ask('runner/clusters')).status).toBe(404);
+    await ask('runs/7', { method: 'POST', body: '{}' });
+    expect(received).toMatchObject([{ method: 'POST', url: '/other', headers: { 'x-key': `${TOKEN} <no value>` } }]);
+  });
+
+  test('answers an empty 502 when the address cannot be used', async () => {
+    const answer = await (await start({ runnerUrl: 'no address' }))('runner/clusters');
+    expect([answer.status, await answer.text()]).toEqual([502, '']);
+  });
+
+  test.each([{ host: 'other.example' }, { origin: 'http://other.example' }])(
+    'refuses a page with %j',
+    async (headers) => {
+      await start();
+      const url = new URL(`/api/plugin-proxy/${ID}/runner/clusters`, preview.url);
+      const [answer] = await once(get(url, { headers, agent: false }), 'response');
+      expect([answer.resume().statusCode, received]).toEqual([403, []]);
+    },
+  );
+});
+
+test('says what to run when nothing is built', async () => {
+  await expect(start({ distDir: tempFolder() })).rejects.toThrow('npm run build');
+});
+
+describe('in Chromium', () => {
+  let browser;
+  beforeAll(async () => void (browser = await launchBrowser()));
+  afterAll(() => browser?.close());
+
+  test('an Admin replaces a wrong token, which no answer to the browser then holds', async () => {
+    await start({ runnerToken: 'outdated' });
+    const { page } = await openPage(browser);
+    const answers = [];
+    await page.route('**/*', async (route) => {
+      const response = await route.fetch();
+      answers.push(JSON.stringify(response.headers()) + (await response.text()));
+      await route.fulfill({ response });
+    });
+    const save = () => page.getByRole('button', { name: 'Save' }).click();
+    const saveAndReload = () => Promise.all([page.waitForEvent('load'), save()]);
+
+    await page.goto(preview.url);
+    await page.getByText('Access to the runner was refused').waitFor();
+    await page.getByRole('link', { name: 'Open configuration' }).click();
+    await page.getByRole('button', { name: 'Reset' }).click();
+    await page.locator('#runner-token').fill(` ${TOKEN} `);
+    for (const [address, complaint] of [
+      ['localhost:9464', 'starts with http://'],
+      [runnerUrl.replace('//', '//user:secret@'), 'Leave out any user'],
+    ]) {
+      await page.getByLabel('Address').fill(address);
+      await save();
+      await page.getByText(complaint).waitFor();
+    }
+    await page.getByLabel('Address').fill(`${runnerUrl}/`);
+    await saveAndReload();
+    // Saving without touching the token must keep it.
+    await saveAndReload();
+    await page.goto(preview.url);
+    await page.getByRole('heading', { name: 'OK', exact: true }).waitFor();
+
+    expect(received.at(-1).url).toMatch(/^\/api\/v1\/clusters/);
+    expect(answers.some((text) => text.includes('"secureJsonFields":{"runnerToken":true}'))).toBe(true);
+    expect(answers.some((text) => text.includes(TOKEN))).toBe(false);
+    await page.unrouteAll({ behavior: 'ignoreErrors' });
+    await page.close();
+  });
+
+  test('the picker keeps the cluster in the address, on a phone and in the light theme', async () => {
+    await start();
+    const { page, errors } = await openPage(browser);
+    await page.setViewportSize({ width: 360, height: 740 });
+    await page.goto(`${preview.url}?theme=light`);
+    await page.getByRole('combobox', { name: 'Cluster' }).click();
+    await page.getByRole('option', { name: 'staging' }).click();
+    await page.getByRole('heading', { name: 'Degraded' }).waitFor();
+    expect(new URL(page.url()).searchParams.get('cluster')).toBe('staging');
+    await page.goBack();
+    await page.getByRole('heading', { name: 'OK', exact: true }).waitFor();
+
+    expect(await page.evaluate('getComputedStyle(document.documentElement).colorScheme')).toBe('light');
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+    expect(errors).toEqual([]);
+    await page.close();
+  });
+});

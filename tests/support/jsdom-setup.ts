@@ -1,0 +1,19 @@
+import { TextDecoder, TextEncoder } from 'node:util';
+
+// What Grafana's packages expect of a browser and jsdom lacks.
+class IdleObserver {
+  observe() {}
+  unobserve() {}
+  disconnect() {}
+}
+
+Object.assign(globalThis, {
+  TextDecoder,
+  TextEncoder,
+  ResizeObserver: IdleObserver,
+  IntersectionObserver: IdleObserver,
+  matchMedia: () => ({ matches: false, addEventListener() {}, removeEventListener() {} }),
+});
+Object.assign(HTMLCanvasElement.prototype, {
+  getContext: () => ({ measureText: (text: string) => ({ width: text.length * 8 }) }),
+});
