@@ -9,6 +9,8 @@ const share = z.number().gt(0).lt(1);
 export const thresholdsSchema = z.strictObject({
   /** `handlers-busy`: a broker's request handlers are idle for less than this share of the window. */
   handlerIdleRatio: share.default(0.2),
+  /** In production, handlers that are idle for less than this share raise a warning ahead of `handlers-busy`. */
+  handlerIdleWarningRatio: share.default(0.3),
   /** `replicas-behind`: an in-sync replica set is shrunk for more than this share of the window. */
   isrShrunkShare: share.default(0.5),
   /** `falling-behind`: a backlog grows by more than this share of the offered rate. */

@@ -4,6 +4,7 @@ export const RESERVED_LABELS = [
   'broker',
   'topic',
   'state',
+  'presence',
   'kind',
   'reason',
   'code',

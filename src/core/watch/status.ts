@@ -8,10 +8,18 @@ import type { RunWithTrials } from '../run';
 export const STATES = ['congested', 'near-limit', 'degraded', 'unknown', 'low-headroom', 'ok'] as const;
 export type State = (typeof STATES)[number];
 
+export const PRESENCES = ['up', 'catching-up', 'down', 'metrics-missing'] as const;
+export type Presence = (typeof PRESENCES)[number];
+
+export interface WatchProblem extends Problem {
+  /** The state that it calls for. Null for a blind spot or a remark, which leave the state alone. */
+  state: State | null;
+}
+
 /** Null is unknown. */
 export interface BrokerStatus {
   name: string;
-  presence: 'up' | 'catching-up' | 'down' | 'metrics-missing';
+  presence: Presence;
   handlerIdleRatio: number | null;
   messagesPerSecond: number | null;
   bytesPerSecond: number | null;
@@ -43,13 +51,18 @@ export interface ClusterSummary {
 
 /** The answer to `GET /api/v1/clusters/:name`. */
 export interface ClusterStatus extends ClusterSummary {
+  /** Worst first. */
   problems: Problem[];
+  /** The time that congestion is judged over, and how much of it the metrics cover so far. */
+  window?: { seconds: number; observedSeconds: number };
   thresholds: Thresholds;
   brokers: BrokerStatus[];
   /** Null when it is unknown or old. */
   traffic: TrafficSample | null;
   /** Oldest first, bounded. */
   trail: TrafficSample[];
+  /** For the whole cluster, busiest first. */
+  topTopics?: Array<{ topic: string; bytesPerSecond: number }>;
   /** Without its trials. */
   limit: Limit | null;
   /** Where the limit comes from, for people: "search 4f2a on staging", or a file's name. */

@@ -1,11 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Failure, messageOf, type Problem, UsageError } from '../../core/failure';
+import { registerCheck } from './check';
 import { addCommonOptions } from './context';
 import { registerLimits } from './limits';
 import { registerLoad } from './load';
 import { hasPrintedJson, printable, printJson } from './output';
 import { registerRuns } from './runs';
+import { registerServe } from './serve';
 import { registerResume, registerSearch } from './search';
 
 /** After a failure, a connection that was left open must not keep the command from ending. */
@@ -34,10 +36,12 @@ function createProgram(): Command {
     .addHelpText('after', HELP_FOOTER);
   addCommonOptions(program);
 
+  registerCheck(program);
   registerSearch(program);
   registerLoad(program);
   registerResume(registerRuns(program));
   registerLimits(program);
+  registerServe(program);
   return program;
 }
 

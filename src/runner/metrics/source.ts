@@ -20,6 +20,6 @@ export interface MetricsSource {
   /** Why the source as a whole gave nothing at the latest poll. */
   failure(): Problem | null;
   /** Bytes per second into the busiest topics, where the samples do not carry them. */
-  busiestTopics?(nodes: readonly KafkaNode[], seconds: number, count: number): Promise<Map<string, number>>;
+  busiestTopics?(seconds: number, count: number): Promise<Map<string, number>>;
   close(): void;
 }

@@ -46,6 +46,16 @@ const MIGRATIONS = [
   ) STRICT;
   CREATE UNIQUE INDEX one_active_limit ON limits (cluster) WHERE active;
   `,
+  `
+  CREATE TABLE sightings (
+    cluster TEXT NOT NULL,
+    source TEXT NOT NULL,
+    name TEXT NOT NULL,
+    is_broker INTEGER NOT NULL,
+    seen_at_ms INTEGER NOT NULL,
+    PRIMARY KEY (cluster, source, name)
+  ) STRICT;
+  `,
 ];
 
 /** Only reads, so a database from a newer version is refused unchanged. */

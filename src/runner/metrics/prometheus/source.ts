@@ -77,13 +77,16 @@ export class PrometheusSource implements MetricsSource {
     return this.lastFailure;
   }
 
-  async busiestTopics(nodes: readonly KafkaNode[], seconds: number, count: number): Promise<Map<string, number>> {
+  async busiestTopics(seconds: number, count: number): Promise<Map<string, number>> {
+    const nodes = this.nodes(nowMs());
+    const scrapeMs = typicalIntervalMs(nodes.find(({ role }) => role === 'broker')?.samples ?? []) ?? 0;
     const query = busiestTopicsQuery(this.vocabulary, {
       cluster: this.cluster,
       brokerLabel: this.config.brokerLabel,
       namingIds: new Set(nodes.flatMap(({ samples }) => samples.at(-1)?.naming ?? [])),
       aliases: nodes.flatMap(({ name, targets }) => targets.map((twin) => twin.name).filter((other) => other !== name)),
-      seconds,
+      // A rate needs two samples, wherever the range happens to begin.
+      seconds: Math.max(seconds, (3 * scrapeMs) / 1000),
       count,
     });
     const series = query === null ? [] : await this.api.query(query);

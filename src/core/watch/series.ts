@@ -1,0 +1,98 @@
+/**
+ * Every series on the runner's /metrics. The page is written from this list and the alert rules are built on it.
+ *
+ * - A value that is unknown is absent. One failed scrape of a broker makes its figures absent at once.
+ * - No series names the runner, so `max by (cluster, broker)` or `min` makes one of two runners that stand side by side.
+ * - Thresholds are series, so a rule holds no number of the config or the limit.
+ * - Traffic and utilization cover the last minute by default, so a spike of 30 s shows in them for under two minutes.
+ *   Handler idle time and the shrunk share cover the whole window, or as much of it as the runner has seen.
+ */
+
+export interface SeriesDefinition {
+  name: string;
+  help: string;
+  labels: readonly string[];
+  type: 'gauge' | 'counter';
+}
+
+function family(prefix: string, labels: readonly string[]) {
+  return (name: string, help: string, ...more: string[]): SeriesDefinition => ({
+    name: `kafka_headroom_${prefix}${name}`,
+    help,
+    labels: [...labels, ...more],
+    type: name.endsWith('_total') ? 'counter' : 'gauge',
+  });
+}
+
+const runner = family('', []);
+const cluster = family('', ['cluster']);
+const broker = family('broker_', ['cluster', 'broker']);
+
+// prettier-ignore
+export const SERIES = {
+  clusterInfo: cluster('cluster_info', "1 for each configured cluster. It also carries the cluster's labels from the config."),
+  state: cluster('state', 'For each state, 1 if it is the one shown and otherwise 0.', 'state'),
+  problem: cluster('problem_info', '1 for each problem or blind spot that check would name.', 'code'),
+  metricsMissing: cluster('metrics_missing', '1 if needed metrics are missing or old, whatever the state. A broker that is down does not count, nor does having no limit.'),
+  metricsAge: cluster('metrics_age_seconds', 'The age of the newest broker sample.'),
+  window: cluster('window_seconds', 'The time that congestion is judged over.'),
+  observed: cluster('window_observed_seconds', 'How much of the window the samples cover. It starts over when a load test ends.'),
+  loadTestRunning: cluster('load_test_running', '1 while a run in this runner\'s store loads this configured name.'),
+  brokers: cluster('brokers', 'How many brokers are up, catching-up, down or metrics-missing.', 'presence'),
+
+  messages: cluster('messages_per_second', 'Messages received per broker, as the mean of the brokers that report.'),
+  bytes: cluster('bytes_per_second', 'Bytes received per broker, as the mean of the brokers that report.'),
+  bytesOut: cluster('bytes_out_per_second', 'Bytes sent to consumers and followers per broker, as the mean of the brokers that report.'),
+  batches: cluster('batches_per_second', 'Batches received per broker, as the mean of the brokers that report.'),
+  messageSize: cluster('message_size_bytes', 'The mean message size as brokers count it.'),
+  topicBytes: cluster('topic_bytes_per_second', 'Bytes received by the whole cluster, for each of its ten busiest topics.', 'topic'),
+
+  boundaryMessages: cluster('boundary_messages_per_second', 'The boundary per broker at the present message size, in messages.'),
+  boundaryBytes: cluster('boundary_bytes_per_second', 'The boundary per broker at the present message size, in bytes.'),
+  headroomLineMessages: cluster('line_messages_per_second', 'The headroom line per broker at the present message size, in messages.'),
+  headroomLineBytes: cluster('line_bytes_per_second', 'The headroom line per broker at the present message size, in bytes.'),
+
+  utilization: cluster('utilization_ratio', 'Mean traffic as a share of the limit: the largest ratio, firm or soft. 1 is on the boundary.'),
+  firmUtilization: cluster('firm_utilization_ratio', 'The largest ratio that is not soft. Absent if all are soft.'),
+  softUtilization: cluster('soft_utilization_ratio', 'The largest soft ratio. Absent if none is soft.'),
+  partUtilization: cluster('part_utilization_ratio', 'Mean traffic as a share of each part of the limit: boundary, bytes-out and batches.', 'kind'),
+  binding: cluster('binding_info', '1 for the part of the limit whose ratio is the largest.', 'kind'),
+  utilizationAfterLoss: cluster('utilization_after_broker_loss_ratio', 'The utilization with one broker fewer. Over 1 is low-headroom. Absent with fewer than two brokers.'),
+  isrShrunk: cluster('isr_shrunk_ratio', 'The share of the window in which some in-sync replica set was shrunk, apart from times when a broker was down or catching up.'),
+  underMinIsr: cluster('under_min_isr_partitions', 'Partitions with fewer in-sync replicas than their minimum.'),
+
+  brokerPresence: broker('presence_info', "1 for each expected or reporting broker's presence: up, catching-up, down or metrics-missing.", 'presence'),
+  brokerMessages: broker('messages_per_second', 'Messages received.'),
+  brokerBytes: broker('bytes_per_second', 'Bytes received.'),
+  brokerUtilization: broker('utilization_ratio', "The broker's traffic as a share of the limit: the largest ratio, firm or soft."),
+  brokerFirmUtilization: broker('firm_utilization_ratio', 'The largest ratio that is not soft, and so may page. Absent if all are soft.'),
+  brokerSoftUtilization: broker('soft_utilization_ratio', 'The largest soft ratio, which may only warn. Absent if none is soft.'),
+  brokerBinding: broker('binding_info', '1 for the part of the limit whose ratio is the largest.', 'kind'),
+  brokerHandlerIdle: broker('handler_idle_ratio', 'The share of the window in which request handlers were idle, corrected on a combined node.'),
+  brokerIsrShrunk: broker('isr_shrunk_ratio', 'The shrunk share of the window, for the partitions that this broker leads.'),
+  brokerUnderReplicated: broker('under_replicated_partitions', 'Partitions led here whose in-sync replica set is shrunk now.'),
+  brokerUnderMinIsr: broker('under_min_isr_partitions', 'Partitions led here with fewer in-sync replicas than their minimum.'),
+  brokerProduceP99: broker('produce_p99_seconds', "The broker's own p99 of Produce requests."),
+  brokerProduceP99Threshold: broker('produce_p99_threshold_seconds', "Over this and over the headroom line, the broker is near-limit. A multiple of the nearest point's p99."),
+
+  headroomLineThreshold: cluster('line_ratio', 'The utilization at which the headroom line lies.'),
+  nearLimitThreshold: cluster('near_limit_threshold_ratio', 'A broker whose utilization is over this is near-limit.'),
+  handlerIdleThreshold: cluster('handler_idle_threshold_ratio', 'A broker whose handlers are idle for less than this is congested.'),
+  handlerIdleWarningThreshold: cluster('handler_idle_warning_threshold_ratio', 'A broker whose handlers are idle for less than this calls for a warning.'),
+  isrShrunkThreshold: cluster('isr_shrunk_threshold_ratio', 'A cluster whose shrunk share is over this is congested.'),
+
+  limitPresent: cluster('limit_present', '1 if the cluster has a limit.'),
+  limitAge: cluster('limit_age_seconds', 'The time since the limit was measured. Absent if it has no date.'),
+  limitAgeThreshold: cluster('limit_age_threshold_seconds', 'A limit that is older than this no longer fits.'),
+  limitMisfit: cluster('limit_misfit_info', '1 for each reason why the limit no longer fits: old, kafka-version, acks, replication-factor or unreadable.', 'reason'),
+
+  evaluatedAt: cluster('last_evaluation_timestamp_seconds', 'When the runner last judged the cluster.'),
+  pollDuration: cluster('poll_duration_seconds', "How long the latest finished poll of the cluster's source took."),
+  buildInfo: runner('build_info', '1 while the runner is there.', 'version'),
+  linksInfo: runner('links_info', '1, with grafanaUrl and runbookUrl from the config. A link that is not set is empty.', 'grafana_url', 'runbook_url'),
+  startTime: runner('process_start_time_seconds', 'When the runner started.'),
+  cpu: runner('process_cpu_seconds_total', "The runner's user and system CPU time."),
+  memory: runner('process_resident_memory_bytes', "The runner's resident memory."),
+} as const satisfies Record<string, SeriesDefinition>;
+
+export type SeriesKey = keyof typeof SERIES;

@@ -1,0 +1,34 @@
+import type { Assessment } from './assess';
+import type { BrokerFigures } from './reading';
+import { type BrokerStatus, type ClusterSummary, STATES, type TrafficSample } from './status';
+
+export function summaryOf(name: string, assessment: Assessment, nowMs: number): ClusterSummary {
+  const { state, summary, utilization, dataAtMs, staleAfterMs } = assessment;
+  const dataAgeSeconds = dataAtMs === null ? null : Math.max(0, nowMs - dataAtMs) / 1000;
+  return { name, state, summary, utilization, dataAgeSeconds, staleAfterSeconds: staleAfterMs / 1000 };
+}
+
+export function brokerStatusOf({ name, presence, summary, utilization }: BrokerFigures): BrokerStatus {
+  return {
+    name,
+    presence,
+    handlerIdleRatio: summary?.handlerIdleRatio ?? null,
+    messagesPerSecond: summary?.messagesPerSecond ?? null,
+    bytesPerSecond: summary?.bytesPerSecond ?? null,
+    underReplicatedPartitions: summary?.underReplicatedPartitions ?? null,
+    utilization,
+  };
+}
+
+export function trafficSampleOf({ traffic, dataAtMs }: Assessment): TrafficSample | null {
+  if (!traffic || dataAtMs === null) {
+    return null;
+  }
+  const { messagesPerSecond, bytesPerSecond } = traffic;
+  return { atMs: Math.round(dataAtMs), messagesPerSecond, bytesPerSecond };
+}
+
+/** Within a state, the config's order stays, so that rows do not swap places as traffic wanders. */
+export function worstFirst(summaries: readonly ClusterSummary[]): ClusterSummary[] {
+  return [...summaries].sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
+}

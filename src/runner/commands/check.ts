@@ -1,0 +1,103 @@
+import type { Command } from 'commander';
+import { UsageError } from '../../core/failure';
+import type { Utilization } from '../../core/limit/ratio';
+import { NAMINGS } from '../../core/metrics/namings';
+import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds, parseSeconds } from '../../core/units';
+import { type Assessment, NO_LIMIT } from '../../core/watch/assess';
+import type { BrokerStatus, ClusterStatus } from '../../core/watch/status';
+import { type Context, withContext } from './context';
+import { printJson, printText, renderTable } from './output';
+
+const EXAMPLES = `
+It only reads. It exits with 0 if the state is ok, or unknown only for want of a limit; blind spots do not count.
+
+Examples:
+  kafka-headroom check production
+  kafka-headroom check production --window 5m --json`;
+
+function orUnknown<T>(value: T | null, format: (value: T) => string): string {
+  return value === null ? 'unknown' : format(value);
+}
+
+function formatUtilization({ binding: { value, kind, soft } }: Utilization): string {
+  return `${soft.includes('at-least') ? 'at most ' : ''}${formatPercent(value)} (${[kind, ...soft].join(', ')})`;
+}
+
+function brokerTable(brokers: readonly BrokerStatus[]): string {
+  return renderTable(
+    ['Broker', 'Presence', 'Messages/s', 'Bytes/s', 'Handlers idle', 'Under-replicated', 'Utilization'],
+    brokers.map((broker) => [
+      broker.name,
+      broker.presence,
+      orUnknown(broker.messagesPerSecond, formatCount),
+      orUnknown(broker.bytesPerSecond, formatBytesPerSecond),
+      orUnknown(broker.handlerIdleRatio, formatPercent),
+      orUnknown(broker.underReplicatedPartitions, String),
+      orUnknown(broker.utilization, formatUtilization),
+    ]),
+  );
+}
+
+function namingsOf({ brokers }: Assessment): string[] {
+  return [...new Set(brokers.flatMap(({ summary }) => summary?.naming ?? []))];
+}
+
+function report(status: ClusterStatus, assessment: Assessment): string {
+  const titles = namingsOf(assessment).map((id) => NAMINGS.find((naming) => naming.id === id)?.title ?? 'the config');
+  const facts = [
+    status.utilization && `Utilization: ${formatUtilization(status.utilization)}, by ${status.limitSource}`,
+    titles.length > 0 && `Metrics: ${formatSeconds(assessment.observedSeconds)}, named by ${titles.join('; ')}`,
+  ];
+  const list = (title: string, setsState: boolean) => {
+    const lines = assessment.problems
+      .filter(({ state, message }) => (state !== null) === setsState && message !== status.summary)
+      .map(({ message }) => `- ${message}`);
+    return lines.length > 0 && [title, ...lines].join('\n');
+  };
+  const parts = [
+    [`${status.name}: ${status.state}. ${status.summary}`, ...facts].filter(Boolean).join('\n'),
+    status.brokers.length > 0 && brokerTable(status.brokers),
+    list('Further problems:', true),
+    list('Blind spots and remarks:', false),
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+async function check({ config, store, json }: Context, name: string, options: { window: string }): Promise<void> {
+  const windowSeconds = parseSeconds(options.window);
+  if (windowSeconds < 2 || windowSeconds > 3600) {
+    throw new UsageError('bad-usage', '--window must be from 2s to 1h.');
+  }
+  const [{ clusterConfig }, { limitOwner }, { readLimitFile }, { checkOnce }] = await Promise.all([
+    import('../config/load'),
+    import('../limits/resolve'),
+    import('../limits/limit-file'),
+    import('../watch/check-once'),
+  ]);
+  const cluster = clusterConfig(config, name);
+  // A bad limit file is bad configuration here. Only `serve` must carry on past one.
+  const { limit } = limitOwner(config, name);
+  if (limit && 'file' in limit) {
+    readLimitFile(limit.file);
+  }
+
+  const { status, assessment } = await checkOnce(config, cluster, store, windowSeconds);
+  if (json) {
+    const { utilization, trail, run, ...rest } = status;
+    const ratios = { binding: utilization?.binding ?? null, ratios: utilization?.ratios ?? [] };
+    printJson({ ...rest, utilization: utilization?.binding.value ?? null, ...ratios, namings: namingsOf(assessment) });
+  } else {
+    printText(report(status, assessment));
+  }
+  process.exitCode = assessment.problems.some(({ state, code }) => state !== null && code !== NO_LIMIT) ? 1 : 0;
+}
+
+export function registerCheck(program: Command): void {
+  const command = program
+    .command('check')
+    .description("judge a few seconds of a cluster's metrics, and say what they cannot show")
+    .argument('<cluster>', 'a name from the config')
+    .option('--window <duration>', 'how much time to judge', '5s')
+    .addHelpText('after', EXAMPLES);
+  withContext(command, check);
+}

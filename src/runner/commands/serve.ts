@@ -1,0 +1,58 @@
+import type { Command } from 'commander';
+import { messageOf } from '../../core/failure';
+import { type Context, withContext } from './context';
+import { printJson, printText } from './output';
+
+const EXAMPLES = `
+Examples:
+  kafka-headroom serve
+  kafka-headroom serve --listen 0.0.0.0:9464    (needs api.token in the config)
+  kafka-headroom serve --listen 127.0.0.1:0 --json    (takes a free port and prints it)`;
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+/** Cleaning up after a crashed run must not hold up a stop: the next start takes it up again. */
+const EXIT_GRACE_MS = 1000;
+
+/** A second signal finds no handler, and ends the process at once. */
+function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = () => {
+      STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
+      resolve();
+    };
+    STOP_SIGNALS.forEach((signal) => process.on(signal, stop));
+  });
+}
+
+async function serve({ config, store, json }: Context, options: { listen: string }): Promise<void> {
+  const stopped = stopSignal();
+  const [{ default: pino }, { parseListenAddress }, { startService }, { removeLeftovers }] = await Promise.all([
+    import('pino'),
+    import('../api/access'),
+    import('../api/service'),
+    import('../runs/leftovers'),
+  ]);
+  const log = pino({ base: null }, process.stderr);
+  const service = await startService(config, store, parseListenAddress(options.listen), log);
+  if (json) {
+    printJson({ url: service.url, clusters: [...config.clusters.keys()] });
+  } else {
+    printText(`Listening on ${service.url} (/api/v1/clusters, /metrics). Ctrl-C stops it.`);
+  }
+  Promise.resolve()
+    .then(() => removeLeftovers(config, store(), (text) => log.info(text)))
+    .catch((error: unknown) => log.warn(`Could not clean up after earlier runs: ${messageOf(error)}`));
+
+  await stopped;
+  await service.stop();
+  setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
+}
+
+export function registerServe(program: Command): void {
+  const command = program
+    .command('serve')
+    .description('watch every cluster, and serve the API and /metrics')
+    .option('--listen <address>', 'host:port to listen on', '127.0.0.1:9464')
+    .addHelpText('after', EXAMPLES);
+  withContext(command, serve);
+}

@@ -1,0 +1,79 @@
+import { messageOf, type Problem } from '../../core/failure';
+import type { RunWithTrials } from '../../core/run';
+import type { Roster } from '../../core/watch/roster';
+import { nowMs } from '../clock';
+import type { ClusterConfig, Config } from '../config/schema';
+import { limitOwner, type ResolvedLimit, resolveLimit } from '../limits/resolve';
+import type { Store } from '../store/store';
+import { loadSightings, saveSightings } from './sightings';
+
+const SAVE_EVERY_MS = 10 * 60_000;
+
+/** What the store and the limit file hold for one cluster. Nothing here throws: watching must outlast their faults. */
+export class ClusterRecords {
+  private storeFailure: string | null = null;
+  private hasRecalled = false;
+  private saved = { atMs: -Infinity, names: '' };
+
+  constructor(
+    private readonly config: Config,
+    private readonly cluster: ClusterConfig,
+    private readonly store: () => Store,
+  ) {}
+
+  limit(): { resolved: ResolvedLimit | null; failure?: string } {
+    const { store } = this;
+    // Opened only if the limit is in it, so that a limit file works without a store.
+    const lazily = {
+      get limits() {
+        return store().limits;
+      },
+    };
+    try {
+      return { resolved: resolveLimit(this.config, this.cluster.name, lazily) };
+    } catch (error) {
+      return { resolved: null, failure: `The limit cannot be read. ${messageOf(error)}` };
+    }
+  }
+
+  /** Whether a run loads this very name. Null if the store cannot say. */
+  isLoaded(): boolean | null {
+    return this.attempt(({ runs }) => runs.active(this.cluster.name) !== undefined);
+  }
+
+  /** The run on this cluster, or on the one that it takes its limit from. */
+  run(): RunWithTrials | null {
+    const { name } = this.cluster;
+    return this.attempt(({ runs }) => runs.active(name) ?? runs.active(limitOwner(this.config, name).name)) ?? null;
+  }
+
+  recall(roster: Roster): void {
+    this.hasRecalled ||= this.attempt(({ db }) => roster.recall(loadSightings(db, this.cluster))) !== null;
+  }
+
+  /** Writes when the names change, and otherwise seldom: the times need only be right within a day. */
+  remember({ sightings }: Roster): void {
+    const names = JSON.stringify([...sightings].map(([name, { isBroker }]) => [name, isBroker]));
+    if (names !== this.saved.names || nowMs() > this.saved.atMs + SAVE_EVERY_MS) {
+      this.saved = { atMs: nowMs(), names };
+      this.attempt(({ db }) => saveSightings(db, this.cluster, sightings));
+    }
+  }
+
+  /** What went wrong since the last call. */
+  takeProblems(): Problem[] {
+    const failure = this.storeFailure;
+    this.storeFailure = null;
+    const message = `The store fails, so load tests and brokers seen earlier are unknown. ${failure}`;
+    return failure === null ? [] : [{ code: 'store-unavailable', message }];
+  }
+
+  private attempt<T>(action: (store: Store) => T): T | null {
+    try {
+      return action(this.store());
+    } catch (error) {
+      this.storeFailure = messageOf(error);
+      return null;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { messageOf } from '../../core/failure';
+import { nowMs } from '../clock';
+import type { ClusterWatcher } from './cluster-watcher';
+
+/** A rate needs two samples, so the second comes early. */
+const FIRST_INTERVAL_MS = 3000;
+
+/** Resolves when the work is done or the time is up, whichever is first. The work goes on. */
+export async function waitAtMost(ms: number, work: Promise<void>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms).unref()))]);
+  clearTimeout(timer);
+}
+
+/**
+ * Polls and judges one cluster until the signal aborts. Each cluster has its own loop, and a turn waits no longer than
+ * the interval, so what hangs delays nothing else. `phase`, from 0 to 1, spreads the clusters over the interval.
+ */
+export async function keepWatching(watcher: ClusterWatcher, phase: number, log: Logger, signal: AbortSignal) {
+  const { name: cluster, watch } = watcher.cluster;
+  const intervalMs = watch.intervalSeconds * 1000;
+  const firstMs = Math.min(FIRST_INTERVAL_MS, intervalMs);
+  const pause = (ms: number) => sleep(Math.max(0, ms), undefined, { signal }).catch(() => {});
+  let lastState: string | undefined;
+  let topics: Promise<void> | null = null;
+
+  await pause(phase * firstMs);
+  for (let turn = 0; !signal.aborted; turn++) {
+    const startMs = nowMs();
+    try {
+      await waitAtMost(intervalMs, watcher.poll());
+      if (signal.aborted) {
+        break;
+      }
+      const { state, summary } = await watcher.judge();
+      watcher.rememberBrokers();
+      topics ??= watcher.queryTopics().finally(() => (topics = null));
+      if (state !== lastState) {
+        log.info({ cluster, state }, summary);
+        lastState = state;
+      }
+    } catch (error) {
+      // The figures of the last good turn go stale by themselves.
+      log.error({ cluster }, (error instanceof Error && error.stack) || messageOf(error));
+    }
+    const gapsMs = [firstMs, firstMs + phase * (intervalMs - firstMs)];
+    await pause(startMs + (gapsMs[turn] ?? intervalMs) - nowMs());
+  }
+}
