@@ -27,7 +27,7 @@ const PROGRAMS = [
   {
     name: 'Chromium',
     testsOnly: true,
-    commands: ['chromium', 'chromium-browser'],
+    commands: ['chromium', 'chromium-browser', 'google-chrome'],
     apt: ['chromium', 'chromium-browser'],
     packages: { brew: 'chromium', dnf: 'chromium', pacman: 'chromium', apk: 'chromium' },
     download: 'https://www.chromium.org/getting-involved/download-chromium/',

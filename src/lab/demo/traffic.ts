@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { planDisk } from '../../core/disk';
+import { messageOf } from '../../core/failure';
 import { workloadSchema } from '../../core/workload';
 import type { KafkaCluster } from '../../runner/kafka/cluster';
 import { readLockHolder } from '../../runner/kafka/run-lock';
@@ -17,7 +18,8 @@ const STEP_MS = 1000;
 /** A load that is not replaced ends by itself. */
 const LONGEST_STEP_SECONDS = 15;
 
-const workload = workloadSchema.parse({ replicationFactor: 3, partitionsPerBroker: 2, consumerGroups: 0 });
+/** With acks=1 a few connections hold the rate even on a busy machine, where waiting for followers takes long. */
+const workload = workloadSchema.parse({ acks: '1', replicationFactor: 3, partitionsPerBroker: 2, consumerGroups: 0 });
 
 /** What stands in for production's clients. It is no run: it takes no lock, and gives way to whoever does. */
 export class WanderingTraffic {
@@ -36,17 +38,24 @@ export class WanderingTraffic {
   /** Lasts until `signal` aborts. */
   async send(say: (message: string) => void, signal: AbortSignal): Promise<never> {
     await this.createTopic();
+    const skip = (error: unknown) => {
+      signal.throwIfAborted();
+      say(`The traffic skips a step. ${messageOf(error)}`);
+      return undefined;
+    };
     let paused = false;
-    for (let steps = 0; ; await sleep(STEP_MS, undefined, { signal })) {
+    const startMs = performance.now();
+    for (;;) {
       // A coordinator that does not answer is most likely being overloaded by a run.
       const holder = await readLockHolder(this.cluster).catch(() => 'a broker that does not answer');
       if (paused !== (holder !== null)) {
         paused = !paused;
         say(paused ? `The traffic pauses for ${holder}.` : 'The traffic resumes.');
       }
-      const next = paused ? undefined : await this.startStep((steps++ * STEP_MS) / 1000);
+      const next = paused ? undefined : await this.startStep((performance.now() - startMs) / 1000).catch(skip);
       await this.load?.stop();
       this.load = next;
+      await sleep(STEP_MS, undefined, { signal });
     }
   }
 
