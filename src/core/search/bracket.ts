@@ -5,6 +5,8 @@ import { type Cause, offeredMessagesPerSecond as rateOf, type Trial } from '../t
 export const CLOSED_RATIO = 1.05;
 /** More connections count as help while they raise delivery by more than this factor. */
 const HELPED_RATIO = 1.03;
+/** Only a gain that noise cannot explain is carried over to the next size. */
+const CLEARLY_HELPED_RATIO = 1.15;
 /** After this many failed confirmations, short trials have shown that they flatter this cluster. */
 const FAILED_CONFIRMATIONS_TO_DISTRUST = 2;
 /** Rates are products of floating-point numbers. */
@@ -22,8 +24,10 @@ export interface Bracket {
   contradicted: boolean;
   inconsistent: boolean;
   connectionsPerProducer: number;
-  /** The same, without doublings that passed on a margin too small to be more than noise. */
+  /** The same, without doublings whose gain could have been noise. */
   usefulConnectionsPerProducer: number;
+  /** Trials that have narrowed the bracket since it got an upper end. */
+  guesses: number;
   failedConfirmations: number;
   onlyLongCounts: boolean;
 }
@@ -40,34 +44,45 @@ export function isQuietShortfall({ verdict, causes }: Trial): boolean {
   return verdict === 'congested' && !causes.includes('handlers-busy') && !causes.includes('replicas-behind');
 }
 
+export function isClosed(lowRate: number, highRate: number): boolean {
+  return highRate <= lowRate * CLOSED_RATIO * ROUNDING_RATIO;
+}
+
 const atMost = (a: Trial, b: Trial) => rateOf(a) <= rateOf(b) * ROUNDING_RATIO;
 const sameRate = (a: Trial, b: Trial) => atMost(a, b) && atMost(b, a);
 const isRepeat = ({ purpose }: Trial) => purpose === 'repeat' || purpose === 'more-connections';
 const deliveredRate = (trial: Trial) => trial.delivered?.messagesPerSecond ?? 0;
 
-/** Replays the trials in order, keeping the failures that still stand. */
-export function readBracket(allTrials: readonly Trial[], firstConnectionsPerProducer: number): Bracket {
-  const trials = allTrials.filter((trial) => trial.verdict !== 'inconclusive' || isWall(trial));
+/** Goes through the trials in order, keeping the failures that still stand. */
+function replay(trials: readonly Trial[], firstConnectionsPerProducer: number) {
   let connections = firstConnectionsPerProducer;
   let usefulConnections = connections;
   let failures: Trial[] = [];
+  let guesses = 0;
   const repeated = new Set<Trial>();
-  /** Congested once and safe when repeated: no longer an upper end, and never a point. */
+  /** Congested once and not when repeated. The search may go on above such a rate, but never end on it. */
   const overruled: Trial[] = [];
 
   for (const trial of trials) {
+    guesses = failures.length === 0 ? 0 : guesses + Number(trial.purpose === 'bracket');
     const original = isRepeat(trial) ? failures.findLast((failure) => sameRate(failure, trial)) : undefined;
     if (original) {
       failures = failures.filter((failure) => !sameRate(failure, trial));
-      const rose = deliveredRate(trial) > deliveredRate(original) * HELPED_RATIO;
-      if (trial.purpose === 'more-connections' && (rose || trial.verdict === 'safe')) {
-        connections = trial.connectionsPerProducer;
-        usefulConnections = rose ? connections : usefulConnections;
-        failures = failures.filter((failure) => !isQuietShortfall(failure));
-      } else if (trial.verdict === 'safe') {
-        overruled.push(...(isWall(original) ? [] : [original]));
-      } else if (trial.purpose === 'more-connections' || !isWall(original) || isWall(trial)) {
-        repeated.add(trial);
+      const gain = deliveredRate(trial) / deliveredRate(original);
+      if (trial.purpose === 'more-connections' && (gain > HELPED_RATIO || trial.verdict === 'safe')) {
+        connections = Math.max(connections, trial.connectionsPerProducer);
+        usefulConnections = gain > CLEARLY_HELPED_RATIO ? connections : usefulConnections;
+        const wasStarved = (failure: Trial) =>
+          isQuietShortfall(failure) && failure.connectionsPerProducer < connections;
+        failures = failures.filter((failure) => gain <= HELPED_RATIO || !wasStarved(failure));
+      } else {
+        if (original.verdict === 'congested' && trial.verdict !== 'congested') {
+          overruled.push(original);
+        }
+        // A wall that turns into congestion is a new failure, and is yet to be challenged.
+        if (!isWall(original) || isWall(trial)) {
+          repeated.add(trial);
+        }
       }
     }
     if (trial.verdict !== 'safe') {
@@ -75,6 +90,15 @@ export function readBracket(allTrials: readonly Trial[], firstConnectionsPerProd
     }
   }
 
+  return { connections, usefulConnections, failures, guesses, repeated, overruled };
+}
+
+export function readBracket(all: readonly Trial[], firstConnectionsPerProducer: number, highestRate: number): Bracket {
+  const trials = all.filter((trial) => trial.verdict !== 'inconclusive' || isWall(trial));
+  const { connections, usefulConnections, failures, guesses, repeated, overruled } = replay(
+    trials,
+    firstConnectionsPerProducer,
+  );
   const failedConfirmations = trials.filter((trial) => trial.purpose === 'confirm' && trial.verdict !== 'safe').length;
   const onlyLongCounts = failedConfirmations >= FAILED_CONFIRMATIONS_TO_DISTRUST;
   const safes = trials.filter((trial) => trial.verdict === 'safe' && (trial.long || !onlyLongCounts));
@@ -82,20 +106,29 @@ export function readBracket(allTrials: readonly Trial[], firstConnectionsPerProd
   const isContradicted = (failure: Trial) =>
     safes.some((safe) => atMost(failure, safe) && (safe.long || !failure.long));
   const standing = failures.filter((failure) => !(isWall(failure) && isContradicted(failure)));
-  const high = minBy(standing.toReversed(), rateOf);
-  const candidates = safes.filter(
-    (safe) => !(high && atMost(high, safe)) && !overruled.some((failure) => sameRate(failure, safe)),
-  );
-  const highest = maxBy(candidates, rateOf);
+  let high = minBy(standing.toReversed(), rateOf);
+  let low: Trial | undefined;
+  for (;;) {
+    const under = safes.filter((safe) => !(high && atMost(high, safe)));
+    const highest = maxBy(under, rateOf);
+    low = highest && (under.findLast((safe) => safe.long && sameRate(safe, highest)) ?? highest);
+    const blemish = overruled.find((failure) => highest && sameRate(failure, highest));
+    if (!blemish || !isClosed(rateOf(blemish), high ? rateOf(high) : highestRate)) {
+      break;
+    }
+    high = blemish;
+    repeated.add(blemish);
+  }
 
   return {
-    low: highest && (candidates.findLast((safe) => safe.long && sameRate(safe, highest)) ?? highest),
+    low,
     high,
     highRepeated: high !== undefined && repeated.has(high),
     contradicted: high !== undefined && isContradicted(high) && !repeated.has(high),
-    inconsistent: overruled.length > 0 || standing.some(isContradicted),
+    inconsistent: [...overruled, ...standing].some(isContradicted),
     connectionsPerProducer: connections,
     usefulConnectionsPerProducer: usefulConnections,
+    guesses,
     failedConfirmations,
     onlyLongCounts,
   };

@@ -1,7 +1,7 @@
 import type { Problem } from '../failure';
 import type { StrategyName } from '../run';
 import { offeredMessagesPerSecond as rateOf, type Purpose, type Trial, type TrialPlan } from '../trial/trial';
-import { type Bracket, CLOSED_RATIO, isQuietShortfall, isWall, readBracket, ROUNDING_RATIO } from './bracket';
+import { type Bracket, CLOSED_RATIO, isClosed, isQuietShortfall, isWall, readBracket, ROUNDING_RATIO } from './bracket';
 import type { Goal, Outcome } from './goal';
 import { toProducers } from './producers';
 import { STRATEGIES } from './strategies';
@@ -48,12 +48,13 @@ function isSurprise(low: Trial | undefined, high: Trial): boolean {
 }
 
 /** The trial that `high` needs before it may be believed, if any. */
-function challenge({ low, high, highRepeated, contradicted }: Bracket): Move | null {
+function challenge(bracket: Bracket): Move | null {
+  const { low, high, highRepeated, contradicted } = bracket;
   if (!high || highRepeated) {
     return null;
   }
   if (isQuietShortfall(high) && !contradicted) {
-    const connectionsPerProducer = 2 * high.connectionsPerProducer;
+    const connectionsPerProducer = Math.max(2 * high.connectionsPerProducer, bracket.connectionsPerProducer);
     return connectionsPerProducer <= MOST_CONNECTIONS_PER_PRODUCER
       ? again(high, 'more-connections', { connectionsPerProducer })
       : null;
@@ -80,11 +81,11 @@ function conclude(goal: Goal, bracket: Bracket): Move {
 /** The next move for one goal: narrow the bracket, challenge its upper end, confirm its lower end. */
 export function pursue(pursuit: Pursuit): Move {
   const { goal, trials, estimatedRate } = pursuit;
-  const bracket = readBracket(trials, pursuit.firstConnectionsPerProducer);
+  const bracket = readBracket(trials, pursuit.firstConnectionsPerProducer, goal.highestRate);
   const { low, high, connectionsPerProducer } = bracket;
   const lowRate = low ? rateOf(low) : goal.lowestRate;
   const highRate = high ? rateOf(high) : goal.highestRate;
-  const closed = (low ?? high) !== undefined && highRate <= lowRate * CLOSED_RATIO * ROUNDING_RATIO;
+  const closed = (low ?? high) !== undefined && isClosed(lowRate, highRate);
 
   if (trials.length >= MOST_TRIALS) {
     const message = `After ${trials.length} trials the verdicts still disagree. The cluster's capacity keeps changing.`;
@@ -109,7 +110,7 @@ export function pursue(pursuit: Pursuit): Move {
   const belowRate = high ? highRate : highRate * ROUNDING_RATIO ** 3;
   const producers = toProducers(proposal, estimatedRate, aboveRate, belowRate);
   // After a failed confirmation, a trial that would close the bracket is its own confirmation.
-  const confirming = bracket.failedConfirmations > 0 && highRate <= rateOf(producers) * CLOSED_RATIO * ROUNDING_RATIO;
+  const confirming = bracket.failedConfirmations > 0 && isClosed(rateOf(producers), highRate);
   return {
     plan: {
       target: goal.target,

@@ -44,33 +44,32 @@ function revealedRate(high: Trial, idleThreshold: number): number | null {
 }
 
 /** Steps up from a safe trial. They grow, since each one that passes shows the estimate to be further off. */
-const GALLOP_FACTORS = [1.15, 1.5];
-const MOST_GUESSES = 4;
+const GALLOP_FACTORS = [CLOSED_RATIO, 1.25];
+const MOST_GUESSES = 3;
 
 /** Aims just over the limit, because an overloaded trial reveals it and a safe one does not. */
 function climb({ bracket: { low }, trials, estimatedRate, handlerIdleThreshold }: Situation): Proposal {
   if (!low) {
     return down(estimatedRate * CLOSED_RATIO);
   }
-  const safeCount = trials.filter((trial) => trial.verdict === 'safe').length;
-  const galloped = rateOf(low) * (GALLOP_FACTORS[safeCount - 1] ?? 2);
+  const lastFailure = trials.findLastIndex((trial) => trial.verdict !== 'safe');
+  // After a failure that did not stand, the limit is probably near, so the first step is the smallest.
+  const steps = lastFailure === -1 ? trials.length : trials.length - lastFailure - 2;
+  const galloped = rateOf(low) * (GALLOP_FACTORS[Math.max(0, steps)] ?? 2);
   const pastHandlers = rateWhereHandlersCongest(low, handlerIdleThreshold) * 1.03;
-  // Handlers at under a third of their threshold load say little about where they will congest.
-  const aimed = pastHandlers < 3 * rateOf(low) && safeCount <= 2 ? pastHandlers : galloped;
-  return down(Math.max(rateOf(low) * CLOSED_RATIO, Math.min(aimed, 2 * rateOf(low))));
+  // Far from their threshold, the handlers say little about where they will congest.
+  const aimed = pastHandlers < 1.5 * rateOf(low) && steps <= 2 ? pastHandlers : galloped;
+  return down(Math.max(rateOf(low) * CLOSED_RATIO, aimed));
 }
 
 /** Jumps to the limit that the lowest failed trial revealed, and bisects once such guesses have proved wrong. */
 function guided(situation: Situation): Proposal {
-  const { low, high, inconsistent, connectionsPerProducer } = situation.bracket;
+  const { low, high, inconsistent, guesses } = situation.bracket;
   if (!high) {
     return climb(situation);
   }
   const revealed = revealedRate(high, situation.handlerIdleThreshold);
   const lowRate = low ? rateOf(low) : 0;
-  const comparable = situation.trials.filter((trial) => trial.connectionsPerProducer === connectionsPerProducer);
-  const sinceFirstFailure = comparable.slice(comparable.findIndex((trial) => trial.verdict !== 'safe') + 1);
-  const guesses = sinceFirstFailure.filter((trial) => trial.purpose === 'bracket' && !trial.long).length;
   // A cluster that collapses under overload reveals less than it has already been seen to carry.
   if (!revealed || inconsistent || guesses >= MOST_GUESSES || lowRate > revealed * 1.03) {
     return bisect(situation);
