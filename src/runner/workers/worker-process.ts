@@ -8,6 +8,8 @@ import { HEARTBEAT_MS, type RunnerMessage, type WorkerApi, type WorkerMessage, t
 const EXIT_MS = 2500;
 const SILENCE_MS = 3000;
 const KEPT_STDERR_CHARACTERS = 2000;
+/** A worker's garbage is small and short-lived. Left alone, V8 would spread it over 48 MB. */
+const SMALL_YOUNG_HEAP = '--max-semi-space-size=2';
 
 /** The bundle has worker.js beside it. The sources have worker.ts, which needs tsx. */
 export function findWorkerEntry(): string {
@@ -30,7 +32,7 @@ export class WorkerProcess {
   constructor(entry: string) {
     this.child = fork(entry, {
       // Never the runner's own flags: an inspector port or a test loader would break the worker.
-      execArgv: entry.endsWith('.ts') ? ['--require', require.resolve('tsx/cjs')] : [],
+      execArgv: [SMALL_YOUNG_HEAP, ...(entry.endsWith('.ts') ? ['--require', require.resolve('tsx/cjs')] : [])],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     this.child.stderr?.on('data', (text) => (this.stderr = `${this.stderr}${text}`.slice(-KEPT_STDERR_CHARACTERS)));

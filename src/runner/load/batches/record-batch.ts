@@ -65,7 +65,7 @@ export function encodeRecords(values: Buffer, count: number, keys: readonly stri
 }
 
 /** Kafka rolls and deletes segments by the timestamps in them, so those must keep moving, but need not be exact. */
-const TIMESTAMP_LIFE_MS = 1000;
+export const TIMESTAMP_LIFE_MS = 1000;
 
 /** A batch that is sent over and over. Its body never changes, so any number of sockets can hold it at no cost. */
 export class EncodedBatch {

@@ -3,7 +3,15 @@ import { clamp } from '../../../core/statistics';
 import type { LoadContext } from '../context';
 import { offeredMessagesPerSecond } from '../layout';
 import { ProduceRequests } from './produce-request';
+import { ReadyFrames } from './ready-frames';
 import { type Route, Sender } from './sender';
+
+/** When every sender is this far behind, responses drive all the sending, and waking them often would be wasted. */
+const LONG_OVERDUE_MS = 200;
+const BACKLOGGED_WAKE_MS = 50;
+
+const FRAME_BYTES_PER_BROKER = 2_000_000;
+const FRAME_BYTES_PER_WORKER = 12_000_000;
 
 /** One worker's senders to one broker. Brokers share nothing, so a slow one holds back no other. */
 export class BrokerProducers {
@@ -23,7 +31,11 @@ export class BrokerProducers {
       phase: brokerIndex / layout.length,
     };
     const requests = new ProduceRequests(broker.partitions, batches, spec.workload.acks, pool);
-    this.route = { broker, schedule, requests, acknowledged: tally.acknowledged[brokerIndex]!, startMs: null };
+    const { idempotent, keys, compression } = spec.workload;
+    const interchangeable = !idempotent && keys === 0 && compression === 'none';
+    const budgetBytes = Math.min(FRAME_BYTES_PER_BROKER, FRAME_BYTES_PER_WORKER / layout.length);
+    const frames = new ReadyFrames(requests, interchangeable ? budgetBytes : 0);
+    this.route = { broker, schedule, requests, frames, acknowledged: tally.acknowledged[brokerIndex]!, startMs: null };
     this.senders = dealt(schedule.senders, share).map((index) => new Sender(context, this.route, index));
   }
 
@@ -59,6 +71,7 @@ export class BrokerProducers {
     if (fullRounds > this.round) {
       [this.cursor, this.round] = [0, fullRounds];
     }
-    return turnMs();
+    const backlogged = senders.every((sender) => sender.overdueMs(nowMs) > LONG_OVERDUE_MS);
+    return backlogged ? nowMs + BACKLOGGED_WAKE_MS : turnMs();
   }
 }

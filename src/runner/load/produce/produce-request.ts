@@ -23,6 +23,10 @@ function int32(value: number): Buffer {
   return bytes;
 }
 
+function greatestCommonDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestCommonDivisor(b, a % b);
+}
+
 /** Encodes Produce requests for one broker as small fresh pieces between the pool's own, uncopied batch bodies. */
 export class ProduceRequests {
   private readonly leadsByFirstSlot = new Map<number, Lead[]>();
@@ -40,6 +44,15 @@ export class ProduceRequests {
     fields.writeInt16BE(acks === 'all' ? -1 : 1, 2);
     fields.writeInt32BE(TIMEOUT_MS, 4);
     this.start = Buffer.concat([requestHeader(PRODUCE, VERSION), fields]);
+  }
+
+  /** After this many turns, requests go to the same partitions again. */
+  get turnsPerRound(): number {
+    return this.partitions.length / greatestCommonDivisor(this.partitions.length, this.batchesPerRequest);
+  }
+
+  get approximateBytes(): number {
+    return this.batchesPerRequest * this.pool.largestBatchBytes;
   }
 
   /** The pieces of one request. Successive turns go round the partitions. */

@@ -7,6 +7,7 @@ import type { ControlApi } from '../wire/kafkajs-internals';
 import { LoadConnection } from '../wire/load-connection';
 import type { ProduceRequests } from './produce-request';
 import { type ProduceResponse, produceResponseReceiver } from './produce-response';
+import type { ReadyFrames } from './ready-frames';
 import { Sequences } from './sequences';
 
 /** The default of Kafka's own producer, and the most that idempotence allows. */
@@ -17,6 +18,7 @@ export interface Route {
   broker: BrokerLayout;
   schedule: Schedule;
   requests: ProduceRequests;
+  frames: ReadyFrames;
   acknowledged: Meter;
   /** When the load began. Null while nothing may be sent. */
   startMs: number | null;
@@ -42,9 +44,15 @@ export class Sender extends LoadConnection {
     return !this.connected || this.inFlight.length === 0;
   }
 
+  /** How long ago its next request should have left. */
+  overdueMs(nowMs: number): number {
+    const { startMs, schedule } = this.route;
+    return startMs === null ? 0 : nowMs - startMs - intendedSendMs(schedule, this.index, this.round);
+  }
+
   pump(nowMs = performance.now()): void {
     const { socket, inFlight } = this;
-    const { startMs, schedule, requests } = this.route;
+    const { startMs, schedule, requests, frames } = this.route;
     if (!socket || startMs === null || this.awaitingWrite) {
       return;
     }
@@ -55,12 +63,14 @@ export class Sender extends LoadConnection {
         break;
       }
       inFlight.push({ intendedMs, epoch: this.sequences?.epoch ?? 0 });
-      for (const piece of requests.encode(this.index + this.sentRequests++, this.sequences)) {
+      const turn = this.index + this.sentRequests++;
+      for (const piece of frames.get(turn, nowMs) ?? requests.encode(turn, this.sequences)) {
         if (lastPiece) {
-          socket.write(lastPiece);
-        } else {
           // Corked, all the pieces leave in one system call.
-          socket.cork();
+          if (socket.writableCorked === 0) {
+            socket.cork();
+          }
+          socket.write(lastPiece);
         }
         lastPiece = piece;
       }
@@ -68,7 +78,7 @@ export class Sender extends LoadConnection {
     if (lastPiece) {
       socket.write(lastPiece, this.onWritten);
       socket.uncork();
-      this.awaitingWrite = socket.writableLength > 0;
+      this.setAwaitingWrite(socket.writableLength > 0);
     }
   }
 
@@ -81,7 +91,7 @@ export class Sender extends LoadConnection {
 
   protected async greet(api: ControlApi): Promise<Receiver> {
     this.inFlight = [];
-    this.awaitingWrite = false;
+    this.setAwaitingWrite(false);
     if (this.context.spec.workload.idempotent) {
       // An id for each connection: sequence numbers cannot be kept in order across several.
       const { producerId, producerEpoch } = await api.initProducerId({ transactionTimeout: 60_000 });
@@ -90,9 +100,15 @@ export class Sender extends LoadConnection {
     return produceResponseReceiver(this.onResponse, () => this.pump());
   }
 
-  private readonly onWritten = (error?: Error | null) => {
-    if (this.awaitingWrite && !error) {
-      this.awaitingWrite = false;
+  private setAwaitingWrite(awaiting: boolean): void {
+    this.route.frames.blockedSockets += Number(awaiting) - Number(this.awaitingWrite);
+    this.awaitingWrite = awaiting;
+  }
+
+  private readonly onWritten = () => {
+    // Node reports a finished write a tick late, by when a later write may be the one that is waiting.
+    if (this.awaitingWrite && !this.socket?.writableLength) {
+      this.setAwaitingWrite(false);
       this.pump();
     }
   };

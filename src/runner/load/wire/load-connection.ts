@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { BrokerLayout } from '../layout';
 import type { Tally } from '../tally';
 import type { Dialer, Receiver } from './dialer';
-import type { ControlApi } from './kafkajs-internals';
+import type { ControlApi, Session } from './kafkajs-internals';
 import { patiently } from './retry';
 
 const RECONNECT_MS = 500;
@@ -32,6 +32,11 @@ export abstract class LoadConnection {
       this.dialer.drop(session);
       throw error;
     });
+    this.attach(session, receiver);
+  }
+
+  /** Apart from `open`, so that the closures that last do not keep kafkajs's objects alive. */
+  private attach(session: Session, receiver: Receiver): void {
     const socket = this.dialer.takeOver(session, (buffer, length) => {
       try {
         receiver(buffer, length);

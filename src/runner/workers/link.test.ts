@@ -1,0 +1,24 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { watchLinks } from './link';
+
+const directory = mkdtempSync(join(tmpdir(), 'links-'));
+const system = { directory, interfaces: { eth0: [{ address: '192.0.2.1' }], eth1: [{ address: '192.0.2.2' }] } };
+afterAll(() => rmSync(directory, { recursive: true }));
+
+function show(name, megabitsPerSecond, sent, received) {
+  mkdirSync(join(directory, name, 'statistics'), { recursive: true });
+  writeFileSync(join(directory, name, 'speed'), `${megabitsPerSecond}\n`);
+  writeFileSync(join(directory, name, 'statistics/tx_bytes'), `${sent}\n`);
+  writeFileSync(join(directory, name, 'statistics/rx_bytes'), `${received}\n`);
+}
+
+test('gives the busier direction of the link in use, or null if its speed is unknown', () => {
+  show('eth0', 1000, 5e9, 5e9);
+  show('eth1', -1, 0, 0);
+  const watches = ['192.0.2.1', '192.0.2.2', '127.0.0.1'].map((address) => watchLinks([address], system));
+  show('eth0', 1000, 5.1e9, 5.2e9);
+  show('eth1', -1, 9e9, 9e9);
+  expect(watches.map((utilization) => utilization(2))).toEqual([0.8, null, null]);
+});

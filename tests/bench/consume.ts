@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Admin } from 'kafkajs';
+import { sum } from '../../src/core/statistics';
+import { formatBytes } from '../../src/core/units';
+import type { Lab } from '../../src/lab/lab';
+import type { Generator } from '../../src/runner/load/contract';
+import { loadSpec, until } from '../support/load';
+import { atLeast, type Figure, median, medianRatio, plain } from './figures';
+import {
+  cpuSeconds,
+  createTopic,
+  FLAT_OUT,
+  javaRival,
+  REPEATS,
+  storedMessages,
+  withBroker,
+  withGenerator,
+} from './rig';
+
+const SIZES = [100, 1000];
+const TIMES_JAVA = 5;
+const WARM_UP_ROUNDS = 2;
+const ROUND_BYTES = 8e8;
+
+interface Bench {
+  lab: Lab;
+  admin: Admin;
+  writer: Generator;
+  reader: Generator;
+}
+
+/** In each round the topic is filled while both readers are suspended. Then each in turn reads what was added. */
+async function benchSize({ lab, admin, writer, reader }: Bench, messageBytes: number): Promise<Figure[]> {
+  const topic = `consume-${messageBytes}`;
+  await createTopic(admin, topic, 2 * ROUND_BYTES);
+  const common = { topics: [topic], messageBytes, workload: { acks: '1' as const } };
+  const javaGroup = `${topic}-java`;
+  const args = ['--topic', topic, '--group', javaGroup, '--num-records', '100000000000', '--timeout', '600000'];
+  const java = javaRival(lab, 'ConsumerPerformance', args, {
+    'check.crcs': 'false',
+    'max.poll.records': 10_000,
+    // Its commits show how far it has read.
+    'auto.commit.interval.ms': 100,
+    'fetch.max.wait.ms': 100,
+  });
+  const javaPosition = async () => {
+    const topics = await admin.fetchOffsets({ groupId: javaGroup, topics: [topic] });
+    return sum(topics.flatMap(({ partitions }) => partitions).map(({ offset }) => Math.max(0, Number(offset))));
+  };
+  const fill = async () => {
+    const load = await writer.start(loadSpec(lab.bootstrap, { ...common, ...FLAT_OUT }));
+    await until(() => load.progress().acknowledgedMessages * messageBytes >= ROUND_BYTES);
+    return (await load.stop()).acknowledgedMessages;
+  };
+  const measure = async (pid: number, messages: number, done: () => boolean | Promise<boolean>) => {
+    const seconds = cpuSeconds(pid);
+    await until(done);
+    return (messages * messageBytes) / 1e6 / (cpuSeconds(pid) - seconds);
+  };
+
+  const [ours, theirs]: [number[], number[]] = [[], []];
+  try {
+    await java.turn(() => sleep(2000));
+    for (let round = 0; round < WARM_UP_ROUNDS + REPEATS; round++) {
+      // A load always has a producer. This one sends a single batch.
+      const idle = { groups: [topic], producers: 1, producerMessagesPerSecond: 1e-6, connectionsPerProducer: 2 };
+      const load = await reader.start(loadSpec(lab.bootstrap, { ...common, ...idle }));
+      const pid = reader.workerPids()[0]!;
+      process.kill(pid, 'SIGSTOP');
+      const messages = await fill().finally(() => process.kill(pid, 'SIGCONT'));
+      ours.push(await measure(pid, messages, () => load.progress().readMessages >= messages));
+      await load.stop();
+      const end = await storedMessages(admin, topic);
+      theirs.push(await java.turn(() => measure(java.pid, messages, async () => (await javaPosition()) >= end)));
+    }
+  } finally {
+    java.end();
+  }
+  await admin.deleteTopics({ topics: [topic] });
+
+  [ours, theirs].forEach((results) => results.splice(0, WARM_UP_ROUNDS));
+  const at = `${formatBytes(messageBytes)}:`;
+  return [
+    plain(`${at} generator`, median(ours), ' MB/CPU-s'),
+    plain(`${at} ConsumerPerformance`, median(theirs), ' MB/CPU-s'),
+    atLeast(`${at} generator ÷ ConsumerPerformance`, medianRatio(ours, theirs), TIMES_JAVA, '×'),
+  ];
+}
+
+async function benchSizes(bench: Bench): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const messageBytes of SIZES) {
+    figures.push(...(await benchSize(bench, messageBytes)));
+  }
+  return figures;
+}
+
+export function benchConsume(): Promise<Figure[]> {
+  return withBroker((lab, admin) =>
+    withGenerator((writer) => withGenerator((reader) => benchSizes({ lab, admin, writer, reader }))),
+  );
+}

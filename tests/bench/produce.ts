@@ -1,0 +1,127 @@
+import { randomBytes } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Admin } from 'kafkajs';
+import { formatBytes } from '../../src/core/units';
+import type { Lab } from '../../src/lab/lab';
+import { describeBatches } from '../../src/runner/load/batch-shape';
+import type { Generator } from '../../src/runner/load/contract';
+import { loadSpec } from '../support/load';
+import { atLeast, type Figure, median, medianRatio, plain } from './figures';
+import {
+  bundle,
+  cpuSeconds,
+  createTopic,
+  FLAT_OUT,
+  javaRival,
+  PARTITIONS,
+  REPEATS,
+  Rival,
+  storedMessages,
+  withBroker,
+  withGenerator,
+} from './rig';
+
+const SIZES = [
+  { messageBytes: 100, timesJava: 10, megabytesPerCpuSecond: 400 },
+  { messageBytes: 1000, timesJava: 2.5, megabytesPerCpuSecond: 400 },
+  { messageBytes: 10_000, timesJava: 2.5, megabytesPerCpuSecond: null },
+];
+const PERCENT_OF_BARE_SOCKET = 70;
+
+const JAVA_WARM_UP_MS = 10_000;
+const NODE_WARM_UP_MS = 2000;
+const SETTLE_MS = 300;
+const TURN_MS = 1600;
+const UNIT = ' MB/CPU-s';
+
+async function producerPerformance(lab: Lab, topic: string, messageBytes: number): Promise<Rival> {
+  const file = join(lab.folder, `${topic}.txt`);
+  const line = () => randomBytes(messageBytes).toString('base64').slice(0, messageBytes);
+  await writeFile(file, Array.from({ length: 100 }, line).join('\n'));
+  const args = ['--topic', topic, '--payload-file', file, '--num-records', '100000000000', '--throughput', '-1'];
+  return javaRival(lab, 'ProducerPerformance', args, {
+    acks: 1,
+    'enable.idempotence': 'false',
+    'batch.size': 16_384,
+    // Full batches, many to a request, and a socket buffer that the kernel sizes.
+    'linger.ms': 50,
+    'send.buffer.bytes': -1,
+    'request.timeout.ms': 60_000,
+  });
+}
+
+async function benchSize(
+  lab: Lab,
+  admin: Admin,
+  generator: Generator,
+  size: (typeof SIZES)[number],
+): Promise<Figure[]> {
+  const { messageBytes } = size;
+  const topic = `produce-${messageBytes}`;
+  await createTopic(admin, topic, 5e8);
+  const spec = loadSpec(lab.bootstrap, { ...FLAT_OUT, topics: [topic], messageBytes, workload: { acks: '1' } });
+  const { messagesPerBatch } = await describeBatches(spec.workload, messageBytes);
+
+  // Everyone is measured from outside, in the same way: messages by the broker, processor time by the kernel.
+  const measure = async (pid: number) => {
+    await sleep(SETTLE_MS);
+    const [messages, seconds] = [await storedMessages(admin, topic), cpuSeconds(pid)];
+    await sleep(TURN_MS);
+    const megabytes = (((await storedMessages(admin, topic)) - messages) * messageBytes) / 1e6;
+    return megabytes / (cpuSeconds(pid) - seconds);
+  };
+  const ourTurn = async (warmUpMs = 0) => {
+    const load = await generator.start(spec);
+    await sleep(warmUpMs);
+    return measure(generator.workerPids()[0]!).finally(() => load.stop());
+  };
+  const nodeRival = (name: string, last: number) => {
+    const args = [lab.bootstrap[0], topic, messageBytes, PARTITIONS, last].map(String);
+    return new Rival(process.execPath, [bundle(`tests/bench/clients/${name}.ts`), ...args]);
+  };
+  const rivals: Rival[] = [];
+  const warmUp = (rival: Rival, ms: number) => (rivals.push(rival), rival.turn(() => sleep(ms)));
+
+  const [ours, java, bare, kafkajs]: [number[], number[], number[], number[]] = [[], [], [], []];
+  try {
+    await ourTurn(NODE_WARM_UP_MS);
+    await warmUp(await producerPerformance(lab, topic, messageBytes), JAVA_WARM_UP_MS);
+    await warmUp(nodeRival('bare-socket', FLAT_OUT.producers), NODE_WARM_UP_MS);
+    await warmUp(nodeRival('plain-kafkajs', messagesPerBatch), NODE_WARM_UP_MS);
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
+      ours.push(await ourTurn());
+      for (const [index, results] of [java, bare, kafkajs].entries()) {
+        results.push(await rivals[index]!.turn(() => measure(rivals[index]!.pid)));
+      }
+    }
+  } finally {
+    rivals.forEach((rival) => rival.end());
+  }
+  await admin.deleteTopics({ topics: [topic] });
+
+  const at = `${formatBytes(messageBytes)}:`;
+  return [
+    size.megabytesPerCpuSecond === null
+      ? plain(`${at} generator`, median(ours), UNIT)
+      : atLeast(`${at} generator`, median(ours), size.megabytesPerCpuSecond, UNIT),
+    plain(`${at} plain kafkajs`, median(kafkajs), UNIT),
+    plain(`${at} ProducerPerformance`, median(java), UNIT),
+    plain(`${at} bare socket`, median(bare), UNIT),
+    atLeast(`${at} generator ÷ ProducerPerformance`, medianRatio(ours, java), size.timesJava, '×'),
+    atLeast(`${at} generator ÷ bare socket`, 100 * medianRatio(ours, bare), PERCENT_OF_BARE_SOCKET, '%'),
+  ];
+}
+
+export function benchProduce(): Promise<Figure[]> {
+  return withBroker((lab, admin) =>
+    withGenerator(async (generator) => {
+      const figures: Figure[] = [];
+      for (const size of SIZES) {
+        figures.push(...(await benchSize(lab, admin, generator, size)));
+      }
+      return figures;
+    }),
+  );
+}

@@ -1,0 +1,226 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createGenerator } from '../../src/runner/workers/generator';
+import { startFaultProxy } from '../support/fault-proxy';
+import { delivery, loadSpec, observe, until } from '../support/load';
+import { startSink } from '../support/sink';
+
+const MESSAGES_PER_BATCH = 16;
+
+let generator, sink, proxy, load;
+
+const start = async (changes) => (load = await generator.start(loadSpec(proxy.bootstrap, changes)));
+const flowing = () => until(() => load.progress().acknowledgedMessages > 0);
+
+beforeAll(() => (generator = createGenerator({ workers: 2 })));
+afterAll(() => generator.close());
+
+beforeEach(async () => {
+  sink = await startSink({ brokers: 3 });
+  proxy = await startFaultProxy(sink.bootstrap);
+});
+
+afterEach(async () => {
+  proxy.stop();
+  sink.stop();
+  await load?.stop();
+});
+
+describe('pacing', () => {
+  test('delivers the offered rate to each broker, even at a few batches a second from many producers', async () => {
+    await start({ producers: 21, producerMessagesPerSecond: 12, connectionsPerProducer: 2 });
+    expect(proxy.connectionCount()).toBeGreaterThanOrEqual(21 * 2 * 3);
+    const observation = await observe(load, 5);
+
+    expect(observation.brokers.map((broker) => broker.offeredMessagesPerSecond)).toEqual([84, 84, 84]);
+    delivery(observation).forEach((share) => expect(share).toBeCloseTo(1, 1));
+    expect(observation).toMatchObject({ errors: [], lostConnections: 0, missingWorkers: 0 });
+    expect((await load.stop()).acknowledgedMessages).toBe(sink.receivedMessages);
+  });
+
+  test('a slow broker holds back no other, and latency counts from the intended send time', async () => {
+    await start();
+    // Four connections, each taking 200 ms for a batch: 320 of the 667 messages a second that the broker is offered.
+    proxy.setFaults({ roundTripMs: 200 }, 0);
+    const observation = await observe(load, 4);
+
+    const [slow, ...others] = delivery(observation);
+    expect(slow).toBeCloseTo(0.48, 1);
+    others.forEach((share) => expect(share).toBeCloseTo(1, 1));
+    // From the actual send time it could not pass five round trips.
+    expect(observation.latency.maxMs).toBeGreaterThan(1500);
+    expect(observation.latency.p50Ms).toBeLessThan(observation.latency.p99Ms);
+  });
+
+  test('what a slow warm-up left unsent is forgiven', async () => {
+    await start();
+    proxy.setFaults({ stopReading: true });
+    await sleep(3000);
+    load.beginObservation();
+    await sleep(500);
+    proxy.setFaults({});
+    await sleep(1000);
+    const { latency, seconds } = await load.endObservation();
+
+    expect(latency.maxMs).toBeLessThan(seconds * 1000 + 200);
+    expect((await load.stop()).acknowledgedMessages).toBeLessThan(2000 * (seconds + 2));
+  });
+});
+
+describe('only acknowledged records count', () => {
+  test('when every Produce answers error 29', async () => {
+    proxy.setFaults({ produceError: { code: 29, every: 1 } });
+    await start();
+    const observation = await observe(load, 1);
+
+    expect(delivery(observation)).toEqual([0, 0, 0]);
+    expect(observation.latency).toBeNull();
+    expect(observation.errors).toMatchObject([{ api: 'produce', code: 29, name: 'TOPIC_AUTHORIZATION_FAILED' }]);
+    expect((await load.stop()).acknowledgedMessages).toBe(0);
+  });
+
+  test('when half answer error 19', async () => {
+    proxy.setFaults({ produceError: { code: 19, every: 2 } });
+    await start({ batchesPerRequest: 2 });
+    delivery(await observe(load, 3)).forEach((share) => expect(share).toBeCloseTo(0.5, 1));
+
+    const { acknowledgedMessages, errors } = await load.stop();
+    expect(acknowledgedMessages).toBe(sink.receivedMessages);
+    expect(errors).toMatchObject([{ code: 19, name: 'NOT_ENOUGH_REPLICAS' }]);
+    expect(Math.abs(errors[0].count - acknowledgedMessages / MESSAGES_PER_BATCH)).toBeLessThanOrEqual(2 * 3);
+  });
+
+  test('when the brokers stop reading, and then little is in flight and the workers rest', async () => {
+    await start({ producers: 8, producerMessagesPerSecond: 1e9, batchesPerRequest: 10 });
+    await flowing();
+    proxy.setFaults({ stopReading: true });
+    await sleep(1500);
+    const observation = await observe(load, 2);
+
+    expect(delivery(observation)).toEqual([0, 0, 0]);
+    observation.workers.forEach((worker) => expect(worker.eventLoopUtilization).toBeLessThan(0.5));
+    const before = load.progress().acknowledgedMessages;
+    expect(before).toBe(sink.receivedMessages);
+
+    const stopping = load.stop();
+    await sleep(500);
+    proxy.setFaults({});
+    const released = (await stopping).acknowledgedMessages - before;
+    expect(released).toBeGreaterThan(0);
+    expect(released).toBeLessThanOrEqual(8 * 3 * 5 * 10 * MESSAGES_PER_BATCH);
+  });
+
+  test('when connections are lost, which is counted and mended', async () => {
+    await start();
+    load.beginObservation();
+    await sleep(500);
+    proxy.dropConnections();
+    await until(() => proxy.connectionCount() === 12);
+    await sleep(1000);
+
+    expect((await load.endObservation()).lostConnections).toBe(12);
+    delivery(await observe(load, 2)).forEach((share) => expect(share).toBeCloseTo(1, 1));
+    expect((await load.stop()).acknowledgedMessages).toBeLessThanOrEqual(sink.receivedMessages);
+  });
+});
+
+describe('set-up', () => {
+  test('waits while a new topic is unknown, and ignores an unrelated topic', async () => {
+    proxy.setFaults({ metadataError: { code: 3 } });
+    setTimeout(() => proxy.setFaults({ metadataError: { code: 5, topic: 'unrelated' } }), 700);
+    await start();
+    await flowing();
+    expect((await load.stop()).errors).toEqual([]);
+  });
+
+  test('names a topic that it may not use', async () => {
+    proxy.setFaults({ metadataError: { code: 29, topic: 'second' } });
+    await expect(start({ topics: ['first', 'second'] })).rejects.toThrow(/topic second.*TOPIC_AUTHORIZATION_FAILED/);
+  });
+
+  test('names a server that is gone', async () => {
+    proxy.stop();
+    await expect(start()).rejects.toMatchObject({
+      code: 'load-setup',
+      message: expect.stringContaining(proxy.bootstrap[0]),
+    });
+  });
+
+  test('refuses a load without a rate, and passes on the refusal of a worker', async () => {
+    await expect(start({ producerMessagesPerSecond: NaN })).rejects.toThrow('producerMessagesPerSecond = NaN');
+    await expect(start({ workload: { idempotent: true, acks: '1' } })).rejects.toThrow('need acks=all');
+    expect(sink.receivedMessages).toBe(0);
+  });
+});
+
+describe('workers', () => {
+  test('one that is suspended 40% of the time shows it', async () => {
+    await start();
+    const [pid] = generator.workerPids();
+    load.beginObservation();
+    let suspendedMs = 0;
+    for (let cycle = 0; cycle < 10; cycle++) {
+      await sleep(150);
+      process.kill(pid, 'SIGSTOP');
+      suspendedMs -= performance.now();
+      await sleep(100);
+      process.kill(pid, 'SIGCONT');
+      suspendedMs += performance.now();
+    }
+    const { workers, seconds } = await load.endObservation();
+
+    const suspendedShare = suspendedMs / 1000 / seconds;
+    expect(workers[0].stalledShare).toBeGreaterThan(suspendedShare - 0.08);
+    expect(workers[0].stalledShare).toBeLessThan(suspendedShare + 0.2);
+    expect(workers[1].stalledShare).toBeLessThan(0.25);
+    expect(workers[1].linkUtilization).toBeNull();
+  });
+
+  test.each(['SIGKILL', 'SIGSTOP'])(
+    'one that gets %s is missing, and is replaced for the next load',
+    async (signal) => {
+      await start();
+      const [lost, kept] = generator.workerPids();
+      load.beginObservation();
+      process.kill(lost, signal);
+      await sleep(500);
+
+      expect(await load.endObservation()).toMatchObject({ missingWorkers: 1, workers: [expect.anything()] });
+      await load.stop();
+      await start();
+      expect(generator.workerPids()).toEqual([kept, expect.any(Number)]);
+      expect(() => process.kill(lost, 0)).toThrow('ESRCH');
+      expect((await observe(load, 0.6)).missingWorkers).toBe(0);
+    },
+  );
+
+  test('they ignore Ctrl-C, and stop at the time limit without that passing for a shortfall', async () => {
+    await start({ maxSeconds: 1 });
+    const pids = generator.workerPids();
+    pids.forEach((pid) => process.kill(pid, 'SIGINT'));
+
+    expect((await observe(load, 2.5)).missingWorkers).toBe(2);
+    expect(generator.workerPids()).toEqual(pids);
+    const { acknowledgedMessages } = await load.stop();
+    expect(acknowledgedMessages).toBe(sink.receivedMessages);
+    expect(acknowledgedMessages).toBeGreaterThan(1000);
+    expect(acknowledgedMessages).toBeLessThan(3000);
+  });
+
+  test.each(['SIGKILL', 'SIGSTOP'])('they stop when their runner gets %s', async (signal) => {
+    const runner = fork(join(__dirname, '../support/loading-runner.ts'), proxy.bootstrap, {
+      execArgv: ['--require', require.resolve('tsx/cjs')],
+    });
+    try {
+      await once(runner, 'message');
+      await until(() => sink.receivedMessages > 0);
+      runner.kill(signal);
+      await until(() => proxy.connectionCount() === 0, 10);
+      expect(proxy.connectionCount()).toBe(0);
+    } finally {
+      runner.kill('SIGKILL');
+    }
+  });
+});
