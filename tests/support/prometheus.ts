@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stringify } from 'yaml';
+import { LOOPBACK, portPicker } from '../../src/lab/ports';
+
+const START_TIMEOUT_MS = 60_000;
+
+export interface Prometheus {
+  url: string;
+  query(expression: string): Promise<Array<{ metric: Record<string, string>; value: [number, string] }>>;
+  stop(): Promise<void>;
+}
+
+/** A scrape job for these metrics URLs. */
+export function scrapeJob(name: string, urls: readonly string[], labels: Record<string, string> = {}) {
+  const targetOf = ({ host, pathname }: URL) => ({
+    targets: [host],
+    labels: { __metrics_path__: pathname, ...labels },
+  });
+  return { job_name: name, static_configs: urls.map((url) => targetOf(new URL(url))) };
+}
+
+/** Starts Prometheus on loopback with this prometheus.yml, which by default scrapes every second. */
+export async function startPrometheus(config: object): Promise<Prometheus> {
+  const folder = mkdtempSync(join(tmpdir(), 'kafka-headroom-prometheus-'));
+  const file = join(folder, 'prometheus.yml');
+  const global = { scrape_interval: '1s', evaluation_interval: '1s' };
+  writeFileSync(file, stringify({ global, ...config }, { aliasDuplicateObjects: false }));
+  const address = `${LOOPBACK}:${await portPicker()()}`;
+  const url = `http://${address}`;
+  const args = [`--config.file=${file}`, `--storage.tsdb.path=${folder}/data`, `--web.listen-address=${address}`];
+  const child = spawn('prometheus', args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  child.stderr.setEncoding('utf8').on('data', (text) => (log = (log + text).slice(-4000)));
+  let hasEnded = false;
+  const ended = once(child, 'close')
+    .catch((error: Error) => (log += error.message))
+    .finally(() => (hasEnded = true));
+  const kill = () => void child.kill('SIGKILL');
+  process.once('exit', kill);
+  const stop = async () => {
+    process.off('exit', kill);
+    kill();
+    await ended;
+    rmSync(folder, { recursive: true, force: true });
+  };
+
+  const deadlineMs = Date.now() + START_TIMEOUT_MS;
+  while (!(await fetch(`${url}/-/ready`).catch(() => null))?.ok) {
+    if (hasEnded || Date.now() > deadlineMs) {
+      await stop();
+      throw new Error(`Prometheus did not start:\n${log}`);
+    }
+    await sleep(100);
+  }
+  return {
+    url,
+    stop,
+    async query(expression) {
+      const response = await fetch(`${url}/api/v1/query`, {
+        method: 'POST',
+        body: new URLSearchParams({ query: expression }),
+      });
+      const { data, error } = JSON.parse(await response.text());
+      if (error) {
+        throw new Error(error);
+      }
+      return data.result;
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import type { ClusterStatus } from '../../src/core/watch/status';
+import { spawnCli } from './cli';
+import { eventually } from './eventually';
+
+/** The value of the one series with this name and these labels. Undefined if there is none. */
+export function valueOn(page: string, name: string, labels: Record<string, string> = {}): number | undefined {
+  const pairs = Object.entries(labels).map(([label, value]) => `${label}=${JSON.stringify(value)}`);
+  const lines = page
+    .split('\n')
+    .filter((line) => line.startsWith(`${name}{`) || line.startsWith(`${name} `))
+    .filter((line) => pairs.every((pair) => line.includes(pair)));
+  if (lines.length > 1) {
+    throw new Error(`More than one series matches:\n${lines.join('\n')}`);
+  }
+  return lines[0] === undefined ? undefined : Number(lines[0].split(' ').at(-1));
+}
+
+/** Starts the built `serve` on a free loopback port. */
+export async function startServe(configPath: string, { env, token }: { env?: NodeJS.ProcessEnv; token?: string } = {}) {
+  const cli = spawnCli(['serve', '--listen', '127.0.0.1:0', '--json', '--config', configPath], { env });
+  const { url } = await eventually((): { url?: string } => JSON.parse(cli.output.stdout));
+  if (url === undefined) {
+    throw new Error(`serve did not start: ${(await cli.done).stderr}`);
+  }
+  const get = (path: string) => fetch(url + path, { headers: token ? { authorization: `Bearer ${token}` } : {} });
+  return {
+    ...cli,
+    url,
+    get,
+    metrics: async () => (await get('/metrics')).text(),
+    status: async (name: string) =>
+      (await (await get(`/api/v1/clusters/${encodeURIComponent(name)}`)).json()) as ClusterStatus,
+    stop(signal: NodeJS.Signals = 'SIGTERM') {
+      cli.child.kill(signal);
+      return cli.done;
+    },
+  };
+}
