@@ -15,7 +15,7 @@ export type { LabOptions } from './options';
 
 const TOOL_TIMEOUT_MS = 120_000;
 
-export interface LabBroker {
+interface LabBroker {
   id: number;
   /** The advertised `host:port`, which is the proxy's in a capped lab. */
   address: string;

@@ -23,7 +23,7 @@ export function portPicker(): () => Promise<number> {
   };
 }
 
-export function isFree(port: number): Promise<boolean> {
+function isFree(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const server = net.createServer();
     server.on('error', () => resolve(false));

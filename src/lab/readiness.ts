@@ -45,7 +45,7 @@ export function waitForHttp(url: string, assertRunning: AssertRunning): Promise<
   });
 }
 
-async function withAdmin(address: string, use: (admin: Admin) => Promise<void>): Promise<void> {
+async function withAdmin(address: string, ask: (admin: Admin) => Promise<void>): Promise<void> {
   const admin = new Kafka({
     clientId: 'kafka-headroom-lab',
     brokers: [address],
@@ -56,7 +56,7 @@ async function withAdmin(address: string, use: (admin: Admin) => Promise<void>):
   }).admin({ retry: QUICK_RETRY });
   try {
     await admin.connect();
-    await use(admin);
+    await ask(admin);
   } finally {
     await admin.disconnect();
   }

@@ -28,7 +28,7 @@ const say = (message: string) => console.log(`\n${message}`);
 async function writeConfig(lab: Lab): Promise<string> {
   const file = path.join(lab.folder, 'kafka-headroom.yaml');
   const clusters = {
-    staging: { ...loadableCluster(lab), watch: WATCH },
+    staging: { ...loadableCluster(lab), caps: { diskPerBroker: '1GB' }, watch: WATCH },
     production: { metrics: { exporters: lab.exporters }, limit: { from: 'staging' }, watch: WATCH },
   };
   await writeFile(file, stringify({ dataDir: './runner-data', clusters }, { aliasDuplicateObjects: false }));
