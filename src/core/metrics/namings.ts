@@ -68,11 +68,12 @@ const labeled =
   (prefix, mbean) =>
     `${prefix}_${attribute}{name="${mbean}"}`;
 
-/** The JVM's own series, which the JMX exporter's agent adds under any rules. */
+/** Read under any naming: the JVM's own series, which the exporter's agent adds, and a rule that some sites add. */
 export const PROCESS_NAMES: SignalNames = {
   processStartSeconds: 'process_start_time_seconds',
   processCpuSeconds: 'process_cpu_seconds_total',
   classesLoaded: 'jvm_classes_loaded_total',
+  kafkaVersionInfo: ['info', 'info_version', 'version'].map((end) => `kafka_server_app_${end}{version!=""}`),
 };
 
 export const NAMINGS: readonly Naming[] = [

@@ -23,6 +23,8 @@ const GAUGES = [
   // Of these two, only the presence matters: a KRaft controller runs here, and it has the idle meter of Kafka 4.2.
   'kraftControllerOffset',
   'controllerPoolIdle',
+  // Of this one, only the label `version`.
+  'kafkaVersionInfo',
 ] as const;
 
 /** What the product reads from a node, whatever a site calls it. */
@@ -43,6 +45,7 @@ export interface Sample {
   /** The id of the naming that was recognized. */
   naming: string;
   values: Values;
+  kafkaVersion?: string;
   /** Null without per-topic series. */
   topics: Map<string, TopicCounts> | null;
   /** The idle meter has read over 1.1 since the process started, so it adds up two thread pools. */
@@ -77,6 +80,12 @@ export function splitLives(samples: readonly Sample[]): Sample[][] {
 export function latestValue(samples: readonly Sample[], signal: Signal): number | null {
   // The newest sample may be only half stored in Prometheus, so the one before it may speak too, but no older one.
   return samples.at(-1)?.values[signal] ?? samples.at(-2)?.values[signal] ?? null;
+}
+
+/** The Kafka version that all these nodes export. In the middle of an upgrade there is none. */
+export function sharedKafkaVersion(nodes: ReadonlyArray<{ samples: readonly Sample[] }>): string | undefined {
+  const versions = new Set(nodes.map(({ samples }) => samples.at(-1)?.kafkaVersion));
+  return versions.size === 1 ? [...versions][0] : undefined;
 }
 
 /** The usual time between two of these samples. */

@@ -37,13 +37,16 @@ const BUILT_IN = [...NAMINGS, PROCESS].flatMap(patternsOf);
 class Interpretation {
   readonly values: Values = {};
   readonly topics = new Map<string, TopicCounts>();
+  kafkaVersion: string | undefined;
 
   constructor(readonly naming: Naming) {}
 
   add(signal: Signal, labels: Labels, value: number): void {
     const topic = labels[this.naming.topicLabel];
     const topicSignal = TOPIC_SIGNALS.find((candidate) => candidate === signal);
-    if (!topic) {
+    if (signal === 'kafkaVersionInfo') {
+      this.kafkaVersion = labels.version;
+    } else if (!topic) {
       this.values[signal] ??= value;
     } else if (topicSignal) {
       const counts = this.topics.get(topic) ?? {};
@@ -91,7 +94,7 @@ export class Vocabulary {
    * Reads one scrape of one node under the naming that explains most of it, since one name can mean different things
    * under two. Null if nothing in it is Kafka's.
    */
-  interpret(readings: Iterable<Reading>): Pick<Sample, 'naming' | 'values' | 'topics'> | null {
+  interpret(readings: Iterable<Reading>): Pick<Sample, 'naming' | 'values' | 'topics' | 'kafkaVersion'> | null {
     const found = new Map<string, Interpretation>();
     for (const { patterns, labels, value } of readings) {
       for (const { naming, signal, matches } of patterns) {
@@ -112,6 +115,7 @@ export class Vocabulary {
     }
     const values = { ...found.get(PROCESS.id)?.values, ...best?.totals(), ...custom?.totals() };
     const topics = [custom?.topics, best?.topics].find((candidate) => candidate?.size) ?? null;
-    return Object.keys(named.totals()).length > 0 ? { naming: named.naming.id, values, topics } : null;
+    const kafkaVersion = custom?.kafkaVersion ?? found.get(PROCESS.id)?.kafkaVersion;
+    return Object.keys(named.totals()).length > 0 ? { naming: named.naming.id, values, topics, kafkaVersion } : null;
   }
 }

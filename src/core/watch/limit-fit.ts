@@ -49,7 +49,8 @@ export function findMisfits(figures: ClusterFigures, { setup, watch }: WatchSett
     const ages = `${formatSeconds(ageSeconds)} old (threshold: ${formatSeconds(watch.maxLimitAgeSeconds)})`;
     misfits.push({ reason: 'old', message: `The limit is ${ages}. Search again.` });
   }
-  compare('kafka-version', 'Kafka ', minorVersion(fingerprint?.kafkaVersion), minorVersion(setup.kafkaVersion));
+  const version = minorVersion(figures.kafkaVersion ?? setup.kafkaVersion);
+  compare('kafka-version', 'Kafka ', minorVersion(fingerprint?.kafkaVersion), version);
   compare('acks', 'acks=', workload?.acks, setup.acks);
   const observed = observedReplicationFactor(figures);
   const isOff = observed !== null && Math.abs(observed - (workload?.replicationFactor ?? observed)) > FACTOR_TOLERANCE;

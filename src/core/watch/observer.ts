@@ -2,7 +2,7 @@ import type { Problem } from '../failure';
 import { listNames } from '../metrics/blind-spots';
 import { findMixedClusters } from '../metrics/mixed-clusters';
 import type { KafkaNode } from '../metrics/nodes';
-import { latestValue, staleAfterMs, typicalIntervalMs } from '../metrics/sample';
+import { latestValue, sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../metrics/sample';
 import { summarizeWindow } from '../metrics/summarize';
 import { maxBy, minBy } from '../statistics';
 import { formatSeconds } from '../units';
@@ -94,6 +94,7 @@ export class Observer {
       windowSeconds: windowMs / 1000,
       observedSeconds: Math.min(windowMs, endMs - Math.max(fromMs, firstMs)) / 1000,
       brokers: brokers.sort((a, b) => NAME_ORDER.compare(a.name, b.name)),
+      kafkaVersion: sharedKafkaVersion(live),
       isrShrunkShare: window.isrShrunkShare,
       failures: wholesale ? [wholesale] : explainSilence(evidence, areDown ? [] : silent, brokers.length),
       remarks: sourceFailure ? [] : otherFailures(nodes, silent),

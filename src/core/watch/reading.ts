@@ -21,6 +21,8 @@ export interface ClusterReading {
   windowSeconds: number;
   observedSeconds: number;
   brokers: BrokerReading[];
+  /** Where the brokers export it. */
+  kafkaVersion: string | undefined;
   /** Leaves out the time in which a broker was down or catching up. */
   isrShrunkShare: number | null;
   /** Why metrics are missing. */

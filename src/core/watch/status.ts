@@ -52,7 +52,7 @@ export interface ClusterSummary {
 /** The answer to `GET /api/v1/clusters/:name`. */
 export interface ClusterStatus extends ClusterSummary {
   /** Worst first. */
-  problems: Problem[];
+  problems: WatchProblem[];
   /** The time that congestion is judged over, and how much of it the metrics cover so far. */
   window?: { seconds: number; observedSeconds: number };
   thresholds: Thresholds;

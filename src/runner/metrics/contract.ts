@@ -4,6 +4,8 @@ import type { ClusterWindow } from '../../core/metrics/window';
 export interface MetricsRecorder {
   /** The time between two samples of one broker. */
   sampleIntervalSeconds: number;
+  /** Where the brokers export it. */
+  kafkaVersion?: string;
   /**
    * What the brokers said between two moments of `nowMs()`. It waits for samples that are on their way, and reports
    * what it could not read as problems instead of throwing.

@@ -3,7 +3,7 @@ import { Failure, type Problem } from '../../core/failure';
 import { trialGaps } from '../../core/metrics/blind-spots';
 import { findMixedClusters } from '../../core/metrics/mixed-clusters';
 import type { KafkaNode } from '../../core/metrics/nodes';
-import { staleAfterMs, typicalIntervalMs } from '../../core/metrics/sample';
+import { sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../../core/metrics/sample';
 import { summarizeWindow } from '../../core/metrics/summarize';
 import type { ClusterWindow } from '../../core/metrics/window';
 import { nowMs } from '../clock';
@@ -64,6 +64,7 @@ async function measureIntervalMs(source: MetricsSource, cluster: ClusterConfig):
 
 class Recorder implements MetricsRecorder {
   readonly sampleIntervalSeconds: number;
+  readonly kafkaVersion: string | undefined;
   private readonly timer: NodeJS.Timeout;
   private isStopped = false;
 
@@ -73,6 +74,7 @@ class Recorder implements MetricsRecorder {
     private readonly intervalMs: number,
   ) {
     this.sampleIntervalSeconds = intervalMs / 1000;
+    this.kafkaVersion = sharedKafkaVersion(liveBrokers(source, cluster));
     const pollMs = cluster.metrics.exporters ? intervalMs : Math.max(LEAST_INTERVAL_MS, intervalMs / 3);
     this.timer = setInterval(() => void source.poll(), pollMs).unref();
   }
