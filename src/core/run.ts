@@ -38,6 +38,9 @@ export interface Activity {
   /** One line for people. */
   text: string;
   trial?: TrialPlan;
+  /** When it began (ISO 8601), and how long it should take where that is known. */
+  since?: string;
+  seconds?: number;
 }
 
 export interface Run {
@@ -49,7 +52,7 @@ export interface Run {
   brokerCount: number;
   request: RunRequest;
   status: RunStatus;
-  /** user@host. */
+  /** user@host, a Grafana login, or a token's name. */
   startedBy: string;
   /** ISO 8601. */
   startedAt: string;

@@ -1,0 +1,102 @@
+import type { z } from 'zod';
+import type * as reply from './replies';
+import * as request from './requests';
+import type { Role } from './roles';
+
+export const API_PREFIX = '/api/v1';
+
+export interface Route {
+  method: 'GET' | 'POST';
+  /** Under API_PREFIX on the runner, and under `runner/` on Grafana's proxy. */
+  path: string;
+  /** The least that may call it. */
+  role: Role;
+  input: z.ZodType;
+}
+
+/**
+ * Every route of the API. The runner, the proxy routes of plugin.json and the tests follow this table.
+ * Grafana can tell routes apart only by how they begin, so POSTs with the same first segment must have the same role.
+ */
+// prettier-ignore
+export const ROUTES = {
+  me:            { method: 'GET',  path: 'me',                  role: 'Viewer', input: request.nothingSchema },
+  clusters:      { method: 'GET',  path: 'clusters',            role: 'Viewer', input: request.nothingSchema },
+  cluster:       { method: 'GET',  path: 'status',              role: 'Viewer', input: request.ofClusterSchema },
+  history:       { method: 'GET',  path: 'history',             role: 'Viewer', input: request.historySchema },
+  findings:      { method: 'GET',  path: 'findings',            role: 'Viewer', input: request.nothingSchema },
+  running:       { method: 'GET',  path: 'running',             role: 'Viewer', input: request.nothingSchema },
+  runs:          { method: 'GET',  path: 'runs',                role: 'Viewer', input: request.pageSchema },
+  run:           { method: 'GET',  path: 'runs/:id',            role: 'Viewer', input: request.nothingSchema },
+  planRun:       { method: 'POST', path: 'plans',               role: 'Editor', input: request.planSchema },
+  startRun:      { method: 'POST', path: 'runs',                role: 'Editor', input: request.startSchema },
+  stopRun:       { method: 'POST', path: 'runs/:id/stop',       role: 'Editor', input: request.nothingSchema },
+  resumeRun:     { method: 'POST', path: 'runs/:id/resume',     role: 'Editor', input: request.resumeSchema },
+  annotateRun:   { method: 'POST', path: 'runs/:id/annotation', role: 'Editor', input: request.annotateSchema },
+  limits:        { method: 'GET',  path: 'limits',              role: 'Viewer', input: request.pageSchema },
+  exportLimit:   { method: 'GET',  path: 'limits/:id/file',     role: 'Viewer', input: request.nothingSchema },
+  importLimit:   { method: 'POST', path: 'limits',              role: 'Admin',  input: request.importSchema },
+  activateLimit: { method: 'POST', path: 'limits/:id/activate', role: 'Admin',  input: request.nothingSchema },
+  acceptLimit:   { method: 'POST', path: 'limits/:id/accept',   role: 'Admin',  input: request.nothingSchema },
+  events:        { method: 'GET',  path: 'events',              role: 'Viewer', input: request.pageSchema },
+  alerts:        { method: 'GET',  path: 'alerts',              role: 'Viewer', input: request.nothingSchema },
+  ruleFile:      { method: 'GET',  path: 'alerts/file',         role: 'Viewer', input: request.ruleFileSchema },
+  ruleGroup:     { method: 'GET',  path: 'alerts/grafana',      role: 'Viewer', input: request.ruleGroupSchema },
+} as const satisfies Record<string, Route>;
+
+export type RouteName = keyof typeof ROUTES;
+
+export interface Replies {
+  me: reply.Me;
+  clusters: reply.Clusters;
+  cluster: reply.ClusterDetail;
+  history: reply.History;
+  findings: reply.Findings;
+  running: reply.Running;
+  runs: reply.Page<reply.RunRow>;
+  run: reply.RunDetail;
+  planRun: reply.Plan;
+  /** As soon as the run has its id. A cluster that then turns out to be in use fails the run, with a `reason`. */
+  startRun: reply.RunDetail;
+  /** At once. The run stays `running` until it has cleaned up. */
+  stopRun: reply.RunDetail;
+  resumeRun: reply.RunDetail;
+  annotateRun: reply.Annotating;
+  limits: reply.Page<reply.LimitRow>;
+  exportLimit: reply.Download;
+  importLimit: reply.LimitRow;
+  activateLimit: reply.LimitRow;
+  acceptLimit: reply.LimitRow;
+  events: reply.Page<reply.AuditEvent>;
+  alerts: reply.Alerts;
+  ruleFile: reply.Download;
+  ruleGroup: reply.RuleGroup;
+}
+
+type Fields<Name extends RouteName> = z.input<(typeof ROUTES)[Name]['input']>;
+
+/** A route's fields, and `id` where its path has one. */
+export type Input<Name extends RouteName> = (Fields<Name> extends Record<string, never> ? object : Fields<Name>) &
+  ((typeof ROUTES)[Name]['path'] extends `${string}:id${string}` ? { id: string | number } : unknown);
+
+export interface HttpCall {
+  method: Route['method'];
+  /** With its query, and without a leading slash. */
+  path: string;
+  /** To be sent as JSON. */
+  body?: object;
+}
+
+/** `toHttp('stopRun', { id })`, `toHttp('cluster', { cluster })`. The answer is a `Replies[Name]`. */
+export function toHttp<Name extends RouteName>(name: Name, input: Input<Name>): HttpCall {
+  const { method, path: pattern }: Route = ROUTES[name];
+  const { id, ...fields } = input as Record<string, unknown>;
+  const path = pattern.replace(':id', () => encodeURIComponent(String(id)));
+  if (method === 'POST') {
+    return { method, path, body: fields };
+  }
+  const query = Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}=${encodeURIComponent(String(value))}`);
+  return { method, path: query.length > 0 ? `${path}?${query.join('&')}` : path };
+}

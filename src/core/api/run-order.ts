@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { PROFILE_NAMES } from '../limit/limit';
+import { type RunRequest, STRATEGY_NAMES } from '../run';
+import { MANAGED_TOPIC_SETTINGS, workloadSchema } from '../workload';
+
+export const DEFAULT_SIZES_BYTES = [100, 1000, 10_000];
+export const DEFAULT_REPLICATION_FACTOR = 3;
+export const MOST_SIZES = 20;
+export const MOST_WORKERS = 256;
+export const MOST_MESSAGE_BYTES = 16_000_000;
+
+const messageBytes = z.int().min(1).max(MOST_MESSAGE_BYTES);
+const { shape } = workloadSchema;
+
+/** A workload in which everything may be left out. The replication factor is then 3, or the broker count if that is less. */
+const workloadOrderSchema = workloadSchema
+  .extend({
+    replicationFactor: shape.replicationFactor.optional(),
+    // A path would let a caller send any file of the runner's host to Kafka.
+    payload: shape.payload.refine(({ kind }) => kind !== 'file', 'Payload files are only for the command line'),
+    topicConfig: shape.topicConfig
+      .refine(
+        (settings) => Object.keys(settings).every((name) => /^[\w.-]+$/.test(name)),
+        'Give the names of topic settings, such as compression.type',
+      )
+      .refine(
+        (settings) => !MANAGED_TOPIC_SETTINGS.some((name) => name in settings),
+        `The runner itself sets ${MANAGED_TOPIC_SETTINGS.join(', ')}, to keep to its disk budget`,
+      ),
+  })
+  .refine(({ consumerBacklogBytes, consumerGroups }) => consumerBacklogBytes === 0 || consumerGroups > 0, {
+    message: 'A backlog needs at least one consumer group to read it',
+    path: ['consumerBacklogBytes'],
+  });
+
+const common = {
+  workload: workloadOrderSchema.prefault({}),
+  /** Left out, it follows the runner's processors. */
+  workers: z.int().min(1).max(MOST_WORKERS).optional(),
+};
+
+/**
+ * A run as someone asks for it: a `RunRequest` with defaults. `{ kind: 'search' }` is a whole order, and so is a stored
+ * run's `request`, for running it again.
+ */
+export const runOrderSchema = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('search'),
+    sizesBytes: z
+      .array(messageBytes)
+      .min(1)
+      .max(MOST_SIZES)
+      .transform((sizes) => [...new Set(sizes)].sort((a, b) => a - b))
+      .default(DEFAULT_SIZES_BYTES),
+    profile: z.enum(PROFILE_NAMES).default('standard'),
+    strategy: z.enum(STRATEGY_NAMES).default('guided'),
+    skipCeilings: z.boolean().default(false),
+    ...common,
+  }),
+  z.strictObject({
+    kind: z.literal('load'),
+    messageBytes: messageBytes.default(1000),
+    /** Payload bytes for the whole cluster. */
+    bytesPerSecond: z.union([z.number().positive(), z.literal('max')]),
+    durationSeconds: z.number().positive().default(30),
+    ...common,
+  }),
+]);
+
+export type RunOrder = z.output<typeof runOrderSchema>;
+
+/** Fills in what only the runner knows. */
+export function toRunRequest(order: RunOrder, brokerCount: number, defaultWorkers: number): RunRequest {
+  const replicationFactor = order.workload.replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount);
+  return { ...order, workers: order.workers ?? defaultWorkers, workload: { ...order.workload, replicationFactor } };
+}
