@@ -75,10 +75,23 @@ describe('a cluster', () => {
   test('follows the runner as its state changes', async () => {
     serve(clusterStatus());
     await open();
-    serve(clusterStatus({ state: 'congested', problems: [{ code: 'handlers-busy', message: 'kafka-1 is busy.' }] }));
+    serve(
+      clusterStatus({
+        state: 'congested',
+        problems: [{ code: 'handlers-busy', state: 'congested', message: 'kafka-1 is busy.' }],
+      }),
+    );
     await pass(3);
     expect(stateWord()).toBe('Congested');
     expect(textOf('Problems')).toBe('kafka-1 is busy.');
+  });
+
+  test('keeps blind spots apart from the problems that set the state', async () => {
+    const problems = [{ code: 'limit-lacks-produce-p99', state: null, message: 'Slow writes go unseen.' }];
+    serve(clusterStatus({ problems, window: { seconds: 300, observedSeconds: 30 } }));
+    await open();
+    expect(screen.queryByLabelText('Problems')).toBeNull();
+    expect(textOf('Blind spots and remarks')).toMatch(/only 30 s of the 5 min.*Slow writes go unseen/);
   });
 
   test('says "at most" and why the figure is soft', async () => {
@@ -203,10 +216,11 @@ describe('without data', () => {
 
   test.each([
     ['an unreachable runner', () => reply(502), 'The runner cannot be reached'],
-    ['a wrong token', () => reply(403, { message: 'Wrong token.' }), /refused.*token.*Wrong token\./],
+    ['a wrong token', () => reply(401, { error: { message: 'Wrong token.' } }), /refused.*token.*Wrong token\./],
+    ['a role that Grafana refuses', () => reply(403, { message: 'Access denied' }), /refused.*Access denied/],
     ['a wrong address', () => reply(404), /not found.*address/],
     ['another service at the address', () => reply(200, '<html>Sign in</html>'), 'Something else answers'],
-    ['a fault in the runner', () => reply(500, { message: 'Disk full.' }), /status 500.*Disk full\./],
+    ['a fault in the runner', () => reply(500, { error: { message: 'Disk full.' } }), /status 500.*Disk full\./],
     ['a lost network', () => Promise.reject(new TypeError('Failed to fetch')), 'Grafana cannot be reached'],
   ])('names %s, and goes on doing so during the next attempt', async (_name, fail, words) => {
     answer = fail;

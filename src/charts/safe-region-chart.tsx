@@ -49,7 +49,7 @@ export function SafeRegionChart({ limit, headroomRatio, search, traffic, trail, 
   const axes = useAxes(axesOf(limit, searchedSpots, plannedSizes), limit, dot, latest?.atMs ?? 0);
   const plane = planeOf(axes, size);
   const stretches = limit ? stretchesOf(limit, axes.bytesPerMessage) : [];
-  const marks = [...marksOfLimit(limit?.points ?? []), ...searched];
+  const points = marksOfLimit(limit?.points ?? []);
 
   const dotKind = isLive ? 'live' : 'last-known';
   const figures = dot ? describeSpot(dot) + (isBelowAxis(dot, plane) ? ', below the axis' : '') : 'No traffic';
@@ -71,12 +71,14 @@ export function SafeRegionChart({ limit, headroomRatio, search, traffic, trail, 
             <Region stretches={stretches} headroomRatio={headroomRatio} plane={plane} />
             <Trail samples={trail} plane={plane} color={isLive ? palette.traffic : palette.muted} />
           </g>
-          <Marks marks={marks} plane={plane} />
+          <Marks marks={points} plane={plane} />
           {dot && <Dot spot={dot} kind={dotKind} plane={plane} />}
+          {/* Over the dot, because a search's own load puts the dot right on its trials. */}
+          <Marks marks={searched} plane={plane} />
         </svg>
       </div>
       <Legend
-        kinds={marks.map(({ kind }) => kind).concat(dot ? dotKind : [])}
+        kinds={[...points, ...searched].map(({ kind }) => kind).concat(dot ? dotKind : [])}
         stretches={stretches}
         headroomRatio={headroomRatio}
       />

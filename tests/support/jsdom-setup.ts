@@ -17,3 +17,6 @@ Object.assign(globalThis, {
 Object.assign(HTMLCanvasElement.prototype, {
   getContext: () => ({ measureText: (text: string) => ({ width: text.length * 8 }) }),
 });
+
+// Or a dependency of @grafana/ui prints an advertisement in each test file.
+process.env.I18NEXT_NO_SUPPORT_NOTICE = '1';

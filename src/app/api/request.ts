@@ -14,7 +14,8 @@ export async function requestGrafana(request: BackendSrvRequest): Promise<unknow
 
 /** What a server said about a failed request, as a sentence to append. */
 export function reasonOf(error: unknown): string {
-  const message: unknown = isFetchError(error) ? error.data?.message : undefined;
+  // The first form is the runner's, the second Grafana's.
+  const message: unknown = isFetchError(error) ? (error.data?.error?.message ?? error.data?.message) : undefined;
   return typeof message === 'string' ? ` The answer was: ${message.slice(0, 300)}` : '';
 }
 

@@ -2,14 +2,14 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Badge, Icon, InteractiveTable, Text, useStyles2, type Column } from '@grafana/ui';
 import { useMemo, type ReactNode } from 'react';
+import { formatRatio } from '../../core/limit/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../core/units';
-import type { BrokerStatus, ClusterStatus } from '../../core/watch/status';
+import type { BrokerStatus, ClusterStatus, Presence } from '../../core/watch/status';
 import type { Freshness } from '../api/freshness';
 import { Section } from '../components/section';
 import type { Look } from '../components/states';
-import { formatRatio } from './ratio-words';
 
-const PRESENCE_LOOKS: Record<BrokerStatus['presence'], Look> = {
+const PRESENCE_LOOKS: Record<Presence, Look> = {
   up: { word: 'Up', icon: 'check', tone: 'success' },
   'catching-up': { word: 'Catching up', icon: 'sync', tone: 'warning' },
   down: { word: 'Down', icon: 'times-circle', tone: 'error' },

@@ -4,7 +4,7 @@ import { headroomRatio } from '../../core/limit/utilization';
 import type { ClusterStatus } from '../../core/watch/status';
 import type { Freshness } from '../api/freshness';
 import { Section } from '../components/section';
-import { RATIO_NAMES } from './ratio-words';
+import { RATIO_NAMES } from './ratio-names';
 
 export function ChartSection({ status, freshness: { live } }: { status: ClusterStatus; freshness: Freshness }) {
   const { limit, run, traffic, trail, thresholds, utilization } = status;

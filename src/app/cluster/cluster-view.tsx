@@ -9,6 +9,7 @@ import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
 import { Headline } from './headline';
 import { LimitSection } from './limit-section';
+import { RemarksSection } from './remarks-section';
 import { RunSection } from './run-section';
 
 export function ClusterView({ answer, failure }: { answer: Answer<ClusterStatus>; failure: Problem | null }) {
@@ -23,6 +24,7 @@ export function ClusterView({ answer, failure }: { answer: Answer<ClusterStatus>
         <div className={styles.side}>
           {status.run && <RunSection run={status.run} current={freshness.current} />}
           <LimitSection status={status} />
+          <RemarksSection status={status} />
         </div>
       </div>
       {status.brokers.length > 0 && <BrokerTable status={status} freshness={freshness} />}

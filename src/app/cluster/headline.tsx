@@ -21,7 +21,7 @@ export function Headline({ status, freshness }: { status: ClusterStatus; freshne
   const reported = STATE_LOOKS[status.state];
   const look = freshness.current ? reported : NOT_LIVE;
   const styles = useStyles2(getStyles, look.tone);
-  const problems = status.problems.filter(({ message }) => message !== status.summary);
+  const problems = status.problems.filter(({ state, message }) => state !== null && message !== status.summary);
   return (
     <section aria-label="State" className={styles.headline}>
       <div className={styles.words}>

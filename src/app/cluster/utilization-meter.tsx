@@ -1,11 +1,12 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { formatRatio, SOFT_REASONS } from '../../core/limit/ratio';
 import { headroomRatio } from '../../core/limit/utilization';
 import { formatPercent } from '../../core/units';
 import type { ClusterStatus } from '../../core/watch/status';
 import { colorOf, type Look } from '../components/states';
-import { formatRatio, RATIO_NAMES, SOFT_REASONS } from './ratio-words';
+import { RATIO_NAMES } from './ratio-names';
 
 interface Props {
   status: ClusterStatus;

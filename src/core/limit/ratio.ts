@@ -1,3 +1,5 @@
+import { formatPercent } from '../units';
+
 export type RatioKind = 'boundary' | 'bytes-out' | 'batches';
 
 /** Why a ratio may warn but never page. With `at-least` it reads "at most". */
@@ -16,4 +18,16 @@ export interface Utilization {
   binding: Ratio;
   /** Every ratio that could be worked out: an unchecked ceiling or an unknown rate gives none. */
   ratios: Ratio[];
+}
+
+/** Each reason as a clause. */
+export const SOFT_REASONS: Record<SoftReason, string> = {
+  'at-least': 'the search did not reach the limit',
+  'untested-size': 'this message size was not tested',
+  provisional: 'the limit is provisional',
+};
+
+/** "96%", "at most 130%". */
+export function formatRatio({ value, soft }: Ratio): string {
+  return `${soft.includes('at-least') ? 'at most ' : ''}${formatPercent(value)}`;
 }
