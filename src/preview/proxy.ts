@@ -1,22 +1,27 @@
 import { request as requestHttp, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { request as requestHttps } from 'node:https';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { hasRole } from '../core/api/roles';
 import { matchRoute, renderTemplate, type Route, type Settings } from './routes';
+import { contextOf, type User } from './user';
 
-const USER = { Login: 'preview', OrgID: 1, OrgRole: 'Admin', IsAnonymous: false };
 const NOT_FORWARDED =
   /^(authorization|connection|cookie|host|origin|referer|x-forwarded-(host|port|proto)|x-grafana-user)$/;
 
-function headersFor(request: FastifyRequest, route: Route, settings: Settings): OutgoingHttpHeaders {
+function headersFor(request: FastifyRequest, route: Route, settings: Settings, user: User): OutgoingHttpHeaders {
   return Object.fromEntries([
     ...Object.entries(request.headers).filter(([name]) => !NOT_FORWARDED.test(name)),
-    ['x-grafana-context', JSON.stringify(USER)],
+    ['x-grafana-context', contextOf(user)],
     ...route.headers.map(({ name, content }) => [name.toLowerCase(), renderTemplate(content, settings)]),
   ]);
 }
 
 /** Answers a request to `/api/plugin-proxy/<id>/…` as Grafana's plugin proxy does. */
-export async function proxy(request: FastifyRequest, reply: FastifyReply, routes: Route[], settings: Settings) {
+export async function proxy(
+  request: FastifyRequest,
+  reply: FastifyReply,
+  { routes, settings, user }: { routes: Route[]; settings: Settings; user: User },
+) {
   if (!settings.enabled) {
     return reply.code(404).send({ message: 'Plugin not found' });
   }
@@ -25,8 +30,11 @@ export async function proxy(request: FastifyRequest, reply: FastifyReply, routes
   if (!match) {
     return reply.code(404).send({ message: 'plugin route match not found' });
   }
+  if (!hasRole(user.orgRole, match.route.reqRole)) {
+    return reply.code(403).send({ message: 'plugin proxy route access denied' });
+  }
   const address = renderTemplate(match.route.url, settings);
-  const headers = headersFor(request, match.route, settings);
+  const headers = headersFor(request, match.route, settings, user);
   const left = new AbortController();
   reply.raw.once('close', () => left.abort());
 

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { ROLES } from '../core/api/roles';
 
 // Strict, so that a route which uses a feature that the preview does not follow is an error and not a silent pass.
 export const routeSchema = z.strictObject({
   path: z.string(),
   method: z.string().optional(),
-  /** The preview's user is an Admin, who passes every role check. */
-  reqRole: z.enum(['Viewer', 'Editor', 'Admin']),
+  /** Grafana itself checks nothing if this is missing or misspelled. */
+  reqRole: z.enum(ROLES),
   url: z.string(),
   headers: z.array(z.strictObject({ name: z.string(), content: z.string() })).default([]),
 });

@@ -6,13 +6,17 @@ import Fastify, { type FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Failure } from '../core/failure';
 import plugin from '../plugin.json';
+import { addGrafanaApi, type GrafanaRecords } from './grafana-api';
 import { proxy } from './proxy';
 import { routeSchema, type Settings } from './routes';
+import { onlyFor, type User } from './user';
 
 export interface PreviewOptions {
-  /** Such as http://127.0.0.1:9464. */
-  runnerUrl: string;
+  /** Such as http://127.0.0.1:9464. Without it, the plugin is as on a first visit. */
+  runnerUrl?: string;
   runnerToken?: string;
+  /** The signed-in user's. Admin by default. */
+  role?: User['orgRole'];
   /** 0 takes a free one. */
   port?: number;
   /** What `npm run build` wrote. */
@@ -22,6 +26,11 @@ export interface PreviewOptions {
 export interface Preview {
   /** Of the app's page. */
   url: string;
+  /** Changes the user. The server knows at once, and a page once it is loaded again. */
+  signIn(role: User['orgRole'], login?: string): void;
+  /** The plugin's settings as last saved. */
+  settings(): Settings;
+  grafana: GrafanaRecords;
   close(): Promise<void>;
 }
 
@@ -39,10 +48,17 @@ function isForeign({ headers: { host = '', origin } }: FastifyRequest): boolean 
   return !/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || (origin !== undefined && origin !== `http://${host}`);
 }
 
+/** Grafana writes the user into its page too, so that the first render knows the role. */
+async function pageFor(user: User, publicDir: string): Promise<string> {
+  const script = `<script>window.previewUser = ${JSON.stringify(user).replaceAll('<', '\\u003c')};</script>`;
+  const page = await readFile(path.join(publicDir, 'index.html'), 'utf8');
+  return page.replace('<script', () => `${script}<script`);
+}
+
 /** Serves the built plugin on loopback, with the few parts of Grafana's server that it needs. */
 export async function startPreview(options: PreviewOptions): Promise<Preview> {
   // This file lies two folders deep, in src and in dist alike.
-  const { runnerUrl, runnerToken, port = 0, distDir = path.join(__dirname, '../../dist') } = options;
+  const { runnerUrl, runnerToken, role = 'Admin', port = 0, distDir = path.join(__dirname, '../../dist') } = options;
   const pluginDir = path.resolve(distDir, plugin.id);
   const publicDir = path.resolve(distDir, 'preview/public');
   const missing = [path.join(pluginDir, 'module.js'), path.join(publicDir, 'host.js')].find(
@@ -54,9 +70,10 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
   const manifest = manifestSchema.parse(JSON.parse(await readFile(path.join(pluginDir, 'plugin.json'), 'utf8')));
   let settings: Settings = {
     enabled: true,
-    jsonData: { runnerUrl: runnerUrl.replace(/\/+$/, '') },
+    jsonData: runnerUrl === undefined ? {} : { runnerUrl: runnerUrl.replace(/\/+$/, '') },
     secureJsonData: runnerToken ? { runnerToken } : {},
   };
+  const user: User = { login: role.toLowerCase(), orgRole: role };
 
   const appPath = `/a/${plugin.id}`;
   const server = Fastify({ forceCloseConnections: true });
@@ -72,7 +89,7 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
   });
   server.get('/', (_request, reply) => reply.redirect(appPath));
   for (const page of [appPath, `${appPath}/*`, `/plugins/${plugin.id}`]) {
-    server.get(page, (_request, reply) => reply.sendFile('index.html'));
+    server.get(page, async (_request, reply) => reply.type('text/html').send(await pageFor(user, publicDir)));
   }
 
   server.get(`/api/plugins/${plugin.id}/settings`, () => {
@@ -80,7 +97,7 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
     const secrets = Object.entries(secureJsonData).filter(([, value]) => value !== '');
     return { ...manifest, ...open, secureJsonFields: Object.fromEntries(secrets.map(([key]) => [key, true])) };
   });
-  server.post(`/api/plugins/${plugin.id}/settings`, (request, reply) => {
+  server.post(`/api/plugins/${plugin.id}/settings`, onlyFor('Admin', user), (request, reply) => {
     const { data } = savedSettingsSchema.safeParse(request.body);
     if (!data) {
       return reply.code(400).send({ message: 'bad request data' });
@@ -93,9 +110,19 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
     // Bodies pass through unread.
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser('*', (_request, _body, done) => done(null));
-    scope.all(`/api/plugin-proxy/${plugin.id}/*`, (request, reply) => proxy(request, reply, manifest.routes, settings));
+    scope.all(`/api/plugin-proxy/${plugin.id}/*`, (request, reply) =>
+      proxy(request, reply, { routes: manifest.routes, settings, user }),
+    );
   });
 
+  const grafana = addGrafanaApi(server, user);
+
   const origin = await server.listen({ host: '127.0.0.1', port });
-  return { url: origin + appPath, close: () => server.close() };
+  return {
+    url: origin + appPath,
+    signIn: (orgRole, login = orgRole.toLowerCase()) => void Object.assign(user, { login, orgRole }),
+    settings: () => settings,
+    grafana,
+    close: () => server.close(),
+  };
 }
