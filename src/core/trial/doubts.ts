@@ -102,12 +102,14 @@ function findTooFewBatches({ load, shape, offeredMessagesPerSecond, brokerCount 
 
 /** Reasons that a trial can be neither safe nor congested, whatever the indicators say. */
 export function findDoubts(facts: TrialFacts): Doubt[] {
+  // After either of these every other figure is incomplete, and would only add false causes.
+  if (facts.disturbances.length > 0) {
+    return facts.disturbances;
+  }
   if (facts.load.missingWorkers > 0) {
-    // Every other figure is incomplete then, and would only add false causes.
     return [{ cause: 'worker-missing', message: `${facts.load.missingWorkers} of the workers stopped answering.` }];
   }
   const doubts = [
-    ...facts.disturbances,
     findQuota(facts),
     findClusterChange(facts) ?? findUnmeasuredFlow(facts),
     findForeignTraffic(facts.metrics, facts.testTopics, facts.foreignAllowanceBytesPerSecond),

@@ -80,7 +80,11 @@ export async function planSearchRun(site: Site, request: SearchRequest): Promise
         formatVersion: LIMIT_FORMAT_VERSION,
         brokerCount,
         ...findingsOf(request, outcomes),
-        fingerprint: { clusterId: cluster.id, brokerSettings: settings.fingerprint },
+        fingerprint: {
+          clusterId: cluster.id,
+          kafkaVersion: site.recorder.kafkaVersion,
+          brokerSettings: settings.fingerprint,
+        },
         measuredAt: new Date().toISOString(),
         runId: rig.runId,
         trials: how.store.runs.require(rig.runId).trials.map((trial) => ({ ...trial })),

@@ -1,0 +1,12 @@
+import { runParts } from '../bench/run-parts';
+import { measureDisk } from './disk';
+import { measureFormula, measureRepeats, measureStrategies } from './searches';
+import { measureVersions } from './versions';
+
+runParts({
+  formula: measureFormula,
+  repeats: measureRepeats,
+  strategies: measureStrategies,
+  versions: measureVersions,
+  disk: measureDisk,
+});

@@ -1,0 +1,97 @@
+import { limitPerBroker, startLab } from '../../src/lab/lab';
+import { until } from '../support/load';
+import { CAP_BYTES_PER_SECOND, listOurs, stage, starveWorkers, withAdmin } from '../support/staging';
+
+const formula = (consumerGroups) =>
+  limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups });
+
+let lab;
+beforeAll(async () => (lab = await startLab({ capBytesPerSecond: CAP_BYTES_PER_SECOND })));
+afterAll(() => lab?.stop());
+
+test('a search finds the limit that the formula gives, makes it active, and leaves nothing behind', async () => {
+  const staging = stage(lab);
+  const { exitCode, json, stderr } = await staging.run('search staging --sizes 1kB --profile quick --skip-ceilings');
+
+  expect({ exitCode, stderr }).toMatchObject({ exitCode: 0 });
+  expect(json.points).toMatchObject([{ messageBytes: 1000, bound: 'measured', causes: ['falling-behind'] }]);
+  expect(json.points[0].bytesPerSecond / formula(1)).toBeGreaterThan(0.9);
+  expect(json.points[0].bytesPerSecond / formula(1)).toBeLessThan(1.03);
+  expect(json).toMatchObject({
+    provisional: true,
+    notes: ['tail reads only'],
+    fingerprint: { clusterId: lab.clusterId },
+  });
+  expect(json.trials).toContainEqual(expect.objectContaining({ purpose: 'confirm', verdict: 'safe', causes: [] }));
+  expect(stderr).toMatch(new RegExp(`${lab.clusterId}[^]*Sizes +1 kB[^]*Duration +about[^]*Disk +up to[^]*congested`));
+
+  expect((await staging.run('limits export staging')).json.runId).toBe(json.runId);
+  expect(await staging.latestRun()).toMatchObject({ id: json.runId, status: 'completed', leftovers: [] });
+  expect(await listOurs(lab)).toEqual([]);
+}, 480_000);
+
+test("a generator that is held below the cluster's limit gives a lower bound, never a measured point", async () => {
+  const staging = stage(lab, { caps: { rate: '3MB/s' } });
+  const { json } = await staging.run('search staging --sizes 1kB --profile quick --skip-ceilings');
+
+  expect(json.points).toMatchObject([{ bound: 'at-least', note: expect.stringContaining('limit not reached') }]);
+  expect(json.points[0].bytesPerSecond / 1e6).toBeGreaterThan(0.9);
+  expect(json.points[0].bytesPerSecond / 1e6).toBeLessThanOrEqual(1);
+});
+
+test("a starved generator's shortfall is inconclusive, with advice to add workers", async () => {
+  const staging = stage(lab);
+  const { child, done } = staging.start('load staging --rate 12MB/s --duration 8s');
+  await until(async () => (await staging.latestRun())?.activity?.trial);
+  const { exitCode, json } = await done.finally(starveWorkers(child.pid));
+
+  expect({ exitCode, ...json }).toMatchObject({ exitCode: 1, verdict: 'inconclusive' });
+  expect(json.causes).toEqual([expect.stringMatching(/generator-limited|count-mismatch/)]);
+});
+
+describe('with acks=1', () => {
+  const load = (factor, duration) =>
+    stage(lab).run(
+      `load staging --acks 1 --consumer-groups 0 --rate ${factor * 3 * formula(0)} --duration ${duration}`,
+    );
+
+  test('far over the limit, replicas fall behind', async () => {
+    const { exitCode, json } = await load(3, '20s');
+    expect({ exitCode, ...json }).toMatchObject({ exitCode: 0, verdict: 'congested' });
+    expect(json.causes).toContain('replicas-behind');
+  });
+
+  test('14% over the limit is congested, although all is acknowledged and the in-sync sets hold', async () => {
+    const { json } = await load(1.14, '8s');
+    expect(json).toMatchObject({ verdict: 'congested', causes: ['falling-behind'] });
+    expect(json.findings[0].message).toMatch(/replicated|followers/);
+  });
+});
+
+test('one broker capped at half the rate of the others sets the rate, and is named', async () => {
+  await lab.setCap(2, CAP_BYTES_PER_SECOND / 2);
+  const { json } = await stage(lab)
+    .run('load staging --consumer-groups 0 --rate 6MB/s --duration 10s')
+    .finally(() => lab.setCap(2, CAP_BYTES_PER_SECOND));
+
+  expect(json).toMatchObject({ verdict: 'congested', findings: [{ cause: 'falling-behind', broker: 'broker 2' }] });
+  expect(json.delivered.bytesPerSecond / (formula(0) / 2)).toBeCloseTo(0.97, 1);
+});
+
+test('readers that start behind stay behind, and are judged on old data', async () => {
+  const { json } = await stage(lab).run('load staging --rate 3MB/s --duration 8s --consumer-backlog 2MB');
+  expect(json.verdict).toBe('safe');
+  expect(json.acknowledgedMessages - json.readMessages).toBeGreaterThan(5000);
+  expect(json.readMessages).toBeGreaterThan(15_000);
+});
+
+test('an unrelated topic without a leader does not hinder a run', async () => {
+  const topics = [{ topic: 'orphan', replicaAssignment: [{ partition: 0, replicas: [3] }] }];
+  await withAdmin(lab, (admin) => admin.createTopics({ topics, waitForLeaders: false }));
+  await lab.stopBroker(3);
+  const survivors = { bootstrap: lab.bootstrap.slice(0, 2), metrics: { exporters: lab.exporters.slice(0, 2) } };
+  const { json } = await stage(lab, survivors).run('load staging --rate 1MB/s --duration 6s');
+
+  // The offsets topic has lost a replica too, unless the lab keeps only one of it.
+  expect(json.verdict ?? json.error.message).toMatch(/^safe$|Under-replicated topics: "__consumer_offsets"/);
+});

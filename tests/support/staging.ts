@@ -1,0 +1,70 @@
+import { execFileSync } from 'node:child_process';
+import type { Admin } from 'kafkajs';
+import type { Lab } from '../../src/lab/lab';
+import { createKafka } from '../../src/runner/kafka/client';
+import { runCli, spawnCli, writeConfig } from './cli';
+
+export const CAP_BYTES_PER_SECOND = 6e6;
+
+/** The lab as the cluster `staging` of a new config file, with a data folder of its own. */
+export function stage(lab: Lab, changes: object = {}) {
+  const offered = { bootstrap: lab.bootstrap, metrics: { exporters: lab.exporters }, allowLoadTests: lab.clusterId };
+  const config = writeConfig({ clusters: { staging: { ...offered, ...changes } } });
+  const argsOf = (line: string) => [...line.split(' '), '--config', config, '--json'];
+  return {
+    config,
+    /** `line` is the command as typed. */
+    run: (line: string) => runCli(argsOf(line)),
+    start: (line: string) => spawnCli(argsOf(line)),
+    /** The latest run, or undefined before the first. */
+    async latestRun() {
+      const { json } = await runCli(argsOf('runs show staging'));
+      return json.error ? undefined : json;
+    },
+  };
+}
+
+export async function withAdmin<T>(
+  { bootstrap }: Pick<Lab, 'bootstrap'>,
+  use: (admin: Admin) => Promise<T>,
+): Promise<T> {
+  const admin = createKafka({ bootstrap }).admin();
+  await admin.connect();
+  return use(admin).finally(() => admin.disconnect());
+}
+
+/** Every topic and group whose name starts as a run's do, as an ordinary client sees them. */
+export function listOurs(lab: Lab): Promise<string[]> {
+  return withAdmin(lab, async (admin) => {
+    const groups = (await admin.listGroups()).groups.map((group) => group.groupId);
+    return [...(await admin.listTopics()), ...groups].filter((name) => name.startsWith('kafka-headroom')).sort();
+  });
+}
+
+/** A runner's children are its workers. */
+export function workerPids(runnerPid: number): number[] {
+  const table = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' });
+  const rows = table
+    .trim()
+    .split('\n')
+    .map((row) => row.trim().split(/\s+/).map(Number));
+  return rows.flatMap(([pid = 0, parent]) => (parent === runnerPid ? [pid] : []));
+}
+
+/** Lets a runner's workers run for only 50 ms in every 600, as on a machine that is far too small. Returns the undo. */
+export function starveWorkers(runnerPid: number): () => void {
+  const signal = (pids: number[], name: string) =>
+    pids.forEach((pid) => {
+      try {
+        process.kill(pid, name);
+      } catch {
+        // It has ended.
+      }
+    });
+  const timer = setInterval(() => {
+    const pids = workerPids(runnerPid);
+    signal(pids, 'SIGSTOP');
+    setTimeout(signal, 550, pids, 'SIGCONT');
+  }, 600);
+  return () => clearInterval(timer);
+}
