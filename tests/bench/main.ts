@@ -4,12 +4,14 @@ import type { Part } from './figures';
 import { benchMemory } from './memory';
 import { benchPacing } from './pacing';
 import { benchProduce } from './produce';
+import { benchWatch } from './watch';
 
 const PARTS: Record<string, Part> = {
   produce: benchProduce,
   consume: benchConsume,
   pacing: benchPacing,
   memory: benchMemory,
+  watch: benchWatch,
 };
 
 async function main(names: string[]): Promise<number> {

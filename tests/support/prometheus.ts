@@ -24,15 +24,19 @@ export function scrapeJob(name: string, urls: readonly string[], labels: Record<
   return { job_name: name, static_configs: urls.map((url) => targetOf(new URL(url))) };
 }
 
-/** Starts Prometheus on loopback with this prometheus.yml, which by default scrapes every second. */
-export async function startPrometheus(config: object): Promise<Prometheus> {
+/** Starts Prometheus on loopback with this prometheus.yml, which by default scrapes every second. `blocks` is a data folder to start from. */
+export async function startPrometheus(config: object, blocks?: string): Promise<Prometheus> {
   const folder = mkdtempSync(join(tmpdir(), 'kafka-headroom-prometheus-'));
   const file = join(folder, 'prometheus.yml');
   const global = { scrape_interval: '1s', evaluation_interval: '1s' };
   writeFileSync(file, stringify({ global, ...config }, { aliasDuplicateObjects: false }));
   const address = `${LOOPBACK}:${await portPicker()()}`;
   const url = `http://${address}`;
-  const args = [`--config.file=${file}`, `--storage.tsdb.path=${folder}/data`, `--web.listen-address=${address}`];
+  const args = [
+    `--config.file=${file}`,
+    `--storage.tsdb.path=${blocks ?? join(folder, 'data')}`,
+    `--web.listen-address=${address}`,
+  ];
   const child = spawn('prometheus', args, { stdio: ['ignore', 'ignore', 'pipe'] });
   let log = '';
   child.stderr.setEncoding('utf8').on('data', (text) => (log = (log + text).slice(-4000)));

@@ -22,6 +22,8 @@ export interface Retention {
   fineMs: number;
   /** One sample every ten seconds is kept this long, for windows that reach further back. */
   coarseMs: number;
+  /** Topics, which can be most of a sample, are dropped this long before the newest one. The default is never. */
+  topicsMs?: number;
 }
 
 const COARSE_STEP_MS = 10_000;
@@ -72,6 +74,11 @@ export class History {
     this.fineSinceMs = nowMs - this.retention.fineMs;
     dropBefore(this.fine, this.fineSinceMs);
     dropBefore(this.coarse, nowMs - this.retention.coarseMs);
+    const topicsSinceMs = (this.latest()?.atMs ?? 0) - (this.retention.topicsMs ?? Infinity);
+    // However far apart they lie, the last two samples make a rate.
+    for (const sample of this.fine.slice(0, -2).filter(({ atMs }) => atMs < topicsSinceMs)) {
+      sample.topics = null;
+    }
   }
 
   /** Evenly spaced samples that reach back to `fromMs`, as far as they are kept. */

@@ -96,10 +96,10 @@ export function typicalIntervalMs(samples: readonly Sample[]): number | null {
 }
 
 /**
- * The age at which a node's newest sample no longer speaks for the present: when two more should have come, and the
- * runner has had a turn to fetch them. Until the interval is known, it is taken to be the slowest common one.
+ * The age at which a node's newest sample no longer speaks for the present: when two more should have come and
+ * reached the runner. Until the interval is known, it is taken to be the slowest common one.
  */
-export function staleAfterMs(samples: readonly Sample[], pollIntervalMs: number): number {
+export function staleAfterMs(samples: readonly Sample[], transitMs: number): number {
   const allowanceMs = 5000;
-  return 2 * (typicalIntervalMs(samples.slice(-6)) ?? 30_000) + pollIntervalMs + allowanceMs;
+  return 2 * (typicalIntervalMs(samples.slice(-6)) ?? 30_000) + transitMs + allowanceMs;
 }

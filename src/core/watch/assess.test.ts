@@ -277,7 +277,7 @@ describe('replicas and absent brokers', () => {
   });
 
   it('expects a broker from Prometheus for a day after it was last seen', () => {
-    const watch = new SimulatedWatch(2, {}, { metrics: { prometheus: { clusterLabels: [] } } });
+    const watch = new SimulatedWatch(2, {}, { metrics: { prometheus: { clusterLabels: [], delaySeconds: 0 } } });
     watch.run(60);
     watch.silent.add(1);
     watch.nowMs += 23.9 * 3_600_000;

@@ -10,6 +10,10 @@ export const RESERVED_LABELS = [
   'code',
   'job',
   'instance',
+  'pod',
+  'alertstate',
+  'grafana_url',
+  'runbook_url',
   'alertname',
   'severity',
 ];

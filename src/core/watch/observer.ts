@@ -9,7 +9,7 @@ import { formatSeconds } from '../units';
 import { Outages } from './outages';
 import type { BrokerReading, ClusterReading } from './reading';
 import { Roster } from './roster';
-import { trafficSeconds, type WatchSettings } from './settings';
+import { trafficSeconds, transitMs, type WatchSettings } from './settings';
 
 export interface Evidence {
   nowMs: number;
@@ -35,8 +35,8 @@ export class Observer {
 
   /** The nodes whose metrics speak for the present. */
   reporting({ nodes, nowMs, sourceFailure }: Omit<Evidence, 'registeredBrokers'>): KafkaNode[] {
-    const pollMs = this.settings.watch.intervalSeconds * 1000;
-    const isFresh = (node: KafkaNode) => nowMs - lastSampleMs(node) < staleAfterMs(node.samples, pollMs);
+    const isFresh = (node: KafkaNode) =>
+      nowMs - lastSampleMs(node) < staleAfterMs(node.samples, transitMs(this.settings));
     return sourceFailure ? [] : nodes.filter((node) => !node.failure && isFresh(node));
   }
 
@@ -90,7 +90,7 @@ export class Observer {
     return {
       atMs: nowMs,
       dataAtMs,
-      staleAfterMs: staleAfterMs(newest?.samples ?? [], watch.intervalSeconds * 1000),
+      staleAfterMs: staleAfterMs(newest?.samples ?? [], transitMs(this.settings)),
       windowSeconds: windowMs / 1000,
       observedSeconds: Math.min(windowMs, endMs - Math.max(fromMs, firstMs)) / 1000,
       brokers: brokers.sort((a, b) => NAME_ORDER.compare(a.name, b.name)),

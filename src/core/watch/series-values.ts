@@ -1,4 +1,5 @@
 import { boundaryAt } from '../limit/boundary';
+import { pointSeriesOf } from '../limit/point-series';
 import { headroomRatio } from '../limit/utilization';
 import type { Labels } from '../metrics/selector';
 import type { Assessment } from './assess';
@@ -102,6 +103,7 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number):
   );
   STATES.forEach((state) => emit('state', { cluster, state }, state === assessment.state));
   new Set(assessment.problems.map(({ code }) => code)).forEach((code) => emit('problem', { cluster, code }, 1));
+  pointSeriesOf(limit).forEach(({ labels, value }) => emit('limitPoint', { cluster, ...labels }, value));
   assessment.misfits.forEach(({ reason }) => emit('limitMisfit', { cluster, reason }, 1));
   watched.topTopics.forEach(({ topic, bytesPerSecond }) => emit('topicBytes', { cluster, topic }, bytesPerSecond));
   utilization?.ratios.forEach(({ kind, value }) => emit('partUtilization', { cluster, kind }, value));

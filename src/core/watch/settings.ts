@@ -16,7 +16,7 @@ export interface WatchSettings {
   expectedBrokers?: number | string[];
   setup: Setup;
   watch: { intervalSeconds: number; windowSeconds: number; maxLimitAgeSeconds: number };
-  metrics: { exporters?: string[]; prometheus?: { clusterLabels: string[] } };
+  metrics: { exporters?: string[]; prometheus?: { clusterLabels: string[]; delaySeconds: number } };
 }
 
 /**
@@ -25,4 +25,9 @@ export interface WatchSettings {
  */
 export function trafficSeconds({ intervalSeconds, windowSeconds }: WatchSettings['watch']): number {
   return Math.min(windowSeconds, Math.max(windowSeconds / 5, 4 * intervalSeconds));
+}
+
+/** How long a sample may take to reach the runner: the source's own delay, and the wait for the next poll. */
+export function transitMs({ watch, metrics }: WatchSettings): number {
+  return (watch.intervalSeconds + (metrics.prometheus?.delaySeconds ?? 0)) * 1000;
 }

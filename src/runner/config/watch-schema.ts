@@ -17,6 +17,9 @@ const scalarText = z.union([z.string(), z.number(), z.boolean()]).transform(Stri
 const headerText = z.string().regex(/^[!-~]+$/, 'must be plain ASCII text without spaces');
 const token = z.string().trim().pipe(headerText);
 
+const seconds = (lowest: number, highest: number, range: string) =>
+  secondsSchema.refine((value) => value >= lowest && value <= highest, `must be from ${range}`);
+
 function notBoth(one: string, other: string) {
   return z.refine<Record<string, unknown>>(
     (value) => value[one] === undefined || value[other] === undefined,
@@ -78,6 +81,7 @@ function prometheusSchema(path: PathSchema) {
       selector: clusterSelector,
       brokerLabel: labelName.default('instance'),
       clusterLabels: z.array(labelName).default(DEFAULT_CLUSTER_LABELS),
+      delay: seconds(0, 600, '0s to 10m').prefault('0s'),
       tenant: scalarText.pipe(headerText).optional(),
       tenantHeader: z
         .string()
@@ -85,7 +89,8 @@ function prometheusSchema(path: PathSchema) {
         .default('X-Scope-OrgID'),
       ...accessSchema(path).shape,
     })
-    .check(...ONE_CREDENTIAL);
+    .check(...ONE_CREDENTIAL)
+    .transform(({ delay, ...rest }) => ({ ...rest, delaySeconds: delay }));
 }
 
 export type PrometheusConfig = z.output<ReturnType<typeof prometheusSchema>>;
@@ -106,9 +111,6 @@ function metricsSchema(path: PathSchema) {
     .check(notBoth('exporters', 'prometheus'), notBoth('exporterAccess', 'prometheus'))
     .refine(({ exporters, prometheus }) => exporters ?? prometheus, 'needs either exporters or prometheus');
 }
-
-const seconds = (lowest: number, highest: number, range: string) =>
-  secondsSchema.refine((value) => value >= lowest && value <= highest, `must be from ${range}`);
 
 const watchSchema = z
   .strictObject({

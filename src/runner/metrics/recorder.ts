@@ -23,10 +23,16 @@ function lastSampleMs({ samples }: KafkaNode): number {
   return samples.at(-1)?.atMs ?? -Infinity;
 }
 
+function delayMs({ prometheus }: ClusterConfig['metrics']): number {
+  return (prometheus?.delaySeconds ?? 0) * 1000;
+}
+
 /** The brokers that report now. Throws if no trial could be judged. */
 function liveBrokers(source: MetricsSource, { name, metrics }: ClusterConfig): KafkaNode[] {
   const nodes = source.nodes(nowMs());
-  const live = nodes.filter((node) => !node.failure && nowMs() - lastSampleMs(node) < staleAfterMs(node.samples, 0));
+  const live = nodes.filter(
+    (node) => !node.failure && nowMs() - lastSampleMs(node) < staleAfterMs(node.samples, delayMs(metrics)),
+  );
   const brokers = live.filter(({ role }) => role === 'broker');
   // Every listed exporter must answer. In Prometheus, a target that is down may be anything, or long retired.
   const unreachable = metrics.exporters ? nodes.flatMap(({ failure }) => failure ?? []) : [];
@@ -107,11 +113,12 @@ class Recorder implements MetricsRecorder {
 
   /** Until no broker has a sample due inside the window. */
   private async waitForSamples(fromMs: number, toMs: number): Promise<void> {
-    const deadlineMs = Math.max(nowMs(), toMs) + this.intervalMs + REQUEST_TIMEOUT_MS;
+    const lagMs = delayMs(this.cluster.metrics);
+    const deadlineMs = Math.max(nowMs(), toMs) + this.intervalMs + lagMs + REQUEST_TIMEOUT_MS;
     const isDue = (node: KafkaNode) =>
       node.role === 'broker' &&
       !node.failure &&
-      lastSampleMs(node) > fromMs - 3 * this.intervalMs &&
+      lastSampleMs(node) > fromMs - 3 * this.intervalMs - lagMs &&
       lastSampleMs(node) < toMs - this.intervalMs;
     const isWaiting = () => nowMs() < toMs || (!this.source.failure() && this.source.nodes(nowMs()).some(isDue));
     while (!this.isStopped && nowMs() < deadlineMs && isWaiting()) {

@@ -35,7 +35,12 @@ export class ClusterWatcher {
     store: () => Store,
   ) {
     const { windowSeconds, intervalSeconds } = cluster.watch;
-    const retention = { fineMs: (windowSeconds + 2 * intervalSeconds) * 1000, coarseMs: 0 };
+    const retention = {
+      fineMs: (windowSeconds + 2 * intervalSeconds) * 1000,
+      coarseMs: 0,
+      // The traffic window reaches a quarter of a sample interval further, and Prometheus may scrape once a minute.
+      topicsMs: (trafficSeconds(cluster.watch) + Math.max(intervalSeconds, 15)) * 1000,
+    };
     this.source = openSource(cluster, { retention, allTopics: false });
     this.observer = new Observer(cluster);
     this.records = new ClusterRecords(config, cluster, store);

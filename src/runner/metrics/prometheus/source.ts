@@ -1,5 +1,5 @@
 import { Failure, messageOf, type Problem } from '../../../core/failure';
-import { History } from '../../../core/metrics/history';
+import { History, type Retention } from '../../../core/metrics/history';
 import { identifyNodes, type KafkaNode } from '../../../core/metrics/nodes';
 import { busiestTopicsQuery, signalSelectors } from '../../../core/metrics/queries';
 import { typicalIntervalMs } from '../../../core/metrics/sample';
@@ -12,7 +12,7 @@ import { PrometheusApi, type Series } from './api';
 import { regroupScrapes, type ScrapedTarget } from './scrapes';
 
 /** Enough for three samples at the slowest common scrape interval, a minute. */
-const LEAST_FIRST_RANGE_MS = 200_000;
+const LEAST_RANGE_MS = 200_000;
 /** A scrape's series can reach a remote store at different times, so the latest ones are read again. */
 const OVERLAP_MS = 5000;
 
@@ -33,6 +33,7 @@ export class PrometheusSource implements MetricsSource {
   private readonly api: PrometheusApi;
   private readonly cluster: Matcher[];
   private readonly targets = new Map<string, StoredTarget>();
+  private readonly retention: Retention;
   private polling: Promise<void> | null = null;
   private lastFailure: Problem | null = null;
   /** Our clock minus the server's. */
@@ -42,11 +43,12 @@ export class PrometheusSource implements MetricsSource {
   constructor(
     private readonly config: PrometheusConfig,
     private readonly vocabulary: Vocabulary,
-    private readonly options: SourceOptions,
+    { retention, allTopics }: SourceOptions,
   ) {
     this.api = new PrometheusApi(config);
     this.cluster = parseSelector(config.selector).matchers;
-    this.withTopics = options.allTopics;
+    this.withTopics = allTopics;
+    this.retention = { ...retention, fineMs: Math.max(retention.fineMs, LEAST_RANGE_MS) };
   }
 
   poll(): Promise<void> {
@@ -132,21 +134,21 @@ export class PrometheusSource implements MetricsSource {
 
   /** Back to the last sample of the target that is furthest behind, of those that are not gone. */
   private rangeMs(): number {
-    const wholeMs = Math.max(this.options.retention.fineMs, LEAST_FIRST_RANGE_MS);
+    const delayMs = this.config.delaySeconds * 1000;
     const lastTimes = [...this.targets.values()].flatMap(({ history }) => history.latest()?.atMs ?? []);
     if (lastTimes.length === 0) {
-      return this.withTopics ? LEAST_FIRST_RANGE_MS : wholeMs;
+      return (this.withTopics ? LEAST_RANGE_MS : this.retention.fineMs) + delayMs;
     }
     const newestMs = Math.max(...lastTimes);
     const oldestMs = Math.min(...lastTimes.filter((atMs) => atMs > newestMs - 65_000));
-    return Math.min(wholeMs, nowMs() - oldestMs + OVERLAP_MS);
+    return Math.min(this.retention.fineMs + delayMs, nowMs() - oldestMs + OVERLAP_MS);
   }
 
   private store({ key, name, labels, scrapes }: ScrapedTarget): void {
     const target = this.targets.get(key) ?? {
       name,
       labels,
-      history: new History(this.options.retention),
+      history: new History(this.retention),
       failure: null,
     };
     for (const [startMs, { readings, isUp, durationMs = 0 }] of [...scrapes].sort(([a], [b]) => a - b)) {
@@ -164,9 +166,9 @@ export class PrometheusSource implements MetricsSource {
 
   private forgetOld(): void {
     for (const [key, { history, listedAtMs }] of this.targets) {
-      // A scrape every minute must still leave samples to compare, however short the window is.
-      history.forgetOld(nowMs() - 2 * (typicalIntervalMs(history.reaching(Infinity).slice(-3)) ?? 60_000));
-      if (!history.latest() && nowMs() - listedAtMs > LEAST_FIRST_RANGE_MS) {
+      // Counted from the target's own last sample, so that one that lags or has stopped can be told from one unknown.
+      history.forgetOld(history.latest()?.atMs ?? nowMs());
+      if (nowMs() - listedAtMs > this.retention.fineMs) {
         this.targets.delete(key);
       }
     }

@@ -1,0 +1,115 @@
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SERIES } from '../../src/core/watch/series';
+import { tempFolder, writeConfig } from '../support/cli';
+import { eventually } from '../support/eventually';
+import { type Prometheus, startPrometheus } from '../support/prometheus';
+import { ScriptedBroker, serveHttp } from '../support/scripted-broker';
+import { startServe, valueOn } from '../support/serve';
+import { LIMIT, readPage } from '../support/watched-cluster';
+import { atLeast, type Figure, median, plain, under } from './figures';
+import { INTERVAL_SECONDS, writeHistory } from './watch-history';
+
+const CLUSTERS = 50;
+const BROKERS = 100;
+const TURNS = 6;
+/** The history must outlast its own making, the start-up and the turns. */
+const FUTURE_MS = 6 * 60_000;
+
+type Runner = Awaited<ReturnType<typeof startServe>>;
+
+const names = Array.from({ length: CLUSTERS }, (_, index) => `c${index}`);
+const valuesOf = (page: string, name: string) =>
+  [...page.matchAll(new RegExp(`^${name}\\{cluster="c\\d+".*\\} (\\S+)$`, 'gm'))].map(([, value]) => Number(value));
+
+async function queriesAnswered({ url }: Prometheus): Promise<number> {
+  const page = await (await fetch(`${url}/metrics`)).text();
+  return valueOn(page, 'prometheus_http_requests_total', { code: '200', handler: '/api/v1/query' }) ?? NaN;
+}
+
+async function scrape(runner: Runner, prometheus: Prometheus) {
+  const startMs = performance.now();
+  const page = await runner.metrics();
+  return {
+    atMs: startMs,
+    ms: performance.now() - startMs,
+    series: page.split('\n').filter((line) => line.startsWith('kafka')).length,
+    cpuSeconds: valueOn(page, SERIES.cpu.name) ?? NaN,
+    memoryBytes: valueOn(page, SERIES.memory.name) ?? NaN,
+    judged: valuesOf(page, SERIES.brokerUtilization.name).length,
+    oldestTurnSeconds: Date.now() / 1000 - Math.min(...valuesOf(page, SERIES.evaluatedAt.name)),
+    queries: await queriesAnswered(prometheus),
+  };
+}
+
+async function measure(runner: Runner, prometheus: Prometheus): Promise<Figure[]> {
+  const startUp = [await scrape(runner, prometheus)];
+  await eventually(async () => {
+    await sleep(2000);
+    if (startUp[startUp.push(await scrape(runner, prometheus)) - 1]!.judged < CLUSTERS * BROKERS) {
+      throw new Error('Not every broker has a utilization.');
+    }
+  }, 120_000);
+  // The clusters take a turn to spread over the interval.
+  await sleep(INTERVAL_SECONDS * 1000);
+  const scrapes = [await scrape(runner, prometheus)];
+  for (let turn = 1; turn <= TURNS; turn++) {
+    await sleep(scrapes[0]!.atMs + turn * INTERVAL_SECONDS * 1000 - performance.now());
+    scrapes.push(await scrape(runner, prometheus));
+  }
+  const [first, last] = [scrapes[0]!, scrapes.at(-1)!];
+  const all = (key: keyof typeof first, from = scrapes) => from.map((one) => one[key]);
+  return [
+    atLeast('Brokers with a utilization at every scrape', Math.min(...all('judged')), CLUSTERS * BROKERS, ''),
+    under('CPU', ((last.cpuSeconds - first.cpuSeconds) * 1000) / (last.atMs - first.atMs), 0.5, ' cores'),
+    under('Memory, highest seen', Math.max(...all('memoryBytes', [...startUp, ...scrapes])) / 1e6, 500, ' MB'),
+    under('Queries per cluster and turn', (last.queries - first.queries) / CLUSTERS / TURNS, 5, ''),
+    plain('Series on /metrics', last.series, ''),
+    plain('/metrics, median', median(all('ms')), ' ms'),
+    under('/metrics, slowest', Math.max(...all('ms')), 500, ' ms'),
+    under('Longest time since a turn, beside a hanging source', Math.max(...all('oldestTurnSeconds')), 17, ' s'),
+  ];
+}
+
+function largePage(): Figure {
+  const line = (index: number) =>
+    `kafka_log_log_size{partition="${index % 100}",topic="some.topic.name.${index}"} 1.234567E9\n`;
+  const page = Array.from({ length: 300_000 }, (_, index) => line(index)).join('') + new ScriptedBroker().page();
+  const timeOne = () => {
+    const startMs = performance.now();
+    return readPage(page) ? performance.now() - startMs : NaN;
+  };
+  return plain(
+    `Parsing an exporter page of ${Math.round(page.length / 1e6)} MB`,
+    median([1, 2, 3].map(timeOne)),
+    ' ms',
+  );
+}
+
+/** The built runner watches a fleet through a real Prometheus, with the default interval and a full window. */
+export async function benchWatch(): Promise<Figure[]> {
+  execFileSync('npm', ['run', '--silent', 'build:runner']);
+  const fleet = { clusters: CLUSTERS, brokers: BROKERS, fromMs: Date.now() - 300_000, toMs: Date.now() + FUTURE_MS };
+  const prometheus = await startPrometheus({}, await writeHistory(fleet));
+  const hanging = await serveHttp(() => {});
+  let runner: Runner | undefined;
+  try {
+    const limit = { file: join(tempFolder(), 'limit.json') };
+    writeFileSync(limit.file, JSON.stringify(LIMIT));
+    const clusterAt = (url: string, name: string) => [
+      name,
+      {
+        metrics: { prometheus: { url, selector: `{kafka_cluster="${name}"}`, brokerLabel: 'pod' } },
+        limit: { ...limit },
+      },
+    ];
+    const clusters = [clusterAt(hanging.url, 'hanging'), ...names.map((name) => clusterAt(prometheus.url, name))];
+    runner = await startServe(writeConfig({ clusters: Object.fromEntries(clusters) }));
+    return [...(await measure(runner, prometheus)), largePage()];
+  } finally {
+    hanging.close();
+    await Promise.all([runner?.stop(), prometheus.stop()]);
+  }
+}

@@ -1,0 +1,238 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { nowMs } from '../../src/runner/clock';
+import { clusterConfig, loadConfig } from '../../src/runner/config/load';
+import { startRecorder } from '../../src/runner/metrics/recorder';
+import { checkOnce } from '../../src/runner/watch/check-once';
+import { openStore } from '../../src/runner/store/store';
+import { runCli, tempFolder, writeConfig } from '../support/cli';
+import { eventually } from '../support/eventually';
+import { scrapeJob, startPrometheus } from '../support/prometheus';
+import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
+import { startServe } from '../support/serve';
+import { LIMIT } from '../support/watched-cluster';
+
+const FIXTURES = join(__dirname, '../fixtures/metrics');
+const BROKER_FIXTURES = readdirSync(FIXTURES).filter((file) => !file.startsWith('controller'));
+const ODD_LABEL = 'a"} or up{b="\\.*';
+const about = (value) => ({ asymmetricMatch: (actual) => Math.abs(actual / value - 1) < 0.25 });
+
+/** A real broker's page, set in motion: 10 MB/s in 1 kB messages, with the broker's handlers half idle. */
+function animated(file) {
+  const lines = readFileSync(join(FIXTURES, file), 'utf8')
+    .replace(/^process_start.*\n/m, '')
+    .split('\n');
+  const aggregateIdle = { 'combined-3.9': 1.5e9, 'combined-4.4': 0.75e9 }[file.slice(0, 12)] ?? 0.5e9;
+  const growth = [
+    [/^#|rate|_percent|replication|clicks/i, 0],
+    [/bytesin/i, 10e6],
+    [/messagesin/i, 10e3],
+    [/brokerrequesthandler/i, 0.5e9],
+    [/requesthandleravg/i, aggregateIdle],
+  ];
+  const moved = (line, seconds) => {
+    const perSecond = growth.find(([pattern]) => pattern.test(line))?.[1];
+    return perSecond ? line.replace(/\S+$/, (value) => Number(value) + perSecond * seconds) : line;
+  };
+  return { page: () => lines.map((line) => moved(line, performance.now() / 1000)).join('\n') };
+}
+
+const servers = [];
+const urlOf = async (source) => servers[servers.push(await servePage(source)) - 1].url;
+const limit = { file: join(tempFolder(), 'limit.json') };
+let prometheus;
+let dying;
+let fading;
+
+beforeAll(async () => {
+  writeFileSync(limit.file, JSON.stringify(LIMIT));
+  const brokers = (count, behavior = {}) =>
+    Promise.all(Array.from({ length: count }, () => urlOf(new ScriptedBroker(behavior))));
+  const edited = (edit, broker = new ScriptedBroker()) => urlOf({ page: () => edit(broker.page()) });
+  const three = await brokers(3);
+  const controller = await urlOf({
+    page: () => readFileSync(join(FIXTURES, 'controller-4.4.jmx-example.prom'), 'utf8'),
+  });
+  dying = await servePage(new ScriptedBroker());
+  fading = { isGone: false };
+  const [one, other] = await brokers(2);
+  const scrape_configs = [
+    scrapeJob('kafka', [...three, controller], { name: 'of-the-site', site: ODD_LABEL }),
+    scrapeJob('kafka-again', three.slice(0, 1)),
+    scrapeJob('many', await brokers(12)),
+    scrapeJob('other', await brokers(1, { bytesPerSecond: 59e6 })),
+    {
+      job_name: 'shared',
+      static_configs: [one, other].flatMap(
+        (url, index) => scrapeJob('', [url], { kafka_cluster: `c${index}` }).static_configs,
+      ),
+    },
+    scrapeJob('dying', [...(await brokers(1)), dying.url]),
+    scrapeJob('fading', [await edited((page) => (fading.isGone ? '' : page))]),
+    scrapeJob('topics-only', [await edited((page) => page.replace(/^\w+_(bytesin|messagesin)_total \S+$/gm, ''))]),
+    scrapeJob('renamed', [await edited((page) => page.replaceAll('kafka_server_', 'acme_'))]),
+    ...(await Promise.all(BROKER_FIXTURES.map(async (file) => scrapeJob(file, [await urlOf(animated(file))])))),
+  ];
+  prometheus = await startPrometheus({ scrape_configs });
+  const targets = scrape_configs.flatMap((job) => job.static_configs).length;
+  await eventually(async () => expect(await prometheus.query('sum_over_time(up[1m]) > 5')).toHaveLength(targets));
+});
+
+afterAll(async () => {
+  await prometheus?.stop();
+  [...servers, dying].forEach((server) => server?.close());
+});
+
+function configFor(selector, source = {}, metrics = {}) {
+  const cluster = {
+    metrics: { prometheus: { url: prometheus.url, selector, ...source }, ...metrics },
+    limit,
+    watch: { interval: '1s', window: '6s' },
+  };
+  return writeConfig({ clusters: { production: cluster } });
+}
+
+async function check(...args) {
+  const config = loadConfig(configFor(...args));
+  const store = openStore(config.dataDir);
+  const checking = checkOnce(config, clusterConfig(config, 'production'), () => store, 5);
+  return (await checking.finally(store.close)).status;
+}
+
+/** Stands before the real Prometheus, as a gateway does. */
+async function gateway({ admit = () => true, rewrite = (body) => body } = {}) {
+  const queries = [];
+  const server = await serveHttp(async (request, response) => {
+    const body = new URLSearchParams(await text(request));
+    if (!admit(request)) {
+      return response.writeHead(401).end(JSON.stringify({ error: request.headers.authorization }));
+    }
+    queries.push(body.get('query'));
+    return response.end(
+      rewrite(await (await fetch(`${prometheus.url}/api/v1/query`, { method: 'POST', body })).text()),
+    );
+  });
+  servers.push(server);
+  return { url: `http://${server.host}`, queries };
+}
+
+const CALM_BROKER = { presence: 'up', bytesPerSecond: about(10e6), messagesPerSecond: about(10e3) };
+
+it.each(BROKER_FIXTURES)('reads the names of %s', async (file) => {
+  expect(await check(`{job="${file}"}`)).toMatchObject({
+    state: 'ok',
+    brokers: [{ ...CALM_BROKER, handlerIdleRatio: about(0.5), underReplicatedPartitions: 0 }],
+    topTopics: [{ topic: 'orders', bytesPerSecond: about(10e6) }],
+  });
+});
+
+it('leaves out the controller, and counts a broker that two jobs scrape once', async () => {
+  expect(await check('{job=~"kafka.*"}')).toMatchObject({
+    state: 'ok',
+    problems: [],
+    brokers: [CALM_BROKER, CALM_BROKER, CALM_BROKER],
+    topTopics: [{ topic: 'orders', bytesPerSecond: about(18e6) }, { topic: 'clicks' }],
+  });
+});
+
+it('keeps a label value text', async () => {
+  expect((await check(`{site=${JSON.stringify(ODD_LABEL)}}`)).brokers).toHaveLength(3);
+});
+
+it('adds up the topics where a site drops their total, and takes custom names', async () => {
+  expect((await check('{job="topics-only"}')).brokers).toMatchObject([CALM_BROKER]);
+  const names = {
+    bytesIn: 'acme_brokertopicmetrics_bytesin_total',
+    messagesIn: 'acme_brokertopicmetrics_messagesin_total',
+    handlerIdleNanoseconds: 'acme_kafkarequesthandlerpool_requesthandleravgidlepercent_count_total',
+  };
+  expect(await check('{job="renamed"}', {}, { names })).toMatchObject({
+    brokers: [{ ...CALM_BROKER, handlerIdleRatio: about(0.9) }],
+    topTopics: [{ topic: 'orders' }, { topic: 'clicks' }],
+  });
+});
+
+it.each([
+  ['selector-matches-nothing', '{job="kafak"}', {}],
+  ['multiple-clusters', '{job=~"kafka|other"}', {}],
+  ['multiple-clusters', '{job="shared"}', {}],
+  ['broker-label-missing', '{job="kafka"}', { brokerLabel: 'pod' }],
+  ['prometheus-query-failed', '{job=~"("}', {}],
+])('names the problem %s for %s', async (code, selector, source) => {
+  const { json, exitCode } = await runCli(['check', 'production', '--json', '--config', configFor(selector, source)]);
+  expect([json.state, json.utilization, json.problems[0].code, exitCode]).toEqual(['unknown', null, code, 1]);
+});
+
+it('asks as many queries for twelve brokers as for one', async () => {
+  const counts = [];
+  for (const job of ['other', 'many']) {
+    const { url, queries } = await gateway();
+    await check(`{job="${job}"}`, { url });
+    counts.push(queries.length);
+  }
+  expect(counts).toEqual([4, 4]);
+});
+
+it('sends the token and the tenant under a path prefix, and shows neither', async () => {
+  const admit = ({ url, headers }) =>
+    url === '/prom/api/v1/query' &&
+    headers.authorization === 'Bearer right-secret' &&
+    headers['x-scope-orgid'] === '42';
+  const source = { url: `${(await gateway({ admit })).url}/prom/`, bearerToken: '${TOKEN}', tenant: 42 };
+  const args = ['check', 'production', '--json', '--config', configFor('{job="kafka"}', source)];
+  expect((await runCli(args, { env: { TOKEN: 'right-secret' } })).json.state).toBe('ok');
+  const refused = await runCli(args, { env: { TOKEN: 'wrong-secret' } });
+  expect(refused.json.summary).toMatch(/401.*Check the credentials/);
+  expect(refused.stdout + refused.stderr).not.toContain('secret');
+});
+
+it("records a trial's window, though the server's clock is ten minutes off", async () => {
+  const rewrite = (body) => body.replace(/\[(\d{10}(?:\.\d+)?),"/g, (_, seconds) => `[${Number(seconds) + 600},"`);
+  const config = loadConfig(configFor('{job="kafka"}', { url: (await gateway({ rewrite })).url }));
+  const recorder = await startRecorder(clusterConfig(config, 'production'));
+  const fromMs = nowMs();
+  const window = await recorder.window(fromMs, fromMs + 5000).finally(() => recorder.stop());
+  expect(recorder.sampleIntervalSeconds).toEqual(about(1));
+  expect(window).toMatchObject({ problems: [], isrShrunkShare: 0, brokers: [{}, {}, {}] });
+  expect(window.brokers[0].sampleCount).toBeGreaterThanOrEqual(3);
+  expect(window.brokers[0].topics.get('orders').bytesPerSecond).toEqual(about(6e6));
+});
+
+it('refuses to record from a selector that matches nothing', async () => {
+  const cluster = clusterConfig(loadConfig(configFor('{job="kafak"}')), 'production');
+  await expect(startRecorder(cluster)).rejects.toMatchObject({ code: 'selector-matches-nothing' });
+});
+
+it('does not take the last stored samples for fresh ones, unless the source is known to lag', async () => {
+  fading.isGone = true;
+  await eventually(async () =>
+    expect(await check('{job="fading"}')).toMatchObject({ utilization: null, problems: [{ code: 'metrics-old' }] }),
+  );
+  expect((await check('{job="fading"}', { delay: '5m' })).state).toBe('ok');
+});
+
+it('misses a broker that Prometheus has stopped seeing, after a restart of the runner too', async () => {
+  let isHidden = false;
+  const rewrite = (body) => {
+    const answer = JSON.parse(body);
+    answer.data.result = answer.data.result.filter(({ metric }) => !isHidden || metric.instance !== dying.host);
+    return JSON.stringify(answer);
+  };
+  const config = configFor('{job="dying"}', { url: (await gateway({ rewrite })).url });
+  const watchUntil = async (steps) => {
+    const runner = await startServe(config);
+    const expectProblems = (problems) =>
+      eventually(async () => expect((await runner.status('production')).problems).toMatchObject(problems));
+    await steps(expectProblems).finally(runner.stop);
+  };
+  await watchUntil(async (expectProblems) => {
+    await expectProblems([]);
+    dying.close();
+    await expectProblems([{ code: 'target-down', state: 'unknown' }]);
+  });
+  isHidden = true;
+  await watchUntil((expectProblems) =>
+    expectProblems([{ code: 'broker-metrics-missing', message: expect.stringContaining(dying.host) }]),
+  );
+});

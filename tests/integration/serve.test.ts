@@ -1,0 +1,150 @@
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SERIES } from '../../src/core/watch/series';
+import { openStore } from '../../src/runner/store/store';
+import { runCli, tempFolder, writeConfig } from '../support/cli';
+import { eventually } from '../support/eventually';
+import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
+import { startServe, valueOn } from '../support/serve';
+import { newRun } from '../support/stored-samples';
+import { LIMIT } from '../support/watched-cluster';
+
+const watch = { interval: '500ms', window: '4s' };
+const cleanUps = [];
+afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
+
+async function exporter(starting = servePage(new ScriptedBroker())) {
+  const server = await starting;
+  cleanUps.push(server.close);
+  return server;
+}
+
+async function serve(config, options?) {
+  const runner = await startServe(writeConfig(config), options);
+  cleanUps.push(runner.stop);
+  return runner;
+}
+
+function limitFile(limit = LIMIT) {
+  const file = join(tempFolder(), 'limit.json');
+  writeFileSync(file, JSON.stringify(limit));
+  return { file };
+}
+
+const clusterOf = (servers, more = {}) => ({
+  metrics: { exporters: servers.map(({ url }) => url) },
+  limit: limitFile(),
+  watch,
+  ...more,
+});
+
+const reaches = (runner, name, state) =>
+  eventually(async () => {
+    const status = await runner.status(name);
+    expect(status.state).toBe(state);
+    return status;
+  });
+
+it('serves the status and every series of the catalog, in a form that promtool accepts', async () => {
+  const name = 'eu/"prod" \\ 1';
+  const ceilings = { batches: { perSecond: 500, bound: 'at-least' } };
+  const limit = limitFile({ ...LIMIT, ceilings, measuredAt: '2020-01-01T00:00:00Z', trials: [{}] });
+  const runner = await serve({
+    clusters: {
+      calm: clusterOf([await exporter()]),
+      [name]: clusterOf([await exporter(), await exporter()], { limit, labels: { team: 'a "b"\n' } }),
+    },
+  });
+  await reaches(runner, 'calm', 'ok');
+  const status = await reaches(runner, name, 'near-limit');
+  expect(status).toMatchObject({ limitSource: 'limit.json', run: null, utilization: { binding: { kind: 'batches' } } });
+  expect(status.trail.at(-1)).toEqual(status.traffic);
+  expect(status.limit).not.toHaveProperty('trials');
+  expect((await (await runner.get('/api/v1/clusters')).json()).clusters).toMatchObject([{ name }, { name: 'calm' }]);
+
+  const page = await runner.metrics();
+  execFileSync('promtool', ['check', 'metrics'], { input: page });
+  const names = new Set(page.match(/^\w+/gm));
+  expect(names).toEqual(new Set(Object.values(SERIES).map((series) => series.name)));
+  const value = (series, labels = {}) => valueOn(page, series.name, { cluster: name, ...labels });
+  expect(value(SERIES.utilization)).toBe(value(SERIES.softUtilization));
+  expect(value(SERIES.softUtilization) / value(SERIES.firmUtilization)).toBeCloseTo(12);
+  expect(value(SERIES.headroomLineBytes)).toBeCloseTo(48e6, -3);
+  expect(value(SERIES.clusterInfo, { team: 'a "b"\n' })).toBe(1);
+  expect(value(SERIES.limitMisfit, { reason: 'old' })).toBe(1);
+  expect(['near-limit', 'ok'].map((state) => value(SERIES.state, { state }))).toEqual([1, 0]);
+});
+
+it('drops the figures of a source that hangs, and keeps the other clusters fresh', async () => {
+  const broker = new ScriptedBroker();
+  let hangs = false;
+  const hanging = await exporter(serveHttp((_request, response) => hangs || response.end(broker.page())));
+  const runner = await serve({ clusters: { stuck: clusterOf([hanging]), calm: clusterOf([await exporter()]) } });
+  await reaches(runner, 'stuck', 'ok');
+  hangs = true;
+  const sinceMs = Date.now();
+  expect(await reaches(runner, 'stuck', 'unknown')).toMatchObject({ traffic: null, utilization: null });
+  const page = await runner.metrics();
+  const figures = [SERIES.utilization, SERIES.bytes, SERIES.brokerHandlerIdle, SERIES.isrShrunk, SERIES.topicBytes];
+  expect(figures.filter(({ name }) => page.includes(`${name}{cluster="stuck"`))).toEqual([]);
+  expect(valueOn(page, SERIES.metricsMissing.name, { cluster: 'stuck' })).toBe(1);
+  const calm = await reaches(runner, 'calm', 'ok');
+  expect(calm.trail.filter(({ atMs }) => atMs > sinceMs).length).toBeGreaterThan(3);
+  expect((await runner.stop('SIGINT')).exitCode).toBe(0);
+});
+
+it('follows a limit file as it breaks and is mended, without a store', async () => {
+  const cluster = clusterOf([await exporter()]);
+  const runner = await serve({ dataDir: join(cluster.limit.file, 'data'), clusters: { production: cluster } });
+  expect((await reaches(runner, 'production', 'ok')).problems).toMatchObject([{ code: 'store-unavailable' }]);
+  writeFileSync(cluster.limit.file, '{');
+  const broken = await reaches(runner, 'production', 'unknown');
+  expect(broken).toMatchObject({ limit: null, summary: expect.stringContaining('limit.json'), traffic: {} });
+  writeFileSync(
+    cluster.limit.file,
+    JSON.stringify({ ...LIMIT, points: [{ ...LIMIT.points[0], messagesPerSecond: 5e3, bytesPerSecond: 5e6 }] }),
+  );
+  await reaches(runner, 'production', 'near-limit');
+  expect((await runner.stop('SIGTERM')).exitCode).toBe(0);
+});
+
+it('marks only the name that a run loads, and shows the run where its limit is used', async () => {
+  const [dataDir, metrics] = [tempFolder(), { exporters: [(await exporter()).url] }];
+  const clusters = { staging: { metrics, watch }, production: { metrics, watch, limit: { from: 'staging' } } };
+  const runner = await serve({ dataDir, clusters });
+  const store = openStore(dataDir);
+  cleanUps.push(store.close);
+  const loaded = async () => {
+    const page = await runner.metrics();
+    return Object.keys(clusters).map((cluster) => valueOn(page, SERIES.loadTestRunning.name, { cluster }));
+  };
+  expect(await loaded()).toEqual([0, 0]);
+  store.runs.create(newRun('4f2a'));
+  expect(await loaded()).toEqual([1, 0]);
+  expect((await runner.status('production')).run).toMatchObject({ id: '4f2a', trials: [] });
+});
+
+it('wants its token everywhere but on the health route, and answers errors in JSON', async () => {
+  const config = { api: { token: '${TOKEN}' }, clusters: { a: clusterOf([await exporter()]) } };
+  const runner = await serve(config, { env: { TOKEN: 'the-secret' }, token: 'the-secret' });
+  const answer = async (response) => [response.status, (await response.json()).error?.code];
+  const asStranger = async (path, authorization = '') =>
+    answer(await fetch(runner.url + path, { headers: { authorization } }));
+  expect(await asStranger('/api/v1/health')).toEqual([200, undefined]);
+  expect(await asStranger('/metrics')).toEqual([401, 'unauthorized']);
+  expect(await asStranger('/api/v1/clusters', 'Bearer the-secre')).toEqual([401, 'unauthorized']);
+  expect(await answer(await runner.get('/api/v1/clusters/a'))).toEqual([200, undefined]);
+  expect(await answer(await runner.get('/api/v1/clusters/constructor'))).toEqual([404, 'unknown-cluster']);
+  expect(await answer(await runner.get('/api/v1/clusters/%zz'))).toEqual([400, 'bad-request']);
+  expect(await answer(await runner.get('/other'))).toEqual([404, 'not-found']);
+  const { stdout, stderr } = await runner.stop();
+  expect(stdout + stderr).not.toContain('the-secret');
+});
+
+it('says so when its port is taken', async () => {
+  const taken = await exporter();
+  const config = writeConfig({ clusters: { a: clusterOf([taken]) } });
+  const { exitCode, stderr } = await runCli(['serve', '--listen', taken.host, '--config', config]);
+  expect([exitCode, stderr]).toEqual([1, `Cannot listen on ${taken.host}: the port is in use.\n`]);
+});
