@@ -31,7 +31,7 @@ function bestEvidence(rivals: Point[]): Point | undefined {
 }
 
 /** The corners of the boundary: one point for each counted size, ascending. */
-function cornersOf(points: readonly Point[]): [Point, ...Point[]] {
+export function cornersOf(points: readonly Point[]): [Point, ...Point[]] {
   // Rounded, because equal quotients of different rates can differ in their last bit.
   const sizeOf = (point: Point) => Number(countedBytesOf(point).toPrecision(12));
   const sizes = [...new Set(points.map(sizeOf))].sort((a, b) => a - b);
