@@ -13,7 +13,7 @@ module.exports = {
   // Grafana loads one AMD file. There is no code splitting, because lazy chunks go missing during an upgrade.
   output: { path: path.join(__dirname, 'dist', id), library: { type: 'amd' }, uniqueName: id, clean: true },
   // Grafana supplies these. The JSX runtime must be its own too, since Grafana 12 and 13 run different Reacts.
-  externals: ['react', 'react/jsx-runtime', 'rxjs', '@emotion/css', '@grafana/data', '@grafana/runtime', '@grafana/ui'],
+  externals: ['react', 'react/jsx-runtime', 'react-router', 'rxjs', '@emotion/css', '@grafana/data', '@grafana/runtime', '@grafana/ui'],
   resolve: { extensions: ['.ts', '.tsx', '.js'] },
   module: { rules: [{ test: /\.tsx?$/, loader: 'esbuild-loader', options: { target: 'es2022' } }] },
   devtool: 'source-map',

@@ -1,26 +1,47 @@
 import type { AppRootProps } from '@grafana/data';
-import { PluginPage } from '@grafana/runtime';
-import { EmptyState } from '@grafana/ui';
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
-import { useState } from 'react';
+import { LinkButton } from '@grafana/ui';
+import { Route, Routes, useParams } from 'react-router';
+import { AlertsPage } from './alerts/alerts-page';
+import { QueriesProvider } from './api/queries-provider';
 import { ClusterPage } from './cluster/cluster-page';
-import { ConfigurationLink } from './configuration/configuration-link';
+import { ClustersPage } from './clusters/clusters-page';
+import { Empty } from './components/empty';
+import { BannerSlot, Page } from './components/page';
+import { WelcomePage } from './configuration/welcome-page';
+import { links } from './links';
 import type { AppSettings } from './settings';
+import { useQueryParams } from './use-query-params';
 
-export function App({ meta }: AppRootProps<AppSettings>) {
-  const [queries] = useState(() => new QueryClient());
+/** Alerts link to `?cluster=NAME`, which can hold any name. */
+function ClusterOrClusters() {
+  const inQuery = useQueryParams().get('cluster');
+  const name = useParams().name ?? inQuery;
+  return name ? <ClusterPage key={name} name={name} /> : <ClustersPage />;
+}
+
+function NoSuchPage() {
   return (
-    <QueryClientProvider client={queries}>
-      <PluginPage subTitle="How close Kafka is to its limit, and whether it can lose brokers right now.">
-        {meta.jsonData?.runnerUrl ? (
-          <ClusterPage />
-        ) : (
-          <EmptyState variant="call-to-action" hideImage message="No runner is set up" button={<ConfigurationLink />}>
-            Start one with <code>kafka-headroom serve</code>. A Grafana Admin then enters its address on the
-            configuration page.
-          </EmptyState>
-        )}
-      </PluginPage>
-    </QueryClientProvider>
+    <Page>
+      <Empty title="There is no such page" button={<LinkButton href={links.clusters()}>See all clusters</LinkButton>} />
+    </Page>
+  );
+}
+
+/** Grafana mounts this under /a/<id>/*, inside its own router. */
+export function App({ meta }: AppRootProps<AppSettings>) {
+  if (!meta.jsonData?.runnerUrl) {
+    return <WelcomePage />;
+  }
+  return (
+    <QueriesProvider>
+      <BannerSlot.Provider value={null}>
+        <Routes>
+          <Route index element={<ClusterOrClusters />} />
+          <Route path="clusters/:name?" element={<ClusterOrClusters />} />
+          <Route path="alerts" element={<AlertsPage />} />
+          <Route path="*" element={<NoSuchPage />} />
+        </Routes>
+      </BannerSlot.Provider>
+    </QueriesProvider>
   );
 }

@@ -1,11 +1,28 @@
 import { useEffect, useState } from 'react';
-import type { Problem } from '../../core/failure';
 import type { ClusterSummary } from '../../core/watch/status';
-import { POLL_SECONDS, type Answer } from './polling';
-import { REQUEST_TIMEOUT_SECONDS } from './request';
+import { POLL_SECONDS, type Polled } from './polling';
+import { READ_TIMEOUT_SECONDS } from './request';
 
-/** Without a failure to show for it, an answer gets this old only in a hidden tab or on a computer that slept. */
-const LONGEST_SILENCE_SECONDS = POLL_SECONDS + 2 * REQUEST_TIMEOUT_SECONDS;
+export interface Contact {
+  /** Whether the last answer is what the runner would say now. */
+  inTouch: boolean;
+  /** Since that answer was asked for. */
+  silenceSeconds: number;
+}
+
+/** Judged every second by the browser's own clock, so that data ages even when nothing arrives. */
+export function useContact({ answer, failure }: Polled<unknown>, pollSeconds: number | false = POLL_SECONDS): Contact {
+  const [nowMs, setNowMs] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNowMs(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+
+  const silenceSeconds = Math.max(0, nowMs - (answer?.askedAtMs ?? nowMs)) / 1000;
+  // Without a failure to show for it, an answer gets this old only in a hidden tab or on a computer that slept.
+  const overdue = pollSeconds !== false && silenceSeconds > pollSeconds + 2 * READ_TIMEOUT_SECONDS;
+  return { inTouch: failure === null && !overdue, silenceSeconds };
+}
 
 export interface Freshness {
   /** Whether the metrics show the cluster as it is now. */
@@ -16,17 +33,8 @@ export interface Freshness {
   ageSeconds: number | null;
 }
 
-/** Judged every second by the browser's own clock, so that data ages even when nothing arrives. */
-export function useFreshness({ value, askedAtMs }: Answer<ClusterSummary>, failure: Problem | null): Freshness {
-  const [nowMs, setNowMs] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNowMs(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-
-  const silenceSeconds = Math.max(0, nowMs - askedAtMs) / 1000;
-  const inTouch = failure === null && silenceSeconds <= LONGEST_SILENCE_SECONDS;
-  const ageSeconds = value.dataAgeSeconds === null ? null : value.dataAgeSeconds + silenceSeconds;
-  const live = inTouch && ageSeconds !== null && ageSeconds <= value.staleAfterSeconds;
-  return { live, current: live || (inTouch && value.state === 'unknown'), ageSeconds };
+export function freshnessOf(cluster: ClusterSummary, { inTouch, silenceSeconds }: Contact): Freshness {
+  const ageSeconds = cluster.dataAgeSeconds === null ? null : cluster.dataAgeSeconds + silenceSeconds;
+  const live = inTouch && ageSeconds !== null && ageSeconds <= cluster.staleAfterSeconds;
+  return { live, current: live || (inTouch && cluster.state === 'unknown'), ageSeconds };
 }

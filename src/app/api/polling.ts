@@ -1,7 +1,7 @@
-import { useQuery } from '@tanstack/react-query';
-import { Failure, messageOf, type Problem } from '../../core/failure';
-import type { ClusterStatus, ClusterSummary } from '../../core/watch/status';
-import { getFromRunner } from './request';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { Input, Replies, RouteName } from '../../core/api/routes';
+import { asRequestFailure, type RequestFailure } from './failure';
+import { callRunner } from './request';
 
 export const POLL_SECONDS = 2;
 
@@ -11,28 +11,40 @@ export interface Answer<T> {
   askedAtMs: number;
 }
 
-/** Both are null while the first answer is awaited. */
+/** `answer` and `failure` are both null while the first answer is awaited. */
 export interface Polled<T> {
   /** The last good answer, however old. */
   answer: Answer<T> | null;
   /** Why the latest poll failed. */
-  failure: Problem | null;
+  failure: RequestFailure | null;
 }
 
-// A failure is kept as data, because the library clears an error on each new attempt and the page would flicker.
-function usePolled<T>(path: string, listField: keyof T & string): Polled<T> {
+interface Options {
+  /** False asks once. */
+  pollSeconds?: number | false;
+  enabled?: boolean;
+  /** Shows the answer to the former input until the new one is in, as when paging. */
+  keepsPrevious?: boolean;
+}
+
+/** Repeats `ask` for as long as a component shows its answer. `key` names the question. */
+export function usePolled<T>(key: unknown[], ask: () => Promise<T>, options: Options = {}): Polled<T> {
+  const { pollSeconds = POLL_SECONDS, enabled = true, keepsPrevious = false } = options;
   const { data } = useQuery({
-    queryKey: [path],
+    queryKey: key,
+    // A failure is kept as data, because the library clears an error on each new attempt and the page would flicker.
     queryFn: async ({ client, queryKey }): Promise<Polled<T>> => {
       const askedAtMs = Date.now();
       try {
-        return { answer: { value: await getFromRunner<T>(path, listField), askedAtMs }, failure: null };
+        return { answer: { value: await ask(), askedAtMs }, failure: null };
       } catch (error) {
-        const failure = { code: error instanceof Failure ? error.code : 'failed', message: messageOf(error) };
-        return { answer: client.getQueryData<Polled<T>>(queryKey)?.answer ?? null, failure };
+        return { answer: client.getQueryData<Polled<T>>(queryKey)?.answer ?? null, failure: asRequestFailure(error) };
       }
     },
-    refetchInterval: POLL_SECONDS * 1000,
+    enabled,
+    refetchInterval: pollSeconds && pollSeconds * 1000,
+    refetchOnWindowFocus: pollSeconds !== false,
+    placeholderData: keepsPrevious ? keepPreviousData : undefined,
     // A browser that believes itself offline may still reach Grafana.
     networkMode: 'always',
     gcTime: 0,
@@ -40,10 +52,11 @@ function usePolled<T>(path: string, listField: keyof T & string): Polled<T> {
   return data ?? { answer: null, failure: null };
 }
 
-export function useClusters(): Polled<{ clusters: ClusterSummary[] }> {
-  return usePolled('clusters', 'clusters');
-}
-
-export function useClusterStatus(name: string): Polled<ClusterStatus> {
-  return usePolled(`clusters/${encodeURIComponent(name)}`, 'brokers');
+/** `useRunner('cluster', { cluster })` polls that route. */
+export function useRunner<Name extends RouteName>(
+  name: Name,
+  input: Input<Name>,
+  options?: Options,
+): Polled<Replies[Name]> {
+  return usePolled([name, input], () => callRunner(name, input), options);
 }

@@ -1,10 +1,8 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
-import type { Problem } from '../../core/failure';
 import type { ClusterStatus } from '../../core/watch/status';
-import { useFreshness } from '../api/freshness';
-import type { Answer } from '../api/polling';
+import type { Freshness } from '../api/freshness';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
 import { Headline } from './headline';
@@ -12,10 +10,8 @@ import { LimitSection } from './limit-section';
 import { RemarksSection } from './remarks-section';
 import { RunSection } from './run-section';
 
-export function ClusterView({ answer, failure }: { answer: Answer<ClusterStatus>; failure: Problem | null }) {
+export function ClusterView({ status, freshness }: { status: ClusterStatus; freshness: Freshness }) {
   const styles = useStyles2(getStyles);
-  const freshness = useFreshness(answer, failure);
-  const status = answer.value;
   return (
     <div className={styles.view}>
       <Headline status={status} freshness={freshness} />

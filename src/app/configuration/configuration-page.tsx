@@ -2,7 +2,8 @@ import type { AppPluginMeta, PluginConfigPageProps } from '@grafana/data';
 import { Alert, Box, Button, Field, FieldSet, Input, SecretInput } from '@grafana/ui';
 import { useState } from 'react';
 import { useController, useForm } from 'react-hook-form';
-import { reasonOf, requestGrafana } from '../api/request';
+import { reasonOf } from '../api/failure';
+import { requestGrafana } from '../api/request';
 import { PLUGIN_ID, type AppSettings } from '../settings';
 
 interface Fields {

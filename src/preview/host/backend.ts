@@ -9,9 +9,11 @@ function parseBody(text: string): unknown {
   }
 }
 
-async function send({ url, method = 'GET', data }: BackendSrvRequest, signal: AbortSignal) {
+async function send({ url, method = 'GET', data, headers }: BackendSrvRequest, signal: AbortSignal) {
   const body =
-    data === undefined ? {} : { body: JSON.stringify(data), headers: { 'content-type': 'application/json' } };
+    data === undefined
+      ? { headers }
+      : { body: JSON.stringify(data), headers: { 'content-type': 'application/json', ...headers } };
   const response = await fetch(url, { method, signal, ...body });
   const answer = { status: response.status, statusText: response.statusText, data: parseBody(await response.text()) };
   if (!response.ok) {

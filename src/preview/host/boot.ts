@@ -4,7 +4,10 @@ const asked = new URLSearchParams(location.search).get('theme') ?? sessionStorag
 const theme = asked === 'light' ? 'light' : 'dark';
 sessionStorage.setItem('theme', theme);
 
+// The preview's server writes the signed-in user into the page.
+const { previewUser } = window as { previewUser?: object };
+
 Object.assign(window, {
   __grafana_public_path__: '/public/',
-  grafanaBootData: { settings: { featureToggles: {} }, user: { theme, orgRole: 'Admin' }, navTree: [] },
+  grafanaBootData: { settings: { featureToggles: {} }, user: { theme, orgRole: 'Admin', ...previewUser }, navTree: [] },
 });

@@ -4,6 +4,7 @@ import * as runtime from '@grafana/runtime';
 import * as ui from '@grafana/ui';
 import * as react from 'react';
 import * as jsxRuntime from 'react/jsx-runtime';
+import * as reactRouter from 'react-router';
 import * as rxjs from 'rxjs';
 import manifest from '../../plugin.json';
 import { Page } from './page';
@@ -20,6 +21,7 @@ declare const System: {
 const sharedModules = {
   react,
   'react/jsx-runtime': jsxRuntime,
+  'react-router': reactRouter,
   rxjs,
   '@emotion/css': emotion,
   '@grafana/data': data,

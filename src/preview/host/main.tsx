@@ -4,38 +4,45 @@ import { config, setBackendSrv } from '@grafana/runtime';
 import { Alert, ErrorBoundaryAlert, GlobalStyles, PortalContainer } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { Route, Routes, useLocation } from 'react-router';
 import { messageOf } from '../../core/failure';
 import { backend } from './backend';
+import { Chrome } from './chrome';
 import { loadPlugin } from './load-plugin';
 import { Page } from './page';
+import { followLink, HostRouter } from './router';
 
-function pageOf(plugin: AppPlugin): ReactNode {
+function Pages({ plugin }: { plugin: AppPlugin }) {
   const { root: Root, configPages, meta } = plugin;
-  const path = location.pathname;
-  if (path.startsWith('/plugins/')) {
-    return (
-      <Page>
-        {configPages?.map(({ id, body: Body }) => (
-          <Body key={id} plugin={plugin} query={{}} />
-        ))}
-      </Page>
-    );
-  }
-  return Root && <Root meta={meta} basename={path} path={path} query={{}} onNavChanged={() => undefined} />;
+  const { pathname: path } = useLocation();
+  const app = Root && <Root meta={meta} basename={path} path={path} query={{}} onNavChanged={() => undefined} />;
+  const configuration = configPages?.map(({ id, body: Body }) => <Body key={id} plugin={plugin} query={{}} />);
+  return (
+    <Routes>
+      <Route path={`/a/${meta.id}/*`} element={app} />
+      <Route path={`/plugins/${meta.id}`} element={<Page>{configuration}</Page>} />
+      <Route path="*" element={<Page pageNav={{ text: 'Not in the preview' }}>This page belongs to Grafana.</Page>} />
+    </Routes>
+  );
 }
 
 function show(page: ReactNode) {
   createRoot(document.getElementById('root')!).render(
     <ThemeContext.Provider value={config.theme2}>
       <GlobalStyles />
-      <ErrorBoundaryAlert>{page}</ErrorBoundaryAlert>
+      <HostRouter>
+        <Chrome>
+          <ErrorBoundaryAlert>{page}</ErrorBoundaryAlert>
+        </Chrome>
+      </HostRouter>
       <PortalContainer />
     </ThemeContext.Provider>,
   );
 }
 
 setBackendSrv(backend);
+document.addEventListener('click', followLink);
 loadPlugin().then(
-  (plugin) => show(pageOf(plugin)),
+  (plugin) => show(<Pages plugin={plugin} />),
   (error) => show(<Alert title="The plugin did not load">{messageOf(error)}</Alert>),
 );

@@ -1,65 +1,34 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import type { PluginPageProps } from '@grafana/runtime';
-import { Badge, Button, LinkButton, Stack, Text, useStyles2, useTheme2 } from '@grafana/ui';
-import manifest from '../../plugin.json';
+import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { useContext, useEffect } from 'react';
+import { SetPageName } from './chrome';
+import { useMenuPage } from './menu';
 
-function switchTheme(name: string) {
-  const url = new URL(location.href);
-  url.searchParams.set('theme', name);
-  location.assign(url);
-}
-
-/** Stands in for Grafana's navigation and page header. */
-export function Page({ subTitle, actions, children }: PluginPageProps) {
+/** Stands in for Grafana's PluginPage: the title comes from `pageNav`, or else from the menu. */
+export function Page({ pageNav, subTitle, actions, children }: PluginPageProps) {
   const styles = useStyles2(getStyles);
-  const otherTheme = useTheme2().isDark ? 'light' : 'dark';
+  const menuPage = useMenuPage();
+  const setPageName = useContext(SetPageName);
+  const name = pageNav?.text;
+  useEffect(() => {
+    setPageName(name);
+    return () => setPageName(undefined);
+  }, [name, setPageName]);
   return (
-    <div className={styles.window}>
-      <nav className={styles.bar}>
-        <Badge color="darkgrey" text="Preview" tooltip="The built plugin, hosted without Grafana" />
-        {manifest.includes.map(({ name, path }) => (
-          <LinkButton key={path} href={path} variant="secondary" fill="text" size="sm">
-            {name}
-          </LinkButton>
-        ))}
-        <Stack grow={1} justifyContent="flex-end">
-          <Button
-            icon="adjust-circle"
-            variant="secondary"
-            fill="text"
-            size="sm"
-            tooltip={`Switch to the ${otherTheme} theme`}
-            onClick={() => switchTheme(otherTheme)}
-          />
+    <>
+      <div className={styles}>
+        <Stack alignItems="center" justifyContent="space-between" wrap="wrap" columnGap={3} rowGap={1}>
+          <Text element="h1">{name ?? menuPage?.name ?? ''}</Text>
+          {actions && <Stack wrap="wrap">{actions}</Stack>}
         </Stack>
-      </nav>
-      <main className={styles.page}>
-        <header className={styles.header}>
-          <Stack alignItems="center" gap={2}>
-            <img src={`/public/plugins/${manifest.id}/${manifest.info.logos.small}`} alt="" width={32} height={32} />
-            <Text element="h1">{manifest.name}</Text>
-            <Stack grow={1} justifyContent="flex-end">
-              {actions}
-            </Stack>
-          </Stack>
-          {subTitle && <Text color="secondary">{subTitle}</Text>}
-        </header>
-        {children}
-      </main>
-    </div>
+        {subTitle && <Text color="secondary">{subTitle}</Text>}
+      </div>
+      {children}
+    </>
   );
 }
 
-const getStyles = (theme: GrafanaTheme2) => ({
-  window: css({ minHeight: '100vh', background: theme.colors.background.primary }),
-  bar: css({
-    display: 'flex',
-    alignItems: 'center',
-    gap: theme.spacing(1),
-    padding: theme.spacing(1, 2),
-    borderBottom: `1px solid ${theme.colors.border.weak}`,
-  }),
-  page: css({ padding: theme.spacing(2), [theme.breakpoints.up('md')]: { padding: theme.spacing(3, 4) } }),
-  header: css({ display: 'grid', gap: theme.spacing(1), marginBottom: theme.spacing(2) }),
-});
+const getStyles = (theme: GrafanaTheme2) =>
+  css({ display: 'grid', gap: theme.spacing(1), marginBottom: theme.spacing(2), overflowWrap: 'anywhere' });

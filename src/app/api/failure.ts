@@ -1,0 +1,84 @@
+import { isFetchError } from '@grafana/runtime';
+import { TimeoutError } from 'rxjs';
+import { Failure, messageOf } from '../../core/failure';
+
+/**
+ * `offline`: no answer from Grafana. `unreachable`: none from the runner. `wrong-address`: one from something else.
+ * `forbidden`: the user's role. `not-found`: the runner has no such thing. `refused`: it says why not.
+ */
+export type FailureKind =
+  'offline' | 'unreachable' | 'wrong-address' | 'bad-token' | 'forbidden' | 'not-found' | 'refused' | 'failed';
+
+/** `code` is the runner's own if it gave one, otherwise the kind. The message is fit to show. */
+export class RequestFailure extends Failure {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    code: string = kind,
+    /** The part of the request that was refused, such as "request.workload.topics". */
+    readonly field?: string,
+  ) {
+    super(code, message);
+  }
+}
+
+export const NOT_A_RUNNER = new RequestFailure(
+  'wrong-address',
+  "Something else answers at that address. Check the runner's address.",
+);
+
+/** What Grafana said about a failed request, as a sentence to append. */
+export function reasonOf(error: unknown): string {
+  const message: unknown = isFetchError(error) ? error.data?.message : undefined;
+  return typeof message === 'string' ? ` The answer was: ${message.slice(0, 300)}` : '';
+}
+
+const KINDS_OF_CODES = new Map<string, FailureKind>([
+  ['bad-token', 'bad-token'],
+  ['forbidden', 'forbidden'],
+  ['no-user', 'forbidden'],
+  ['foreign-host', 'wrong-address'],
+  // The runner has every route that the plugin asks for, unless the address has a path too many.
+  ['not-found', 'wrong-address'],
+]);
+
+export function explain(error: unknown, timeoutSeconds: number): RequestFailure {
+  if (error instanceof TimeoutError) {
+    return new RequestFailure('unreachable', `It did not answer within ${timeoutSeconds} s.`);
+  }
+  if (!isFetchError(error) || error.status <= 0) {
+    return new RequestFailure('offline', 'Check your network connection.');
+  }
+  const { code, message, field } = error.data?.error ?? {};
+  if (typeof code === 'string' && typeof message === 'string') {
+    const otherwise = error.status === 404 ? 'not-found' : error.status >= 500 ? 'failed' : 'refused';
+    return new RequestFailure(KINDS_OF_CODES.get(code) ?? otherwise, message, code, field);
+  }
+  switch (error.status) {
+    case 401:
+      return new RequestFailure(
+        'forbidden',
+        `Sign in to Grafana again. If that does not help, check the runner's address.${reasonOf(error)}`,
+      );
+    case 403:
+      return new RequestFailure('forbidden', `Ask a Grafana Admin for a role that allows it.${reasonOf(error)}`);
+    case 404:
+      return new RequestFailure(
+        'wrong-address',
+        `Check the runner's address, and that the app is enabled.${reasonOf(error)}`,
+      );
+    case 502:
+    case 503:
+    case 504:
+      return new RequestFailure(
+        'unreachable',
+        'Check that it is running, and that the Grafana server can reach its address.',
+      );
+    default:
+      return new RequestFailure('failed', `It answered with status ${error.status}.${reasonOf(error)}`);
+  }
+}
+
+export function asRequestFailure(error: unknown): RequestFailure {
+  return error instanceof RequestFailure ? error : new RequestFailure('failed', messageOf(error));
+}
