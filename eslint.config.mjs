@@ -24,6 +24,7 @@ export default typescript.config(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
     },
   },
+  { ignores: ['**/*.tsx', 'src/{app,charts,panel}/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
   { files: ['**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['src/{core,runner,lab}/**/*.ts'],
