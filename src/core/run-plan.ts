@@ -26,12 +26,23 @@ export interface Expectation {
   highestBytesPerSecond: number;
 }
 
+/** How long a run's steps usually take, to tell the time that is left. A trial's time includes its warm-up. */
+export interface Pace {
+  openingSeconds: number;
+  warmUpSeconds: number;
+  trialSeconds: number;
+  confirmationSeconds: number;
+  trialsPerAim: number;
+}
+
 export interface SearchPlan extends Expectation {
+  pace: Pace;
   goals: Goal[];
   durations: Durations;
 }
 
 export interface LoadPlan extends Expectation {
+  pace: Pace;
   trial: TrialPlan;
   warmUpSeconds: number;
   observationSeconds: number;
@@ -78,9 +89,15 @@ export function planSearch(
   );
 
   const overheadSeconds = warmUpSeconds + TYPICAL_RECOVERY_SECONDS;
-  const goalSeconds =
-    TYPICAL_TRIALS[request.strategy] * (overheadSeconds + observationSeconds) + overheadSeconds + confirmationSeconds;
-  const seconds = durations.leastClusterWarmUpSeconds + aims.length * goalSeconds;
+  const pace: Pace = {
+    openingSeconds: durations.leastClusterWarmUpSeconds,
+    warmUpSeconds,
+    trialSeconds: overheadSeconds + observationSeconds,
+    confirmationSeconds: overheadSeconds + confirmationSeconds,
+    trialsPerAim: TYPICAL_TRIALS[request.strategy],
+  };
+  const seconds =
+    pace.openingSeconds + aims.length * (pace.trialsPerAim * pace.trialSeconds + pace.confirmationSeconds);
   assertWithinTime(seconds, circumstances);
 
   const highest = highestRate(circumstances, capSeconds);
@@ -105,6 +122,7 @@ export function planSearch(
   return {
     goals,
     durations,
+    pace,
     seconds,
     highestBytesPerSecond: highest.bytesPerSecond,
     diskBytesPerBroker: peakBytesPerBroker(disk, highest.bytesPerSecond, capSeconds),
@@ -136,6 +154,13 @@ export function planLoad(request: LoadRequest, shape: BatchShape, circumstances:
   const producers = request.bytesPerSecond === 'max' ? FULL_SPEED_PRODUCERS : FIXED_RATE_PRODUCERS;
   return {
     ...times,
+    pace: {
+      openingSeconds: 0,
+      warmUpSeconds: seconds - times.observationSeconds,
+      trialSeconds: seconds,
+      confirmationSeconds: 0,
+      trialsPerAim: 1,
+    },
     seconds,
     highestBytesPerSecond: bytesPerSecond,
     diskBytesPerBroker: peakBytesPerBroker(disk, bytesPerSecond, seconds),

@@ -125,23 +125,6 @@ it('marks only the name that a run loads, and shows the run where its limit is u
   expect((await runner.status('production')).run).toMatchObject({ id: '4f2a', trials: [] });
 });
 
-it('wants its token everywhere but on the health route, and answers errors in JSON', async () => {
-  const config = { api: { token: '${TOKEN}' }, clusters: { a: clusterOf([await exporter()]) } };
-  const runner = await serve(config, { env: { TOKEN: 'the-secret' }, token: 'the-secret' });
-  const answer = async (response) => [response.status, (await response.json()).error?.code];
-  const asStranger = async (path, authorization = '') =>
-    answer(await fetch(runner.url + path, { headers: { authorization } }));
-  expect(await asStranger('/api/v1/health')).toEqual([200, undefined]);
-  expect(await asStranger('/metrics')).toEqual([401, 'unauthorized']);
-  expect(await asStranger('/api/v1/clusters', 'Bearer the-secre')).toEqual([401, 'unauthorized']);
-  expect(await answer(await runner.get('/api/v1/clusters/a'))).toEqual([200, undefined]);
-  expect(await answer(await runner.get('/api/v1/clusters/constructor'))).toEqual([404, 'unknown-cluster']);
-  expect(await answer(await runner.get('/api/v1/clusters/%zz'))).toEqual([400, 'bad-request']);
-  expect(await answer(await runner.get('/other'))).toEqual([404, 'not-found']);
-  const { stdout, stderr } = await runner.stop();
-  expect(stdout + stderr).not.toContain('the-secret');
-});
-
 it('says so when its port is taken', async () => {
   const taken = await exporter();
   const config = writeConfig({ clusters: { a: clusterOf([taken]) } });

@@ -1,4 +1,5 @@
-import type { ClusterStatus } from '../../src/core/watch/status';
+import { API_PREFIX } from '../../src/core/api/routes';
+import { apiAt, asGrafanaUser } from './api';
 import { spawnCli } from './cli';
 import { eventually } from './eventually';
 
@@ -15,21 +16,23 @@ export function valueOn(page: string, name: string, labels: Record<string, strin
   return lines[0] === undefined ? undefined : Number(lines[0].split(' ').at(-1));
 }
 
-/** Starts the built `serve` on a free loopback port. */
+/** Starts the built `serve` on a free loopback port. With Grafana's token, its calls are an Admin's. */
 export async function startServe(configPath: string, { env, token }: { env?: NodeJS.ProcessEnv; token?: string } = {}) {
   const cli = spawnCli(['serve', '--listen', '127.0.0.1:0', '--json', '--config', configPath], { env });
   const { url } = await eventually((): { url?: string } => JSON.parse(cli.output.stdout));
   if (url === undefined) {
     throw new Error(`serve did not start: ${(await cli.done).stderr}`);
   }
-  const get = (path: string) => fetch(url + path, { headers: token ? { authorization: `Bearer ${token}` } : {} });
+  const headers = token ? asGrafanaUser(token, 'Admin') : {};
+  const get = (path: string) => fetch(url + path, { headers });
+  const api = apiAt(url + API_PREFIX, headers);
   return {
     ...cli,
     url,
     get,
+    api,
     metrics: async () => (await get('/metrics')).text(),
-    status: async (name: string) =>
-      (await (await get(`/api/v1/clusters/${encodeURIComponent(name)}`)).json()) as ClusterStatus,
+    status: (cluster: string) => api.call('cluster', { cluster }),
     stop(signal: NodeJS.Signals = 'SIGTERM') {
       cli.child.kill(signal);
       return cli.done;

@@ -12,7 +12,7 @@ import type { Role } from './roles';
  * a role that its route refuses, 502 or 504 for a runner that it cannot reach.
  *
  * 400 `bad-request`, `not-confirmed`, `bad-limit-file`. 403 `bad-token`, `no-user`, `forbidden` (the role),
- * `foreign-host`, `not-offered`. 404 `not-found`, `unknown-cluster`, `unknown-run`, `unknown-limit`, `no-limit`.
+ * `foreign-host`, `not-offered`. 404 `not-found`, `unknown-cluster`, `unknown-run`, `unknown-limit`.
  * 409 the cluster or the run is in no state for it. 413 `too-large`. 422 the plan is refused, as with `over-cap`.
  * 424 Kafka, the metrics or the store failed. The message is always fit to show.
  */
@@ -40,7 +40,7 @@ export interface ClusterFacts {
   headroomRatio: number;
   /** Those that are not down. Null if none is known. */
   brokerCount: number | null;
-  /** How many can go before the rest are over the boundary. Null without a utilization, or with metrics missing. */
+  /** How many can go before the rest are over the boundary: 0 if it is in trouble already. Null if that is unknown. */
   brokersItCanLose: number | null;
   hasLimit: boolean;
   /** Null without a limit, and for one without a date. */

@@ -35,7 +35,6 @@ export interface TrafficSample {
   bytesPerSecond: number;
 }
 
-/** An entry of `GET /api/v1/clusters`, which answers `{ clusters: ClusterSummary[] }`, worst first. */
 export interface ClusterSummary {
   name: string;
   state: State;
@@ -49,7 +48,6 @@ export interface ClusterSummary {
   staleAfterSeconds: number;
 }
 
-/** The answer to `GET /api/v1/clusters/:name`. */
 export interface ClusterStatus extends ClusterSummary {
   /** Worst first. */
   problems: WatchProblem[];

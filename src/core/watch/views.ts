@@ -1,3 +1,4 @@
+import { NAMINGS } from '../metrics/namings';
 import type { Assessment } from './assess';
 import type { BrokerFigures } from './reading';
 import { type BrokerStatus, type ClusterSummary, STATES, type TrafficSample } from './status';
@@ -28,7 +29,15 @@ export function trafficSampleOf({ traffic, dataAtMs }: Assessment): TrafficSampl
   return { atMs: Math.round(dataAtMs), messagesPerSecond, bytesPerSecond };
 }
 
+export function namingsOf({ brokers }: Assessment): string[] {
+  return [...new Set(brokers.flatMap(({ summary }) => summary?.naming ?? []))];
+}
+
+export function namingTitlesOf(assessment: Assessment): string[] {
+  return namingsOf(assessment).map((id) => NAMINGS.find((naming) => naming.id === id)?.title ?? 'the config');
+}
+
 /** Within a state, the config's order stays, so that rows do not swap places as traffic wanders. */
-export function worstFirst(summaries: readonly ClusterSummary[]): ClusterSummary[] {
+export function worstFirst<Summary extends ClusterSummary>(summaries: readonly Summary[]): Summary[] {
   return [...summaries].sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
 }

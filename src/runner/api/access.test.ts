@@ -1,16 +1,16 @@
-import { parseListenAddress, tokenFor } from './access';
+import { accessFor, parseListenAddress } from './access';
 
-const tokenAt = (address, api = {}) => tokenFor({ api }, parseListenAddress(address));
+const tokensAt = (address, api = {}) => accessFor({ api: { scripts: {}, ...api } }, parseListenAddress(address)).tokens;
 
 it.each(['127.0.0.1:0', '127.1.2.3:9464', '[::1]:9464', 'LocalHost:9464'])('needs no token on %s', (address) =>
-  expect(tokenAt(address)).toBeUndefined(),
+  expect(tokensAt(address)).toEqual([]),
 );
 
 it.each(['0.0.0.0:9464', ':9464', '[::]:9464', '10.0.0.1:9464', '127.0.0.1.example:9464'])(
   'needs a token on %s',
   (address) => {
-    expect(() => tokenAt(address)).toThrow('needs a token');
-    expect(tokenAt(address, { token: 'abc' })).toBe('abc');
+    expect(() => tokensAt(address)).toThrow('needs a token');
+    expect(tokensAt(address, { token: 'abc' })).toHaveLength(1);
   },
 );
 

@@ -1,8 +1,9 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
 import { BlockList, isIP } from 'node:net';
-import { UsageError } from '../../core/failure';
+import { Failure, UsageError } from '../../core/failure';
 import type { Config } from '../config/schema';
-import { readTokenFile } from '../config/secret';
+import { readTokens, type Token } from './callers';
+import { BadRequest } from './errors';
 
 export interface ListenAddress {
   host: string;
@@ -27,20 +28,38 @@ function isLoopback(host: string): boolean {
   return family === 0 ? host.toLowerCase() === 'localhost' : LOOPBACK.check(host, family === 6 ? 'ipv6' : 'ipv4');
 }
 
-/** The token that requests must bear, if any. Only a runner that listens on loopback may go without. */
-export function tokenFor({ api }: Pick<Config, 'api'>, { host }: ListenAddress): string | undefined {
-  const token = api.tokenFile ? readTokenFile(api.tokenFile) : api.token;
-  if (token === undefined && !isLoopback(host)) {
+export interface Access {
+  tokens: Token[];
+  isLoopback: boolean;
+}
+
+/** Only a runner that listens on loopback may go without tokens. */
+export function accessFor(config: Pick<Config, 'api'>, { host }: ListenAddress): Access {
+  const tokens = readTokens(config);
+  if (tokens.length === 0 && !isLoopback(host)) {
     throw new UsageError(
       'token-required',
       `Listening on ${host} opens the API to other hosts, so it needs a token. Add "api: { token: '\${RUNNER_TOKEN}' }" to the config.`,
     );
   }
-  return token;
+  return { tokens, isLoopback: isLoopback(host) };
 }
 
-/** Digests are compared, so that the time taken tells nothing of the token, not even its length. */
-export function bearsToken(authorization: string | undefined, token: string): boolean {
-  const digest = (text: string) => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(/^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? ''), digest(token));
+/** A web page can reach loopback: directly, which shows in Origin, or by a name of its own, which shows in Host. */
+export function assertNotForeign({ host = '', origin }: IncomingHttpHeaders): void {
+  const [, bracketed, plain = ''] = /^(?:\[([^\]]+)\]|([^:]+))(?::\d+)?$/.exec(host) ?? [];
+  if (!isLoopback(bracketed ?? plain) || (origin !== undefined && origin !== `http://${host}`)) {
+    throw new Failure(
+      'foreign-host',
+      'On loopback, the runner answers only to localhost or a loopback address, and to no web page.',
+    );
+  }
+}
+
+/** Grafana's proxy passes `..` on, so a path that its route allowed must not become another one here. */
+export function assertNoDotSegments(url: string): void {
+  const [path = ''] = url.split('?');
+  if (path.split(/[/\\]|%2f|%5c/i).some((segment) => /^(\.|%2e){1,2}$/i.test(segment))) {
+    throw new BadRequest('A path may not have . or .. as a segment.');
+  }
 }

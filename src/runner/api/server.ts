@@ -1,66 +1,102 @@
-import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { version } from '../../../package.json';
-import { worstFirst } from '../../core/watch/views';
-import type { Config } from '../config/schema';
-import type { ClusterWatcher } from '../watch/cluster-watcher';
-import { bearsToken } from './access';
+import { MAX_LIMIT_FILE_BYTES } from '../../core/api/requests';
+import { hasRole } from '../../core/api/roles';
+import { API_PREFIX, type Route, type RouteName, ROUTES } from '../../core/api/routes';
+import { Failure, messageOf } from '../../core/failure';
+import { validate } from '../config/mistakes';
+import { type Access, assertNoDotSegments, assertNotForeign } from './access';
+import { type Caller, identify } from './callers';
+import { BadRequest, replyTo } from './errors';
+import { alertHandlers } from './handlers/alerts';
+import { clusterHandlers } from './handlers/clusters';
+import type { Call, Handlers, Parts } from './handlers/contract';
+import { limitHandlers } from './handlers/limits';
+import { runHandlers } from './handlers/runs';
 import { renderMetrics } from './metrics-page';
 
-const HEALTH_PATH = '/api/v1/health';
-/** A cluster's name has up to 100 characters, and one character takes up to 12 in a URL. */
-const MAX_PARAMETER_LENGTH = 1200;
+const MAX_BODY_BYTES = 64_000;
+/** Quoting a file as JSON can double it. */
+const MAX_IMPORT_BODY_BYTES = 2 * MAX_LIMIT_FILE_BYTES + MAX_BODY_BYTES;
 
-interface ServerParts {
-  config: Config;
-  watchers: ReadonlyMap<string, ClusterWatcher>;
-  token: string | undefined;
-  log: Logger;
+const HANDLERS: Handlers<RouteName> = { ...clusterHandlers, ...runHandlers, ...limitHandlers, ...alertHandlers };
+
+function inputOf({ method, input }: Route, { query, body = {} }: FastifyRequest): unknown {
+  const fields = method === 'GET' ? { ...(query as object) } : body;
+  if (!(fields instanceof Object) || Array.isArray(fields)) {
+    throw new BadRequest('The body must be a JSON object.');
+  }
+  const result = validate(input, fields);
+  if ('mistakes' in result) {
+    const [{ message = '', path = [] } = {}] = result.mistakes;
+    throw new BadRequest(message, path.join('.'));
+  }
+  return result.data;
 }
 
-function fail(reply: FastifyReply, status: number, code: string, message: string): FastifyReply {
-  return reply.code(status).send({ error: { code, message } });
+function addRoute(server: FastifyInstance, name: RouteName, parts: Parts, { tokens }: Access): void {
+  const route: Route = ROUTES[name];
+  const handle = HANDLERS[name] as (call: Call, input: unknown) => unknown;
+  server.route<{ Params: { id?: string } }>({
+    method: route.method,
+    url: `${API_PREFIX}/${route.path}`,
+    bodyLimit: name === 'importLimit' ? MAX_IMPORT_BODY_BYTES : MAX_BODY_BYTES,
+    // Before the body is read.
+    async onRequest(request) {
+      const caller = identify(request.headers, tokens);
+      if (!hasRole(caller.role, route.role)) {
+        throw new Failure('forbidden', `This needs the role ${route.role}, and ${caller.name} has ${caller.role}.`);
+      }
+      request.setDecorator('caller', caller);
+    },
+    async handler(request) {
+      const call = { ...parts, caller: request.getDecorator<Caller>('caller'), id: request.params.id ?? '' };
+      return handle(call, inputOf(route, request));
+    },
+  });
 }
 
-export function createServer({ config, watchers, token, log }: ServerParts): FastifyInstance {
+export function createServer(parts: Parts, access: Access, log: Logger): FastifyInstance {
+  const fail = (error: unknown, reply: FastifyReply) => {
+    const known = replyTo(error);
+    if (!known) {
+      log.error((error instanceof Error && error.stack) || messageOf(error));
+    }
+    const unknown = { error: { code: 'internal-error', message: 'The runner failed. Its log has the cause.' } };
+    void reply.code(known?.status ?? 500).send(known?.body ?? unknown);
+  };
   const server = Fastify({
     forceCloseConnections: true,
     requestTimeout: 30_000,
-    routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
-    frameworkErrors: (_error, _request, reply) => void fail(reply, 400, 'bad-request', 'The address is not valid.'),
+    bodyLimit: MAX_BODY_BYTES,
+    frameworkErrors: (_error, _request, reply) => fail(new BadRequest('The address is not valid.'), reply),
   });
-
+  server.decorateRequest('caller', null);
+  // Any web page may post plain text to any address. JSON needs the server's consent, which is never given.
+  server.removeContentTypeParser('text/plain');
+  server.setErrorHandler((error, _request, reply) => fail(error, reply));
+  server.setNotFoundHandler(() => {
+    throw new Failure(
+      'not-found',
+      `There is nothing here. The runner serves /metrics, and its API under ${API_PREFIX}.`,
+    );
+  });
   server.addHook('onRequest', async (request, reply) => {
     void reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
-    // Liveness probes carry no token, and the health route tells nothing about any cluster.
-    const isOpen = token === undefined || request.routeOptions.url === HEALTH_PATH;
-    if (!isOpen && !bearsToken(request.headers.authorization, token)) {
-      return fail(reply.header('www-authenticate', 'Bearer'), 401, 'unauthorized', 'The token is missing or wrong.');
+    assertNoDotSegments(request.originalUrl);
+    if (access.isLoopback) {
+      assertNotForeign(request.headers);
     }
-    return undefined;
-  });
-  server.setNotFoundHandler((_request, reply) =>
-    fail(reply, 404, 'not-found', 'There is nothing here. The runner serves GET /api/v1/clusters and GET /metrics.'),
-  );
-  server.setErrorHandler<FastifyError>((error, _request, reply) => {
-    if (error.statusCode !== undefined && error.statusCode < 500) {
-      return fail(reply, error.statusCode, 'bad-request', error.message);
-    }
-    log.error(error.stack ?? error.message);
-    return fail(reply, 500, 'internal-error', 'The runner failed. Its log has the cause.');
   });
 
-  server.get(HEALTH_PATH, () => ({ status: 'ok', version }));
-  server.get('/api/v1/clusters', () => ({
-    clusters: worstFirst([...watchers.values()].map((watcher) => watcher.summary())),
-  }));
-  server.get<{ Params: { name: string } }>('/api/v1/clusters/:name', async ({ params: { name } }, reply) => {
-    return watchers.get(name)?.status() ?? fail(reply, 404, 'unknown-cluster', `There is no cluster "${name}".`);
-  });
+  // Probes and scrapes carry no token.
+  server.get(`${API_PREFIX}/health`, () => ({ status: 'ok', version }));
   server.get('/metrics', async (_request, reply) => {
-    const clusters = [...watchers.values()].map((watcher) => watcher.watched());
-    const { contentType, text } = await renderMetrics(config, clusters);
+    const clusters = [...parts.watchers.values()].map((watcher) => watcher.watched());
+    const { contentType, text } = await renderMetrics(parts.config, clusters);
     return reply.type(contentType).send(text);
   });
+  (Object.keys(ROUTES) as RouteName[]).forEach((name) => addRoute(server, name, parts, access));
   return server;
 }

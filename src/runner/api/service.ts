@@ -6,7 +6,8 @@ import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watch/cluster-watcher';
 import { keepWatching } from '../watch/watch-loop';
-import { type ListenAddress, tokenFor } from './access';
+import { accessFor, type ListenAddress } from './access';
+import { Launcher } from './launcher';
 import { createServer } from './server';
 
 export interface Service {
@@ -15,18 +16,19 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-/** Watches every cluster of the config, and serves the API and /metrics. */
+/** Watches every cluster of the config, serves the API and /metrics, and conducts the runs that the API starts. */
 export async function startService(
   config: Config,
   store: () => Store,
   listen: ListenAddress,
   log: Logger,
 ): Promise<Service> {
-  const token = tokenFor(config, listen);
+  const access = accessFor(config, listen);
   const watchers = new Map(
     [...config.clusters].map(([name, cluster]) => [name, new ClusterWatcher(config, cluster, store)]),
   );
-  const server = createServer({ config, watchers, token, log });
+  const launcher = new Launcher(store, log);
+  const server = createServer({ config, store, watchers, launcher, needsToken: access.tokens.length > 0 }, access, log);
   try {
     await server.listen(listen);
   } catch (error) {
@@ -43,6 +45,8 @@ export async function startService(
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,
     async stop() {
+      // First, so that pages and alerts can follow the runs to their end.
+      await launcher.stop();
       stopping.abort();
       watchers.forEach(({ source }) => source.close());
       await Promise.all([server.close(), ...loops]);

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../core/failure';
 import type { Utilization } from '../../core/limit/ratio';
-import { NAMINGS } from '../../core/metrics/namings';
 import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds, parseSeconds } from '../../core/units';
 import { type Assessment, NO_LIMIT } from '../../core/watch/assess';
 import type { BrokerStatus, ClusterStatus } from '../../core/watch/status';
+import { namingsOf, namingTitlesOf } from '../../core/watch/views';
 import { type Context, withContext } from './context';
 import { printJson, printText, renderTable } from './output';
 
@@ -38,12 +38,8 @@ function brokerTable(brokers: readonly BrokerStatus[]): string {
   );
 }
 
-function namingsOf({ brokers }: Assessment): string[] {
-  return [...new Set(brokers.flatMap(({ summary }) => summary?.naming ?? []))];
-}
-
 function report(status: ClusterStatus, assessment: Assessment): string {
-  const titles = namingsOf(assessment).map((id) => NAMINGS.find((naming) => naming.id === id)?.title ?? 'the config');
+  const titles = namingTitlesOf(assessment);
   const facts = [
     status.utilization && `Utilization: ${formatUtilization(status.utilization)}, by ${status.limitSource}`,
     titles.length > 0 && `Metrics: ${formatSeconds(assessment.observedSeconds)}, named by ${titles.join('; ')}`,

@@ -3,6 +3,7 @@ import { Failure, UsageError } from '../../core/failure';
 import type { Limit } from '../../core/limit/limit';
 import { awaitsAcceptance } from '../../core/limit/utilization';
 import { formatBytes, formatBytesPerSecond } from '../../core/units';
+import { localUser } from '../store/events';
 import type { StoredLimit } from '../store/limits';
 import { type Context, withContext } from './context';
 import { formatTime, limitTable, printJson, printText, renderTable } from './output';
@@ -46,15 +47,6 @@ async function findStored({ config, store }: Context, reference: string): Promis
   return active;
 }
 
-/** The clusters that are judged by a stored limit now. */
-async function usersOf({ config }: Context, stored: StoredLimit): Promise<string[]> {
-  const { limitOwner } = await loadResolver();
-  return [...config.clusters.keys()].filter((name) => {
-    const owner = limitOwner(config, name);
-    return stored.active && owner.name === stored.cluster && owner.limit === undefined;
-  });
-}
-
 function describeWorkload({ workload }: Limit): string {
   if (workload === undefined) {
     return '';
@@ -75,7 +67,7 @@ function describePoints({ points }: Limit): string {
 /** Trials are left out: `runs show` and `limits export` have them. */
 async function summaryOf(context: Context, stored: StoredLimit) {
   const { trials, ...limit } = stored.limit;
-  return { ...stored, limit, usedBy: await usersOf(context, stored) };
+  return { ...stored, limit, usedBy: (await loadResolver()).usersOf(context.config, stored) };
 }
 
 /** The clusters whose `limit` key points elsewhere, which the table of stored limits would not explain. */
@@ -147,8 +139,14 @@ async function accept(context: Context, reference: string): Promise<void> {
 
 async function exportLimit(context: Context, reference: string): Promise<void> {
   const { config, store } = context;
-  const inUse = config.clusters.has(reference) ? (await loadResolver()).resolveLimit(config, reference, store()) : null;
-  printJson((inUse ?? (await findStored(context, reference))).limit);
+  const { limitOwner, resolveLimit } = await loadResolver();
+  const isInFile = config.clusters.has(reference) && limitOwner(config, reference).limit !== undefined;
+  const inFile = isInFile ? resolveLimit(config, reference, store()) : null;
+  const { id, cluster, limit } = inFile
+    ? { ...inFile, id: null, cluster: reference }
+    : await findStored(context, reference);
+  store().events.add({ by: localUser(), action: 'export', cluster, limitId: id });
+  printJson(limit);
 }
 
 export function registerLimits(program: Command): void {

@@ -1,13 +1,10 @@
-import { availableParallelism } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_REPLICATION_FACTOR, MOST_WORKERS } from '../../core/api/run-order';
 import { messageOf, UsageError } from '../../core/failure';
-import { clamp } from '../../core/statistics';
+import { parseNumber, parseTopicSetting } from '../../core/typed-order';
 import { parseBytes } from '../../core/units';
 import { COMPRESSIONS, MANAGED_TOPIC_SETTINGS, type Workload, workloadSchema } from '../../core/workload';
-
-const DEFAULT_REPLICATION_FACTOR = 3;
-const MOST_WORKERS = 256;
-const MOST_MESSAGE_BYTES = 16_000_000;
+import { defaultWorkers } from '../workers/default-count';
 
 /** The flags that `search` and `load` share. */
 export interface RunOptions {
@@ -49,23 +46,10 @@ export function choice(flags: string, description: string, choices: readonly str
   });
 }
 
-export function parseMessageBytes(text: string): number {
-  const bytes = parseBytes(text);
-  if (bytes < 1 || bytes > MOST_MESSAGE_BYTES) {
-    throw new Error(`A message has 1 to ${MOST_MESSAGE_BYTES} bytes, not "${text}".`);
-  }
-  return bytes;
-}
-
-function parseNumber(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text)) {
-    throw new InvalidArgumentError('Give a number.');
-  }
-  return Number(text);
-}
+const aNumber = argument(parseNumber);
 
 function parseWorkers(text: string): number {
-  const workers = parseNumber(text);
+  const workers = aNumber(text);
   if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
     throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_WORKERS}.`);
   }
@@ -73,10 +57,7 @@ function parseWorkers(text: string): number {
 }
 
 function addTopicSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^\s*([\w.-]+)\s*=\s*(.*?)\s*$/.exec(text) ?? [];
-  if (name === undefined || value === undefined) {
-    throw new InvalidArgumentError('Give name=value, such as compression.type=gzip.');
-  }
+  const [name, value] = argument(parseTopicSetting)(text);
   if (MANAGED_TOPIC_SETTINGS.includes(name)) {
     throw new InvalidArgumentError(`The runner sets ${name} itself, to keep to caps.diskPerBroker.`);
   }
@@ -85,21 +66,16 @@ function addTopicSetting(text: string, settings: Record<string, string> = {}): R
 
 export function addRunOptions(command: Command): Command {
   return command
-    .option(
-      '--workers <count>',
-      'processes that generate the load',
-      parseWorkers,
-      clamp(availableParallelism() - 1, 1, 8),
-    )
+    .option('--workers <count>', 'processes that generate the load', parseWorkers, defaultWorkers())
     .option('--yes', 'do not ask for confirmation')
     .optionsGroup('Workload:')
     .addOption(choice('--acks <acks>', 'what producers wait for; all by default', ['all', '1']))
-    .option('--replication-factor <count>', '3 by default, or the broker count if that is less', parseNumber)
-    .option('--partitions-per-broker <count>', 'that each broker leads in each topic (default: 10)', parseNumber)
-    .option('--topics <count>', 'test topics (default: 1)', parseNumber)
+    .option('--replication-factor <count>', '3 by default, or the broker count if that is less', aNumber)
+    .option('--partitions-per-broker <count>', 'that each broker leads in each topic (default: 10)', aNumber)
+    .option('--topics <count>', 'test topics (default: 1)', aNumber)
     .option('--batch-bytes <size>', '0 sends one message a batch (default: 16KiB)', argument(parseBytes))
     .option('--idempotent', 'send with producer ids and sequence numbers')
-    .option('--keys <count>', 'distinct keys (default: none)', parseNumber)
+    .option('--keys <count>', 'distinct keys (default: none)', aNumber)
     .addOption(choice('--compression <codec>', "the producers' codec; none by default", COMPRESSIONS))
     .addOption(
       choice('--payload <kind>', 'random bytes (the default), or one repeated character', ['random', 'repeated']),
@@ -107,10 +83,10 @@ export function addRunOptions(command: Command): Command {
     .addOption(
       new Option('--compression-ratio <ratio>', 'payloads that the codec shrinks this many times')
         .conflicts('payload')
-        .argParser(parseNumber),
+        .argParser(aNumber),
     )
     .addOption(new Option('--payload-file <file>', 'samples, one a line').conflicts(['payload', 'compressionRatio']))
-    .option('--consumer-groups <count>', '0 to 10 (default: 1)', parseNumber)
+    .option('--consumer-groups <count>', '0 to 10 (default: 1)', aNumber)
     .option(
       '--consumer-backlog <size>',
       'how far behind the readers are, per broker (default: 0)',

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { Failure, UsageError } from '../../core/failure';
+import { DEFAULT_SIZES_BYTES } from '../../core/api/run-order';
 import { PROFILE_NAMES, type ProfileName } from '../../core/limit/limit';
 import { type SearchRequest, STRATEGY_NAMES, type StrategyName } from '../../core/run';
+import { parseSizes } from '../../core/typed-order';
+import { resumption } from '../runs/resumption';
 import type { Site } from '../runs/site';
 import { type Context, withContext } from './context';
 import { limitTable, printJson, printText } from './output';
-import { addRunOptions, argument, choice, parseMessageBytes, type RunOptions, workloadFrom } from './run-options';
-
-const MOST_SIZES = 20;
+import { addRunOptions, argument, choice, type RunOptions, workloadFrom } from './run-options';
 
 const EXAMPLES = `
 Examples:
@@ -20,17 +20,6 @@ interface SearchOptions extends RunOptions {
   profile: ProfileName;
   strategy: StrategyName;
   skipCeilings?: boolean;
-}
-
-function parseSizes(text: string): number[] {
-  if (/\d,0\d\d(?!\d)/.test(text)) {
-    throw new Error('A comma separates sizes here. Write 1000 or 1kB, not 1,000.');
-  }
-  const sizes = [...new Set(text.split(',').map(parseMessageBytes))].sort((a, b) => a - b);
-  if (sizes.length > MOST_SIZES) {
-    throw new Error(`Give at most ${MOST_SIZES} sizes.`);
-  }
-  return sizes;
 }
 
 async function conductSearch(
@@ -70,23 +59,8 @@ async function search(context: Context, name: string, options: SearchOptions): P
 }
 
 async function resume(context: Context, runId: string, { yes }: { yes?: boolean }): Promise<void> {
-  const { request, ...run } = context.store().runs.require(runId);
-  if (request.kind !== 'search') {
-    throw new UsageError('not-resumable', `Run ${runId} is a fixed load. Only a search can be resumed.`);
-  }
-  if (run.status === 'running' || run.status === 'completed') {
-    throw new Failure('not-resumable', `Run ${runId} is ${run.status}, so it cannot be resumed.`);
-  }
-  const requestFor = ({ cluster }: Site) => {
-    if (cluster.id !== run.clusterId || cluster.brokerIds.length !== run.brokerCount) {
-      throw new Failure(
-        'not-resumable',
-        `Run ${runId} measured ${run.brokerCount} brokers of cluster ${run.clusterId}, and ${run.cluster} is now ${cluster.brokerIds.length} of ${cluster.id}. Start a new search.`,
-      );
-    }
-    return request;
-  };
-  await conductSearch(context, run.cluster, requestFor, { yes, resumeId: runId });
+  const run = context.store().runs.require(runId);
+  await conductSearch(context, run.cluster, resumption(run), { yes, resumeId: runId });
 }
 
 export function registerSearch(program: Command): void {
@@ -94,7 +68,7 @@ export function registerSearch(program: Command): void {
     .command('search')
     .description('overload a test cluster to find its limit')
     .argument('<cluster>', 'a cluster whose allowLoadTests is set')
-    .option('--sizes <sizes>', 'payload sizes, separated by commas', argument(parseSizes), [100, 1000, 10_000])
+    .option('--sizes <sizes>', 'payload sizes, separated by commas', argument(parseSizes), DEFAULT_SIZES_BYTES)
     .addOption(choice('--profile <name>', 'how long trials last', PROFILE_NAMES).default('standard'))
     .addOption(choice('--strategy <name>', 'how the next rate is chosen', STRATEGY_NAMES).default('guided'))
     .option('--skip-ceilings', 'leave bytes out and batches per second unchecked')

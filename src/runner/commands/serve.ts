@@ -6,7 +6,7 @@ import { printJson, printText } from './output';
 const EXAMPLES = `
 Examples:
   kafka-headroom serve
-  kafka-headroom serve --listen 0.0.0.0:9464    (needs api.token in the config)
+  kafka-headroom serve --listen 0.0.0.0:9464    (needs a token under api in the config)
   kafka-headroom serve --listen 127.0.0.1:0 --json    (takes a free port and prints it)`;
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;

@@ -26,16 +26,19 @@ function readUpTo(path: string, bytes: number): Buffer {
 }
 
 /** A small file's text, without a byte order mark and with \n line ends, or the cause why it cannot be had. */
-export function readTextFile(path: string, maxBytes: number): { text: string } | { cause: string } {
+export type FileText = { text: string } | { cause: string };
+
+export function readTextFile(path: string, maxBytes: number): FileText {
   let bytes;
   try {
     bytes = readUpTo(path, maxBytes + 1);
   } catch (error) {
     return { cause: CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error) };
   }
-  if (bytes.length > maxBytes) {
-    return { cause: `it is larger than ${formatBytes(maxBytes)}` };
-  }
+  return bytes.length > maxBytes ? { cause: `it is larger than ${formatBytes(maxBytes)}` } : decodeText(bytes);
+}
+
+export function decodeText(bytes: Buffer): FileText {
   // Windows PowerShell writes UTF-16 when output is redirected to a file.
   const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
   if (text.includes('\0')) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ROLES } from '../../core/api/roles';
 import { messageOf } from '../../core/failure';
 import { DEFAULT_CLUSTER_LABELS } from '../../core/metrics/mixed-clusters';
 import { SIGNALS } from '../../core/metrics/sample';
@@ -74,14 +75,10 @@ const ONE_CREDENTIAL = [
   notBoth('bearerTokenFile', 'basicAuth'),
 ];
 
-function prometheusSchema(path: PathSchema) {
+function prometheusServerSchema(path: PathSchema) {
   return z
     .strictObject({
       url: httpUrl,
-      selector: clusterSelector,
-      brokerLabel: labelName.default('instance'),
-      clusterLabels: z.array(labelName).default(DEFAULT_CLUSTER_LABELS),
-      delay: seconds(0, 600, '0s to 10m').prefault('0s'),
       tenant: scalarText.pipe(headerText).optional(),
       tenantHeader: z
         .string()
@@ -89,7 +86,19 @@ function prometheusSchema(path: PathSchema) {
         .default('X-Scope-OrgID'),
       ...accessSchema(path).shape,
     })
-    .check(...ONE_CREDENTIAL)
+    .check(...ONE_CREDENTIAL);
+}
+
+export type PrometheusServer = z.output<ReturnType<typeof prometheusServerSchema>>;
+
+function prometheusSchema(path: PathSchema) {
+  return prometheusServerSchema(path)
+    .safeExtend({
+      selector: clusterSelector,
+      brokerLabel: labelName.default('instance'),
+      clusterLabels: z.array(labelName).default(DEFAULT_CLUSTER_LABELS),
+      delay: seconds(0, 600, '0s to 10m').prefault('0s'),
+    })
     .transform(({ delay, ...rest }) => ({ ...rest, delaySeconds: delay }));
 }
 
@@ -152,13 +161,23 @@ export function clusterWatchShape(path: PathSchema) {
   };
 }
 
+function apiSchema(path: PathSchema) {
+  const tokenShape = { token: token.optional(), tokenFile: path.optional() };
+  const scriptName = z.string().regex(/^[\w.-]{1,100}$/, 'must be a name of letters, digits, _ . and -');
+  const script = z
+    .strictObject({ role: z.enum(ROLES), ...tokenShape })
+    .check(notBoth('token', 'tokenFile'))
+    .refine((entry) => entry.token ?? entry.tokenFile, 'needs either token or tokenFile');
+  return z
+    .strictObject({ ...tokenShape, scripts: z.record(scriptName, script).default({}) })
+    .check(notBoth('token', 'tokenFile'));
+}
+
 /** The top-level keys for serving and alerts. */
 export function topLevelWatchShape(path: PathSchema) {
   return {
-    api: z
-      .strictObject({ token: token.optional(), tokenFile: path.optional() })
-      .check(notBoth('token', 'tokenFile'))
-      .default({}),
+    api: apiSchema(path).prefault({}),
+    history: z.strictObject({ prometheus: prometheusServerSchema(path).optional() }).default({}),
     grafanaUrl: httpUrl.optional(),
     runbookUrl: httpUrl.optional(),
   };

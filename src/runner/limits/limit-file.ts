@@ -6,13 +6,12 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
+import { MAX_LIMIT_FILE_BYTES } from '../../core/api/requests';
 import { UsageError } from '../../core/failure';
 import { type Limit, LIMIT_FORMAT_VERSION, limitSchema } from '../../core/limit/limit';
 import { implausiblePoints } from '../../core/limit/plausibility';
 import { atLine, describeMistakes, type Mistake, type Path, validate } from '../config/mistakes';
-import { readTextFile } from '../config/text-file';
-
-const MAX_LIMIT_FILE_BYTES = 5_000_000;
+import { type FileText, readTextFile } from '../config/text-file';
 
 /** JSON lets the last of two equal keys win, which would hide a slip in a typed-in file. */
 function repeatedKey({ type, children = [] }: Node): Node | undefined {
@@ -72,7 +71,11 @@ function toLimit(root: Node): { data: Limit } | { mistakes: Mistake[] } {
 
 /** Reads a limit that was exported or typed in. Anything wrong is a UsageError that names the file and the cause. */
 export function readLimitFile(path: string): Limit {
-  const content = readTextFile(path, MAX_LIMIT_FILE_BYTES);
+  return parseLimitFile(path, readTextFile(path, MAX_LIMIT_FILE_BYTES));
+}
+
+/** `path` is only for messages. */
+export function parseLimitFile(path: string, content: FileText): Limit {
   if ('cause' in content) {
     throw new UsageError('bad-limit-file', `Cannot read the limit file ${path}: ${content.cause}.`);
   }

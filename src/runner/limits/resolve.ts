@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Limit } from '../../core/limit/limit';
 import { clusterConfig } from '../config/load';
 import type { ClusterConfig, Config } from '../config/schema';
+import type { StoredLimit } from '../store/limits';
 import type { Store } from '../store/store';
 import { readLimitFile } from './limit-file';
 
@@ -44,6 +45,14 @@ function currentLimitIn(path: string): Limit {
 export function limitOwner(config: Config, name: string): ClusterConfig {
   const cluster = clusterConfig(config, name);
   return cluster.limit !== undefined && 'from' in cluster.limit ? limitOwner(config, cluster.limit.from) : cluster;
+}
+
+/** The clusters that are judged by a stored limit now. */
+export function usersOf(config: Config, stored: StoredLimit): string[] {
+  return [...config.clusters.keys()].filter((name) => {
+    const owner = limitOwner(config, name);
+    return stored.active && owner.name === stored.cluster && owner.limit === undefined;
+  });
 }
 
 /** The limit that a cluster is judged by now, or null if there is none yet. Its `limit` key overrides its own searches. */

@@ -11,8 +11,12 @@ export function storeSearchResult(
 ): { stored: StoredLimit; activated: boolean; reason: string } {
   const decideAndStore = store.db.transaction(() => {
     const { activate, reason } = decideActivation(store.limits.active(cluster)?.limit, limit);
-    const added = store.limits.add(cluster, limit);
-    return { stored: activate ? store.limits.activate(added.id) : added, activated: activate, reason };
+    const added = store.limits.add(cluster, limit, limit.runId);
+    return {
+      stored: activate ? store.limits.activate(added.id, `search ${limit.runId}`) : added,
+      activated: activate,
+      reason,
+    };
   });
   return decideAndStore.immediate();
 }

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { hostname, userInfo } from 'node:os';
 import { type DiskSituation, planDisk } from '../../core/disk';
 import { Failure, messageOf } from '../../core/failure';
 import type { Activity, RunRequest } from '../../core/run';
-import type { Expectation } from '../../core/run-plan';
+import type { Expectation, Pace } from '../../core/run-plan';
 import { acquireRunLock, releaseRunLock } from '../kafka/run-lock';
 import { TestTopics } from '../kafka/test-topics';
+import { localUser } from '../store/events';
+import type { Idempotency } from '../store/runs';
 import type { Store } from '../store/store';
 import { createGenerator } from '../workers/generator';
 import { startGuards, Stop } from './guards';
@@ -22,6 +23,12 @@ interface Commission {
   store: Store;
   request: RunRequest;
   disk: DiskSituation;
+  pace: Pace;
+  /** Who asks for it, if not the user of this process. */
+  by?: string;
+  idempotency?: Idempotency;
+  /** Called once the run is stored as running. */
+  onBegun?(runId: string): void;
   /** The id of the run to go on with. Without it, a new run is stored. */
   resumeId?: string;
   reporter: Reporter;
@@ -32,32 +39,28 @@ interface Commission {
 /** A run that has been checked against the cluster and its caps, and has not begun. */
 export interface PlannedRun<Result> extends Expectation {
   budgetBytesPerBroker: number;
-  conduct(how: Pick<Commission, 'store' | 'reporter' | 'signal' | 'resumeId'>): Promise<Result>;
-}
-
-function whoAmI(): string {
-  try {
-    return `${userInfo().username}@${hostname()}`;
-  } catch {
-    // A container's user often has no name.
-    return hostname();
-  }
+  conduct(how: Omit<Commission, 'site' | 'request' | 'disk' | 'pace'>): Promise<Result>;
 }
 
 /** Takes the cluster's lock and, only then, stores the run as running. */
-async function begin({ site: { config, cluster }, store, request, resumeId, reporter }: Commission) {
+async function begin(commission: Commission) {
+  const { site, store, request, resumeId, reporter, by: startedBy = localUser() } = commission;
+  const { config, cluster } = site;
   await removeLeftoversFrom(cluster, store, reporter.log);
   const runId = resumeId ?? randomBytes(4).toString('hex');
-  const startedBy = whoAmI();
   const lock = await acquireRunLock(cluster, `run ${runId} of ${startedBy}`);
   try {
     if (resumeId) {
-      store.runs.reopen(resumeId);
+      store.runs.reopen(resumeId, startedBy);
     } else {
       const brokerCount = cluster.brokerIds.length;
-      store.runs.create({ id: runId, cluster: config.name, clusterId: cluster.id, brokerCount, request, startedBy });
+      store.runs.create(
+        { id: runId, cluster: config.name, clusterId: cluster.id, brokerCount, request, startedBy },
+        commission,
+      );
     }
     store.runs.recordResource(runId, { kind: 'lock', name: lock.memberId });
+    commission.onBegun?.(runId);
     return { runId, lock };
   } catch (error) {
     lock.stopHeartbeats();
@@ -96,7 +99,7 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
 
   const activity = (now: Activity, seconds?: number) => {
     reporter.activity(now, seconds);
-    store.runs.setActivity(runId, now);
+    store.runs.setActivity(runId, { ...now, since: new Date().toISOString(), seconds });
   };
   const groups = (count: number) => {
     const names = numbered('group', count);

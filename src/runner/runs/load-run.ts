@@ -21,7 +21,7 @@ export async function planLoadRun(site: Site, request: LoadRequest): Promise<Pla
   const { disk } = circumstances;
 
   const conduct: PlannedRun<LoadResult>['conduct'] = (how) =>
-    conductRun({ ...how, site, request, disk }, async (rig) => {
+    conductRun({ ...how, site, request, disk, pace: plan.pace }, async (rig) => {
       const { trial, totals } = await runTrial(rig, { ...plan, plan: plan.trial, workload, shape });
       how.store.runs.addTrial(rig.runId, trial);
       return { runId: rig.runId, trial, totals };

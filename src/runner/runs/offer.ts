@@ -2,6 +2,16 @@ import { Failure, UsageError } from '../../core/failure';
 import type { ClusterConfig } from '../config/schema';
 import { KafkaCluster } from '../kafka/cluster';
 
+/** Why the config lets nobody load a cluster, or null if it does. Kafka is not asked. */
+export function whyNotOffered({ name, bootstrap, allowLoadTests }: ClusterConfig): string | null {
+  if (!bootstrap) {
+    return `Cluster ${name} is only watched. To load it, give it "bootstrap" and "allowLoadTests" in the config file.`;
+  }
+  return allowLoadTests === undefined
+    ? `Cluster ${name} has not been offered for load tests: it lacks "allowLoadTests: <its cluster id>".`
+    : null;
+}
+
 function refusal({ name, allowLoadTests }: ClusterConfig, reportedId: string): UsageError {
   const why =
     allowLoadTests === undefined
@@ -15,19 +25,14 @@ function refusal({ name, allowLoadTests }: ClusterConfig, reportedId: string): U
 
 /** The only way to a cluster that is to be loaded: it must report the id that the config file offers. */
 export async function connectIfOffered(config: ClusterConfig): Promise<KafkaCluster> {
-  const { name, bootstrap, allowLoadTests } = config;
+  const { bootstrap, allowLoadTests } = config;
+  const why = whyNotOffered(config);
   if (!bootstrap) {
-    throw new UsageError(
-      'not-offered',
-      `Cluster ${name} is only watched. To load it, give it "bootstrap" and "allowLoadTests" in the config file.`,
-    );
+    throw new UsageError('not-offered', String(why));
   }
   const cluster = await KafkaCluster.connect({ bootstrap }).catch((error: unknown) => {
-    throw allowLoadTests === undefined && error instanceof Failure
-      ? new UsageError(
-          'not-offered',
-          `Cluster ${name} has not been offered for load tests: it lacks "allowLoadTests: <its cluster id>". That id could not be read either. ${error.message}`,
-        )
+    throw why !== null && error instanceof Failure
+      ? new UsageError('not-offered', `${why} That id could not be read either. ${error.message}`)
       : error;
   });
   if (cluster.id !== allowLoadTests) {

@@ -74,7 +74,7 @@ export async function planSearchRun(site: Site, request: SearchRequest): Promise
   const { disk } = circumstances;
 
   const conduct: PlannedRun<SearchResult>['conduct'] = (how) =>
-    conductRun({ ...how, site, request, disk }, async (rig) => {
+    conductRun({ ...how, site, request, disk, pace: plan.pace }, async (rig) => {
       const outcomes = await searchAllGoals(rig, how.store, request, plan);
       const limit: Limit = {
         formatVersion: LIMIT_FORMAT_VERSION,

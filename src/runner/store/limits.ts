@@ -2,6 +2,8 @@ import type { Database } from 'better-sqlite3';
 import { UsageError } from '../../core/failure';
 import type { Limit } from '../../core/limit/limit';
 import { awaitsAcceptance } from '../../core/limit/utilization';
+import { type EventStore, localUser } from './events';
+import { mapPage, type Paging, selectPage } from './paging';
 
 export interface StoredLimit {
   id: number;
@@ -26,19 +28,31 @@ function toStoredLimit({ id, cluster, active, created_at, body }: LimitRow): Sto
 }
 
 export class LimitStore {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly events: EventStore,
+  ) {}
 
-  /** A new limit is not active. */
-  add(cluster: string, limit: Limit): StoredLimit {
+  /** A new limit is not active. `foundBy` is a run of this store, which an imported limit's `runId` need not be. */
+  add(cluster: string, limit: Limit, foundBy?: string): StoredLimit {
     const { lastInsertRowid } = this.db
-      .prepare('INSERT INTO limits (cluster, created_at, body) VALUES (?, ?, ?)')
-      .run(cluster, new Date().toISOString(), JSON.stringify(limit));
+      .prepare('INSERT INTO limits (cluster, created_at, body, found_by) VALUES (?, ?, ?, ?)')
+      .run(cluster, new Date().toISOString(), JSON.stringify(limit), foundBy ?? null);
     return this.require(Number(lastInsertRowid));
   }
 
   /** Newest first. */
   list(cluster?: string): StoredLimit[] {
     return this.select('@cluster IS NULL OR cluster = @cluster', { cluster: cluster ?? null });
+  }
+
+  page(paging: Paging) {
+    return mapPage(selectPage<LimitRow>(this.db, 'limits', '*', paging), toStoredLimit);
+  }
+
+  /** The id of the limit that a run found. */
+  foundBy(runId: string): number | null {
+    return this.db.prepare<[string], number>('SELECT id FROM limits WHERE found_by = ?').pluck().get(runId) ?? null;
   }
 
   get(id: number): StoredLimit | undefined {
@@ -59,23 +73,33 @@ export class LimitStore {
   }
 
   /** In one step, so that a reader never finds the cluster without a limit. */
-  activate(id: number): StoredLimit {
+  activate(id: number, by = localUser()): StoredLimit {
     const swap = this.db.transaction(() => {
-      this.db.prepare('UPDATE limits SET active = 0 WHERE cluster = ? AND active').run(this.require(id).cluster);
-      this.db.prepare('UPDATE limits SET active = 1 WHERE id = ?').run(id);
+      const { cluster } = this.require(id);
+      const previous = this.active(cluster);
+      if (previous?.id !== id) {
+        this.db.prepare('UPDATE limits SET active = 0 WHERE cluster = ? AND active').run(cluster);
+        this.db.prepare('UPDATE limits SET active = 1 WHERE id = ?').run(id);
+        const detail = previous ? `in place of limit ${previous.id}` : null;
+        this.events.add({ by, action: 'activate', cluster, limitId: id, detail });
+      }
       return this.require(id);
     });
     return swap.immediate();
   }
 
   /** Vouches for a provisional limit. Any other stays as it is. */
-  accept(id: number): StoredLimit {
-    const { limit } = this.require(id);
-    if (awaitsAcceptance(limit)) {
-      const accepted: Limit = { ...limit, acceptedAt: new Date().toISOString() };
-      this.db.prepare('UPDATE limits SET body = ? WHERE id = ?').run(JSON.stringify(accepted), id);
-    }
-    return this.require(id);
+  accept(id: number, by = localUser()): StoredLimit {
+    const vouch = this.db.transaction(() => {
+      const { cluster, limit } = this.require(id);
+      if (awaitsAcceptance(limit)) {
+        const accepted: Limit = { ...limit, acceptedAt: new Date().toISOString() };
+        this.db.prepare('UPDATE limits SET body = ? WHERE id = ?').run(JSON.stringify(accepted), id);
+        this.events.add({ by, action: 'accept', cluster, limitId: id });
+      }
+      return this.require(id);
+    });
+    return vouch.immediate();
   }
 
   private select(condition: string, parameters: object): StoredLimit[] {

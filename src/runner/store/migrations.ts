@@ -56,6 +56,49 @@ const MIGRATIONS = [
     PRIMARY KEY (cluster, source, name)
   ) STRICT;
   `,
+  `
+  ALTER TABLE runs ADD COLUMN pace TEXT;
+  ALTER TABLE runs ADD COLUMN idempotency_key TEXT;
+  ALTER TABLE runs ADD COLUMN order_digest TEXT;
+  CREATE UNIQUE INDEX one_run_for_a_key ON runs (idempotency_key);
+  CREATE INDEX running_runs ON runs (status) WHERE status = 'running';
+
+  ALTER TABLE limits ADD COLUMN found_by TEXT;
+  CREATE INDEX limits_by_run ON limits (found_by);
+
+  CREATE TABLE annotations (
+    run_id TEXT PRIMARY KEY REFERENCES runs,
+    claimed_at_ms INTEGER NOT NULL,
+    id INTEGER,
+    ended_at TEXT
+  ) STRICT;
+
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    at TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    action TEXT NOT NULL,
+    cluster TEXT NOT NULL,
+    run_id TEXT,
+    limit_id INTEGER,
+    detail TEXT
+  ) STRICT;
+  CREATE INDEX events_by_run ON events (run_id);
+  CREATE INDEX events_by_limit ON events (limit_id);
+
+  CREATE TABLE history (
+    cluster TEXT NOT NULL,
+    slot_ms INTEGER NOT NULL,
+    at_ms INTEGER NOT NULL,
+    messages REAL,
+    bytes REAL,
+    brokers INTEGER,
+    utilization REAL,
+    handler_idle REAL,
+    isr_shrunk REAL,
+    PRIMARY KEY (cluster, slot_ms, at_ms)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];
 
 /** Only reads, so a database from a newer version is refused unchanged. */

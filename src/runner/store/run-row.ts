@@ -16,6 +16,7 @@ export interface RunRow extends Owner {
   points: string;
   heartbeat_at_ms: number;
   stop_requested: number;
+  pace: string | null;
 }
 
 /** A process that dies cannot write that it did, so `interrupted` is worked out on reading. */

@@ -2,8 +2,11 @@ import type { Database } from 'better-sqlite3';
 import { Failure, UsageError } from '../../core/failure';
 import type { Point } from '../../core/limit/limit';
 import type { Activity, Run, RunStatus, RunWithTrials } from '../../core/run';
+import type { Pace } from '../../core/run-plan';
 import type { Probe, Trial } from '../../core/trial/trial';
+import { type EventStore, localUser } from './events';
 import { isThisProcess, THIS_PROCESS } from './owner';
+import { mapPage, type Paging, selectPage } from './paging';
 import { type RunRow, toRun } from './run-row';
 
 /** Something that a run made in the cluster, and that must be removed even after a crash. */
@@ -12,17 +15,28 @@ export interface Resource {
   name: string;
 }
 
+/** The key that a run was started with, and a digest of what was ordered under it. */
+export interface Idempotency {
+  key: string;
+  digest: string;
+}
+
 type NewRun = Pick<Run, 'id' | 'cluster' | 'clusterId' | 'brokerCount' | 'request' | 'startedBy'>;
 
 export class RunStore {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly events: EventStore,
+  ) {}
 
   /** The run belongs to this process, which must call `heartbeat` from now on. */
-  create(run: NewRun): Run {
+  create(run: NewRun, { pace, idempotency }: { pace?: Pace; idempotency?: Idempotency } = {}): Run {
     this.db
       .prepare(
-        `INSERT INTO runs (id, cluster, cluster_id, broker_count, request, status, started_by, started_at, host, pid, heartbeat_at_ms)
-         VALUES (@id, @cluster, @clusterId, @brokerCount, @request, 'running', @startedBy, @startedAt, @host, @pid, @nowMs)`,
+        `INSERT INTO runs (id, cluster, cluster_id, broker_count, request, status, started_by, started_at,
+           host, pid, heartbeat_at_ms, pace, idempotency_key, order_digest)
+         VALUES (@id, @cluster, @clusterId, @brokerCount, @request, 'running', @startedBy, @startedAt,
+           @host, @pid, @nowMs, @pace, @key, @digest)`,
       )
       .run({
         ...run,
@@ -30,14 +44,17 @@ export class RunStore {
         request: JSON.stringify(run.request),
         startedAt: new Date().toISOString(),
         nowMs: Date.now(),
+        pace: pace ? JSON.stringify(pace) : null,
+        ...(idempotency ?? { key: null, digest: null }),
       });
+    this.events.add({ by: run.startedBy, action: 'start', cluster: run.cluster, runId: run.id });
     return toRun(this.requireRow(run.id));
   }
 
   /** Makes a run that ended early run again, in this process. Of two that try at once, one is refused. */
-  reopen(id: string): RunWithTrials {
+  reopen(id: string, by = localUser()): RunWithTrials {
     const takeOver = this.db.transaction(() => {
-      const { status } = toRun(this.requireRow(id));
+      const { status, cluster } = toRun(this.requireRow(id));
       if (status === 'running' || status === 'completed') {
         throw new Failure('not-resumable', `Run ${id} is ${status}, so it cannot be resumed.`);
       }
@@ -47,6 +64,7 @@ export class RunStore {
              host = @host, pid = @pid, heartbeat_at_ms = @nowMs WHERE id = @id`,
         )
         .run({ ...THIS_PROCESS, nowMs: Date.now(), id });
+      this.events.add({ by, action: 'resume', cluster, runId: id });
       return this.require(id);
     });
     return takeOver.immediate();
@@ -69,6 +87,27 @@ export class RunStore {
       // To SQLite, a negative limit is none.
       { cluster: cluster ?? null, limit: limit ?? -1 },
     );
+  }
+
+  page(paging: Paging) {
+    return mapPage(selectPage<RunRow>(this.db, 'runs', '*', paging), (row) => this.withTrials(toRun(row)));
+  }
+
+  startedWith(key: string): { runId: string; digest: string } | undefined {
+    const query = 'SELECT id AS runId, order_digest AS digest FROM runs WHERE idempotency_key = ?';
+    return this.db.prepare<[string], { runId: string; digest: string }>(query).get(key);
+  }
+
+  /** What tells when a run will end. */
+  course(id: string): { pace: Pace | null; stopRequested: boolean } {
+    const { pace, stop_requested } = this.requireRow(id);
+    return { pace: pace === null ? null : JSON.parse(pace), stopRequested: stop_requested !== 0 };
+  }
+
+  /** On every cluster, newest first. */
+  running(): RunWithTrials[] {
+    const unfinished = this.select("WHERE status = 'running' ORDER BY rowid DESC", {});
+    return unfinished.filter(({ status }) => status === 'running').map((run) => this.withTrials(run));
   }
 
   active(cluster: string): RunWithTrials | undefined {
@@ -111,8 +150,12 @@ export class RunStore {
   }
 
   /** The run's process learns of it at its next heartbeat. */
-  requestStop(id: string): void {
-    this.db.prepare('UPDATE runs SET stop_requested = 1 WHERE id = ?').run(id);
+  requestStop(id: string, by = localUser()): void {
+    const { status, cluster } = toRun(this.requireRow(id));
+    const request = this.db.prepare('UPDATE runs SET stop_requested = 1 WHERE id = ? AND NOT stop_requested');
+    if (request.run(id).changes > 0 && status === 'running') {
+      this.events.add({ by, action: 'stop', cluster, runId: id });
+    }
   }
 
   /** Does nothing to a run that another live process has taken over. */

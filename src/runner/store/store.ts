@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { Failure, messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
+import { AnnotationStore } from './annotations';
+import { EventStore } from './events';
+import { HistoryStore } from './history';
 import { LimitStore } from './limits';
 import { migrate, pendingMigrations } from './migrations';
 import { RunStore } from './runs';
@@ -12,6 +15,9 @@ const BUSY_TIMEOUT_MS = 10_000;
 export interface Store {
   runs: RunStore;
   limits: LimitStore;
+  events: EventStore;
+  annotations: AnnotationStore;
+  history: HistoryStore;
   db: Database;
   close(): void;
 }
@@ -40,7 +46,16 @@ function prepare(db: Database): Store {
   db.pragma('synchronous = NORMAL');
   db.pragma('foreign_keys = ON');
   migrate(db);
-  return { runs: new RunStore(db), limits: new LimitStore(db), db, close: () => void db.close() };
+  const events = new EventStore(db);
+  return {
+    runs: new RunStore(db, events),
+    limits: new LimitStore(db, events),
+    events,
+    annotations: new AnnotationStore(db),
+    history: new HistoryStore(db),
+    db,
+    close: () => void db.close(),
+  };
 }
 
 /** Creates the folder and the database if need be. Any number of processes on one host may have it open. */

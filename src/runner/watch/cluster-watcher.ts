@@ -1,3 +1,4 @@
+import { historyPointOf } from '../../core/history/points';
 import { assess, type Assessment } from '../../core/watch/assess';
 import { type Evidence, Observer } from '../../core/watch/observer';
 import type { WatchedCluster } from '../../core/watch/series-values';
@@ -76,6 +77,10 @@ export class ClusterWatcher {
     this.records.remember(this.observer.roster);
   }
 
+  recordHistory(): void {
+    this.records.addToHistory(historyPointOf(this.assessment));
+  }
+
   summary(): ClusterSummary {
     return summaryOf(this.cluster.name, this.current(), nowMs());
   }
@@ -105,7 +110,7 @@ export class ClusterWatcher {
   }
 
   /** Figures that have grown old since they were judged are not handed out. */
-  private current(): Assessment {
+  current(): Assessment {
     const { dataAtMs, staleAfterMs, atMs } = this.assessment;
     const staleAtMs = (dataAtMs ?? Infinity) + staleAfterMs;
     if (atMs < staleAtMs && nowMs() >= staleAtMs) {
@@ -154,6 +159,7 @@ export class ClusterWatcher {
     const circumstances = {
       limit: resolved?.limit ?? null,
       limitFailure: failure,
+      isSearching: !resolved && this.records.run()?.request.kind === 'search',
       remarks: this.records.takeProblems(),
     };
     return assess(reading, circumstances, this.cluster);

@@ -1,4 +1,6 @@
+import type { HistoryPoint } from '../../core/api/replies';
 import { messageOf, type Problem } from '../../core/failure';
+import { isGap } from '../../core/history/points';
 import type { RunWithTrials } from '../../core/run';
 import type { Roster } from '../../core/watch/roster';
 import { nowMs } from '../clock';
@@ -57,6 +59,12 @@ export class ClusterRecords {
     if (names !== this.saved.names || nowMs() > this.saved.atMs + SAVE_EVERY_MS) {
       this.saved = { atMs: nowMs(), names };
       this.attempt(({ db }) => saveSightings(db, this.cluster, sightings));
+    }
+  }
+
+  addToHistory(point: HistoryPoint): void {
+    if (!isGap(point)) {
+      this.attempt(({ history }) => history.record(this.cluster.name, point));
     }
   }
 

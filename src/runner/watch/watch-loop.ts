@@ -36,6 +36,7 @@ export async function keepWatching(watcher: ClusterWatcher, phase: number, log: 
       }
       const { state, summary } = await watcher.judge();
       watcher.rememberBrokers();
+      watcher.recordHistory();
       topics ??= watcher.queryTopics().finally(() => (topics = null));
       if (state !== lastState) {
         log.info({ cluster, state }, summary);

@@ -1,6 +1,7 @@
 import { Failure, messageOf } from '../../../core/failure';
+import type { Steps } from '../../../core/history/steps';
 import type { Labels } from '../../../core/metrics/selector';
-import type { PrometheusConfig } from '../../config/watch-schema';
+import type { PrometheusServer } from '../../config/watch-schema';
 import { describeStatus, displayUrl, HttpClient } from '../http-client';
 
 /** Seconds since 1970 on the server's clock, and a number as text. */
@@ -26,14 +27,14 @@ function parseEnvelope(text: string): Envelope {
   }
 }
 
-/** The instant query endpoint of Prometheus, or of a server that speaks its API. */
+/** The query endpoints of Prometheus, or of a server that speaks its API. */
 export class PrometheusApi {
   readonly address: string;
   private readonly endpoint: URL;
   private readonly client: HttpClient;
   private readonly headers: Record<string, string>;
 
-  constructor(config: PrometheusConfig) {
+  constructor(config: PrometheusServer) {
     this.endpoint = new URL(config.url);
     this.address = displayUrl(this.endpoint).replace(/\/$/, '');
     this.endpoint.pathname = `${this.endpoint.pathname.replace(/(\/api\/v1(\/query)?)?\/*$/, '')}/api/v1/query`;
@@ -41,12 +42,26 @@ export class PrometheusApi {
     this.headers = { 'accept-encoding': 'gzip', ...(config.tenant && { [config.tenantHeader]: config.tenant }) };
   }
 
-  async query(query: string): Promise<Series[]> {
+  query(query: string): Promise<Series[]> {
+    return this.ask(this.endpoint, { query });
+  }
+
+  queryRange(query: string, { fromMs, toMs, stepMs }: Steps): Promise<Series[]> {
+    const endpoint = new URL(this.endpoint);
+    endpoint.pathname += '_range';
+    return this.ask(endpoint, { query, start: String(fromMs / 1000), end: String(toMs / 1000), step: `${stepMs}ms` });
+  }
+
+  close(): void {
+    this.client.close();
+  }
+
+  private async ask(endpoint: URL, fields: Record<string, string>): Promise<Series[]> {
     const pieces: string[] = [];
     try {
-      const form = new URLSearchParams({ query });
+      const form = new URLSearchParams(fields);
       const request = { form, headers: this.headers, onText: (text: string) => pieces.push(text) };
-      const { status } = await this.client.send(this.endpoint, request);
+      const { status } = await this.client.send(endpoint, request);
       const { data, error, status: outcome } = parseEnvelope(pieces.join(''));
       if (outcome === 'success' && Array.isArray(data?.result)) {
         return data.result as Series[];
@@ -65,9 +80,5 @@ export class PrometheusApi {
         `Cannot query Prometheus at ${this.address}: ${messageOf(error).replace(/\.$/, '')}.`,
       );
     }
-  }
-
-  close(): void {
-    this.client.close();
   }
 }

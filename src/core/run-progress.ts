@@ -1,0 +1,66 @@
+import type { RunBracket } from './api/replies';
+import type { RunWithTrials } from './run';
+import type { Pace } from './run-plan';
+import { readBracket } from './search/bracket';
+import { aimsOf, belongsTo } from './search/goal';
+import { clamp } from './statistics';
+
+/** A search takes its aims in order, so all before the one that it has reached are settled. */
+function reachedAim({ request, trials, points, activity, status }: RunWithTrials) {
+  const aims = request.kind === 'search' ? aimsOf(request) : [];
+  const steps = [...trials, ...(activity?.trial ? [activity.trial] : [])];
+  const latest = aims.findLastIndex((aim) => steps.some(belongsTo(aim)));
+  return { aims, reached: status === 'completed' ? aims.length : Math.max(points.length, latest) };
+}
+
+export function bracketsOf(run: RunWithTrials): RunBracket[] {
+  const { aims, reached } = reachedAim(run);
+  return aims.map((aim, index) => {
+    const trials = run.trials.filter(belongsTo(aim));
+    const { low = null, high = null } = readBracket(trials, trials[0]?.connectionsPerProducer ?? 1, Infinity);
+    const state = index < reached ? 'settled' : index === reached ? 'searching' : 'waiting';
+    return { target: aim.target, messageBytes: aim.messageBytes, state, low, high };
+  });
+}
+
+/** How long the trial or the opening warm-up that is under way has lasted. */
+function secondsIntoStep({ activity }: RunWithTrials, pace: Pace, nowMs: number) {
+  const seconds = activity?.since ? Math.max(0, nowMs - Date.parse(activity.since)) / 1000 : 0;
+  const intoTrial = activity?.phase === 'observation' ? pace.warmUpSeconds + seconds : seconds;
+  return {
+    trial: activity?.trial ? intoTrial : 0,
+    opening: activity?.phase === 'warming-cluster' ? seconds : activity?.trial ? Infinity : 0,
+  };
+}
+
+function secondsOfWorkLeft(run: RunWithTrials, pace: Pace, nowMs: number): number {
+  const { trialSeconds, confirmationSeconds, trialsPerAim } = pace;
+  const into = secondsIntoStep(run, pace, nowMs);
+  if (run.request.kind === 'load') {
+    return run.trials.length > 0 ? 0 : Math.max(0, trialSeconds - into.trial);
+  }
+  const { aims, reached } = reachedAim(run);
+  const aim = aims[reached];
+  if (!aim) {
+    return 0;
+  }
+  const opening = run.trials.length > 0 ? 0 : Math.max(0, pace.openingSeconds - into.opening);
+  const short = run.activity?.trial?.long === false ? 1 : 0;
+  // An aim that has had its usual number of trials still needs the one under way, and its confirmation.
+  const trialsLeft = Math.max(short, trialsPerAim - run.trials.filter(belongsTo(aim)).length);
+  const present = run.activity?.trial?.long
+    ? Math.max(0, confirmationSeconds - into.trial)
+    : trialsLeft * trialSeconds - Math.min(into.trial, trialSeconds) + confirmationSeconds;
+  return opening + present + (aims.length - reached - 1) * (trialsPerAim * trialSeconds + confirmationSeconds);
+}
+
+/** Counts the work that is left, and not the clock, so a resumed or slow run does not read as done. */
+export function progressOf(run: RunWithTrials, pace: Pace | null, nowMs: number) {
+  if (run.status === 'completed' || !pace) {
+    return { secondsLeft: null, doneRatio: run.status === 'completed' ? 1 : 0 };
+  }
+  const left = secondsOfWorkLeft(run, pace, nowMs);
+  const whole = secondsOfWorkLeft({ ...run, trials: [], points: [], activity: null }, pace, nowMs);
+  const secondsLeft = run.activity?.phase === 'cleaning-up' ? 0 : Math.round(left);
+  return { secondsLeft: run.status === 'running' ? secondsLeft : null, doneRatio: clamp(1 - left / whole, 0, 1) };
+}

@@ -1,0 +1,60 @@
+import { MAX_LIMIT_FILE_BYTES } from '../../../core/api/requests';
+import { Failure } from '../../../core/failure';
+import { formatBytes } from '../../../core/units';
+import { decodeText } from '../../config/text-file';
+import { parseLimitFile } from '../../limits/limit-file';
+import type { StoredLimit } from '../../store/limits';
+import { mapPage } from '../../store/paging';
+import { type Call, type Handlers, watcherOf } from './contract';
+import { limitRow } from './rows';
+
+function storedLimit({ store, id }: Call): StoredLimit {
+  const stored = /^\d{1,15}$/.test(id) ? store().limits.get(Number(id)) : undefined;
+  if (!stored) {
+    throw new Failure('unknown-limit', `There is no limit "${id}".`);
+  }
+  return stored;
+}
+
+type Names = 'limits' | 'exportLimit' | 'importLimit' | 'activateLimit' | 'acceptLimit' | 'events';
+
+export const limitHandlers: Handlers<Names> = {
+  limits: (call, paging) => mapPage(call.store().limits.page(paging), (stored) => limitRow(call, stored)),
+
+  exportLimit(call) {
+    const { id, cluster, limit } = storedLimit(call);
+    call.store().events.add({ by: call.caller.name, action: 'export', cluster, limitId: id });
+    const fileName = `limit-${id}-${cluster.replace(/[^\w-]+/g, '_')}.json`;
+    return { fileName, text: `${JSON.stringify(limit, null, 2)}\n` };
+  },
+
+  importLimit(call, { cluster, fileName, text, activate }) {
+    const source = watcherOf(call, cluster).cluster.limit;
+    if (source) {
+      const where =
+        'from' in source
+          ? `${source.from}. Import it for that cluster`
+          : "a file on the runner's host. Replace that file";
+      throw new Failure('limit-elsewhere', `The config gives ${cluster} the limit of ${where}.`);
+    }
+    const bytes = Buffer.from(text);
+    if (bytes.length > MAX_LIMIT_FILE_BYTES) {
+      throw new Failure('too-large', `${fileName} is larger than ${formatBytes(MAX_LIMIT_FILE_BYTES)}.`);
+    }
+    const limit = parseLimitFile(fileName, decodeText(bytes));
+    const { db, limits, events } = call.store();
+    const by = call.caller.name;
+    const add = db.transaction(() => {
+      const added = limits.add(cluster, limit);
+      events.add({ by, action: 'import', cluster, limitId: added.id, detail: fileName });
+      return activate ? limits.activate(added.id, by) : added;
+    });
+    return limitRow(call, add.immediate());
+  },
+
+  activateLimit: (call) => limitRow(call, call.store().limits.activate(storedLimit(call).id, call.caller.name)),
+
+  acceptLimit: (call) => limitRow(call, call.store().limits.accept(storedLimit(call).id, call.caller.name)),
+
+  events: ({ store }, paging) => store().events.page(paging),
+};

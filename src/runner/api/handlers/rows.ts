@@ -1,0 +1,43 @@
+import type { LimitRow, RunDetail, RunRow } from '../../../core/api/replies';
+import type { RunWithTrials } from '../../../core/run';
+import { bracketsOf, progressOf } from '../../../core/run-progress';
+import { usersOf } from '../../limits/resolve';
+import type { StoredLimit } from '../../store/limits';
+import type { Store } from '../../store/store';
+import type { Parts } from './contract';
+
+export function limitRow({ config, store }: Parts, stored: StoredLimit): LimitRow {
+  const { trials, ...limit } = stored.limit;
+  return { ...stored, limit, usedBy: usersOf(config, stored), events: store().events.about('limit_id', stored.id) };
+}
+
+export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
+  const { trials, ...run } = withTrials;
+  const { pace, stopRequested } = store.runs.course(run.id);
+  return {
+    ...run,
+    ...progressOf(withTrials, pace, Date.now()),
+    trialCount: trials.length,
+    isStopping: run.status === 'running' && stopRequested,
+    canResume: run.request.kind === 'search' && run.status !== 'running' && run.status !== 'completed',
+    limitId: store.limits.foundBy(run.id),
+    annotation: store.annotations.of(run.id),
+  };
+}
+
+export function runningRows(store: Store): RunRow[] {
+  return store.runs.running().map((run) => runRow(store, run));
+}
+
+export function runDetail(parts: Parts, id: string): RunDetail {
+  const store = parts.store();
+  const run = store.runs.require(id);
+  const row = runRow(store, run);
+  return {
+    ...row,
+    trials: run.trials,
+    brackets: bracketsOf(run),
+    limit: row.limitId === null ? null : limitRow(parts, store.limits.require(row.limitId)),
+    events: store.events.about('run_id', id),
+  };
+}

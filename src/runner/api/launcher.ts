@@ -1,0 +1,116 @@
+import { createHash } from 'node:crypto';
+import type { Logger } from 'pino';
+import type { Plan } from '../../core/api/replies';
+import { type RunOrder, toRunRequest } from '../../core/api/run-order';
+import { Failure, messageOf } from '../../core/failure';
+import type { RunRequest } from '../../core/run';
+import type { ClusterConfig } from '../config/schema';
+import type { PlannedRun } from '../runs/conduct';
+import { Stop } from '../runs/guards';
+import { planLoadRun } from '../runs/load-run';
+import { resumption } from '../runs/resumption';
+import { planSearchRun } from '../runs/search-run';
+import { type Site, withSite } from '../runs/site';
+import type { Idempotency } from '../store/runs';
+import type { Store } from '../store/store';
+import { defaultWorkers } from '../workers/default-count';
+
+type How = { by: string; idempotency?: Idempotency; resumeId?: string };
+
+function planRun(site: Site, request: RunRequest): Promise<PlannedRun<unknown>> {
+  return request.kind === 'search' ? planSearchRun(site, request) : planLoadRun(site, request);
+}
+
+function requestFor(order: RunOrder) {
+  return ({ cluster }: Site) => toRunRequest(order, cluster.brokerIds.length, defaultWorkers());
+}
+
+/** Conducts runs inside `serve`, by the same code as the command line. Each method answers once the run has its id. */
+export class Launcher {
+  private readonly stopping = new AbortController();
+  private readonly conducted = new Set<Promise<unknown>>();
+  /** By idempotency key, until the store has it. */
+  private readonly starting = new Map<string, { digest: string; runId: Promise<string> }>();
+
+  constructor(
+    private readonly store: () => Store,
+    private readonly log: Logger,
+  ) {}
+
+  plan(cluster: ClusterConfig, order: RunOrder): Promise<Plan> {
+    this.assertFree(cluster);
+    return withSite(cluster, async (site) => {
+      const request = requestFor(order)(site);
+      const { seconds, diskBytesPerBroker, highestBytesPerSecond, budgetBytesPerBroker } = await planRun(site, request);
+      const expected = { seconds, diskBytesPerBroker, highestBytesPerSecond, budgetBytesPerBroker };
+      return { ...expected, clusterId: site.cluster.id, brokerCount: site.cluster.brokerIds.length, request };
+    });
+  }
+
+  /** Nothing is awaited before the key is taken, so requests that arrive together share one run. */
+  async start(cluster: ClusterConfig, order: RunOrder, key: string, by: string): Promise<string> {
+    const digest = createHash('sha256')
+      .update(JSON.stringify([cluster.name, order]))
+      .digest('hex');
+    const earlier = this.starting.get(key) ?? this.store().runs.startedWith(key);
+    if (earlier && earlier.digest !== digest) {
+      throw new Failure('key-reused', 'This idempotencyKey has started another test. Make a new one.');
+    }
+    if (earlier) {
+      return earlier.runId;
+    }
+    this.assertFree(cluster);
+    const runId = this.launch(cluster, requestFor(order), { by, idempotency: { key, digest } });
+    this.starting.set(key, { digest, runId });
+    return runId.finally(() => this.starting.delete(key));
+  }
+
+  resume(cluster: ClusterConfig, runId: string, by: string): Promise<string> {
+    const request = resumption(this.store().runs.require(runId));
+    this.assertFree(cluster);
+    return this.launch(cluster, request, { by, resumeId: runId });
+  }
+
+  /** Stops every run of this process, and waits until they have cleaned up. */
+  async stop(): Promise<void> {
+    this.stopping.abort(new Stop('The runner was shut down.'));
+    await Promise.all(this.conducted);
+  }
+
+  /** Only an early answer. What keeps two runs apart is the lock in the cluster. */
+  private assertFree({ name }: ClusterConfig): void {
+    this.stopping.signal.throwIfAborted();
+    const run = this.store().runs.active(name);
+    if (run) {
+      throw new Failure(
+        'cluster-busy',
+        `${name} is being loaded by run ${run.id} of ${run.startedBy}. Wait for it or stop it.`,
+      );
+    }
+  }
+
+  private launch(cluster: ClusterConfig, requestOf: (site: Site) => RunRequest, how: How): Promise<string> {
+    const { signal } = this.stopping;
+    const log = this.log.child({ cluster: cluster.name });
+    const reporter = { activity() {}, trial() {}, log: (message: string) => log.info(message) };
+    return new Promise((resolve, reject) => {
+      const onBegun = (runId: string) => {
+        log.info(`${how.by} ${how.resumeId ? 'resumed' : 'started'} run ${runId}.`);
+        resolve(runId);
+      };
+      const ended = withSite(cluster, async (site) => {
+        const plan = await planRun(site, requestOf(site));
+        signal.throwIfAborted();
+        await plan.conduct({ ...how, store: this.store(), reporter, signal, onBegun });
+        log.info('The run is complete.');
+      })
+        .catch((error: unknown) => {
+          log.warn(error instanceof Error && !(error instanceof Failure) ? error.stack : messageOf(error));
+          // Without effect once the run has begun: the store has its reason then.
+          reject(error);
+        })
+        .finally(() => this.conducted.delete(ended));
+      this.conducted.add(ended);
+    });
+  }
+}

@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { History } from '../../core/api/replies';
+import { Failure, messageOf } from '../../core/failure';
+import { isGap } from '../../core/history/points';
+import type { Range } from '../../core/history/steps';
+import { nowMs } from '../clock';
+import type { ClusterConfig, Config } from '../config/schema';
+import { PrometheusApi } from '../metrics/prometheus/api';
+import type { Store } from '../store/store';
+import { historyFromPrometheus } from './from-prometheus';
+import { historyFromStore } from './from-store';
+
+/** Shorter than a page's own patience, so that the store's answer still arrives. */
+const PATIENCE_MS = 5000;
+
+async function tooSlow({ address }: PrometheusApi): Promise<never> {
+  await sleep(PATIENCE_MS, undefined, { ref: false });
+  throw new Failure('prometheus-unreachable', `Prometheus at ${address} did not answer in ${PATIENCE_MS / 1000} s.`);
+}
+
+/** From Prometheus if one is configured and has any, otherwise from the store, which records in either case. */
+export async function readHistory(config: Config, store: () => Store, cluster: ClusterConfig, asked: Range) {
+  const range = { ...asked, toMs: Math.min(asked.toMs, nowMs()) };
+  const fromStore = (note: string | null): History => ({ ...historyFromStore(store(), cluster, range), note });
+  const server = config.history.prometheus ?? cluster.metrics.prometheus;
+  if (!server || range.toMs <= range.fromMs) {
+    return fromStore(null);
+  }
+  const api = new PrometheusApi(server);
+  let note = `Prometheus at ${api.address} has none of the runner's series for this time. Does it scrape the runner?`;
+  try {
+    const history = await Promise.race([historyFromPrometheus(api, cluster, range), tooSlow(api)]);
+    if (!history.points.every(isGap)) {
+      return history;
+    }
+  } catch (error) {
+    note = messageOf(error);
+  } finally {
+    api.close();
+  }
+  return fromStore(note);
+}
