@@ -9,17 +9,33 @@ const stamp = (manifest) =>
 module.exports = {
   mode: 'production',
   context: __dirname,
-  entry: { module: './src/module.tsx' },
-  // Grafana loads one AMD file. There is no code splitting, because lazy chunks go missing during an upgrade.
+  entry: { module: './src/module.tsx', 'panel/module': './src/panel/module.tsx' },
+  // Grafana loads one AMD file for each plugin. There is no code splitting, because lazy chunks go missing during an upgrade.
   output: { path: path.join(__dirname, 'dist', id), library: { type: 'amd' }, uniqueName: id, clean: true },
   // Grafana supplies these. The JSX runtime must be its own too, since Grafana 12 and 13 run different Reacts.
-  externals: ['react', 'react/jsx-runtime', 'react-router', 'rxjs', '@emotion/css', '@grafana/data', '@grafana/runtime', '@grafana/ui'],
+  externals: [
+    'react',
+    'react/jsx-runtime',
+    'react-router',
+    'rxjs',
+    '@emotion/css',
+    '@grafana/data',
+    '@grafana/runtime',
+    '@grafana/ui',
+  ],
   resolve: { extensions: ['.ts', '.tsx', '.js'] },
   module: { rules: [{ test: /\.tsx?$/, loader: 'esbuild-loader', options: { target: 'es2022' } }] },
   devtool: 'source-map',
   plugins: [
     new CopyPlugin({
-      patterns: [{ from: 'src/plugin.json', transform: stamp }, { from: 'src/img', to: 'img' }, 'LICENSE'],
+      patterns: [
+        { from: 'src/plugin.json', transform: stamp },
+        { from: 'src/panel/plugin.json', to: 'panel', transform: stamp },
+        { from: 'src/img', to: 'img' },
+        { from: 'src/img/logo.svg', to: 'panel/img' },
+        { from: 'provisioning/dashboards', to: 'dashboards' },
+        'LICENSE',
+      ],
     }),
   ],
   stats: 'errors-warnings',

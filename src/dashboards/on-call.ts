@@ -1,0 +1,143 @@
+import * as common from '@grafana/grafana-foundation-sdk/common';
+import * as dashboard from '@grafana/grafana-foundation-sdk/dashboard';
+import { SERIES, type SeriesKey } from '../core/watch/series';
+import { INPUTS } from '../panel/inputs';
+import safeRegion from '../panel/plugin.json';
+import app from '../plugin.json';
+import { DATASOURCE, figure, frame, graph, query, STATE_WORDS, stateTimeline } from './parts';
+import { Queries } from './promql';
+import { joinedTable, PERCENT } from './table';
+
+export const ON_CALL_UID = 'kafka-headroom-on-call';
+
+const one = new Queries('cluster="$cluster"');
+/** A graph of a hundred brokers cannot be read, so each step keeps its worst few. */
+const WORST_BROKERS = 10;
+
+function clusterPicker() {
+  return new dashboard.QueryVariableBuilder('cluster')
+    .label('Cluster')
+    .datasource(DATASOURCE)
+    .query(`label_values(${SERIES.clusterInfo.name}, cluster)`)
+    .refresh(dashboard.VariableRefresh.OnTimeRangeChanged)
+    .sort(dashboard.VariableSort.AlphabeticalAsc);
+}
+
+function headline() {
+  const now = (title: string, description: string, expr: string, legend?: string) =>
+    figure(title, description)
+      .withTarget(query('now', expr, legend).instant())
+      .span(4);
+  const share = (...args: Parameters<typeof now>) =>
+    now(...args)
+      .unit(PERCENT.unit)
+      .decimals(0);
+  return [
+    now(
+      'State',
+      'The first that applies of congested, near limit, degraded, unknown, low headroom and OK.',
+      one.state(),
+    )
+      .mappings(STATE_WORDS)
+      .colorMode(common.BigValueColorMode.Value),
+    share('Utilization', "The mean broker's traffic as a share of the limit.", one.now('utilization')),
+    share('Busiest broker', 'Its utilization.', `topk(1, ${one.now('brokerUtilization')})`, '{{broker}}').textMode(
+      common.BigValueTextMode.ValueAndName,
+    ),
+    share('One broker lost', 'The utilization with one broker fewer.', one.now('utilizationAfterLoss')),
+    share(
+      'Binds',
+      'The part of the limit that is nearest: the boundary, bytes out or batches.',
+      `topk(1, ${one.words('partUtilization', 'kind')})`,
+      '{{kind}}',
+    ).textMode(common.BigValueTextMode.ValueAndName),
+    now('Data age', "The age of the brokers' newest metrics.", one.dataAge()).unit('s').decimals(0),
+  ];
+}
+
+function chart() {
+  const targets = INPUTS.map(({ key, overTime }) => {
+    const target = query(key, one.raw(key));
+    return overTime ? target.rangeAndInstant() : target.instant();
+  });
+  return new dashboard.PanelBuilder().type(safeRegion.id).title('Safe region').datasource(DATASOURCE).targets(targets);
+}
+
+function brokers() {
+  return joinedTable(
+    'Brokers, busiest first',
+    [
+      { title: 'Broker', label: 'broker' },
+      { title: 'Presence', expr: one.word('brokerPresence', 'presence'), label: 'presence' },
+      { title: 'Utilization', expr: one.now('brokerUtilization'), options: PERCENT },
+      { title: 'Handlers idle', expr: one.now('brokerHandlerIdle', 'min'), options: PERCENT },
+      { title: 'Under-replicated', expr: one.now('brokerUnderReplicated') },
+    ],
+    { by: 'Utilization', descending: true },
+  );
+}
+
+function findings() {
+  return joinedTable(
+    'Problems and blind spots',
+    [{ title: 'Code', expr: one.words('problem', 'code'), label: 'code' }],
+    {
+      by: 'Code',
+      descending: false,
+    },
+  ).noValue('None reported');
+}
+
+function graphs() {
+  const bound = (legend: string, key: SeriesKey, stricter: 'min' | 'max' = 'min'): [string, string] => [
+    legend,
+    one.now(key, stricter),
+  ];
+  return [
+    graph(
+      'Utilization',
+      PERCENT.unit,
+      {
+        cluster: ['Mean broker', one.peak('utilization')],
+        busiest: ['Busiest broker', one.peak('brokerUtilization', 'max', 'cluster')],
+      },
+      { nearLimit: bound('Near limit', 'nearLimitThreshold'), line: bound('Headroom line', 'headroomLineThreshold') },
+    ),
+    graph(
+      'Bytes in per broker',
+      'Bps',
+      { bytes: ['Mean broker', one.peak('bytes')] },
+      { boundary: bound('Boundary', 'boundaryBytes'), line: bound('Headroom line', 'headroomLineBytes') },
+    ),
+    graph(
+      'Request handlers idle',
+      PERCENT.unit,
+      { brokers: ['{{broker}}', `bottomk(${WORST_BROKERS}, ${one.peak('brokerHandlerIdle', 'min')})`] },
+      {
+        congested: bound('Congested under', 'handlerIdleThreshold', 'max'),
+        warning: bound('Warning under', 'handlerIdleWarningThreshold', 'max'),
+      },
+    ).max(1),
+    graph(
+      'Share of the window with a shrunk in-sync replica set',
+      PERCENT.unit,
+      { shrunk: ['Shrunk', one.peak('isrShrunk')] },
+      { congested: bound('Congested over', 'isrShrunkThreshold') },
+    ).max(1),
+    graph('Top topics, whole cluster', 'Bps', { topics: ['{{topic}}', one.peak('topicBytes', 'max', 'topic')] }),
+  ];
+}
+
+export function onCallDashboard() {
+  const board = frame('Kafka Headroom: on call', ON_CALL_UID, one, `/a/${app.id}?cluster=\${cluster:percentencode}`)
+    .description('Whether one Kafka cluster is at its limit, which broker, and why.')
+    .time({ from: 'now-1h', to: 'now' })
+    .withVariable(clusterPicker());
+  headline().forEach((panel) => board.withPanel(panel));
+  board
+    .withPanel(chart().span(14).height(14))
+    .withPanel(brokers().span(10).height(14))
+    .withPanel(stateTimeline(one).span(24).height(4));
+  graphs().forEach((panel) => board.withPanel(panel));
+  return board.withPanel(findings().span(12).height(8)).build();
+}

@@ -1,0 +1,58 @@
+import { identityOf, Selectors } from '../core/alerts/promql';
+import type { SeriesKey } from '../core/watch/series';
+import { STATES } from '../core/watch/status';
+
+/** The states, and last a cluster that no runner reports any more. A query gives a state as its place here. */
+export const SHOWN_STATES = [...STATES, 'no-runner'] as const;
+export type ShownState = (typeof SHOWN_STATES)[number];
+
+/** Worst first, with a lost runner next to unknown, so that a table sorted by this puts neither among the calm. */
+export function stateCode(state: ShownState): number {
+  return state === 'no-runner' ? STATES.indexOf('unknown') - 0.5 : STATES.indexOf(state);
+}
+
+/** Every query gives one series for a cluster or broker however many runners report it, and takes the worse figure. */
+export class Queries extends Selectors {
+  now(key: SeriesKey, worse: 'max' | 'min' = 'max', matcher?: string): string {
+    return `${worse} by (${identityOf(key)}) (${this.raw(key, matcher)})`;
+  }
+
+  /** The worst of each step, so that a long range hides no peak. A step may be too short to hold a sample. */
+  peak(key: SeriesKey, worse: 'max' | 'min' = 'max', by = identityOf(key)): string {
+    return `${worse} by (${by}) (${worse}_over_time(${this.raw(key)}[$__interval]) or ${this.raw(key)})`;
+  }
+
+  /** The series of an `_info` kind, by the label that holds its word. */
+  words(key: SeriesKey, label: string): string {
+    return `max by (${identityOf(key)}, ${label}) (${this.raw(key)})`;
+  }
+
+  /** One word for each cluster or broker, also while two runners disagree. */
+  word(key: SeriesKey, label: string): string {
+    return `topk by (${identityOf(key)}) (1, ${this.words(key, label)})`;
+  }
+
+  busiestBroker(): string {
+    return `max by (cluster) (${this.raw('brokerUtilization')})`;
+  }
+
+  state(): string {
+    const gone = `max by (cluster) (last_over_time(${this.raw('clusterInfo')}[$__range]))`;
+    return `${this.worstState((series) => series)} or ${stateCode('no-runner')} * ${gone}`;
+  }
+
+  stateOverTime(): string {
+    return this.worstState((series) => `(max_over_time(${series}[$__interval]) or ${series})`);
+  }
+
+  /** Prometheus repeats a series' last sample for up to five minutes, so the time since that sample counts too. */
+  dataAge(): string {
+    const age = this.raw('metricsAge');
+    return `min by (cluster) (${age} + time() - timestamp(${age}))`;
+  }
+
+  private worstState(read: (series: string) => string): string {
+    const codes = STATES.map((state) => `${stateCode(state)} * (${read(this.raw('state', `state="${state}"`))} == 1)`);
+    return `min by (cluster) (${codes.join(' or ')})`;
+  }
+}

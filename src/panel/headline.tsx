@@ -1,0 +1,45 @@
+import { css } from '@emotion/css';
+import type { GrafanaTheme2 } from '@grafana/data';
+import { Badge, Icon, useStyles2, useTheme2 } from '@grafana/ui';
+import { colorOf, STATE_LOOKS } from '../app/components/states';
+import { formatPercent } from '../core/units';
+import type { Reading } from './reading';
+
+interface Props {
+  cluster: string | undefined;
+  reading: Reading;
+  isLive: boolean;
+  notes: string[];
+}
+
+export function Headline({ cluster, reading: { state, utilization }, isLive, notes }: Props) {
+  const styles = useStyles2(getStyles);
+  const { word, icon, tone } = STATE_LOOKS[state ?? 'unknown'];
+  const color = colorOf(isLive ? tone : 'neutral', useTheme2());
+  const share =
+    utilization && `at ${formatPercent(utilization.value)} of its limit${utilization.isSoft ? ' (soft)' : ''}`;
+  return (
+    <div data-testid="panel-headline">
+      <div className={styles.line}>
+        <strong style={{ color }}>
+          <Icon name={icon} /> {word}
+        </strong>
+        <span>{[cluster, share].filter(Boolean).join(' ')}</span>
+        {!isLive && <Badge color="darkgrey" icon="history" text="Not live" />}
+      </div>
+      {notes.length > 0 && <div className={styles.notes}>{notes.join(' ')}</div>}
+    </div>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) => ({
+  line: css({
+    display: 'flex',
+    flexWrap: 'wrap',
+    alignItems: 'center',
+    gap: theme.spacing(0, 1),
+    overflowWrap: 'anywhere',
+    strong: { fontSize: theme.typography.h5.fontSize, fontWeight: theme.typography.fontWeightMedium },
+  }),
+  notes: css({ color: theme.colors.warning.text, fontSize: theme.typography.bodySmall.fontSize }),
+});

@@ -1,0 +1,27 @@
+import type { SeriesKey } from '../core/watch/series';
+
+interface Input {
+  /** Also the name that a query can be given, if its results do not show what they are. */
+  key: SeriesKey;
+  /** What the panel lacks without it. */
+  gives: string;
+  /** Needed over the whole range, and not only at its end. */
+  overTime?: true;
+  optional?: true;
+}
+
+/** The series that the panel reads. Without the state and the parts, a dot in the safe region could hide an overload. */
+export const INPUTS = [
+  { key: 'messages', gives: 'the dot and its trail', overTime: true },
+  { key: 'bytes', gives: 'the dot and its trail', overTime: true },
+  { key: 'limitPoint', gives: 'the boundary', overTime: true },
+  { key: 'headroomLineThreshold', gives: 'the headroom line', overTime: true },
+  { key: 'evaluatedAt', gives: 'whether the data is live' },
+  { key: 'state', gives: 'the state, congestion included' },
+  { key: 'partUtilization', gives: 'the utilization and what binds it' },
+  { key: 'softUtilization', gives: 'whether the utilization is soft', optional: true },
+  { key: 'brokerMessages', gives: 'a dot per broker', optional: true },
+  { key: 'brokerBytes', gives: 'a dot per broker', optional: true },
+  { key: 'brokers', gives: 'the one-broker line', optional: true },
+  { key: 'loadTestRunning', gives: 'a note during a load test', optional: true },
+] satisfies Input[] as readonly Input[];

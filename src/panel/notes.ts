@@ -1,0 +1,39 @@
+import { RATIO_NAMES } from '../app/cluster/ratio-names';
+import type { Reading } from './reading';
+
+export interface Moment {
+  isLive: boolean;
+  /** The range ends well after now. */
+  endsInFuture: boolean;
+  formatTime(atMs: number): string;
+}
+
+function aboutAge(
+  { judgedAtMs, traffic, trail }: Reading,
+  { isLive, endsInFuture, formatTime }: Moment,
+): string | false {
+  const last = trail.at(-1);
+  const lastKnown = last ? ` Traffic was last known at ${formatTime(last.atMs)}.` : '';
+  if (judgedAtMs === null) {
+    return endsInFuture
+      ? 'The time range ends in the future, where an instant query finds nothing. End it at now.'
+      : `No runner was reporting at the end of this time range.${lastKnown}`;
+  }
+  if (!traffic) {
+    return `The runner does not know the traffic.${lastKnown}`;
+  }
+  return !isLive && `As of ${formatTime(judgedAtMs)}.`;
+}
+
+/** What the picture alone would hide. */
+export function notesOn(reading: Reading, moment: Moment): string[] {
+  const { utilization, limit, isLoadTested } = reading;
+  const binds = utilization?.kind ?? 'boundary';
+  return [
+    aboutAge(reading, moment),
+    binds !== 'boundary' && `${RATIO_NAMES[binds] ?? binds} bind: there is less room than the dot suggests.`,
+    isLoadTested && 'A load test is running.',
+    limit?.isDisputed && 'The runners hold different limits. The lower is drawn.',
+    limit?.changedAtMs && `The limit changed at ${moment.formatTime(limit.changedAtMs)}. Earlier traffic had another.`,
+  ].filter((note) => typeof note === 'string');
+}

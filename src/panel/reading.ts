@@ -1,0 +1,121 @@
+import type { Ratio, RatioKind } from '../core/limit/ratio';
+import type { Labels } from '../core/metrics/selector';
+import { maxBy, minBy } from '../core/statistics';
+import type { SeriesKey } from '../core/watch/series';
+import { type State, STATES, type TrafficSample } from '../core/watch/status';
+import { type Answers, highestByTime, type Line, newestMs } from './frames';
+import { type DrawnLimit, newestLimit } from './limits';
+
+/** Decides between two runners' limits while there is no traffic to give a size. */
+const USUAL_MESSAGE_BYTES = 1000;
+
+/** What the queries say of one cluster. All but the trail, the limit and the line holds for the end of the range. */
+export interface Reading {
+  /** When a runner last judged the cluster. Null if none was at work at the end of the range. */
+  judgedAtMs: number | null;
+  state: State | null;
+  utilization: (Pick<Ratio, 'kind' | 'value'> & { isSoft: boolean }) | null;
+  traffic: TrafficSample | null;
+  brokers: Array<{ name: string; messagesPerSecond: number; bytesPerSecond: number }>;
+  /** Brokers that are not down. */
+  runningBrokers: number | null;
+  isLoadTested: boolean;
+  trail: TrafficSample[];
+  limit: DrawnLimit | null;
+  headroomRatio: number | null;
+}
+
+interface Sample {
+  labels: Labels;
+  value: number;
+}
+
+const newestSamples = (lines: Line[]): Sample[] => {
+  const atMs = newestMs(lines);
+  return lines
+    .filter(({ lastMs }) => lastMs === atMs)
+    .map(({ labels, samples }) => ({ labels, value: samples.get(atMs)! }));
+};
+const highest = (samples: Sample[]) => maxBy(samples, ({ value }) => value);
+
+function highestBy(label: string, samples: Sample[]): Map<string, number> {
+  return new Map(
+    samples.toSorted((a, b) => a.value - b.value).map(({ labels, value }) => [labels[label] ?? '', value]),
+  );
+}
+
+/**
+ * The runners at work at the end of the range. Prometheus can repeat a vanished series for five minutes, so this goes
+ * by the time that each runner gives itself, and not by the time of the sample.
+ */
+function findRunners(answers: Answers, endMs: number, staleAfterMs: number) {
+  const judgedAt = ({ samples, lastMs }: Line) => samples.get(lastMs)! * 1000;
+  const all = answers.linesOf('evaluatedAt');
+  const working = all.filter(
+    (line) =>
+      line.lastMs === newestMs(all) &&
+      // Instant queries are sent in whole seconds.
+      endMs - line.lastMs <= line.stepMs + 1000 &&
+      line.lastMs - judgedAt(line) <= staleAfterMs,
+  );
+  const isIdle = (runner: string) =>
+    [all, working].filter((lines) => lines.some((line) => line.runner === runner)).length === 1;
+  return {
+    judgedAtMs: working.length > 0 ? Math.max(...working.map(judgedAt)) : null,
+    /** A series that ended before the runner's last sample has become unknown. */
+    isCurrent: (line: Line) => working.length > 0 && line.lastMs >= newestMs(working) && !isIdle(line.runner),
+    isIdle,
+  };
+}
+
+function trailOf(answers: Answers): TrafficSample[] {
+  const bytes = highestByTime(answers.linesOf('bytes'));
+  return [...highestByTime(answers.linesOf('messages'))]
+    .flatMap(([atMs, messagesPerSecond]) =>
+      bytes.has(atMs) ? { atMs, messagesPerSecond, bytesPerSecond: bytes.get(atMs)! } : [],
+    )
+    .sort((a, b) => a.atMs - b.atMs);
+}
+
+export function readCluster(answers: Answers, endMs: number, staleAfterMs: number): Reading {
+  const { judgedAtMs, isCurrent, isIdle } = findRunners(answers, endMs, staleAfterMs);
+  const current = (key: SeriesKey) => newestSamples(answers.linesOf(key).filter(isCurrent));
+
+  const [messages, bytes] = [highest(current('messages')), highest(current('bytes'))];
+  const trail = trailOf(answers);
+  const atMs = trail.at(-1)?.atMs ?? endMs;
+  const traffic = messages && bytes ? { atMs, messagesPerSecond: messages.value, bytesPerSecond: bytes.value } : null;
+
+  // While a runner is at work, a limit that it no longer reports is gone. Without one, the last is the best there is.
+  const points = answers.linesOf('limitPoint').filter((line) => judgedAtMs === null || !isIdle(line.runner));
+  const moving = [...trail, traffic].findLast(
+    (sample) => sample && sample.messagesPerSecond * sample.bytesPerSecond > 0,
+  );
+  const messageBytes = moving ? moving.bytesPerSecond / moving.messagesPerSecond : USUAL_MESSAGE_BYTES;
+
+  const binding = highest(current('partUtilization'));
+  const brokerBytes = highestBy('broker', current('brokerBytes'));
+  const counts = highestBy('presence', current('brokers'));
+  counts.delete('down');
+  return {
+    judgedAtMs,
+    state:
+      STATES.find((state) => current('state').some(({ labels, value }) => labels.state === state && value > 0)) ?? null,
+    utilization: binding
+      ? {
+          kind: binding.labels.kind as RatioKind,
+          value: binding.value,
+          isSoft: current('softUtilization').some(({ value }) => value >= binding.value),
+        }
+      : null,
+    traffic,
+    brokers: [...highestBy('broker', current('brokerMessages'))].flatMap(([name, messagesPerSecond]) =>
+      brokerBytes.has(name) ? { name, messagesPerSecond, bytesPerSecond: brokerBytes.get(name)! } : [],
+    ),
+    runningBrokers: counts.size > 0 ? [...counts.values()].reduce((a, b) => a + b) : null,
+    isLoadTested: current('loadTestRunning').some(({ value }) => value > 0),
+    trail,
+    limit: judgedAtMs === null || points.some(isCurrent) ? newestLimit(points, messageBytes) : null,
+    headroomRatio: minBy(newestSamples(answers.linesOf('headroomLineThreshold')), ({ value }) => value)?.value ?? null,
+  };
+}

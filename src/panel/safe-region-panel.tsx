@@ -1,0 +1,75 @@
+import { css } from '@emotion/css';
+import { dateTimeFormat, LoadingState, type PanelProps } from '@grafana/data';
+import { useEffect, useMemo, useState } from 'react';
+import { SafeRegionChart } from '../charts/safe-region-chart';
+import { sortAnswers } from './frames';
+import { Headline } from './headline';
+import { notesOn } from './notes';
+import { clustersIn, findObstacle } from './obstacle';
+import { readCluster } from './reading';
+
+export interface Options {
+  showBrokers: boolean;
+  staleAfterSeconds: number;
+}
+
+export const DEFAULT_STALE_AFTER_SECONDS = 120;
+const TICK_MS = 5000;
+
+const frame = css({ display: 'flex', flexDirection: 'column', gap: 4, overflow: 'hidden auto' });
+
+/** A dashboard that does not refresh draws nothing again, so the panel has to notice by itself that its data has aged. */
+function useNowMs(): number {
+  const [nowMs, setNowMs] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNowMs(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return nowMs;
+}
+
+export function SafeRegionPanel({ data, options, width, height, timeZone }: PanelProps<Options>) {
+  const nowMs = useNowMs();
+  const staleAfterMs = (options.staleAfterSeconds > 0 ? options.staleAfterSeconds : DEFAULT_STALE_AFTER_SECONDS) * 1000;
+  // While new queries run, the panel still holds the answers for the range before.
+  const isWaiting = data.state === LoadingState.Loading || data.state === LoadingState.NotStarted;
+  const endMs = data.timeRange.to.valueOf();
+  const [answered, setAnswered] = useState({ series: data.series, endMs });
+  if (answered.series !== data.series && !isWaiting) {
+    setAnswered({ series: data.series, endMs });
+  }
+  const answers = useMemo(
+    () => sortAnswers({ series: answered.series, request: data.request }),
+    [answered, data.request],
+  );
+  const reading = useMemo(() => readCluster(answers, answered.endMs, staleAfterMs), [answers, answered, staleAfterMs]);
+
+  const obstacle = findObstacle(data, answers);
+  if (obstacle) {
+    return (
+      <div className={frame} style={{ width, height }} tabIndex={0}>
+        {!isWaiting && obstacle}
+      </div>
+    );
+  }
+  const { judgedAtMs, limit, headroomRatio, traffic, trail } = reading;
+  const isLive = judgedAtMs !== null && nowMs - judgedAtMs <= staleAfterMs;
+  const notes = notesOn(reading, {
+    isLive,
+    endsInFuture: answered.endMs > nowMs + staleAfterMs,
+    formatTime: (atMs) => dateTimeFormat(atMs, { timeZone }),
+  });
+  return (
+    <div className={frame} style={{ width, height }}>
+      <Headline cluster={clustersIn(answers)[0]} reading={reading} isLive={isLive} notes={notes} />
+      <SafeRegionChart
+        limit={headroomRatio === null ? null : (limit?.limit ?? null)}
+        headroomRatio={headroomRatio ?? 1}
+        search={null}
+        traffic={traffic}
+        trail={trail}
+        live={isLive}
+      />
+    </div>
+  );
+}
