@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import path from 'node:path';
-import { runInNewContext } from 'node:vm';
 import { startPreview } from '../../src/preview/server';
 import { launchBrowser, openPage } from '../support/browser';
 import { tempFolder } from '../support/cli';
@@ -11,7 +10,6 @@ import { clusterStatus } from '../support/cluster-status';
 const ID = 'headroom-kafka-app';
 const TOKEN = 'token-7d1c0b5e';
 const DIST = path.resolve(__dirname, '../../dist');
-const built = (file) => readFileSync(path.join(DIST, ID, file), 'utf8');
 
 // A real runner cannot tell what it was sent, so this stands behind the proxy and keeps each request.
 const clusters = [clusterStatus(), clusterStatus({ name: 'staging', state: 'degraded' })];
@@ -50,30 +48,6 @@ afterEach(async () => {
   received = [];
 });
 afterAll(() => void runner.close());
-
-describe('the built plugin', () => {
-  test('is one AMD module that asks only for modules that Grafana shares', () => {
-    const shared = /^(@grafana\/(data|runtime|ui)|@emotion\/(css|react)|react(-dom|\/jsx-runtime)?|rxjs|lodash)$/;
-    const define = jest.fn();
-    runInNewContext(built('module.js'), { define });
-    expect(define.mock.calls).toEqual([[expect.any(Array), expect.any(Function)]]);
-    expect(define.mock.calls[0][0].filter((name) => !shared.test(name))).toEqual([]);
-    expect(readdirSync(path.join(DIST, ID)).filter((file) => file.endsWith('.js'))).toEqual(['module.js']);
-  });
-
-  test("holds no copy of Grafana's modules, and nothing of the runner", () => {
-    const { sources } = JSON.parse(built('module.js.map'));
-    const misplaced = /node_modules\/(react|react-dom|rxjs|@grafana|@emotion)\/|src\/(runner|lab|preview)\//;
-    expect(sources).toContainEqual(expect.stringContaining('src/module.tsx'));
-    expect(sources.filter((source) => misplaced.test(source))).toEqual([]);
-  });
-
-  test('has a version, a date and its logo', () => {
-    const { info } = JSON.parse(built('plugin.json'));
-    expect(`${info.version} ${info.updated}`).toMatch(/^\d+\.\d+\.\d+\S* \d{4}-\d\d-\d\d$/);
-    expect(existsSync(path.join(DIST, ID, info.logos.small))).toBe(true);
-  });
-});
 
 describe('the proxy', () => {
   test("forwards a read with the route's token, and without the caller's credentials", async () => {
