@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
 
-const DEFAULT_CONFIG_FILE = 'kafka-headroom.yaml';
+export const DEFAULT_CONFIG_FILE = 'kafka-headroom.yaml';
 
 export interface Context {
   config: Config;

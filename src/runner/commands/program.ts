@@ -6,6 +6,7 @@ import { addCommonOptions } from './context';
 import { registerLimits } from './limits';
 import { registerLoad } from './load';
 import { hasPrintedJson, printable, printJson } from './output';
+import { registerRules } from './rules';
 import { registerRuns } from './runs';
 import { registerServe } from './serve';
 import { registerResume, registerSearch } from './search';
@@ -42,6 +43,7 @@ function createProgram(): Command {
   registerResume(registerRuns(program));
   registerLimits(program);
   registerServe(program);
+  registerRules(program);
   return program;
 }
 

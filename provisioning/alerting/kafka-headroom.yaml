@@ -1,0 +1,1414 @@
+# Written by "npm run provisioning". See docs/alerts.md.
+# For Grafana's provisioning/alerting folder.
+apiVersion: 1
+groups:
+  - name: kafka-headroom
+    folder: Kafka Headroom
+    interval: 30s
+    rules:
+      - uid: kafka-headroom-near-limit
+        title: KafkaHeadroomNearLimit
+        condition: holds
+        for: 3m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} is using {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of its limit (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
+          description: A broker is near its limit, by a ratio that is not soft. If one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomnearlimit'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+                  unloadEvaluator:
+                    type: lt
+                    params:
+                      - -0.03
+      - uid: kafka-headroom-slow-produce
+        title: KafkaHeadroomSlowProduce
+        condition: holds
+        for: 3m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} is over the headroom line with a Produce p99 of {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }}).'
+          description: A broker is over the headroom line, and its writes are far slower than when the limit was measured. Treat the broker as at its limit. Reduce its traffic, and check its disk and its followers' network.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomslowproduce'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) ((max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) topk by (cluster) (1, (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (max by (cluster) (min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])) and on (cluster, broker) topk by (cluster) (1, (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-handlers-busy
+        title: KafkaHeadroomHandlersBusy
+        condition: holds
+        for: 3m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.cluster }}: the request handlers of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} are idle {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of the time (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
+          description: A broker's request handlers are congested. Requests are queuing. Reduce the traffic, and look for a slow disk, recompression or tiny batches.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomhandlersbusy'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (-(min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, -(min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (min by (cluster) (min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+                  unloadEvaluator:
+                    type: lt
+                    params:
+                      - -0.03
+      - uid: kafka-headroom-replicas-behind
+        title: KafkaHeadroomReplicasBehind
+        condition: holds
+        for: 3m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.cluster }}: an in-sync replica set is shrunk {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of the time (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}), mostly on partitions led by {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}.'
+          description: Followers stay behind, and no restart explains it. Find the follower that is missing from the sets, and check its disk and network. Restart no other broker.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomreplicasbehind'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, max by (cluster, broker) (last_over_time(kafka_headroom_broker_isr_shrunk_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (min by (cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+                  unloadEvaluator:
+                    type: lt
+                    params:
+                      - -0.03
+      - uid: kafka-headroom-under-min-isr
+        title: KafkaHeadroomUnderMinIsr
+        condition: holds
+        for: 3m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.cluster }}: partitions under the minimum ISR: {{ with $values.figure }}{{ humanize .Value }}{{ else }}unknown{{ end }} (threshold: {{ humanize 0.0 }}), most led by {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}.'
+          description: Partitions have fewer in-sync replicas than their minimum. Writes with acks=all fail there. Stop any restart in progress, and bring the missing replicas back.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomunderminisr'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])) - 0
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, max by (cluster, broker) (last_over_time(kafka_headroom_broker_under_min_isr_partitions[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-metrics-lost
+        title: KafkaHeadroomMetricsLost
+        condition: holds
+        for: 0s
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.cluster }}: the metrics of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} have been missing for over 30m, or since a recent page.'
+          description: 'Metrics have been missing for long, or went missing during or soon after another page. Assume that any earlier incident goes on: an overloaded broker stops answering scrapes. Run "kafka-headroom check" on the cluster, which names the cause.'
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroommetricslost'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (min by (cluster) (last_over_time(kafka_headroom_metrics_missing[2m])) == 1
+                unless on (cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0
+                and on (cluster) (
+                (last_over_time(kafka_headroom_cluster_info[24h] offset 30m) unless on (cluster) min_over_time(kafka_headroom_metrics_missing[30m]) == 0)
+                or max_over_time((max_over_time((count_over_time(((max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) ((max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (-(min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])) - 0
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[3m:30s]) >= 5)[20m:30s]) unless on (cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0)[1830s:30s])
+                )
+                or group by (cluster) (
+                kafka_headroom_broker_presence_info{presence="down"} unless on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"up|catching-up"}[1m])
+                and on (cluster, broker) max_over_time((kafka_headroom_broker_presence_info{presence="down"} and on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"up|catching-up"}[2m]) and on (cluster) max_over_time((count_over_time(((max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) ((max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (-(min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])) - 0
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[3m:30s]) >= 5)[7m:30s]))[1830s:30s])
+                ))
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, kafka_headroom_broker_presence_info{presence="metrics-missing"} or on (cluster) kafka_headroom_broker_presence_info{presence="down"}))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-runner-lost
+        title: KafkaHeadroomRunnerLost
+        condition: holds
+        for: 0s
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.cluster }}: no runner has watched it for over 30m, or since a recent page."
+          description: The runner has been gone for long, or went during or soon after another page. Assume that any earlier incident goes on. Restart the runner, or repair its scrape. If the cluster was removed on purpose, silence this for a day.
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomrunnerlost'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[24h]))) + on (cluster) group_left () (group by (cluster) (last_over_time(kafka_headroom_cluster_info[24h]) unless on (job, instance) kafka_headroom_build_info)
+                unless on (cluster) kafka_headroom_cluster_info
+                unless on (cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0
+                and on (cluster) (
+                (last_over_time(kafka_headroom_cluster_info[24h] offset 30m) unless on (cluster) min_over_time(kafka_headroom_metrics_missing[30m]) == 0)
+                or max_over_time((max_over_time((count_over_time(((max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) ((max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (-(min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])) - 0
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[3m:30s]) >= 5)[20m:30s]) unless on (cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0)[1830s:30s])
+                ))
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[24h]))) - 1
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[24h]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-near-soft-limit
+        title: KafkaHeadroomNearSoftLimit
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} may be using {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of its limit (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
+          description: A broker is near its limit, by a soft ratio. The limit is soft here, so the figure may be off. Search at this message size, or accept the limit.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomnearsoftlimit'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, max by (cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (min by (cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+                  unloadEvaluator:
+                    type: lt
+                    params:
+                      - -0.03
+      - uid: kafka-headroom-slow-produce-soft-limit
+        title: KafkaHeadroomSlowProduceSoftLimit
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} may be over the headroom line, with a Produce p99 of {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }}).'
+          description: A broker's writes are slow, and a soft ratio puts it over the headroom line. Check the broker's disk and traffic. The limit is soft here, so the figure may be off. Search at this message size, or accept the limit.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomslowproducesoftlimit'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) ((max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) topk by (cluster) (1, (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (max by (cluster) (min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])) and on (cluster, broker) topk by (cluster) (1, (max by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (cluster, broker) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) > on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (cluster, broker) group_left () min by (cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-handlers-strained
+        title: KafkaHeadroomHandlersStrained
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }}: the request handlers of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} are idle {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of the time (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
+          description: "A broker's request handlers are close to congestion. Find what costs handler time before it pages: a slow disk, recompression or tiny batches."
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomhandlersstrained'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (-(min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_handler_idle_warning_threshold_ratio[2m]))))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, -(min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_handler_idle_warning_threshold_ratio[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (min by (cluster) (min by (cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_handler_idle_warning_threshold_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+                  unloadEvaluator:
+                    type: lt
+                    params:
+                      - -0.03
+      - uid: kafka-headroom-over-line
+        title: KafkaHeadroomOverLine
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }} is using {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of its limit (headroom line: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}). The busiest is {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}.'
+          description: The cluster is over the headroom line. Put off maintenance, and add brokers or move traffic away.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomoverline'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (last_over_time(kafka_headroom_utilization_ratio[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m]))
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, max by (cluster, broker) (last_over_time(kafka_headroom_broker_utilization_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_utilization_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (min by (cluster) (last_over_time(kafka_headroom_line_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+                  unloadEvaluator:
+                    type: lt
+                    params:
+                      - -0.03
+      - uid: kafka-headroom-cannot-lose-broker
+        title: KafkaHeadroomCannotLoseBroker
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }} would use {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of its limit with one broker fewer (threshold: {{ humanizePercentage 1.0 }}). The busiest is {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}.'
+          description: Losing one broker would put the cluster over the boundary. Restart no broker at this traffic. Add a broker, or wait for a quieter hour.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomcannotlosebroker'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (last_over_time(kafka_headroom_utilization_after_broker_loss_ratio[2m])) - 1
+                unless on (cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, max by (cluster, broker) (last_over_time(kafka_headroom_broker_utilization_ratio[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_utilization_after_broker_loss_ratio[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+                  unloadEvaluator:
+                    type: lt
+                    params:
+                      - -0.03
+      - uid: kafka-headroom-degraded
+        title: KafkaHeadroomDegraded
+        condition: holds
+        for: 0s
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} has been down or catching up for over 15m. Brokers in that state: {{ with $values.figure }}{{ humanize .Value }}{{ else }}unknown{{ end }}.'
+          description: One broker has been down or catching up for longer than a restart takes. Bring the broker back. If it is gone for good, take it out of expectedBrokers or the exporters.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomdegraded'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (count by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_presence_info{presence=~"down|catching-up"}[2m]))
+                and on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"down|catching-up"}[2m] offset 15m)
+                unless on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence="up"}[15m])))
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, max by (cluster, broker) (last_over_time(kafka_headroom_broker_presence_info{presence=~"down|catching-up"}[2m]))
+                and on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"down|catching-up"}[2m] offset 15m)
+                unless on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence="up"}[15m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (count by (cluster) (max by (cluster, broker) (last_over_time(kafka_headroom_broker_presence_info{presence=~"down|catching-up"}[2m]))
+                and on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"down|catching-up"}[2m] offset 15m)
+                unless on (cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence="up"}[15m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-metrics-missing
+        title: KafkaHeadroomMetricsMissing
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }}: the metrics of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} have been missing or old for over 5m.'
+          description: Metrics are missing or old. Run "kafka-headroom check" on the cluster, which names the cause.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroommetricsmissing'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (min by (cluster) (last_over_time(kafka_headroom_metrics_missing[2m])) == 1)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (broker) topk by (cluster) (1, kafka_headroom_broker_presence_info{presence="metrics-missing"}))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-runner-gone
+        title: KafkaHeadroomRunnerGone
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.cluster }}: no runner has watched it for over 5m."
+          description: No runner reports on a cluster that had one within the last day. Restart the runner, or repair its scrape. If the cluster was removed on purpose, silence this for a day.
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomrunnergone'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[24h]))) + on (cluster) group_left () (group by (cluster) (last_over_time(kafka_headroom_cluster_info[24h]) unless on (job, instance) kafka_headroom_build_info)
+                unless on (cluster) kafka_headroom_cluster_info)
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[24h]))) - 1
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[24h]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-no-runner
+        title: KafkaHeadroomNoRunner
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: No Kafka Headroom runner is scraped, so none of its alerts can fire.
+          description: No runner has been scraped within the last day. Start "kafka-headroom serve", and add its scrape job to Prometheus.
+          dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomnorunner'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: (absent_over_time(kafka_headroom_build_info[24h])) or vector(-1)
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-limit-old
+        title: KafkaHeadroomLimitOld
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.cluster }}: its limit is {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} old (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }})."
+          description: The limit is old. Search again. Until then, utilization rests on the old limit.
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomlimitold'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (last_over_time(kafka_headroom_limit_age_seconds[2m])) - on (cluster) group_left () min by (cluster) (last_over_time(kafka_headroom_limit_age_threshold_seconds[2m])))
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_limit_age_seconds[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (min by (cluster) (last_over_time(kafka_headroom_limit_age_threshold_seconds[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-limit-misfit
+        title: KafkaHeadroomLimitMisfit
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }}: its limit no longer fits ({{ with $values.subject }}{{ index .Labels "reason" }}{{ else }}unknown{{ end }}).'
+          description: The limit has another Kafka version, acks or replication factor than the cluster, or cannot be read. Utilization may be wrong or absent. Run "kafka-headroom check" on the cluster, which names the cause. Then search again, or repair the limit file.
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomlimitmisfit'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (max by (cluster) (last_over_time(kafka_headroom_limit_misfit_info{reason!="old"}[2m])))
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on (cluster) group_left (reason) topk by (cluster) (1, last_over_time(kafka_headroom_limit_misfit_info{reason!="old"}[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0

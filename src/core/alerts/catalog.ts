@@ -1,0 +1,148 @@
+import type { SeriesKey } from '../watch/series';
+import { type AlertDefinition, type Comparison, NAME_PREFIX } from './definition';
+
+type Entry = Omit<AlertDefinition, 'name' | 'severity' | 'hold' | 'isCapacity'> & Partial<AlertDefinition>;
+
+function alert(severity: AlertDefinition['severity'], name: string, entry: Entry): AlertDefinition {
+  return { name: NAME_PREFIX + name, severity, hold: severity, isCapacity: true, ...entry };
+}
+
+function over(figure: SeriesKey, threshold: SeriesKey | number, more: Partial<Comparison> = {}): Comparison {
+  return { kind: 'comparison', figure, is: 'over', threshold, unit: 'ratio', ...more };
+}
+
+const idleUnder = (threshold: SeriesKey) => over('brokerHandlerIdle', threshold, { is: 'under' });
+const slowWhileOverLine = (whileOverLine: SeriesKey) =>
+  over('brokerProduceP99', 'brokerProduceP99Threshold', { unit: 'seconds', whileOverLine });
+
+const IDLE = '{cluster}: the request handlers of {broker} are idle {figure} of the time (threshold: {threshold}).';
+const FIRM_UP = 'The limit is soft here, so the figure may be off. Search at this message size, or accept the limit.';
+const CHECK = 'Run "kafka-headroom check" on the cluster, which names the cause.';
+const RESTART =
+  'Restart the runner, or repair its scrape. If the cluster was removed on purpose, silence this for a day.';
+
+/** Pages stand in the order in which an overload usually raises them. */
+export const ALERTS: readonly AlertDefinition[] = [
+  alert('critical', 'NearLimit', {
+    condition: over('brokerFirmUtilization', 'nearLimitThreshold'),
+    meaning: 'A broker is near its limit, by a ratio that is not soft.',
+    summary: '{cluster}: {broker} is using {figure} of its limit (threshold: {threshold}).',
+    advice: 'If one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers.',
+  }),
+  alert('critical', 'SlowProduce', {
+    condition: slowWhileOverLine('brokerFirmUtilization'),
+    meaning: 'A broker is over the headroom line, and its writes are far slower than when the limit was measured.',
+    summary: '{cluster}: {broker} is over the headroom line with a Produce p99 of {figure} (threshold: {threshold}).',
+    advice: "Treat the broker as at its limit. Reduce its traffic, and check its disk and its followers' network.",
+  }),
+  alert('critical', 'HandlersBusy', {
+    condition: idleUnder('handlerIdleThreshold'),
+    meaning: "A broker's request handlers are congested.",
+    summary: IDLE,
+    advice: 'Requests are queuing. Reduce the traffic, and look for a slow disk, recompression or tiny batches.',
+  }),
+  alert('critical', 'ReplicasBehind', {
+    condition: over('isrShrunk', 'isrShrunkThreshold', { blame: 'brokerIsrShrunk' }),
+    meaning: 'Followers stay behind, and no restart explains it.',
+    summary:
+      '{cluster}: an in-sync replica set is shrunk {figure} of the time (threshold: {threshold}), mostly on partitions led by {broker}.',
+    advice: 'Find the follower that is missing from the sets, and check its disk and network. Restart no other broker.',
+  }),
+  alert('critical', 'UnderMinIsr', {
+    condition: over('underMinIsr', 0, { unit: 'count', blame: 'brokerUnderMinIsr' }),
+    meaning: 'Partitions have fewer in-sync replicas than their minimum.',
+    summary: '{cluster}: partitions under the minimum ISR: {figure} (threshold: {threshold}), most led by {broker}.',
+    advice: 'Writes with acks=all fail there. Stop any restart in progress, and bring the missing replicas back.',
+  }),
+  alert('critical', 'MetricsLost', {
+    condition: { kind: 'blind', lacks: 'metrics', pages: true },
+    hold: 'missing',
+    isCapacity: false,
+    meaning: 'Metrics have been missing for long, or went missing during or soon after another page.',
+    summary: '{cluster}: the metrics of {broker} have been missing for over {hold}, or since a recent page.',
+    advice: `Assume that any earlier incident goes on: an overloaded broker stops answering scrapes. ${CHECK}`,
+  }),
+  alert('critical', 'RunnerLost', {
+    condition: { kind: 'blind', lacks: 'runner', pages: true },
+    hold: 'missing',
+    isCapacity: false,
+    meaning: 'The runner has been gone for long, or went during or soon after another page.',
+    summary: '{cluster}: no runner has watched it for over {hold}, or since a recent page.',
+    advice: `Assume that any earlier incident goes on. ${RESTART}`,
+  }),
+  alert('warning', 'NearSoftLimit', {
+    condition: over('brokerSoftUtilization', 'nearLimitThreshold'),
+    meaning: 'A broker is near its limit, by a soft ratio.',
+    summary: '{cluster}: {broker} may be using {figure} of its limit (threshold: {threshold}).',
+    advice: FIRM_UP,
+  }),
+  alert('warning', 'SlowProduceSoftLimit', {
+    condition: slowWhileOverLine('brokerSoftUtilization'),
+    meaning: "A broker's writes are slow, and a soft ratio puts it over the headroom line.",
+    summary:
+      '{cluster}: {broker} may be over the headroom line, with a Produce p99 of {figure} (threshold: {threshold}).',
+    advice: `Check the broker's disk and traffic. ${FIRM_UP}`,
+  }),
+  alert('warning', 'HandlersStrained', {
+    condition: idleUnder('handlerIdleWarningThreshold'),
+    meaning: "A broker's request handlers are close to congestion.",
+    summary: IDLE,
+    advice: 'Find what costs handler time before it pages: a slow disk, recompression or tiny batches.',
+  }),
+  alert('warning', 'OverLine', {
+    condition: over('utilization', 'headroomLineThreshold', { blame: 'brokerUtilization' }),
+    meaning: 'The cluster is over the headroom line.',
+    summary: '{cluster} is using {figure} of its limit (headroom line: {threshold}). The busiest is {broker}.',
+    advice: 'Put off maintenance, and add brokers or move traffic away.',
+  }),
+  alert('warning', 'CannotLoseBroker', {
+    condition: over('utilizationAfterLoss', 1, { blame: 'brokerUtilization' }),
+    meaning: 'Losing one broker would put the cluster over the boundary.',
+    summary:
+      '{cluster} would use {figure} of its limit with one broker fewer (threshold: {threshold}). The busiest is {broker}.',
+    advice: 'Restart no broker at this traffic. Add a broker, or wait for a quieter hour.',
+  }),
+  alert('warning', 'Degraded', {
+    condition: { kind: 'broker-away' },
+    hold: 'degraded',
+    isCapacity: false,
+    meaning: 'One broker has been down or catching up for longer than a restart takes.',
+    summary: '{cluster}: {broker} has been down or catching up for over {hold}. Brokers in that state: {figure}.',
+    advice: 'Bring the broker back. If it is gone for good, take it out of expectedBrokers or the exporters.',
+  }),
+  alert('warning', 'MetricsMissing', {
+    condition: { kind: 'blind', lacks: 'metrics', pages: false },
+    isCapacity: false,
+    meaning: 'Metrics are missing or old.',
+    summary: '{cluster}: the metrics of {broker} have been missing or old for over {hold}.',
+    advice: CHECK,
+  }),
+  alert('warning', 'RunnerGone', {
+    condition: { kind: 'blind', lacks: 'runner', pages: false },
+    isCapacity: false,
+    meaning: 'No runner reports on a cluster that had one within the last day.',
+    summary: '{cluster}: no runner has watched it for over {hold}.',
+    advice: RESTART,
+  }),
+  alert('warning', 'NoRunner', {
+    condition: { kind: 'no-runner' },
+    isCapacity: false,
+    meaning: 'No runner has been scraped within the last day.',
+    summary: 'No Kafka Headroom runner is scraped, so none of its alerts can fire.',
+    advice: 'Start "kafka-headroom serve", and add its scrape job to Prometheus.',
+  }),
+  alert('warning', 'LimitOld', {
+    condition: over('limitAge', 'limitAgeThreshold', { unit: 'seconds' }),
+    isCapacity: false,
+    meaning: 'The limit is old.',
+    summary: '{cluster}: its limit is {figure} old (threshold: {threshold}).',
+    advice: 'Search again. Until then, utilization rests on the old limit.',
+  }),
+  alert('warning', 'LimitMisfit', {
+    condition: { kind: 'limit-misfit' },
+    isCapacity: false,
+    meaning: 'The limit has another Kafka version, acks or replication factor than the cluster, or cannot be read.',
+    summary: '{cluster}: its limit no longer fits ({reason}).',
+    advice: `Utilization may be wrong or absent. ${CHECK} Then search again, or repair the limit file.`,
+  }),
+];

@@ -1,0 +1,57 @@
+import type { SeriesKey } from '../watch/series';
+import type { Hold } from './timing';
+
+export const NAME_PREFIX = 'KafkaHeadroom';
+
+export type Unit = 'ratio' | 'seconds' | 'count';
+
+/** A figure against its threshold. Where the figure is per broker, the worst broker counts. */
+export interface Comparison {
+  kind: 'comparison';
+  figure: SeriesKey;
+  is: 'over' | 'under';
+  threshold: SeriesKey | number;
+  unit: Unit;
+  /** Only brokers count whose utilization, by this series, is over the headroom line. */
+  whileOverLine?: SeriesKey;
+  /** For a figure of the whole cluster: the broker with the highest value of this series is named. */
+  blame?: SeriesKey;
+}
+
+export type Condition =
+  | Comparison
+  /** One and the same broker has been down or catching up for the whole hold time. */
+  | { kind: 'broker-away' }
+  /** The limit was measured under other conditions, or cannot be read. */
+  | { kind: 'limit-misfit' }
+  /** The cluster is not seen. With `pages`: for the whole hold time, or soon after another page. */
+  | { kind: 'blind'; lacks: 'metrics' | 'runner'; pages: boolean }
+  /** No runner is scraped, and none is remembered. */
+  | { kind: 'no-runner' };
+
+/** One alert. It fires once for a cluster, however many brokers are affected. */
+export interface AlertDefinition {
+  name: string;
+  severity: 'critical' | 'warning';
+  condition: Condition;
+  hold: Hold;
+  /** Whether a load test brings it about, and so silences it. */
+  isCapacity: boolean;
+  /** When it fires, with no figures. */
+  meaning: string;
+  /** May use {cluster}, {broker}, {reason}, {figure}, {threshold} and {hold}. */
+  summary: string;
+  advice: string;
+}
+
+/** Utilization and the other ratios must get this far back from their threshold before an alert ends. */
+const RATIO_MARGIN = 0.03;
+
+export function recoveryMargin({ condition }: AlertDefinition): number {
+  return condition.kind === 'comparison' && condition.unit === 'ratio' ? RATIO_MARGIN : 0;
+}
+
+/** The heading of its section in the runbook, as Markdown renderers make an anchor of it. */
+export function runbookAnchor({ name }: AlertDefinition): string {
+  return name.toLowerCase();
+}

@@ -1,0 +1,141 @@
+import { SERIES } from '../watch/series';
+import { blindness, remembered } from './blindness';
+import { ALERTS } from './catalog';
+import type { AlertDefinition, Comparison, Unit } from './definition';
+import { identityOf, isPerBroker, range, Selectors } from './promql';
+import { BRIDGE_SECONDS, MEMORY_SECONDS, stepSeconds, type Timing } from './timing';
+
+/** What an alert's words need. Each query gives at most one series for a cluster. */
+export interface Details {
+  /** The series carries this label, which names what is at fault. */
+  subject?: { label: 'broker' | 'reason'; query: string };
+  figure?: string;
+  threshold?: string | number;
+  unit?: Unit;
+}
+
+/** Prometheus records which alerts fired, as a series. Grafana does not, so there the pages are worked out again. */
+export type Engine = 'prometheus' | 'grafana';
+
+const AWAY = 'presence=~"down|catching-up"';
+const NOT_OLD = 'reason!="old"';
+
+const all = new Selectors();
+const worst = (query: string) => `topk by (cluster) (1, ${query})`;
+const blaming = (query: string) => ({ label: 'broker', query: worst(query) }) as const;
+
+function sides(select: Selectors, { figure, is, threshold, whileOverLine }: Comparison) {
+  const pick: 'max' | 'min' = is === 'over' ? 'max' : 'min';
+  let values = select.merged(figure, pick);
+  if (whileOverLine) {
+    const isOver = `${select.merged(whileOverLine)} > on (cluster) group_left () ${select.merged('headroomLineThreshold', 'min')}`;
+    values = `(${values} and on (cluster, broker) (${isOver}))`;
+  }
+  const bound = typeof threshold === 'number' ? threshold : select.merged(threshold, is === 'over' ? 'min' : 'max');
+  const join = typeof threshold === 'number' ? '' : `on (${identityOf(threshold)}) group_left () `;
+  const difference = `${values} - ${join}${bound}`;
+  return { pick, values, bound, gap: is === 'over' ? difference : `-(${difference})` };
+}
+
+function comparisonDetails(select: Selectors, comparison: Comparison): Details {
+  const { figure, threshold, unit, blame } = comparison;
+  const { pick, values, bound, gap } = sides(select, comparison);
+  if (!isPerBroker(figure)) {
+    return { subject: blame && blaming(select.merged(blame)), figure: values, threshold: bound, unit };
+  }
+  const subject = blaming(gap);
+  if (typeof threshold === 'number' || !isPerBroker(threshold)) {
+    return { subject, figure: `${pick} by (cluster) (${values})`, threshold: bound, unit };
+  }
+  const ofSubject = (query: string | number) => `max by (cluster) (${query} and on (cluster, broker) ${subject.query})`;
+  return { subject, figure: ofSubject(select.merged(figure, pick)), threshold: ofSubject(bound), unit };
+}
+
+/** Timed for each broker, because in a rolling restart some broker is away for hours on end. */
+function awayBrokers(select: Selectors, holdSeconds: number): string {
+  const hold = range(holdSeconds);
+  return [
+    select.merged('brokerPresence', 'max', AWAY),
+    `and on (cluster, broker) last_over_time(${select.raw('brokerPresence', AWAY)}[${range(BRIDGE_SECONDS)}] offset ${hold})`,
+    `unless on (cluster, broker) last_over_time(${select.raw('brokerPresence', 'presence="up"')}[${range(Math.max(holdSeconds, BRIDGE_SECONDS))}])`,
+  ].join('\n');
+}
+
+export function detailsOf({ condition, hold }: AlertDefinition, timing: Timing, select: Selectors): Details {
+  switch (condition.kind) {
+    case 'comparison':
+      return comparisonDetails(select, condition);
+    case 'broker-away': {
+      const away = awayBrokers(select, timing[hold]);
+      return { subject: blaming(away), figure: `count by (cluster) (${away})`, unit: 'count' };
+    }
+    case 'limit-misfit':
+      return { subject: { label: 'reason', query: worst(select.recent('limitMisfit', NOT_OLD)) } };
+    case 'blind': {
+      const silent = (presence: string) => select.raw('brokerPresence', `presence="${presence}"`);
+      const missing = silent('metrics-missing') + (condition.pages ? ` or on (cluster) ${silent('down')}` : '');
+      return condition.lacks === 'metrics' ? { subject: blaming(missing) } : {};
+    }
+    case 'no-runner':
+      return {};
+  }
+}
+
+function pagedWithin(seconds: number, timing: Timing, engine: Engine): string {
+  const pages = ALERTS.filter(({ severity, condition }) => severity === 'critical' && condition.kind !== 'blind');
+  if (engine === 'prometheus') {
+    const names = pages.map(({ name }) => name).join('|');
+    return `max_over_time(ALERTS{alertname=~"${names}", alertstate="firing"}[${range(seconds)}])`;
+  }
+  const step = stepSeconds(timing);
+  const anyHolds = pages.map((page) => `(${excessOf(page, timing, engine)}) > 0`).join('\nor ');
+  // One step is forgiven, because these steps do not fall on the rules' own evaluations.
+  const steps = Math.floor(timing.critical / step) - 1;
+  const held = `count_over_time((${anyHolds})[${range(timing.critical)}:${range(step)}]) >= ${steps}`;
+  return `max_over_time((${held})[${range(seconds + timing.keepFiring)}:${range(step)}])`;
+}
+
+function plainExcess({ condition, hold }: AlertDefinition, timing: Timing, engine: Engine): string {
+  switch (condition.kind) {
+    case 'comparison': {
+      const { gap } = sides(all, condition);
+      return isPerBroker(condition.figure) ? `max by (cluster) (${gap})` : gap;
+    }
+    case 'broker-away':
+      return `count by (cluster) (${awayBrokers(all, timing[hold])})`;
+    case 'limit-misfit':
+      return all.merged('limitMisfit', 'max', NOT_OLD);
+    case 'blind':
+      return blindness(condition, timing, (seconds) => pagedWithin(seconds, timing, engine));
+    case 'no-runner':
+      return `absent_over_time(${SERIES.buildInfo.name}[${range(MEMORY_SECONDS)}])`;
+  }
+}
+
+/** For each cluster, how far its condition is met. Over 0 it holds; otherwise, or with no series, it does not. */
+export function excessOf(alert: AlertDefinition, timing: Timing, engine: Engine): string {
+  const excess = plainExcess(alert, timing, engine);
+  // As long as the bridge, so that no figure from the test outlasts the silence.
+  const loaded = `max_over_time(${all.raw('loadTestRunning')}[${range(BRIDGE_SECONDS)}]) == 1`;
+  return alert.isCapacity ? `${excess}\nunless on (cluster) ${loaded}` : excess;
+}
+
+/** The part of the hold time that is left to the engine. Some conditions measure theirs themselves. */
+export function pendingSeconds({ condition, hold }: AlertDefinition, timing: Timing): number {
+  return condition.kind === 'broker-away' || (condition.kind === 'blind' && condition.pages) ? 0 : timing[hold];
+}
+
+/**
+ * One series for each cluster, with the labels that its alerts get: those of the config, and none that tells two
+ * runners apart. Present labels win over remembered ones. Null for the one alert that has no cluster.
+ */
+export function labelsOf({ condition }: AlertDefinition): string | null {
+  if (condition.kind === 'no-runner') {
+    return null;
+  }
+  const earlier = condition.kind === 'blind' && condition.lacks === 'runner' ? remembered() : all.recent('clusterInfo');
+  return worst(`max without (job, instance, pod) (${all.raw('clusterInfo')} or 0 * ${earlier})`);
+}
+
+/** The links from the config of a runner that is there, or else of one that is gone. */
+export const LINKS_QUERY = `topk(1, ${SERIES.linksInfo.name} or 0 * last_over_time(${SERIES.linksInfo.name}[${range(MEMORY_SECONDS)}]))`;

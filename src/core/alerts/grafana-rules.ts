@@ -1,0 +1,80 @@
+import { annotationsOf, type Lookup, type RuleOptions } from './annotations';
+import { ALERTS } from './catalog';
+import { type AlertDefinition, recoveryMargin } from './definition';
+import { type Details, detailsOf, excessOf, labelsOf, LINKS_QUERY, pendingSeconds } from './expressions';
+import { GROUP_NAME } from './prometheus-rules';
+import { Selectors } from './promql';
+import { duration } from './timing';
+
+export const DEFAULT_DATASOURCE_UID = 'prometheus';
+/** Grafana evaluates rules at multiples of this, and does not start on a file with another interval. */
+export const GRAFANA_TICK_SECONDS = 10;
+
+/** One query without data makes the whole rule "no data". This series prevents that, and matches no alert. */
+const PLACEHOLDER = 'label_replace(vector(0), "placeholder", "true", "", "")';
+
+/** Grafana gives a template the series whose labels contain the alert's, or are contained in them. */
+function lookupsOf(labels: string, { subject, figure, threshold }: Details): Partial<Record<Lookup, string>> {
+  return {
+    ...(subject && { subject: `${labels} * on (cluster) group_left (${subject.label}) ${subject.query}` }),
+    ...(figure && { figure }),
+    ...(typeof threshold === 'string' && { threshold }),
+    links: `${labels} * on () group_left (grafana_url, runbook_url) ${LINKS_QUERY}`,
+  };
+}
+
+function conditionOf(alert: AlertDefinition) {
+  const margin = recoveryMargin(alert);
+  const thresholds = {
+    evaluator: { type: 'gt', params: [0] },
+    ...(margin > 0 && { unloadEvaluator: { type: 'lt', params: [-margin] } }),
+  };
+  const model = { refId: 'holds', type: 'threshold', expression: 'excess', conditions: [thresholds] };
+  return { refId: 'holds', datasourceUid: '__expr__', model };
+}
+
+function ruleOf(alert: AlertDefinition, options: RuleOptions, datasourceUid: string) {
+  const { timing } = options;
+  const labels = labelsOf(alert);
+  const details = detailsOf(alert, timing, new Selectors());
+  const excess = `(${excessOf(alert, timing, 'grafana')})`;
+  const query = (refId: string, expr: string) => ({
+    refId,
+    datasourceUid,
+    relativeTimeRange: { from: 600, to: 0 },
+    model: { refId, expr, instant: true, range: false },
+  });
+  // A calm cluster reads -1 and is not left out: Grafana ends the alert of a missing series without keeping it firing.
+  const everyCluster = labels
+    ? `0 * ${labels} + on (cluster) group_left () ${excess}\nor on (cluster) 0 * ${labels} - 1`
+    : `${excess} or vector(-1)`;
+  const lookups = Object.entries(labels ? lookupsOf(labels, details) : {});
+  return {
+    uid: alert.name.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase(),
+    title: alert.name,
+    condition: 'holds',
+    for: duration(pendingSeconds(alert, timing)),
+    keepFiringFor: duration(timing.keepFiring),
+    // The alerts for a runner that is gone speak for all the others.
+    noDataState: 'OK',
+    // So does one of them for a Prometheus that does not answer, while the rest stay as they were.
+    execErrState: labels ? 'KeepLast' : 'Error',
+    labels: { severity: alert.severity },
+    annotations: annotationsOf(alert, details, options, (lookup) => ({
+      open: `{{ with $values.${lookup} }}`,
+      dot: '',
+    })),
+    data: [
+      query('excess', everyCluster),
+      ...lookups.map(([refId, expr]) => query(refId, `(${expr})\nor on () ${PLACEHOLDER}`)),
+      conditionOf(alert),
+    ],
+  };
+}
+
+/** A file for Grafana's `provisioning/alerting` folder. */
+export function grafanaRules(options: RuleOptions, datasourceUid = DEFAULT_DATASOURCE_UID) {
+  const rules = ALERTS.map((alert) => ruleOf(alert, options, datasourceUid));
+  const group = { name: GROUP_NAME, folder: 'Kafka Headroom', interval: duration(options.timing.interval), rules };
+  return { apiVersion: 1, groups: [group] };
+}

@@ -1,0 +1,51 @@
+import { ALERTS } from './catalog';
+import { type AlertDefinition, NAME_PREFIX } from './definition';
+import { GROUP_NAME } from './prometheus-rules';
+
+const named = (alerts: readonly AlertDefinition[]) => `alertname=~"${alerts.map(({ name }) => name).join('|')}"`;
+
+const inhibit = (sources: readonly AlertDefinition[], targets: readonly AlertDefinition[]) => ({
+  source_matchers: [named(sources)],
+  target_matchers: [named(targets)],
+  equal: ['cluster'],
+});
+
+function inhibitRules() {
+  const pages = ALERTS.filter(({ severity }) => severity === 'critical');
+  const warnings = ALERTS.filter(({ severity }) => severity === 'warning');
+  // Failing writes are news even to someone who is already awake.
+  const isNews = ({ condition }: AlertDefinition) =>
+    condition.kind === 'comparison' && condition.figure === 'underMinIsr';
+  const isBlind = ({ condition }: AlertDefinition) => condition.kind === 'blind';
+  return [
+    ...pages.flatMap((page, index) => (index === 0 || isNews(page) ? [] : inhibit(pages.slice(0, index), [page]))),
+    inhibit(
+      pages,
+      warnings.filter((warning) => warning.isCapacity || isBlind(warning)),
+    ),
+  ];
+}
+
+/** An Alertmanager config in which a cluster's incident is one group, and its first page holds back the later ones. */
+export function alertmanagerConfig() {
+  const ours = `alertname=~"${NAME_PREFIX}.+"`;
+  const ofRunner = named(ALERTS.filter(({ condition }) => condition.kind === 'blind' && condition.lacks === 'runner'));
+  const route = (severity: string, receiver: string) => ({
+    matchers: [ours, `severity="${severity}"`],
+    receiver,
+    group_by: ['cluster'],
+    // One runner watches many clusters, and its loss is one incident.
+    routes: [{ matchers: [ofRunner], group_by: ['alertname'] }],
+  });
+  return {
+    route: { receiver: 'tickets', routes: [route('critical', 'pager'), route('warning', 'tickets')] },
+    inhibit_rules: inhibitRules(),
+    receivers: [{ name: 'pager' }, { name: 'tickets' }],
+  };
+}
+
+/** Without `honor_labels`, a site's own `cluster` label would replace the runner's and make one cluster of all. */
+export function scrapeConfig() {
+  const static_configs = [{ targets: ['127.0.0.1:9464'] }];
+  return { scrape_configs: [{ job_name: GROUP_NAME, honor_labels: true, scrape_interval: '15s', static_configs }] };
+}

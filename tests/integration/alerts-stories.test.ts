@@ -1,0 +1,10 @@
+import { testBlindStories } from '../support/alerts/blind-stories';
+import { testFaultStories } from '../support/alerts/fault-stories';
+import { RULE_FILES } from '../support/alerts/story';
+import { testTrafficStories } from '../support/alerts/traffic-stories';
+
+const rulesFile = RULE_FILES.Prometheus();
+
+describe('traffic', () => testTrafficStories(rulesFile));
+describe('faults', () => testFaultStories(rulesFile));
+describe('blindness', () => testBlindStories(rulesFile));

@@ -1,0 +1,83 @@
+import { WORKLOAD } from '../stored-samples';
+import { LIMIT } from '../watched-cluster';
+import { at, begin, beginIncident } from './beginnings';
+
+/** Congestion, brokers that go away, and limits that no longer fit. */
+export function testFaultStories(rulesFile: string): void {
+  test('20 brokers restart one after another without any alert', () => {
+    const { cluster, story } = begin(rulesFile, 20);
+    cluster.brokers.forEach((broker, index) => {
+      cluster.silent.add(index);
+      cluster.setAll({ ...at((0.5 * 20) / 19), underReplicated: 3 });
+      story.pass(1);
+      broker.restart();
+      broker.set({ ...at(0), underReplicated: 0 });
+      cluster.silent.delete(index);
+      story.pass(1.5);
+      cluster.setAll({ ...at(0.5), underReplicated: 0 });
+      story.pass(0.25);
+    });
+    story.pass(10).end({});
+    expect(story.states.production.filter((state) => state === 'degraded').length).toBeGreaterThan(150);
+  });
+
+  test('one follower that stays behind pages', () => {
+    const { cluster, story } = begin(rulesFile);
+    cluster.brokers[4].set({ underReplicated: 1 });
+    story.pass(7).firing('ReplicasBehind');
+    const summary =
+      'production: an in-sync replica set is shrunk 100% of the time (threshold: 50%), mostly on partitions led by kafka-4.';
+    story.says('ReplicasBehind', summary, 'kafka-4').end({ ReplicasBehind: 1 });
+  });
+
+  test('when a broker dies, utilization rises, the cluster never reads ok, and the broker is named', () => {
+    const { cluster, story } = begin(rulesFile, 4);
+    cluster.setAll(at(0.63));
+    story.pass(6).firing();
+    const turnsBefore = story.states.production.length;
+    cluster.silent.add(1);
+    cluster.setAll({ ...at(0.84), underReplicated: 5 });
+    cluster.brokers[0].set(at(0.87));
+    story.pass(14).firing('OverLine', 'CannotLoseBroker');
+    story.says(
+      'OverLine',
+      'production is using 85% of its limit (headroom line: 80%). The busiest is kafka-0.',
+      'kafka-0',
+    );
+    const afterLoss =
+      'production would use 127.5% of its limit with one broker fewer (threshold: 100%). The busiest is kafka-0.';
+    story.says('CannotLoseBroker', afterLoss, 'kafka-0').pass(2);
+    const away = 'production: kafka-1 has been down or catching up for over 15m. Brokers in that state: 1.';
+    story.says('Degraded', away, 'kafka-1').pass(25);
+    cluster.brokers[3].set({ underMinIsr: 2 });
+    const failing = 'production: partitions under the minimum ISR: 2 (threshold: 0), most led by kafka-3.';
+    story.pass(4).says('UnderMinIsr', failing, 'kafka-3');
+    story.end({ OverLine: 1, CannotLoseBroker: 1, Degraded: 1, UnderMinIsr: 1 });
+    expect(story.states.production.slice(turnsBefore)).not.toContain('ok');
+  });
+
+  test('handlers warn under 30% and page under 20%, with no limit at all', () => {
+    const { cluster, story } = begin(rulesFile);
+    cluster.limit = null;
+    cluster.brokers[3].set({ idle: 0.25 });
+    const idle = (share: string, threshold: string) =>
+      `production: the request handlers of kafka-3 are idle ${share} of the time (threshold: ${threshold}).`;
+    story.pass(12).firing('HandlersStrained').says('HandlersStrained', idle('25%', '30%'), 'kafka-3');
+    cluster.brokers[3].set({ idle: 0.1 });
+    story.pass(7).says('HandlersBusy', idle('10%', '20%'), 'kafka-3').end({ HandlersStrained: 1, HandlersBusy: 1 });
+  });
+
+  test('a limit that is old, or was measured under other conditions, warns', () => {
+    const { cluster, story } = begin(rulesFile, 6, { setup: { acks: '1' } });
+    cluster.limit = { ...LIMIT, measuredAt: new Date(cluster.nowMs - 200 * 86_400_000).toISOString() };
+    story.pass(6).firing('LimitOld');
+    story.says('LimitOld', 'production: its limit is 200d 0h 5m 45s old (threshold: 180d 0h 0m 0s).');
+    cluster.limit = { ...LIMIT, workload: WORKLOAD };
+    story.pass(8).firing('LimitMisfit').says('LimitMisfit', 'production: its limit no longer fits (acks).');
+    story.end({ LimitOld: 1, LimitMisfit: 1 });
+  });
+
+  test('promtool refuses a story that ends otherwise', () => {
+    expect(() => beginIncident(rulesFile).story.end({})).toThrow(/KafkaHeadroomNearLimit/);
+  });
+}

@@ -1,0 +1,40 @@
+import type { grafanaRules } from '../../../src/core/alerts/grafana-rules';
+
+type GrafanaFile = ReturnType<typeof grafanaRules>;
+
+interface Model {
+  expr?: string;
+  conditions?: Array<{ evaluator: { params: number[] }; unloadEvaluator?: { params: number[] } }>;
+}
+
+function translate(rule: GrafanaFile['groups'][number]['rules'][number]) {
+  const model = (id: string): Model => rule.data.find(({ refId }) => refId === id)!.model;
+  const { evaluator, unloadEvaluator } = model(rule.condition).conditions![0]!;
+  const excess = `(${model('excess').expr})`;
+  const firing = `ALERTS{alertname="${rule.title}", alertstate="firing"}`;
+  const staysLoaded = unloadEvaluator ? ` or ${excess} >= ${unloadEvaluator.params[0]} and on (cluster) ${firing}` : '';
+  const capture = (_whole: string, id: string) => {
+    const ofCluster = `(${model(id).expr!.replaceAll('\n', ' ')}) and on (cluster) label_replace(vector(1), "cluster", %q, "", "")`;
+    return `{{ $found := query (printf \`${ofCluster}\` $labels.cluster) }}{{ with and $found (first $found) }}`;
+  };
+  const annotations = Object.entries(rule.annotations).map(([key, text]) => [
+    key,
+    text.replace(/\{\{ with \$values\.(\w+) \}\}/g, capture),
+  ]);
+  return {
+    alert: rule.title,
+    expr: `${excess} > ${evaluator.params[0]}${staysLoaded}`,
+    for: rule.for,
+    keep_firing_for: rule.keepFiringFor,
+    labels: rule.labels,
+    annotations: Object.fromEntries(annotations),
+  };
+}
+
+/**
+ * Grafana's rules in a form that promtool can evaluate. Their queries, thresholds, times and templates stay as they
+ * are; only Grafana's threshold expression and its `$values` are spelled in Prometheus's terms.
+ */
+export function grafanaAsPrometheus({ groups }: GrafanaFile) {
+  return { groups: groups.map(({ name, interval, rules }) => ({ name, interval, rules: rules.map(translate) })) };
+}

@@ -1,0 +1,115 @@
+import { thresholdsSchema } from '../../../src/core/congestion';
+import { LIMIT, SimulatedWatch } from '../watched-cluster';
+import { at, begin, beginIncident } from './beginnings';
+import { Story } from './story';
+
+/** Traffic against the limit. */
+export function testTrafficStories(rulesFile: string): void {
+  test('a slow climb warns, then pages before congestion, and both resolve', () => {
+    const { cluster, story } = begin(rulesFile, 20);
+    const climb = (from: number, to: number) =>
+      story.pass(20, (minutes) => cluster.setAll(at(from + ((to - from) * minutes) / 20)));
+    climb(0.5, 0.79).firing();
+    climb(0.79, 0.94).firing('OverLine');
+    climb(0.94, 0.99).firing('OverLine', 'CannotLoseBroker', 'NearLimit');
+    cluster.setAll(at(0.5));
+    story.pass(7).firing();
+    story.end({ OverLine: 1, CannotLoseBroker: 1, NearLimit: 1 });
+    expect(story.states.production).not.toContain('congested');
+  });
+
+  test.each([
+    ['slowly, by a little', 0.02, 15],
+    ['quickly, by a lot', 0.1, 4],
+  ])('traffic that hovers %s does not flap', (_how, swing, minutesEachWay) => {
+    const clusters = { production: new SimulatedWatch(6, at(0.5)), warm: new SimulatedWatch(12) };
+    const story = new Story(rulesFile, clusters);
+    const hover = (side: number) => {
+      clusters.production.brokers[0].set(at(0.95 + side * swing));
+      clusters.warm.setAll(at(0.8 + side * swing));
+    };
+    story.pass(8, () => hover(1));
+    story.pass(60, (minutes) => hover(Math.floor(minutes / minutesEachWay) % 2 ? 1 : -1));
+    story.end({ NearLimit: 1, 'warm/OverLine': 1 });
+  });
+
+  test('a spike of 30 s and a counter reset raise nothing', () => {
+    const { cluster, story } = begin(rulesFile);
+    cluster.setAll({ ...at(5), idle: 0, underReplicated: 4 });
+    story.pass(0.5);
+    cluster.setAll({ ...at(0.5), idle: 0.9, underReplicated: 0 });
+    story.pass(5);
+    cluster.brokers[1].restart();
+    story.pass(10).end({});
+  });
+
+  test('one hot broker in a calm cluster pages once, and the page names the hottest', () => {
+    const { cluster, story } = beginIncident(rulesFile);
+    story.says('NearLimit', 'production: kafka-2 is using 110% of its limit (threshold: 95%).', 'kafka-2');
+    cluster.brokers[5].set(at(1.2));
+    story.pass(4).says('NearLimit', 'production: kafka-5 is using 120% of its limit (threshold: 95%).', 'kafka-5');
+    story.end({ NearLimit: 1 });
+  });
+
+  test('a hot broker pages although it misses every third scrape', () => {
+    const { cluster, story } = begin(rulesFile);
+    cluster.brokers[2].set(at(1.1));
+    story.pass(6, (minutes) => cluster.silent[(minutes * 4) % 3 === 2 ? 'add' : 'delete'](2));
+    story.firing('NearLimit').end({ NearLimit: 1 });
+  });
+
+  test('a soft ratio at 1.3 only warns, and beside a measured one at 1.0 it pages', () => {
+    const { cluster, story } = begin(rulesFile);
+    // A scripted broker sends three bytes out for each that it receives.
+    const softCeiling = (bytesIn: number) => ({
+      bytesOut: { perSecond: (3 * bytesIn) / 1.3, bound: 'at-least' as const },
+    });
+    cluster.limit = { ...LIMIT, ceilings: softCeiling(at(0.5).bytesPerSecond) };
+    story.pass(15).firing('NearSoftLimit', 'OverLine', 'CannotLoseBroker');
+    cluster.limit = { ...LIMIT, ceilings: softCeiling(at(1).bytesPerSecond) };
+    cluster.setAll(at(0.9));
+    cluster.brokers[1].set(at(1));
+    story.pass(5).says('NearLimit', 'production: kafka-1 is using 100% of its limit (threshold: 95%).', 'kafka-1');
+    story.says('NearSoftLimit', 'production: kafka-1 may be using 130% of its limit (threshold: 95%).', 'kafka-1');
+    story.end({ NearSoftLimit: 1, OverLine: 1, CannotLoseBroker: 1, NearLimit: 1 });
+  });
+
+  test('a load test silences staging, also as it fades, and production still alerts', () => {
+    const production = 'eu "west" & {{co}} 100%';
+    const clusters = { staging: new SimulatedWatch(3), [production]: new SimulatedWatch(6) };
+    const story = new Story(rulesFile, clusters).pass(2);
+    story.loaded.add('staging');
+    clusters.staging.setAll({ ...at(1.5), idle: 0.05, underReplicated: 9, underMinIsr: 2, produceP99Ms: 900 });
+    clusters[production].brokers[0].set(at(1));
+    story.pass(20).firing(`${production}/NearLimit`);
+    story.says(
+      `${production}/NearLimit`,
+      `${production}: kafka-0 is using 100% of its limit (threshold: 95%).`,
+      'kafka-0',
+    );
+    story.loaded.clear();
+    clusters.staging.setAll({ ...at(0), idle: 0.95, underReplicated: 0, underMinIsr: 0 });
+    story.pass(10).end({ [`${production}/NearLimit`]: 1 });
+    expect(story.states.staging).toContain('congested');
+  });
+
+  test('slow writes count only over the headroom line, and page only if that is firm', () => {
+    const { cluster, story } = begin(rulesFile);
+    cluster.brokers[0].set({ produceP99Ms: 900 });
+    story.pass(8).firing();
+    cluster.limit = { ...LIMIT, provisional: true };
+    cluster.brokers[1].set({ ...at(0.85), produceP99Ms: 70 });
+    story.pass(8).firing('SlowProduceSoftLimit');
+    cluster.limit = LIMIT;
+    const slow = 'production: kafka-1 is over the headroom line with a Produce p99 of 70ms (threshold: 60ms).';
+    story.pass(4).says('SlowProduce', slow, 'kafka-1').end({ SlowProduceSoftLimit: 1, SlowProduce: 1 });
+  });
+
+  test("the same rules follow a cluster's thresholds and a new limit", () => {
+    const { cluster, story } = begin(rulesFile, 6, { thresholds: thresholdsSchema.parse({ nearLimitRatio: 0.7 }) });
+    cluster.brokers[0].set(at(0.75));
+    story.pass(5).says('NearLimit', 'production: kafka-0 is using 75% of its limit (threshold: 70%).', 'kafka-0');
+    cluster.limit = { ...LIMIT, points: [{ ...LIMIT.points[0], messagesPerSecond: 90_000, bytesPerSecond: 90e6 }] };
+    story.pass(6).firing().end({ NearLimit: 1 });
+  });
+}
