@@ -58,6 +58,15 @@ const PROGRAMS = [
     packages: { pacman: 'alertmanager', apk: 'alertmanager' },
     download: 'https://prometheus.io/download/',
   },
+  {
+    // Only to check docker-compose.yml, which needs no engine.
+    name: 'Docker Compose',
+    testsOnly: true,
+    commands: ['docker-compose', 'docker compose'],
+    apt: ['docker-compose', 'docker-compose-v2'],
+    packages: { brew: 'docker-compose', dnf: 'docker-compose', pacman: 'docker-compose', apk: 'docker-cli-compose' },
+    download: 'https://docs.docker.com/compose/install/',
+  },
 ];
 
 const INSTALL_COMMANDS = {

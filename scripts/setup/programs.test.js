@@ -31,7 +31,7 @@ test('the demo needs only Java and Maven', () => {
 });
 
 test('a program counts under any of its names', () => {
-  const installed = ['java', 'mvn', 'chromium-browser', 'prometheus', 'alertmanager'];
+  const installed = ['java', 'mvn', 'chromium-browser', 'prometheus', 'alertmanager', 'docker compose'];
   expect(names(missingPrograms('test', (command) => installed.includes(command)))).toEqual(['promtool']);
 });
 
@@ -39,10 +39,10 @@ test('apt takes the first package that the release has, and each package once', 
   const all = missingPrograms('test', nothingInstalled);
   const lacking = (absent) => (name) => !absent.includes(name);
   expect(aptPackages(all, lacking(['promtool'])).join(' ')).toBe(
-    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager',
+    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager docker-compose',
   );
   expect(aptPackages(all, lacking(['openjdk-17-jre-headless', 'chromium'])).join(' ')).toBe(
-    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager',
+    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager docker-compose',
   );
 });
 
@@ -57,7 +57,7 @@ test.each([
 
 test('a program that the system does not package gets a download address', () => {
   expect(installAdvice(missingPrograms('test', nothingInstalled), 'brew', false)).toEqual([
-    'brew install temurin maven chromium prometheus',
+    'brew install temurin maven chromium prometheus docker-compose',
     expect.stringMatching(/^Alertmanager: get it from https:/),
   ]);
   expect(installAdvice(missingPrograms('demo', nothingInstalled), undefined, false)).toEqual([

@@ -3,7 +3,11 @@ const path = require('node:path');
 const { aptPackages, installAdvice, isRecentJava, missingPrograms, packageManager } = require('./programs');
 const { SetupError, isOnPath, outputOf, run, say, succeeds } = require('./shell');
 
-const isUsable = (command) => (command === 'java' ? isRecentJava(outputOf('java', '-version')) : isOnPath(command));
+const CHECKS = {
+  java: () => isRecentJava(outputOf('java', '-version')),
+  'docker compose': () => outputOf('docker', 'compose', 'version') !== '',
+};
+const isUsable = (command) => (CHECKS[command] ?? isOnPath)(command);
 const isInApt = (name) => /Candidate: (?!\(none\))/.test(outputOf('apt-cache', 'policy', name));
 const namesOf = (programs) => programs.map((program) => program.name).join(', ');
 

@@ -15,6 +15,7 @@ export class CappedProxy {
   constructor(
     private readonly ports: { advertised: number; listening: number },
     capBytesPerSecond: number | null,
+    private readonly hosts = { advertised: LOOPBACK, listening: LOOPBACK },
   ) {
     this.link = new SharedLink(capBytesPerSecond);
   }
@@ -24,7 +25,7 @@ export class CappedProxy {
   }
 
   async open(): Promise<void> {
-    await once(this.server.listen(this.ports.advertised, LOOPBACK), 'listening');
+    await once(this.server.listen(this.ports.advertised, this.hosts.advertised), 'listening');
   }
 
   /** Drops every connection and refuses new ones, as the port of a stopped broker would. */
@@ -34,7 +35,7 @@ export class CappedProxy {
   }
 
   private accept(client: net.Socket): void {
-    const broker = net.connect({ port: this.ports.listening, host: LOOPBACK, noDelay: true });
+    const broker = net.connect({ port: this.ports.listening, host: this.hosts.listening, noDelay: true });
     const flow = new ResponseFlow(broker, client);
     this.clients.add(client);
     client.pipe(broker);

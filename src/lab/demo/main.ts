@@ -6,18 +6,16 @@ import { formatBytesPerSecond } from '../../core/units';
 import { startPreview } from '../../preview/server';
 import { KafkaCluster } from '../../runner/kafka/cluster';
 import { runUntilInterrupted, type Defer } from '../interrupt';
-import { limitPerBroker, type Lab } from '../lab';
+import type { Lab } from '../lab';
 import { loadableCluster, startLastingLab, untilFailure } from '../lasting-lab';
 import { LOOPBACK, portPicker } from '../ports';
 import { waitForHttp } from '../readiness';
+import { CAP_BYTES_PER_SECOND, TRUE_LIMIT } from './cap';
 import { RunnerProcess } from './runner-process';
 import { WanderingTraffic } from './traffic';
 
 const RUNNER_DIR = path.join(__dirname, '../../../dist/runner');
 const CLI = path.join(RUNNER_DIR, 'cli.js');
-const CAP_BYTES_PER_SECOND = 6e6;
-/** For a search's default workload. */
-const TRUE_LIMIT = limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups: 1 });
 const SEARCH = ['search', 'staging', '--sizes', '100,1kB,10kB', '--profile', 'quick', '--yes'];
 /** Seconds where production has minutes, so that the dot moves while someone looks. */
 const WATCH = { interval: '2s', window: '8s' };

@@ -64,6 +64,11 @@ export class WanderingTraffic {
   }
 
   private async createTopic(): Promise<void> {
+    const { topicMetadata } = await this.cluster.metadata('all');
+    if (topicMetadata.some(({ topic }) => topic === TOPIC)) {
+      // From before a restart of the Compose stack.
+      return;
+    }
     const disk = planDisk({
       workload,
       brokerCount: this.cluster.brokerIds.length,
