@@ -1,0 +1,127 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gapAt, isGap } from '../../src/core/history/points';
+import { openStore } from '../../src/runner/store/store';
+import { portPicker } from '../../src/lab/ports';
+import { tempFolder, writeConfig } from '../support/cli';
+import { eventually } from '../support/eventually';
+import { scrapeJob, startPrometheus } from '../support/prometheus';
+import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
+import { startServe } from '../support/serve';
+import { point } from '../support/stored-samples';
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
+const cluster = 'eu/"prod"} or vector(9) # \\ é';
+const cleanUps = [];
+afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
+
+async function kept(starting) {
+  const thing = await starting;
+  cleanUps.push(thing.stop ?? thing.close);
+  return thing;
+}
+
+function configOf(exporters, more = {}) {
+  const file = join(tempFolder(), 'limit.json');
+  writeFileSync(file, JSON.stringify({ formatVersion: 1, brokerCount: 2, points: [point(1000, 100_000)] }));
+  const watched = {
+    metrics: { exporters: exporters.map(({ url }) => url) },
+    watch: { interval: '500ms', window: '3s' },
+  };
+  return writeConfig({ clusters: { [cluster]: { ...watched, limit: { file } } }, ...more });
+}
+
+const since = (runner, fromMs, points?) => runner.api.call('history', { cluster, fromMs, toMs: Date.now(), points });
+const lastKnown = ({ points }) => points.findLast((step) => !isGap(step));
+const peakOf = ({ points }) => points.reduce((a, b) => (b.utilization > a.utilization ? b : a));
+
+it('keeps a week in a bounded store, with its peaks and its gaps', async () => {
+  const dataDir = tempFolder();
+  const store = await kept(openStore(dataDir));
+  const nowMs = Math.floor(Date.now() / MINUTE_MS) * MINUTE_MS;
+  const calm = { messagesPerSecond: 1e4, bytesPerSecond: 1e7, brokerCount: 2, utilization: 0.1, handlerIdleRatio: 0.9 };
+  const spike = { messagesPerSecond: 9e4, bytesPerSecond: 9e6, utilization: 0.9, handlerIdleRatio: 0.1 };
+  store.db.transaction(() => {
+    for (let ageMs = 10 * DAY_MS; ageMs > 0; ageMs -= MINUTE_MS / 2) {
+      if (ageMs > 3 * DAY_MS || ageMs < 2 * DAY_MS) {
+        store.history.record(cluster, { ...gapAt(nowMs - ageMs), ...calm, ...(ageMs === 5 * DAY_MS && spike) });
+      }
+    }
+  })();
+  expect(store.db.prepare('SELECT count(*) FROM history').pluck().get()).toBeLessThan(11_000);
+
+  const runner = await kept(startServe(configOf([await kept(servePage(new ScriptedBroker()))], { dataDir })));
+  const week = await since(runner, nowMs - 7 * DAY_MS, 200);
+  expect(week).toMatchObject({ source: 'runner', note: null, points: { 0: calm } });
+  expect(week.points.length).toBeLessThanOrEqual(200);
+  expect(peakOf(week)).toMatchObject(spike);
+  const gapMs = week.points.filter(isGap).length * week.stepMs;
+  expect(gapMs).toBeLessThanOrEqual(DAY_MS);
+  expect(gapMs).toBeGreaterThan(DAY_MS - 2 * week.stepMs);
+  const endless = await runner.api.call('history', { cluster, fromMs: 0, toMs: 8e15, points: 10 });
+  expect(endless.points.length).toBeLessThanOrEqual(10);
+  expect((await runner.api.call('history', { cluster, fromMs: 7e15, toMs: 8e15 })).points).toEqual([]);
+});
+
+it('records what it watches, and shows the time in which it was down as a gap', async () => {
+  const config = configOf([await kept(servePage(new ScriptedBroker()))]);
+  const fromMs = Date.now();
+  const first = await kept(startServe(config));
+  await eventually(async () => expect(lastKnown(await since(first, fromMs)).utilization).toBeCloseTo(0.1, 1));
+  await first.stop();
+  const stoppedMs = Date.now();
+  await sleep(2000);
+  const second = await kept(startServe(config));
+  await eventually(async () => {
+    const shape = (await since(second, fromMs)).points.map((step) =>
+      isGap(step) ? '_' : step.atMs < stoppedMs ? 'a' : 'b',
+    );
+    expect(shape.join('')).toMatch(/a_+b/);
+  });
+});
+
+it('reads peaks and gaps from Prometheus, and falls back on the store with a note', async () => {
+  const brokers = [new ScriptedBroker(), new ScriptedBroker()];
+  const exporters = await Promise.all(brokers.map((broker) => kept(servePage(broker))));
+  const fromMs = Date.now();
+  const watcher = await kept(startServe(configOf(exporters)));
+  let isScraped = true;
+  const relay = await kept(
+    serveHttp(async (_request, response) => response.end(isScraped ? await watcher.metrics().catch(() => '') : '')),
+  );
+  // Scraped twice, as two runners side by side would be.
+  const jobs = ['one', 'two'].map((job) => ({ ...scrapeJob(job, [relay.url]), honor_labels: true }));
+  const prometheus = await kept(startPrometheus({ scrape_configs: jobs }));
+  // Its own store never sees a broker, so whatever it shows is from Prometheus.
+  const nowhere = { url: `http://127.0.0.1:${await portPicker()()}/metrics` };
+  const reader = await kept(startServe(configOf([nowhere], { history: { prometheus: { url: prometheus.url } } })));
+  const nowReads = (expected) =>
+    eventually(async () => expect(lastKnown(await since(reader, fromMs))).toMatchObject(expected));
+  const setAll = (behavior) => brokers.forEach((broker) => broker.set(behavior));
+
+  const before = await reader.api.call('history', { cluster, fromMs: fromMs - DAY_MS, toMs: fromMs - MINUTE_MS * 30 });
+  expect(before).toMatchObject({ source: 'runner', note: expect.stringContaining('Does it scrape the runner?') });
+  await nowReads({ utilization: expect.closeTo(0.1, 1), brokerCount: 2, isrShrunkShare: 0 });
+  setAll({ bytesPerSecond: 70e6, idle: 0.4 });
+  await nowReads({ utilization: expect.closeTo(0.7, 1), messagesPerSecond: expect.closeTo(70_000, -4) });
+  setAll({ bytesPerSecond: 10e6, idle: 0.9 });
+  isScraped = false;
+  await eventually(async () => expect((await since(reader, fromMs)).points.slice(-3).every(isGap)).toBe(true));
+  isScraped = true;
+  await nowReads({ utilization: expect.closeTo(0.1, 1) });
+
+  const { source, points } = await since(reader, fromMs);
+  expect([source, points.map((step) => (isGap(step) ? '_' : 'x')).join('')]).toEqual([
+    'prometheus',
+    expect.stringMatching(/x_+x/),
+  ]);
+  const week = await since(reader, fromMs - 7 * DAY_MS, 2000);
+  expect(week.points.length).toBeLessThanOrEqual(2000);
+  expect(peakOf(week).utilization).toBeGreaterThan(0.6);
+  expect(peakOf(week).handlerIdleRatio).toBeLessThan(0.7);
+
+  await prometheus.stop();
+  expect(await since(reader, fromMs)).toMatchObject({ source: 'runner', note: expect.stringContaining('refused') });
+});
