@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ClusterWindow } from './metrics/window';
 import { maxBy } from './statistics';
-import { formatPercent } from './units';
+import { formatPercent, formatPercentAgainst } from './units';
 
 const share = z.number().gt(0).lt(1);
 
@@ -45,7 +45,7 @@ export function findCongestion(window: ClusterWindow, thresholds: Thresholds): F
       findings.push({
         cause: 'handlers-busy',
         broker: name,
-        message: `The request handlers of ${name} were idle ${formatPercent(handlerIdleRatio)} of the time (threshold: ${formatPercent(thresholds.handlerIdleRatio)}).`,
+        message: `The request handlers of ${name} were idle ${formatPercentAgainst(handlerIdleRatio, thresholds.handlerIdleRatio)} of the time (threshold: ${formatPercent(thresholds.handlerIdleRatio)}).`,
       });
     }
   }
@@ -54,7 +54,7 @@ export function findCongestion(window: ClusterWindow, thresholds: Thresholds): F
     findings.push({
       cause: 'replicas-behind',
       broker: leader,
-      message: `An in-sync replica set was shrunk ${formatPercent(window.isrShrunkShare)} of the time (threshold: ${formatPercent(thresholds.isrShrunkShare)}), mostly on partitions that ${leader} leads.`,
+      message: `An in-sync replica set was shrunk ${formatPercentAgainst(window.isrShrunkShare, thresholds.isrShrunkShare)} of the time (threshold: ${formatPercent(thresholds.isrShrunkShare)}), mostly on partitions that ${leader} leads.`,
     });
   }
   return findings;

@@ -66,6 +66,15 @@ export function formatPercent(ratio: number): string {
   return `${Math.round(ratio * 100)}%`;
 }
 
+/** For a figure beside its threshold: with a decimal where it would otherwise read as the threshold itself. */
+export function formatPercentAgainst(ratio: number, threshold: number): string {
+  if (formatPercent(ratio) !== formatPercent(threshold)) {
+    return formatPercent(ratio);
+  }
+  const away = ratio < threshold ? Math.floor : Math.ceil;
+  return `${away(ratio * 1000) / 10}%`;
+}
+
 export function formatSeconds(seconds: number): string {
   if (seconds < 120) {
     return `${Math.round(seconds)} s`;

@@ -1,6 +1,6 @@
 import type { Finding } from '../congestion';
 import { minBy, sum } from '../statistics';
-import { formatPercent } from '../units';
+import { formatPercentAgainst } from '../units';
 import type { FlowFacts, TrialFacts } from './facts';
 
 /** One way that a broker's messages travel, and how well it kept up with them. */
@@ -60,7 +60,8 @@ export function slowestFlow(facts: TrialFacts): Flow | undefined {
 
 /** The `falling-behind` finding. It names a broker only if the others kept up. */
 export function findShortfall(facts: TrialFacts): Finding | null {
-  const isShort = (flow: Flow) => flow.share < 1 - facts.thresholds.backlogGrowthRatio;
+  const leastShare = 1 - facts.thresholds.backlogGrowthRatio;
+  const isShort = (flow: Flow) => flow.share < leastShare;
   const slowest = slowestFlow(facts);
   if (!slowest || !isShort(slowest)) {
     return null;
@@ -70,7 +71,7 @@ export function findShortfall(facts: TrialFacts): Finding | null {
   return {
     cause: 'falling-behind',
     broker: alone ? slowest.broker : undefined,
-    message: `${alone ? 'Only' : 'At worst,'} ${slowest.broker} ${alone ? 'fell behind: it ' : ''}${slowest.verb} ${formatPercent(slowest.share)} of the offered rate.`,
+    message: `${alone ? 'Only' : 'At worst,'} ${slowest.broker} ${alone ? 'fell behind: it ' : ''}${slowest.verb} ${formatPercentAgainst(slowest.share, leastShare)} of the offered rate.`,
   };
 }
 

@@ -24,6 +24,7 @@ test('a cluster that keeps up is safe, at no more than was offered', () => {
 test('a backlog may grow by up to 2% of the offered rate', () => {
   expect(judge(unchanged, 0.981)).toMatchObject({ verdict: 'safe', delivered: { messagesPerSecond: 981 } });
   expect(judge(unchanged, 0.979)).toMatchObject({ verdict: 'congested', causes: ['falling-behind'] });
+  expect(judge(unchanged, 0.9795).findings[0].message).toContain('97.9% of the offered rate');
 });
 
 test.each([
