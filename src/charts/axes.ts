@@ -1,17 +1,16 @@
 import { boundaryAt, countedBytesOf } from '../core/limit/boundary';
 import type { Limit } from '../core/limit/limit';
+import { scaledRate, type Scale, type SizedRate } from '../core/limit/scale';
 
 /** A place on the chart. */
-export interface Spot {
-  bytesPerMessage: number;
-  messagesPerSecond: number;
-}
+export type Spot = SizedRate;
 
 export type Range = [lowest: number, highest: number];
 
 export interface Axes {
   bytesPerMessage: Range;
-  messagesPerSecond: Range;
+  /** In the chart's scale. */
+  rate: Range;
 }
 
 /** Null without traffic: zero has no place on a log axis, and gives no message size. */
@@ -44,7 +43,7 @@ export function joinAxes(a: Axes | null, b: Axes | null): Axes | null {
   return a && b
     ? {
         bytesPerMessage: join(a.bytesPerMessage, b.bytesPerMessage),
-        messagesPerSecond: join(a.messagesPerSecond, b.messagesPerSecond),
+        rate: join(a.rate, b.rate),
       }
     : (a ?? b);
 }
@@ -53,7 +52,7 @@ export function joinAxes(a: Axes | null, b: Axes | null): Axes | null {
  * The axes that the limit and a search need. Live traffic has no say in them, so they keep still as it moves. They are
  * tight, because the headroom line lies only a tenth of a decade under the boundary.
  */
-export function axesOf(limit: Limit | null, searched: Spot[], plannedSizesBytes: number[]): Axes | null {
+export function axesOf(limit: Limit | null, searched: Spot[], plannedSizesBytes: number[], scale: Scale): Axes | null {
   const spots = [...(limit?.points.flatMap((point) => spotOf(point) ?? []) ?? []), ...searched];
   if (spots.length === 0) {
     return null;
@@ -61,38 +60,43 @@ export function axesOf(limit: Limit | null, searched: Spot[], plannedSizesBytes:
   const sizes = [...spots.map((spot) => spot.bytesPerMessage), ...plannedSizesBytes.filter((size) => size > 0)];
   const margin = Math.max(...sizes) / Math.min(...sizes) < 5 ? 4 : 1.8;
   const bytesPerMessage = rangeAround(sizes, margin, margin);
-  const rates = spots.map((spot) => spot.messagesPerSecond);
-  const boundaryEnds = limit ? bytesPerMessage.map((size) => boundaryAt(limit.points, size).messagesPerSecond) : [];
-  return { bytesPerMessage, messagesPerSecond: rangeAround([...rates, ...boundaryEnds], 4, 1.5) };
+  const rates = [...spots, ...(limit ? boundaryEnds(limit, bytesPerMessage) : [])].map((spot) =>
+    scaledRate(spot, scale),
+  );
+  return { bytesPerMessage, rate: rangeAround(rates, 4, 1.5) };
+}
+
+function boundaryEnds({ points }: Limit, sizes: Range): Spot[] {
+  return sizes.map((size) => ({
+    bytesPerMessage: size,
+    messagesPerSecond: boundaryAt(points, size).messagesPerSecond,
+  }));
 }
 
 /**
  * What the axes must gain to hold the dot, or null if nothing. Drawn at the top or a side instead, a dot that is over
  * the limit could seem to be under it. At the bottom it cannot, so with `keepFloor` a trickle does not squash the chart.
  */
-export function roomFor(dot: Spot, axes: Axes | null, keepFloor: boolean): Axes | null {
-  const wide = {
-    bytesPerMessage: rangeAround([dot.bytesPerMessage], 5, 5),
-    messagesPerSecond: rangeAround([dot.messagesPerSecond], 5, 5),
-  };
+export function roomFor(dot: Spot, axes: Axes | null, keepFloor: boolean, scale: Scale): Axes | null {
+  const rate = scaledRate(dot, scale);
   if (!axes) {
-    return wide;
+    return { bytesPerMessage: rangeAround([dot.bytesPerMessage], 5, 5), rate: rangeAround([rate], 5, 5) };
   }
   const [left, right] = axes.bytesPerMessage;
-  const [floor, top] = axes.messagesPerSecond;
+  const [floor, top] = axes.rate;
   const sizeFits = dot.bytesPerMessage >= left && dot.bytesPerMessage <= right;
-  const rateFits = dot.messagesPerSecond <= top && (keepFloor || dot.messagesPerSecond >= floor);
+  const rateFits = rate <= top && (keepFloor || rate >= floor);
   if (sizeFits && rateFits) {
     return null;
   }
   return {
     bytesPerMessage: sizeFits ? axes.bytesPerMessage : rangeAround([dot.bytesPerMessage], 2, 2),
-    messagesPerSecond: rateFits ? axes.messagesPerSecond : rangeAround([dot.messagesPerSecond], 2, 2),
+    rate: rateFits ? axes.rate : rangeAround([rate], 2, 2),
   };
 }
 
-/** Lowers the floor to under the boundary's right end, so that "below the axis" always means "below the limit". */
-export function withBoundaryInView(axes: Axes, limit: Limit): Axes {
-  const end = boundaryAt(limit.points, axes.bytesPerMessage[1]).messagesPerSecond;
-  return { ...axes, messagesPerSecond: join(axes.messagesPerSecond, rangeAround([end], 4, 1)) };
+/** Lowers the floor to under both ends of the boundary, so that "below the axis" always means "below the limit". */
+export function withBoundaryInView(axes: Axes, limit: Limit, scale: Scale): Axes {
+  const ends = boundaryEnds(limit, axes.bytesPerMessage).map((end) => scaledRate(end, scale));
+  return { ...axes, rate: join(axes.rate, rangeAround(ends, 4, 1)) };
 }

@@ -1,10 +1,11 @@
+import { scaledRate } from '../core/limit/scale';
 import type { Spot } from './axes';
 import { Shape } from './marks';
 import { usePalette } from './palette';
 import type { Plane } from './plane';
 
-export function isBelowAxis(spot: Spot, { axes }: Plane): boolean {
-  return spot.messagesPerSecond < axes.messagesPerSecond[0];
+export function isBelowAxis(spot: Spot, { axes, scale }: Plane): boolean {
+  return scaledRate(spot, scale) < axes.rate[0];
 }
 
 /** Under the lowest rate of the axes, the dot rests on the floor, beneath an arrow that points further down. */

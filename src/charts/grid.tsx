@@ -13,7 +13,7 @@ function ticksOf(range: Range, pixels: number, labelPixels: number): number[] {
   return roundNumbers(range, digits).filter((tick, at) => tick >= range[0] && tick <= range[1] && at % stride === 0);
 }
 
-export function Grid({ plane: { axes, left, right, top, bottom, x, y } }: { plane: Plane }) {
+export function Grid({ plane: { axes, scale, left, right, top, bottom, x, y } }: { plane: Plane }) {
   const { colors, typography } = useTheme2();
   const line = { stroke: colors.border.weak, shapeRendering: 'crispEdges' };
   return (
@@ -29,11 +29,11 @@ export function Grid({ plane: { axes, left, right, top, bottom, x, y } }: { plan
         ))}
       </g>
       <g data-testid="rate-axis" textAnchor="end">
-        {ticksOf(axes.messagesPerSecond, bottom - top, 24).map((rate) => (
+        {ticksOf(axes.rate, bottom - top, 24).map((rate) => (
           <g key={rate}>
             <line x1={left} x2={right} y1={y(rate)} y2={y(rate)} {...line} />
             <text x={left - 8} y={y(rate)} dy="0.35em">
-              {compact.format(rate).replace('K', 'k')}
+              {compact.format(scale.unit === 'bytes' ? rate / 1e6 : rate).replace('K', 'k')}
             </text>
           </g>
         ))}
@@ -41,7 +41,10 @@ export function Grid({ plane: { axes, left, right, top, bottom, x, y } }: { plan
       <text x={(left + right) / 2} y={bottom + 40}>
         Bytes per message
       </text>
-      <text transform={`translate(11,${(top + bottom) / 2}) rotate(-90)`}>Messages/s per broker</text>
+      <text transform={`translate(11,${(top + bottom) / 2}) rotate(-90)`}>
+        {scale.unit === 'bytes' ? 'MB/s' : 'Messages/s'}{' '}
+        {scale.brokerCount === null ? 'per broker' : 'in the whole cluster'}
+      </text>
     </g>
   );
 }

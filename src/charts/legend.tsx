@@ -11,6 +11,7 @@ import type { Stretch } from './stretches';
 const MARK_NAMES: Record<MarkKind, string> = {
   live: 'Live traffic',
   'last-known': 'Last known traffic',
+  broker: 'Broker',
   measured: 'Measured point',
   'at-least': 'At-least point',
   safe: 'Safe trial',
@@ -24,10 +25,11 @@ interface Props {
   kinds: MarkKind[];
   stretches: Stretch[];
   headroomRatio: number;
+  hasOneBrokerLine?: boolean;
 }
 
 /** Names only what is on the chart. */
-export function Legend({ kinds, stretches, headroomRatio }: Props) {
+export function Legend({ kinds, stretches, headroomRatio, hasOneBrokerLine }: Props) {
   const styles = useStyles2(getStyles);
   const palette = usePalette();
   const line = (stroke: string, strokeWidth: number, strokeDasharray?: string) => (
@@ -39,8 +41,11 @@ export function Legend({ kinds, stretches, headroomRatio }: Props) {
     entries.push(
       ['Safe region', swatch],
       ['Boundary', line(palette.boundary, 2.25)],
-      [`${formatPercent(1 - headroomRatio)} headroom line`, line(palette.headroom, 1.25)],
+      [`${formatPercent(1 - headroomRatio)} headroom line`, line(palette.headroom, 1.5)],
     );
+  }
+  if (stretches.length > 0 && hasOneBrokerLine) {
+    entries.push(['One-broker line', line(palette.text, 0.75)]);
   }
   if (stretches.some(({ soft }) => soft)) {
     entries.push(['Soft: warns, never pages', line(palette.muted, 2, SOFT_DASHES)]);

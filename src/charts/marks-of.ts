@@ -1,16 +1,20 @@
 import type { Point } from '../core/limit/limit';
+import { PER_BROKER, scaledRate } from '../core/limit/scale';
 import type { RunWithTrials } from '../core/run';
-import { formatBytes, formatCount } from '../core/units';
+import { formatBytes, formatBytesPerSecond, formatCount } from '../core/units';
 import { spotOf, type Spot } from './axes';
 import type { Mark, MarkKind } from './marks';
 
-export function describeSpot({ messagesPerSecond, bytesPerMessage }: Spot): string {
-  return `${formatCount(messagesPerSecond)} msg/s of ${formatBytes(bytesPerMessage)}`;
+export function describeSpot(spot: Spot, scale = PER_BROKER): string {
+  const [rate, size] = [scaledRate(spot, scale), formatBytes(spot.bytesPerMessage)];
+  return scale.unit === 'bytes'
+    ? `${formatBytesPerSecond(rate)} in messages of ${size}`
+    : `${formatCount(rate)} msg/s of ${size}`;
 }
 
 function markAt(spot: Spot | null, kind: MarkKind, what: string, causes: string[] = []): Mark[] {
   const why = causes.length > 0 ? ` (${causes.join(', ')})` : '';
-  return spot ? [{ kind, spot, title: `${what} ${describeSpot(spot)}${why}` }] : [];
+  return spot ? [{ kind, spot, title: `${what} ${describeSpot(spot)} per broker${why}` }] : [];
 }
 
 export function marksOfLimit(points: Point[]): Mark[] {

@@ -4,7 +4,7 @@ import type { Spot } from './axes';
 import { usePalette } from './palette';
 import type { Plane } from './plane';
 
-export type MarkKind = Bound | `settled-${Bound}` | Verdict | 'live' | 'last-known';
+export type MarkKind = Bound | `settled-${Bound}` | Verdict | 'live' | 'last-known' | 'broker';
 
 const TRIANGLE = 'M0,-6.5L6,4.5H-6Z';
 
@@ -35,6 +35,8 @@ export function Shape({ kind }: { kind: MarkKind }) {
           <circle r={6.5} {...solid(palette.traffic)} />
         </>
       );
+    case 'broker':
+      return <circle r={3.5} {...hollow(palette.traffic)} />;
     case 'last-known':
       return <circle r={6} {...hollow(palette.muted)} strokeDasharray="3 2" />;
   }

@@ -9,15 +9,18 @@ export const REGION_OPACITY = 0.16;
 interface Props {
   stretches: Stretch[];
   headroomRatio: number;
+  /** Null where the headroom line is the stricter one. */
+  oneBrokerRatio: number | null;
   plane: Plane;
 }
 
 /** The safe region, with the boundary above it and the headroom line inside it. */
-export function Region({ stretches, headroomRatio, plane: { path, left, x, bottom } }: Props) {
+export function Region({ stretches, headroomRatio, oneBrokerRatio, plane: { path, left, x, bottom } }: Props) {
   const palette = usePalette();
-  const lower = (spot: Spot) => ({ ...spot, messagesPerSecond: spot.messagesPerSecond * headroomRatio });
+  const lower = (spots: Spot[], ratio: number) =>
+    spots.map((spot) => ({ ...spot, messagesPerSecond: spot.messagesPerSecond * ratio }));
   return stretches.map(({ spots, soft, untested }, index) => {
-    const line = spots.map(lower);
+    const line = lower(spots, oneBrokerRatio ?? headroomRatio);
     const startX = spots[0] ? x(spots[0].bytesPerMessage) : left;
     const opacity = untested ? REGION_OPACITY / 2 : REGION_OPACITY;
     const stroke = { fill: 'none', strokeDasharray: soft ? SOFT_DASHES : undefined };
@@ -25,7 +28,16 @@ export function Region({ stretches, headroomRatio, plane: { path, left, x, botto
       <g key={index}>
         <path d={`${path(line)}V${bottom}H${startX.toFixed(1)}Z`} fill={palette.safe} opacity={opacity} />
         <path d={`${path([...spots, ...line.toReversed()])}Z`} fill={palette.headroom} opacity={opacity} />
-        <path data-testid="headroom-line" d={path(line)} stroke={palette.headroom} strokeWidth={1.25} {...stroke} />
+        {oneBrokerRatio !== null && (
+          <path data-testid="one-broker-line" d={path(line)} stroke={palette.text} strokeWidth={0.75} {...stroke} />
+        )}
+        <path
+          data-testid="headroom-line"
+          d={path(lower(spots, headroomRatio))}
+          stroke={palette.headroom}
+          strokeWidth={1.5}
+          {...stroke}
+        />
         <path data-testid="boundary" d={path(spots)} stroke={palette.boundary} strokeWidth={2.25} {...stroke} />
       </g>
     );

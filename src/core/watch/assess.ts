@@ -3,6 +3,7 @@ import type { Limit } from '../limit/limit';
 import { findGaps, type GapCode, listNames } from '../metrics/blind-spots';
 import { describeRatio, findConditions } from './conditions';
 import { holdAgainstLimit } from './figures';
+import { PARTLY_BLIND } from './headline';
 import { findMisfits, type Misfit } from './limit-fit';
 import type { ClusterFigures, ClusterReading } from './reading';
 import type { WatchSettings } from './settings';
@@ -24,6 +25,8 @@ export interface Circumstances {
   limit: Limit | null;
   /** Why the limit could not be read. */
   limitFailure?: string;
+  /** Whether a search that could give it a limit is running. */
+  isSearching?: boolean;
   /** Whatever else people should know, though it leaves the state alone. */
   remarks?: Problem[];
 }
@@ -51,13 +54,13 @@ function tooFewSamples({ brokers }: ClusterFigures): Problem[] {
   return names.length > 0 ? [{ code: 'metrics-pending', message }] : [];
 }
 
-function limitProblems({ limit, limitFailure }: Circumstances): WatchProblem[] {
+function limitProblems({ limit, limitFailure, isSearching }: Circumstances): WatchProblem[] {
   if (limitFailure !== undefined) {
     return [{ code: 'limit-unreadable', state: 'unknown', message: limitFailure }];
   }
   if (!limit) {
-    const message =
-      'There is no limit yet, so only congestion is watched. Run a search, or name a limit in the config.';
+    const next = isSearching ? 'A search for one is running.' : 'Run a search, or name a limit in the config.';
+    const message = `There is no limit yet, so only congestion is watched. ${next}`;
     return [{ code: NO_LIMIT, state: 'unknown', message }];
   }
   const lacking = limit.points.filter(({ produceP99Ms }) => produceP99Ms === undefined).length;
@@ -70,7 +73,7 @@ function calmSummary({ utilization, utilizationAfterLoss, brokers, isrShrunkShar
   const using = utilization ? describeRatio(utilization.binding) : 'an unknown share of its limit';
   const isBlind = isrShrunkShare === null || brokers.some(({ summary }) => summary?.handlerIdleRatio === null);
   const spare = utilizationAfterLoss === null ? '' : ' and can lose a broker';
-  return `The cluster is using ${using}${spare}${isBlind ? ', but its metrics cannot show every kind of congestion' : ''}.`;
+  return `The cluster is using ${using}${spare}${isBlind ? `, but ${PARTLY_BLIND}` : ''}.`;
 }
 
 /** The state of a cluster, which is the first row of the state table that applies, and everything behind it. */

@@ -1,5 +1,5 @@
 import { findCongestion, type Thresholds } from '../congestion';
-import type { Ratio, RatioKind, SoftReason } from '../limit/ratio';
+import { formatRatio, type Ratio, type RatioKind, SOFT_REASONS } from '../limit/ratio';
 import { headroomRatio } from '../limit/utilization';
 import { listNames } from '../metrics/blind-spots';
 import { maxBy, minBy } from '../statistics';
@@ -14,15 +14,9 @@ const LIMIT_PARTS: Record<RatioKind, string> = {
   batches: 'its ceiling on batches',
 };
 
-const DOUBTS: Record<SoftReason, string> = {
-  'at-least': 'the search did not reach the limit',
-  'untested-size': 'this message size was not tested',
-  provisional: 'the limit is provisional',
-};
-
 /** "96% of its limit", "at most 130% of its limit". */
-export function describeRatio({ kind, value, soft }: Ratio): string {
-  return `${soft.includes('at-least') ? 'at most ' : ''}${formatPercent(value)} of ${LIMIT_PARTS[kind]}`;
+export function describeRatio(ratio: Ratio): string {
+  return `${formatRatio(ratio)} of ${LIMIT_PARTS[ratio.kind]}`;
 }
 
 function others(count: number): string {
@@ -70,7 +64,7 @@ function nearLimit({ brokers }: ClusterFigures, { nearLimitRatio }: Thresholds):
     if (!worst) {
       return [];
     }
-    const doubts = listNames(worst.ratio.soft.map((reason) => DOUBTS[reason]));
+    const doubts = listNames(worst.ratio.soft.map((reason) => SOFT_REASONS[reason]));
     const message = `${worst.name} is using ${describeRatio(worst.ratio)} (threshold: ${formatPercent(nearLimitRatio)})${doubts && `, though ${doubts}`}.`;
     const code = firmness === 'firm' ? 'near-limit' : 'near-soft-limit';
     return { code, state: 'near-limit', message: message + others(over.length) };
