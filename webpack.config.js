@@ -38,5 +38,7 @@ module.exports = {
       ],
     }),
   ],
+  // These hints advise code splitting. `npm run bench -- plugin` holds the size to its target.
+  performance: false,
   stats: 'errors-warnings',
 };

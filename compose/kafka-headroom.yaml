@@ -3,6 +3,8 @@ dataDir: /var/lib/kafka-headroom
 grafanaUrl: http://localhost:3000
 api:
   token: ${HEADROOM_TOKEN}
+history:
+  prometheus: { url: http://prometheus:9090 }
 clusters:
   staging:
     bootstrap: [links:19091, links:19092, links:19093]

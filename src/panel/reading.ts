@@ -1,6 +1,6 @@
 import type { Ratio, RatioKind } from '../core/limit/ratio';
 import type { Labels } from '../core/metrics/selector';
-import { maxBy, minBy } from '../core/statistics';
+import { maxBy, minBy, sum } from '../core/statistics';
 import type { SeriesKey } from '../core/watch/series';
 import { type State, STATES, type TrafficSample } from '../core/watch/status';
 import { type Answers, highestByTime, type Line, newestMs } from './frames';
@@ -20,7 +20,7 @@ export interface Reading {
   /** Brokers that are not down. */
   runningBrokers: number | null;
   isLoadTested: boolean;
-  trail: TrafficSample[];
+  trail: Array<TrafficSample & { brokerCount?: number }>;
   limit: DrawnLimit | null;
   headroomRatio: number | null;
 }
@@ -68,11 +68,29 @@ function findRunners(answers: Answers, endMs: number, staleAfterMs: number) {
   };
 }
 
-function trailOf(answers: Answers): TrafficSample[] {
+/** The brokers that are not down, by time. Of two runners' counts the lower, which has the stricter one-broker line. */
+function countRunning(lines: Line[]): Map<number, number> {
+  const fewest = new Map<number, number>();
+  for (const runner of new Set(lines.map((line) => line.runner))) {
+    const own = lines.filter((line) => line.runner === runner && line.labels.presence !== 'down');
+    const byPresence = [...new Set(own.map(({ labels }) => labels.presence))].map((presence) =>
+      highestByTime(own.filter(({ labels }) => labels.presence === presence)),
+    );
+    for (const atMs of byPresence[0]?.keys() ?? []) {
+      const count = sum(byPresence.map((counts) => counts.get(atMs) ?? 0));
+      fewest.set(atMs, Math.min(count, fewest.get(atMs) ?? count));
+    }
+  }
+  return fewest;
+}
+
+function trailOf(answers: Answers, running: Map<number, number>): Reading['trail'] {
   const bytes = highestByTime(answers.linesOf('bytes'));
   return [...highestByTime(answers.linesOf('messages'))]
     .flatMap(([atMs, messagesPerSecond]) =>
-      bytes.has(atMs) ? { atMs, messagesPerSecond, bytesPerSecond: bytes.get(atMs)! } : [],
+      bytes.has(atMs)
+        ? { atMs, messagesPerSecond, bytesPerSecond: bytes.get(atMs)!, brokerCount: running.get(atMs) }
+        : [],
     )
     .sort((a, b) => a.atMs - b.atMs);
 }
@@ -82,7 +100,8 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
   const current = (key: SeriesKey) => newestSamples(answers.linesOf(key).filter(isCurrent));
 
   const [messages, bytes] = [highest(current('messages')), highest(current('bytes'))];
-  const trail = trailOf(answers);
+  const running = countRunning(answers.linesOf('brokers'));
+  const trail = trailOf(answers, running);
   const atMs = trail.at(-1)?.atMs ?? endMs;
   const traffic = messages && bytes ? { atMs, messagesPerSecond: messages.value, bytesPerSecond: bytes.value } : null;
 
@@ -95,8 +114,6 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
 
   const binding = highest(current('partUtilization'));
   const brokerBytes = highestBy('broker', current('brokerBytes'));
-  const counts = highestBy('presence', current('brokers'));
-  counts.delete('down');
   return {
     judgedAtMs,
     state:
@@ -112,7 +129,9 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
     brokers: [...highestBy('broker', current('brokerMessages'))].flatMap(([name, messagesPerSecond]) =>
       brokerBytes.has(name) ? { name, messagesPerSecond, bytesPerSecond: brokerBytes.get(name)! } : [],
     ),
-    runningBrokers: counts.size > 0 ? [...counts.values()].reduce((a, b) => a + b) : null,
+    runningBrokers: answers.linesOf('brokers').some(isCurrent)
+      ? (running.get(newestMs(answers.linesOf('brokers'))) ?? null)
+      : null,
     isLoadTested: current('loadTestRunning').some(({ value }) => value > 0),
     trail,
     limit: judgedAtMs === null || points.some(isCurrent) ? newestLimit(points, messageBytes) : null,

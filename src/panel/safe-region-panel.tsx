@@ -1,7 +1,8 @@
-import { css } from '@emotion/css';
+import { css, cx } from '@emotion/css';
 import { dateTimeFormat, LoadingState, type PanelProps } from '@grafana/data';
 import { useEffect, useMemo, useState } from 'react';
 import { SafeRegionChart } from '../charts/safe-region-chart';
+import type { Scale } from '../core/limit/scale';
 import { sortAnswers } from './frames';
 import { Headline } from './headline';
 import { notesOn } from './notes';
@@ -9,14 +10,20 @@ import { clustersIn, findObstacle } from './obstacle';
 import { readCluster } from './reading';
 
 export interface Options {
+  unit: Scale['unit'];
+  scope: 'broker' | 'cluster';
   showBrokers: boolean;
   staleAfterSeconds: number;
 }
 
 export const DEFAULT_STALE_AFTER_SECONDS = 120;
 const TICK_MS = 5000;
+const LOWEST_CHART_PX = 150;
+/** In a smaller panel the legend would take half of the room. */
+const LEAST_WITH_LEGEND = { width: 420, height: 320 };
 
 const frame = css({ display: 'flex', flexDirection: 'column', gap: 4, overflow: 'hidden auto' });
+const withoutLegend = css({ '[aria-label="Legend"]': { display: 'none' } });
 
 /** A dashboard that does not refresh draws nothing again, so the panel has to notice by itself that its data has aged. */
 function useNowMs(): number {
@@ -59,8 +66,9 @@ export function SafeRegionPanel({ data, options, width, height, timeZone }: Pane
     endsInFuture: answered.endMs > nowMs + staleAfterMs,
     formatTime: (atMs) => dateTimeFormat(atMs, { timeZone }),
   });
+  const isSmall = width < LEAST_WITH_LEGEND.width || height < LEAST_WITH_LEGEND.height;
   return (
-    <div className={frame} style={{ width, height }}>
+    <div className={cx(frame, isSmall && withoutLegend)} style={{ width, height }} tabIndex={0}>
       <Headline cluster={clustersIn(answers)[0]} reading={reading} isLive={isLive} notes={notes} />
       <SafeRegionChart
         limit={headroomRatio === null ? null : (limit?.limit ?? null)}
@@ -69,6 +77,11 @@ export function SafeRegionPanel({ data, options, width, height, timeZone }: Pane
         traffic={traffic}
         trail={trail}
         live={isLive}
+        brokers={options.showBrokers ? reading.brokers : []}
+        runningBrokers={reading.runningBrokers}
+        scope={options.scope}
+        unit={options.unit}
+        minHeight={LOWEST_CHART_PX}
       />
     </div>
   );

@@ -222,6 +222,7 @@ describe('Grafana', () => {
   test('has the data source that the alerts name', () => {
     const [{ uid, url, type }] = provisioned('datasources')[0].datasources;
     expect([type, url]).toEqual(['prometheus', `http://prometheus:${portsOf(prometheus)[0].split(':')[2]}`]);
+    expect(config.history.prometheus.url).toBe(url);
     const rules = provisioned('alerting').flatMap(({ groups }) => groups.flatMap((group) => group.rules));
     const uids = rules.flatMap(({ data }) => data.map(({ datasourceUid }) => datasourceUid));
     expect(new Set(uids)).toEqual(new Set([uid, '__expr__']));

@@ -203,6 +203,18 @@ describe('with two runners side by side', () => {
     }, 20_000),
   );
 
+  test('the panel has a dot per broker and the one-broker line, or shows the whole cluster', () =>
+    eventually(async () => {
+      const { text, chart } = await drawn();
+      const rates = chart()
+        .spots('dot-broker')
+        .map(({ rate }) => rate);
+      expect(rates.sort((a, b) => a - b)).toEqual([near(10_000), near(20_000), near(30_000)]);
+      expect(text).toMatch(/one.broker line/i);
+      const whole = await drawn(safeRegion.targets, {}, { options: { scope: 'cluster' } });
+      expect(whole.chart().spots('dot-live')).toEqual([{ bytes: near(1000), rate: near(60_000) }]);
+    }, 20_000));
+
   test('the query that an empty panel offers is all that it needs', async () => {
     const offered = await (await show(await ask([]))).locator('code').innerText();
     const { text } = await drawn([{ refId: 'A', expr: offered, instant: true, range: true }]);
