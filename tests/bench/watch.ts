@@ -52,7 +52,7 @@ async function measure(runner: Runner, prometheus: Prometheus): Promise<Figure[]
       throw new Error('Not every broker has a utilization.');
     }
   }, 120_000);
-  // The clusters take a turn to spread over the interval.
+  // The early second turn of each cluster is no part of the steady state.
   await sleep(INTERVAL_SECONDS * 1000);
   const scrapes = [await scrape(runner, prometheus)];
   for (let turn = 1; turn <= TURNS; turn++) {

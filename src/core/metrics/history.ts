@@ -55,10 +55,20 @@ export class History {
         samples.pop();
       }
     }
-    const kept = { ...sample, topics: this.sinceBaseline(sample.topics), idleIsSum: false };
+    const { atMs, uncertaintyMs, naming, values, kafkaVersion, topics } = sample;
+    // Spelled out, because a copy made by spreading is several times slower to make and to read.
+    const kept = {
+      atMs,
+      uncertaintyMs,
+      naming,
+      values,
+      kafkaVersion,
+      topics: this.sinceBaseline(topics),
+      idleIsSum: false,
+    };
     this.fine.push(kept);
     if (kept.values.brokerPoolIdleNanoseconds === undefined) {
-      const older = this.fine.findLastIndex(({ atMs }) => atMs <= kept.atMs - SUM_EVIDENCE_MS);
+      const older = this.fine.findLastIndex((earlier) => earlier.atMs <= atMs - SUM_EVIDENCE_MS);
       kept.idleIsSum = isKnownSum(splitLives(this.fine.slice(Math.max(0, older))).at(-1) ?? []);
     }
     if (this.retention.coarseMs > 0 && kept.atMs - (this.coarse.at(-1)?.atMs ?? -Infinity) >= COARSE_STEP_MS) {

@@ -14,16 +14,22 @@ export interface KafkaNode {
   failure: Problem | null;
 }
 
-/** A controller exports the traffic meters too, standing at zero, so they alone do not make a broker. */
+const NAME_ORDER = new Intl.Collator('en', { numeric: true });
+
+/** Puts kafka-2 before kafka-10. */
+export function byName(a: { name: string }, b: { name: string }): number {
+  return NAME_ORDER.compare(a.name, b.name);
+}
+
+/**
+ * A node is left out as a controller only on evidence, or a broker with too few metrics would vanish unremarked.
+ * A controller exports the traffic meters too, standing at zero.
+ */
 function isBrokerSample({ values }: Sample): boolean {
-  const { underReplicatedPartitions, underMinIsrPartitions, bytesIn, messagesIn } = values;
+  const replicas = values.underReplicatedPartitions ?? values.underMinIsrPartitions;
   const brokerPool = values.brokerPoolIdleNanoseconds ?? values.brokerPoolIdleOneMinuteRatio;
   const controller = values.kraftControllerOffset ?? values.activeControllers ?? values.controllerPoolIdle;
-  const traffic = bytesIn ?? messagesIn;
-  return (
-    (underReplicatedPartitions ?? underMinIsrPartitions ?? brokerPool) !== undefined ||
-    (traffic !== undefined && (traffic > 0 || controller === undefined))
-  );
+  return controller === undefined || (replicas ?? brokerPool) !== undefined || (values.bytesIn ?? 0) > 0;
 }
 
 /** Whether the counts of two targets contradict each other: what was surely read later is lower, with no restart. */

@@ -122,6 +122,11 @@ describe('setups without a fixture', () => {
     expect(codesOf(broker)).toEqual(expect.arrayContaining(['handler-idle-missing', 'under-replicated-missing']));
   });
 
+  it('names the gap of a node without traffic metrics, and does not take it for a controller', () => {
+    const { gaps } = summarize((s) => `${POOL}_requesthandleravgidlepercent_count ${9e8 * s}`);
+    expect(gaps[0]).toMatchObject({ code: 'bytes-in-missing', blocks: true });
+  });
+
   it('takes custom names, alone or beside a known naming', () => {
     const vocabulary = new Vocabulary({ bytesIn: 'io{dir="in"}', messagesIn: 'msgs', handlerIdleNanoseconds: 'idle' });
     const own = (s) => `io{dir="out"} 1\nio{dir="in"} ${1e7 * s}\nmsgs ${1e4 * s}\nidle ${3e8 * s}`;

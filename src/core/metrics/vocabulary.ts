@@ -33,38 +33,47 @@ function patternsOf(naming: Naming): Pattern[] {
 
 const BUILT_IN = [...NAMINGS, PROCESS].flatMap(patternsOf);
 
+/** Copied for each sample, so that all have one shape. Objects that grow key by key are slower and thrice the size. */
+const NO_VALUES: Values = Object.fromEntries(SIGNALS.map((signal) => [signal, undefined]));
+
 /** What a scrape says when it is read under one naming. */
 class Interpretation {
-  readonly values: Values = {};
-  readonly topics = new Map<string, TopicCounts>();
+  private readonly found: Array<[Signal, number]> = [];
+  topics: Map<string, TopicCounts> | null = null;
   kafkaVersion: string | undefined;
 
   constructor(readonly naming: Naming) {}
 
   add(signal: Signal, labels: Labels, value: number): void {
     const topic = labels[this.naming.topicLabel];
-    const topicSignal = TOPIC_SIGNALS.find((candidate) => candidate === signal);
+    const topicSignal = topic && TOPIC_SIGNALS.find((candidate) => candidate === signal);
     if (signal === 'kafkaVersionInfo') {
       this.kafkaVersion = labels.version;
-    } else if (!topic) {
-      this.values[signal] ??= value;
     } else if (topicSignal) {
-      const counts = this.topics.get(topic) ?? {};
+      const counts = this.topics?.get(topic) ?? {};
       counts[topicSignal] = (counts[topicSignal] ?? 0) + value;
-      this.topics.set(topic, counts);
+      (this.topics ??= new Map()).set(topic, counts);
+    } else if (!topic && !this.has(signal)) {
+      this.found.push([signal, value]);
     }
   }
 
+  /** How much of the scrape it explains. */
+  score(): number {
+    return this.found.length + (this.topics ? 1 : 0);
+  }
+
   /** Traffic is exported twice, per topic and for all topics. The topics stand in only where the total is missing. */
-  totals(): Values {
-    const totals = { ...this.values };
-    for (const signal of TOPIC_SIGNALS.filter((candidate) => totals[candidate] === undefined)) {
-      const counts = [...this.topics.values()].flatMap((topic) => topic[signal] ?? []);
-      if (counts.length > 0) {
-        totals[signal] = sum(counts);
-      }
+  writeTo(values: Values): void {
+    this.found.forEach(([signal, value]) => (values[signal] = value));
+    for (const signal of this.topics ? TOPIC_SIGNALS.filter((candidate) => !this.has(candidate)) : []) {
+      const counts = [...(this.topics?.values() ?? [])].flatMap((topic) => topic[signal] ?? []);
+      values[signal] = counts.length > 0 ? sum(counts) : values[signal];
     }
-    return totals;
+  }
+
+  has(signal: Signal): boolean {
+    return this.found.some(([known]) => known === signal);
   }
 }
 
@@ -106,16 +115,16 @@ export class Vocabulary {
         }
       }
     }
-    const candidates = NAMINGS.flatMap(({ id }) => found.get(id) ?? []);
-    const best = maxBy(candidates, ({ values, topics }) => Object.keys(values).length + Math.min(topics.size, 1));
-    const custom = found.get(CUSTOM_NAMING_ID);
-    const named = custom?.totals().bytesIn === undefined ? (best ?? custom) : custom;
-    if (!named) {
+    const scoreOf = ({ id }: Naming) => found.get(id)?.score() ?? 0;
+    const best = found.get(maxBy(NAMINGS, scoreOf)?.id ?? '');
+    const [custom, process] = [found.get(CUSTOM_NAMING_ID), found.get(PROCESS.id)];
+    const named = custom?.has('bytesIn') || custom?.topics ? custom : (best ?? custom);
+    if (!named?.score()) {
       return null;
     }
-    const values = { ...found.get(PROCESS.id)?.values, ...best?.totals(), ...custom?.totals() };
-    const topics = [custom?.topics, best?.topics].find((candidate) => candidate?.size) ?? null;
-    const kafkaVersion = custom?.kafkaVersion ?? found.get(PROCESS.id)?.kafkaVersion;
-    return Object.keys(named.totals()).length > 0 ? { naming: named.naming.id, values, topics, kafkaVersion } : null;
+    const values = { ...NO_VALUES };
+    [process, best, custom].forEach((interpretation) => interpretation?.writeTo(values));
+    const kafkaVersion = custom?.kafkaVersion ?? process?.kafkaVersion;
+    return { naming: named.naming.id, values, topics: custom?.topics ?? best?.topics ?? null, kafkaVersion };
   }
 }

@@ -1,7 +1,7 @@
 import type { Problem } from '../failure';
 import { listNames } from '../metrics/blind-spots';
 import { findMixedClusters } from '../metrics/mixed-clusters';
-import type { KafkaNode } from '../metrics/nodes';
+import { byName, type KafkaNode } from '../metrics/nodes';
 import { latestValue, sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../metrics/sample';
 import { summarizeWindow } from '../metrics/summarize';
 import { maxBy, minBy } from '../statistics';
@@ -93,7 +93,7 @@ export class Observer {
       staleAfterMs: staleAfterMs(newest?.samples ?? [], transitMs(this.settings)),
       windowSeconds: windowMs / 1000,
       observedSeconds: Math.min(windowMs, endMs - Math.max(fromMs, firstMs)) / 1000,
-      brokers: brokers.sort((a, b) => NAME_ORDER.compare(a.name, b.name)),
+      brokers: brokers.sort(byName),
       kafkaVersion: sharedKafkaVersion(live),
       isrShrunkShare: window.isrShrunkShare,
       failures: wholesale ? [wholesale] : explainSilence(evidence, areDown ? [] : silent, brokers.length),
@@ -101,8 +101,6 @@ export class Observer {
     };
   }
 }
-
-const NAME_ORDER = new Intl.Collator('en', { numeric: true });
 
 /** The metadata decides where it speaks for all the silent brokers alike. Otherwise the others' under-replication does. */
 function areSilentDown(registered: number | null, live: number, silent: number, isShrunk: boolean): boolean {
@@ -125,9 +123,9 @@ function explainSilence({ nodes, nowMs }: Evidence, silent: readonly string[], b
   if (brokerCount === 0) {
     return [{ code: 'no-brokers', message: 'None of the nodes that report is a broker: they look like controllers.' }];
   }
-  const byName = new Map(nodes.map((node) => [node.name, node]));
+  const named = new Map(nodes.map((node) => [node.name, node]));
   const explain = (name: string): Problem => {
-    const node = byName.get(name);
+    const node = named.get(name);
     if (node?.failure) {
       return node.failure;
     }

@@ -2,7 +2,7 @@ import type { Span } from '../metrics/isr-share';
 import type { KafkaNode } from '../metrics/nodes';
 import { latestValue, restartedBetween, type Sample } from '../metrics/sample';
 
-export const CATCH_UP_MS = 10 * 60_000;
+const CATCH_UP_MS = 10 * 60_000;
 /** Brokers that start within this time of the first are a cluster starting, and not one that comes back. */
 const START_TOGETHER_MS = 60_000;
 

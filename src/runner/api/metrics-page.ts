@@ -1,25 +1,11 @@
-import { Gauge, Registry } from 'prom-client';
 import { version } from '../../../package.json';
 import type { Labels } from '../../core/metrics/selector';
-import { SERIES, type SeriesDefinition, type SeriesKey } from '../../core/watch/series';
+import { SERIES, type SeriesKey } from '../../core/watch/series';
 import { type Emit, emitCluster, type WatchedCluster } from '../../core/watch/series-values';
 import { nowMs } from '../clock';
 import type { Config } from '../config/schema';
 
-/** A metric that is handed its values whole. Setting 70,000 of them one by one would take most of a scrape's time. */
-class Family extends Gauge {
-  readonly values: Array<{ labels: Labels; value: number }> = [];
-
-  constructor(private readonly definition: SeriesDefinition) {
-    super({ name: definition.name, help: definition.help, registers: [] });
-  }
-
-  override async get() {
-    const described = await super.get();
-    // The library's types make an enum of what is text at run time.
-    return { ...described, type: this.definition.type as unknown as typeof described.type, values: this.values };
-  }
-}
+const CONTENT_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 
 function emitRunner(emit: Emit, { grafanaUrl = '', runbookUrl = '' }: Config): void {
   const { user, system } = process.cpuUsage();
@@ -30,23 +16,34 @@ function emitRunner(emit: Emit, { grafanaUrl = '', runbookUrl = '' }: Config): v
   emit('memory', {}, process.memoryUsage.rss());
 }
 
-/** The page is made anew for each scrape, so nothing that has become unknown can linger on it. */
-export async function renderMetrics(config: Config, clusters: readonly WatchedCluster[]) {
-  const registry = new Registry();
-  const families = new Map<SeriesKey, Family>();
+function formatLabels(labels: Labels): string {
+  let text = '';
+  for (const name in labels) {
+    const value = labels[name]?.replace(/[\\"\n]/g, (character) => (character === '\n' ? '\\n' : `\\${character}`));
+    text += `${text ? ',' : '{'}${name}="${value}"`;
+  }
+  return text && `${text}}`;
+}
+
+/**
+ * The page is made anew for each scrape, so nothing that has become unknown can linger on it. It is written here and
+ * not by a client library, whose cost per series is too high for the 60,000 of a large fleet.
+ */
+export function renderMetrics(config: Config, clusters: readonly WatchedCluster[]) {
+  const families = new Map<SeriesKey, string[]>();
+  // A broker's series come one after another, with the same labels.
+  let last = { labels: {}, text: '' };
   const emit: Emit = (series, labels, value) => {
     if (value === null || value === undefined || !Number.isFinite(Number(value))) {
       return;
     }
-    let family = families.get(series);
-    if (!family) {
-      family = new Family(SERIES[series]);
-      families.set(series, family);
-      registry.registerMetric(family);
-    }
-    family.values.push({ labels, value: Number(value) });
+    const { name, help, type } = SERIES[series];
+    const lines = families.get(series) ?? [`# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`];
+    families.set(series, lines);
+    last = last.labels === labels ? last : { labels, text: formatLabels(labels) };
+    lines.push(`${name}${last.text} ${Number(value)}\n`);
   };
   emitRunner(emit, config);
   clusters.forEach((cluster) => emitCluster(emit, cluster, nowMs()));
-  return { contentType: registry.contentType, text: await registry.metrics() };
+  return { contentType: CONTENT_TYPE, text: [...families.values()].map((lines) => lines.join('')).join('') };
 }

@@ -94,7 +94,7 @@ export function createServer(parts: Parts, access: Access, log: Logger): Fastify
   server.get(`${API_PREFIX}/health`, () => ({ status: 'ok', version }));
   server.get('/metrics', async (_request, reply) => {
     const clusters = [...parts.watchers.values()].map((watcher) => watcher.watched());
-    const { contentType, text } = await renderMetrics(parts.config, clusters);
+    const { contentType, text } = renderMetrics(parts.config, clusters);
     return reply.type(contentType).send(text);
   });
   (Object.keys(ROUTES) as RouteName[]).forEach((name) => addRoute(server, name, parts, access));

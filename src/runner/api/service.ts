@@ -39,7 +39,7 @@ export async function startService(
   const stopping = new AbortController();
   setMaxListeners(watchers.size + 1, stopping.signal);
   const loops = [...watchers.values()].map((watcher, index) =>
-    keepWatching(watcher, index / watchers.size, log, stopping.signal),
+    keepWatching(watcher, index, log, stopping.signal),
   );
   const { address, family, port } = server.server.address() as AddressInfo;
   return {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { messageOf } from '../../core/failure';
 import { type Context, withContext } from './context';
@@ -26,6 +27,8 @@ function stopSignal(): Promise<void> {
 
 async function serve({ config, store, json }: Context, options: { listen: string }): Promise<void> {
   const stopped = stopSignal();
+  // Left alone, V8 lets the heap grow to four times what is alive before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const [{ default: pino }, { parseListenAddress }, { startService }, { removeLeftovers }] = await Promise.all([
     import('pino'),
     import('../api/access'),

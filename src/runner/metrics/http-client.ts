@@ -11,7 +11,7 @@ import { readSecretFile, readTokenFile } from '../config/secret';
 import type { Access } from '../config/watch-schema';
 
 /** The most that is read of one exporter page or one Prometheus answer, after unpacking. */
-export const MAX_RESPONSE_BYTES = 64_000_000;
+const MAX_RESPONSE_BYTES = 64_000_000;
 export const REQUEST_TIMEOUT_MS = 10_000;
 
 const CAUSES: Record<string, string> = {
@@ -73,7 +73,7 @@ async function readBody(response: IncomingMessage, onText: (text: string) => voi
   }
   const isPacked = response.headers['content-encoding'] === 'gzip';
   // The pipeline's errors reach the loop below through its last stream.
-  const body: Readable = isPacked ? pipeline(response, createGunzip(), () => {}) : response;
+  const body: Readable = isPacked ? pipeline(response, createGunzip({ chunkSize: 128 * 1024 }), () => {}) : response;
   const decoder = new StringDecoder('utf8');
   let bytes = 0;
   for await (const chunk of body as AsyncIterable<Buffer>) {

@@ -6,6 +6,8 @@ import type { ClusterWatcher } from './cluster-watcher';
 
 /** A rate needs two samples, so the second comes early. */
 const FIRST_INTERVAL_MS = 3000;
+/** A first poll fetches a whole window from Prometheus, which is too much to ask for many clusters at once. */
+const STAGGER_MS = 290;
 
 /** Resolves when the work is done or the time is up, whichever is first. The work goes on. */
 export async function waitAtMost(ms: number, work: Promise<void>): Promise<void> {
@@ -16,9 +18,9 @@ export async function waitAtMost(ms: number, work: Promise<void>): Promise<void>
 
 /**
  * Polls and judges one cluster until the signal aborts. Each cluster has its own loop, and a turn waits no longer than
- * the interval, so what hangs delays nothing else. `phase`, from 0 to 1, spreads the clusters over the interval.
+ * the interval, so what hangs delays nothing else. `place` is the cluster's number, by which they take turns.
  */
-export async function keepWatching(watcher: ClusterWatcher, phase: number, log: Logger, signal: AbortSignal) {
+export async function keepWatching(watcher: ClusterWatcher, place: number, log: Logger, signal: AbortSignal) {
   const { name: cluster, watch } = watcher.cluster;
   const intervalMs = watch.intervalSeconds * 1000;
   const firstMs = Math.min(FIRST_INTERVAL_MS, intervalMs);
@@ -26,7 +28,7 @@ export async function keepWatching(watcher: ClusterWatcher, phase: number, log: 
   let lastState: string | undefined;
   let topics: Promise<void> | null = null;
 
-  await pause(phase * firstMs);
+  await pause((place * STAGGER_MS) % intervalMs);
   for (let turn = 0; !signal.aborted; turn++) {
     const startMs = nowMs();
     try {
@@ -46,7 +48,6 @@ export async function keepWatching(watcher: ClusterWatcher, phase: number, log: 
       // The figures of the last good turn go stale by themselves.
       log.error({ cluster }, (error instanceof Error && error.stack) || messageOf(error));
     }
-    const gapsMs = [firstMs, firstMs + phase * (intervalMs - firstMs)];
-    await pause(startMs + (gapsMs[turn] ?? intervalMs) - nowMs());
+    await pause(startMs + (turn === 0 ? firstMs : intervalMs) - nowMs());
   }
 }

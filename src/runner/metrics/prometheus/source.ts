@@ -1,6 +1,6 @@
 import { Failure, messageOf, type Problem } from '../../../core/failure';
 import { History, type Retention } from '../../../core/metrics/history';
-import { identifyNodes, type KafkaNode } from '../../../core/metrics/nodes';
+import { byName, identifyNodes, type KafkaNode } from '../../../core/metrics/nodes';
 import { busiestTopicsQuery, signalSelectors } from '../../../core/metrics/queries';
 import { typicalIntervalMs } from '../../../core/metrics/sample';
 import { type Labels, type Matcher, parseSelector } from '../../../core/metrics/selector';
@@ -68,11 +68,13 @@ export class PrometheusSource implements MetricsSource {
   }
 
   nodes(fromMs: number): KafkaNode[] {
-    const targets = [...this.targets.values()].map(({ history, ...rest }) => ({
-      ...rest,
+    const targets = [...this.targets.values()].map(({ name, labels, failure, history }) => ({
+      name,
+      labels,
+      failure,
       samples: history.reaching(fromMs),
     }));
-    return identifyNodes(targets.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })));
+    return identifyNodes(targets.sort(byName));
   }
 
   failure(): Problem | null {
@@ -155,7 +157,7 @@ export class PrometheusSource implements MetricsSource {
       const reading = this.vocabulary.interpret(readings);
       if (reading) {
         const uncertaintyMs = durationMs / 2;
-        target.history.add({ ...reading, atMs: startMs + this.clockOffsetMs + uncertaintyMs, uncertaintyMs });
+        target.history.add({ atMs: startMs + this.clockOffsetMs + uncertaintyMs, uncertaintyMs, ...reading });
         target.failure = null;
       } else if (isUp === false) {
         target.failure = { code: 'target-down', message: `Prometheus cannot scrape ${name}.` };

@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SimulatedWatch } from '../../../tests/support/watched-cluster';
+import { SERIES } from './series';
+import { emitCluster } from './series-values';
+
+it('lists every series in the manual', () => {
+  const manual = readFileSync(join(__dirname, '../../../docs/series.md'), 'utf8');
+  const names = Object.values(SERIES).map(({ name }) => name.replace('kafka_headroom_', ''));
+  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+});
+
+it('gives each series once, with the labels of the catalog, and no figure of a silent broker', () => {
+  const watch = new SimulatedWatch(3);
+  watch.run(60);
+  watch.silent.add(2);
+  const settings = { ...watch.settings, name: 'production', labels: {} };
+  const watched = { settings, assessment: watch.after(15), topTopics: [], isLoaded: false, pollSeconds: 0.1 };
+  const given = [];
+  emitCluster((key, labels, value) => (value ?? null) === null || given.push({ key, labels }), watched, watch.nowMs);
+
+  expect(new Set(given.map((series) => JSON.stringify(series))).size).toBe(given.length);
+  given.forEach(({ key, labels }) => expect(Object.keys(labels)).toEqual(SERIES[key].labels));
+  expect(given.filter(({ labels }) => labels.broker === 'kafka-2').map(({ key }) => key)).toEqual(['brokerPresence']);
+});

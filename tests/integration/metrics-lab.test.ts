@@ -1,0 +1,115 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startLab } from '../../src/lab/lab';
+import { nowMs } from '../../src/runner/clock';
+import { clusterConfig, loadConfig } from '../../src/runner/config/load';
+import { createKafka } from '../../src/runner/kafka/client';
+import { startRecorder } from '../../src/runner/metrics/recorder';
+import { runCli, tempFolder, writeConfig } from '../support/cli';
+import { eventually } from '../support/eventually';
+import { scrapeJob, startPrometheus } from '../support/prometheus';
+import { startServe } from '../support/serve';
+import { LIMIT } from '../support/watched-cluster';
+
+const MESSAGES_PER_SECOND = 500;
+const about = (value) => ({ asymmetricMatch: (actual) => Math.abs(actual / value - 1) < 0.15 });
+const total = (brokers, rateOf) => brokers.reduce((sum, broker) => sum + (rateOf(broker) ?? 0), 0);
+
+let lab;
+let prometheus;
+let configPath;
+let stopTraffic = async () => {};
+
+async function startTraffic() {
+  const kafka = createKafka({ bootstrap: lab.bootstrap });
+  const [admin, producer] = [kafka.admin(), kafka.producer()];
+  await admin.createTopics({
+    waitForLeaders: false,
+    topics: [{ topic: 'orders', numPartitions: 2, replicationFactor: 2 }],
+  });
+  await admin.disconnect();
+  await producer.connect();
+  const messages = Array.from({ length: MESSAGES_PER_SECOND / 10 }, (_, index) => ({
+    partition: index % 2,
+    value: Buffer.alloc(1000),
+  }));
+  const send = () => producer.send({ topic: 'orders', messages });
+  await eventually(send);
+  let isOn = true;
+  const sending = (async () => {
+    for (let dueMs = nowMs(); isOn; dueMs += 100) {
+      await sleep(Math.max(0, dueMs - nowMs()));
+      await send();
+    }
+  })();
+  stopTraffic = async () => {
+    isOn = false;
+    await sending.finally(() => producer.disconnect());
+  };
+}
+
+beforeAll(async () => {
+  lab = await startLab({ brokers: 2, controllerExporter: true });
+  const exporters = [...lab.exporters, lab.controllerExporterUrl];
+  prometheus = await startPrometheus({ scrape_configs: [scrapeJob('kafka', exporters)] });
+  const limit = { file: join(tempFolder(), 'limit.json') };
+  writeFileSync(limit.file, JSON.stringify(LIMIT));
+  const shared = { limit, watch: { interval: '1s', window: '10s' } };
+  configPath = writeConfig({
+    clusters: {
+      direct: { ...shared, bootstrap: lab.bootstrap, metrics: { exporters } },
+      stored: { ...shared, metrics: { prometheus: { url: prometheus.url, selector: '{job="kafka"}' } } },
+    },
+  });
+  await startTraffic();
+  await eventually(async () => expect(await prometheus.query('sum_over_time(up[1m]) > 2')).toHaveLength(3));
+});
+
+afterAll(async () => {
+  await stopTraffic().catch(() => {});
+  await Promise.all([prometheus?.stop(), lab?.stop()]);
+});
+
+it('records the traffic of an 8 s trial from exporters and from Prometheus, and checks it', async () => {
+  const config = loadConfig(configPath);
+  const recorders = await Promise.all(['direct', 'stored'].map((name) => startRecorder(clusterConfig(config, name))));
+  const checking = runCli(['check', 'direct', '--json', '--config', configPath]);
+  const fromMs = nowMs();
+  const windows = await Promise.all(
+    recorders.map((one) => one.window(fromMs, fromMs + 8000).finally(() => one.stop())),
+  );
+
+  expect(recorders.map(({ kafkaVersion }) => kafkaVersion)).toEqual(Array(2).fill(expect.stringMatching(/^4\./)));
+  for (const { brokers, ...window } of windows) {
+    expect([brokers.length, window]).toEqual([2, { isrShrunkShare: 0, problems: [] }]);
+    expect(total(brokers, ({ topics }) => topics.get('orders')?.messagesPerSecond)).toEqual(about(MESSAGES_PER_SECOND));
+    expect(total(brokers, (broker) => broker.replicationBytesOutPerSecond)).toEqual(about(MESSAGES_PER_SECOND * 1010));
+    expect(Math.min(...brokers.map(({ handlerIdleRatio }) => handlerIdleRatio))).toBeGreaterThan(0.3);
+  }
+  const { json, exitCode } = await checking;
+  expect([json.state, json.brokers.length, exitCode]).toEqual(['ok', 2, 0]);
+  expect(total(json.brokers, (broker) => broker.messagesPerSecond)).toEqual(about(MESSAGES_PER_SECOND));
+});
+
+it("sees a broker's restart as degraded, never as congested, and then as over", async () => {
+  await stopTraffic();
+  const runner = await startServe(configPath);
+  const both = (expected) =>
+    eventually(async () =>
+      expect([await runner.status('direct'), await runner.status('stored')]).toMatchObject([expected, expected]),
+    );
+  try {
+    await both({ state: 'ok' });
+    await lab.stopBroker(2);
+    await both({ state: 'degraded', summary: `${new URL(lab.exporters[1]).host} is down.` });
+    // Longer than half the window, which is what makes a shrunk set congestion when it has no excuse.
+    await sleep(6000);
+    await lab.startBroker(2);
+    await both({ state: 'ok', brokers: [{ presence: 'up' }, { presence: 'up' }] });
+  } finally {
+    await runner.stop();
+  }
+  expect(runner.output.stderr).toContain('"state":"degraded"');
+  expect(runner.output.stderr).not.toContain('replica set was shrunk');
+});
