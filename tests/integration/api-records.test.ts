@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { storeSearchResult } from '../../src/runner/limits/search-result';
 import { openStore } from '../../src/runner/store/store';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
@@ -201,8 +202,13 @@ describe('runs', () => {
   });
 });
 
-it('keeps the trials of an imported limit out of lists', async () => {
+it('links a run to the limit that it found, and not to an imported one that names it', async () => {
   const text = JSON.stringify(searchedLimit({ runId: 'r1', trials: [{}] }));
   expect((await api.call('importLimit', { cluster, text })).limit).not.toHaveProperty('trials');
   expect(await api.call('run', { id: 'r1' })).toMatchObject({ limit: null });
+  const { stored } = storeSearchResult(store, 'staging', searchedLimit({ runId: 'r1' }));
+  expect(await api.call('run', { id: 'r1' })).toMatchObject({
+    limitId: stored.id,
+    limit: { active: true, events: [{ action: 'activate', by: 'search r1' }] },
+  });
 });

@@ -2,10 +2,10 @@
 import { z } from 'zod';
 import { runOrderSchema } from './run-order';
 
-export const MOST_HISTORY_POINTS = 2000;
-export const MOST_PAGE_SIZE = 100;
+const MOST_HISTORY_POINTS = 2000;
+const MOST_PAGE_SIZE = 100;
 export const MAX_LIMIT_FILE_BYTES = 5_000_000;
-export const RULE_FORMATS = ['prometheus', 'prometheus-rule', 'grafana'] as const;
+const RULE_FORMATS = ['prometheus', 'prometheus-rule', 'grafana'] as const;
 
 /** A configured name. It never stands in a path, where Grafana's proxy would decode its `/` and `%`. */
 const cluster = z.string().min(1).max(200);
