@@ -9,6 +9,10 @@ import { Empty } from './components/empty';
 import { BannerSlot, Page } from './components/page';
 import { WelcomePage } from './configuration/welcome-page';
 import { links } from './links';
+import { NewTestPage } from './new-test/new-test-page';
+import { RunPage } from './run/run-page';
+import { RunningBanner } from './running/running-banner';
+import { RunsPage } from './runs/runs-page';
 import type { AppSettings } from './settings';
 import { useQueryParams } from './use-query-params';
 
@@ -17,6 +21,11 @@ function ClusterOrClusters() {
   const inQuery = useQueryParams().get('cluster');
   const name = useParams().name ?? inQuery;
   return name ? <ClusterPage key={name} name={name} /> : <ClustersPage />;
+}
+
+function RunOfAddress() {
+  const { id = '' } = useParams();
+  return <RunPage key={id} id={id} />;
 }
 
 function NoSuchPage() {
@@ -34,10 +43,13 @@ export function App({ meta }: AppRootProps<AppSettings>) {
   }
   return (
     <QueriesProvider>
-      <BannerSlot.Provider value={null}>
+      <BannerSlot.Provider value={<RunningBanner />}>
         <Routes>
           <Route index element={<ClusterOrClusters />} />
           <Route path="clusters/:name?" element={<ClusterOrClusters />} />
+          <Route path="new-test" element={<NewTestPage />} />
+          <Route path="runs" element={<RunsPage />} />
+          <Route path="runs/:id" element={<RunOfAddress />} />
           <Route path="alerts" element={<AlertsPage />} />
           <Route path="*" element={<NoSuchPage />} />
         </Routes>

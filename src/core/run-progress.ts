@@ -1,7 +1,7 @@
 import type { RunBracket } from './api/replies';
 import type { RunWithTrials } from './run';
 import type { Pace } from './run-plan';
-import { readBracket } from './search/bracket';
+import { bracketSteps } from './search/bracket-steps';
 import { aimsOf, belongsTo } from './search/goal';
 import { clamp } from './statistics';
 
@@ -16,8 +16,7 @@ function reachedAim({ request, trials, points, activity, status }: RunWithTrials
 export function bracketsOf(run: RunWithTrials): RunBracket[] {
   const { aims, reached } = reachedAim(run);
   return aims.map((aim, index) => {
-    const trials = run.trials.filter(belongsTo(aim));
-    const { low = null, high = null } = readBracket(trials, trials[0]?.connectionsPerProducer ?? 1, Infinity);
+    const { low = null, high = null } = bracketSteps(run.trials.filter(belongsTo(aim))).at(-1) ?? {};
     const state = index < reached ? 'settled' : index === reached ? 'searching' : 'waiting';
     return { target: aim.target, messageBytes: aim.messageBytes, state, low, high };
   });

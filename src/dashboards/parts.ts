@@ -11,7 +11,7 @@ import { type Queries, SHOWN_STATES, type ShownState, stateCode } from './promql
 export const DATASOURCE = { type: 'prometheus', uid: '${datasource}' };
 export const UNKNOWN = 'Unknown';
 const TAG = 'kafka-headroom';
-const TONES = { error: 'red', warning: 'orange', success: 'green', neutral: '#6e7079' };
+const TONES = { error: 'red', warning: 'orange', success: 'green', info: 'blue', neutral: '#6e7079' };
 
 export function lookOf(state: ShownState): { text: string; color: string } {
   const { word, tone } = state === 'no-runner' ? ({ word: 'No runner', tone: 'neutral' } as const) : STATE_LOOKS[state];

@@ -4,7 +4,7 @@ import type { State } from '../../core/watch/status';
 export interface Look {
   word: string;
   icon: IconName;
-  tone: 'error' | 'warning' | 'success' | 'neutral';
+  tone: 'error' | 'warning' | 'success' | 'info' | 'neutral';
 }
 
 /** Each state has a word and an icon of its own, so that color is never the only signal. */
@@ -20,3 +20,5 @@ export const STATE_LOOKS: Record<State, Look> = {
 export function colorOf(tone: Look['tone'], theme: GrafanaTheme2): string {
   return tone === 'neutral' ? theme.colors.text.secondary : theme.colors[tone].text;
 }
+
+export const NOT_LIVE: Look = { word: 'Not live', icon: 'history', tone: 'neutral' };

@@ -56,6 +56,6 @@ export function aimsOf({ sizesBytes, workload, skipCeilings }: SearchRequest): A
   return aims;
 }
 
-export function belongsTo(aim: Aim): (step: { target: Target; messageBytes: number }) => boolean {
+export function belongsTo(aim: Omit<Aim, 'workload'>): (step: { target: Target; messageBytes: number }) => boolean {
   return ({ target, messageBytes }) => target === aim.target && messageBytes === aim.messageBytes;
 }

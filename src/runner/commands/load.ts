@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { LoadRequest } from '../../core/run';
+import { parseMessageBytes } from '../../core/typed-order';
 import { formatBytes, formatCount, parseBytesPerSecond, parseSeconds } from '../../core/units';
 import type { LoadResult } from '../runs/load-run';
 import { type Context, withContext } from './context';
 import { printJson, printText, trialTable } from './output';
-import { addRunOptions, argument, parseMessageBytes, type RunOptions, workloadFrom } from './run-options';
+import { addRunOptions, argument, type RunOptions, workloadFrom } from './run-options';
 
 const EXAMPLES = `
 The first quarter of the duration, at most a minute, warms up and is not judged.

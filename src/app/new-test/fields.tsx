@@ -1,0 +1,78 @@
+import { css } from '@emotion/css';
+import type { GrafanaTheme2 } from '@grafana/data';
+import { Checkbox, Field, Input, RadioButtonGroup, TextArea, useStyles2 } from '@grafana/ui';
+import { type ReactNode, useId } from 'react';
+import { useController } from 'react-hook-form';
+import type { Draft, SwitchName, TextName } from './draft';
+import { LABELS } from './labels';
+
+/** Fields side by side, as many as fit. */
+export function FieldGrid({ children }: { children: ReactNode }) {
+  return <div className={useStyles2(getStyles).grid}>{children}</div>;
+}
+
+interface TextProps {
+  name: TextName;
+  description: string;
+  placeholder?: string;
+  multiline?: boolean;
+}
+
+export function TextField({ name, description, placeholder, multiline }: TextProps) {
+  const { field, fieldState } = useController<Draft, TextName>({ name });
+  const { error, invalid } = fieldState;
+  const id = useId();
+  const props = { ...field, id, placeholder, autoComplete: 'off', spellCheck: false, 'aria-invalid': invalid };
+  return (
+    <Field noMargin label={LABELS[name]} description={description} invalid={invalid} error={error?.message}>
+      {multiline ? <TextArea {...props} rows={2} /> : <Input {...props} />}
+    </Field>
+  );
+}
+
+interface ChoiceProps {
+  name: TextName;
+  /** The meaning of the chosen one is shown. */
+  choices: Record<string, { label: string; meaning: string }>;
+}
+
+export function ChoiceField({ name, choices }: ChoiceProps) {
+  const { field, fieldState } = useController<Draft, TextName>({ name });
+  const { value, onChange } = field;
+  const options = Object.entries(choices).map(([choice, { label }]) => ({ value: choice, label }));
+  return (
+    <Field
+      noMargin
+      label={LABELS[name]}
+      description={choices[value]?.meaning}
+      invalid={fieldState.invalid}
+      error={fieldState.error?.message}
+    >
+      <RadioButtonGroup
+        className={useStyles2(getStyles).choices}
+        aria-label={LABELS[name]}
+        options={options}
+        value={value}
+        onChange={onChange}
+      />
+    </Field>
+  );
+}
+
+export function SwitchField({ name, description }: { name: SwitchName; description: string }) {
+  const { field } = useController<Draft, SwitchName>({ name });
+  return (
+    <div>
+      <Checkbox {...field} label={LABELS[name]} description={description} />
+    </div>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) => ({
+  grid: css({
+    display: 'grid',
+    gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 220px), 1fr))',
+    gap: theme.spacing(2),
+  }),
+  choices: css({ flexWrap: 'wrap' }),
+});

@@ -1,0 +1,48 @@
+/** The form's fields. Their keys are those of the order, so that a refused key finds its field. */
+export const LABELS = {
+  kind: 'Kind of test',
+  sizesBytes: 'Message sizes',
+  profile: 'Profile',
+  messageBytes: 'Message size',
+  bytesPerSecond: 'Rate',
+  durationSeconds: 'Duration',
+  acks: 'Acks',
+  replicationFactor: 'Replication factor',
+  partitionsPerBroker: 'Partitions per broker',
+  topics: 'Topics',
+  batchBytes: 'Batch size',
+  idempotent: 'Idempotent producers',
+  keys: 'Distinct keys',
+  compression: 'Compression',
+  payload: 'Payload',
+  ratio: 'Compression ratio',
+  consumerGroups: 'Consumer groups',
+  consumerBacklogBytes: 'Consumer backlog',
+  topicConfig: 'Topic settings',
+  strategy: 'Strategy',
+  skipCeilings: 'Skip the ceilings',
+  workers: 'Workers',
+};
+
+export type FieldName = keyof typeof LABELS;
+
+const FLAGS: Record<string, FieldName> = {
+  '--profile': 'profile',
+  '--duration': 'durationSeconds',
+  '--replication-factor': 'replicationFactor',
+  '--batch-bytes': 'batchBytes',
+  '--idempotent': 'idempotent',
+  '--keys': 'keys',
+  '--compression': 'compression',
+  '--compression-ratio': 'ratio',
+  '--consumer-backlog': 'consumerBacklogBytes',
+  '--topic-config': 'topicConfig',
+  '--workers': 'workers',
+};
+
+/** The runner's advice names the command line's flags and commands. Here those are fields, and a Resume button. */
+export function inPageWords(message: string): string {
+  return message
+    .replace(/ To go on: kafka-headroom runs resume \w+/, '')
+    .replace(/(?<= )--[a-z-]+/g, (flag) => (FLAGS[flag] ? `“${LABELS[FLAGS[flag]]}”` : flag));
+}

@@ -1,0 +1,36 @@
+import { useRunner } from '../api/polling';
+import { Loaded } from '../components/loaded';
+import { Page } from '../components/page';
+import { NoSuchRun } from '../run/no-such-run';
+import { useQueryParams } from '../use-query-params';
+import { TestForm } from './test-form';
+
+/** `?cluster=NAME` chooses the cluster, and `?from=RUN` fills the form in as that run was. */
+export function NewTestPage() {
+  const query = useQueryParams();
+  const [cluster, from] = [query.get('cluster') ?? undefined, query.get('from')];
+  const clusters = useRunner('clusters', {});
+  const earlier = useRunner('run', { id: from ?? '' }, { enabled: from !== null, pollSeconds: false });
+  const run = earlier.answer?.value;
+  return (
+    <Page subTitle="Load a test cluster to find its limit, or to see whether it takes a given rate.">
+      {from !== null && !run ? (
+        <Loaded polled={earlier} notFound={<NoSuchRun id={from} />}>
+          {() => null}
+        </Loaded>
+      ) : (
+        <Loaded polled={clusters}>
+          {(fleet, { inTouch }) => (
+            <TestForm
+              key={from}
+              fleet={fleet}
+              asked={cluster ?? run?.cluster}
+              template={run?.request}
+              inTouch={inTouch}
+            />
+          )}
+        </Loaded>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,100 @@
+import { useWatch } from 'react-hook-form';
+import type { ProfileName } from '../../core/limit/limit';
+import type { RunRequest, StrategyName } from '../../core/run';
+import { COMPRESSIONS, MAX_CONSUMER_GROUPS } from '../../core/workload';
+import type { Draft } from './draft';
+import { ChoiceField, FieldGrid, SwitchField, TextField } from './fields';
+import { Fold } from './fold';
+
+type Choices<Name extends string> = Record<Name, { label: string; meaning: string }>;
+
+const KINDS: Choices<RunRequest['kind']> = {
+  search: { label: 'Search', meaning: 'Finds the limit: raises the load until the cluster congests, at each size.' },
+  load: { label: 'Fixed load', meaning: 'Holds one rate, and says whether it was safe. It gives no limit.' },
+};
+
+const PROFILES: Choices<ProfileName> = {
+  quick: { label: 'Quick', meaning: 'Trials of seconds. The limit is provisional: it warns, but never pages.' },
+  standard: { label: 'Standard', meaning: 'Trials of minutes, long enough for lagging replicas to show.' },
+  thorough: { label: 'Thorough', meaning: 'Trials of up to an hour, which outlast page cache and burst credits.' },
+};
+
+const STRATEGIES: Choices<StrategyName> = {
+  guided: { label: 'Guided', meaning: 'Jumps to the rate that an overloaded cluster delivered.' },
+  bisect: { label: 'Bisect', meaning: 'Doubles the load, then halves the bracket. It takes more trials.' },
+};
+
+const ACKS: Choices<string> = {
+  all: { label: 'All', meaning: 'Wait for every in-sync replica.' },
+  1: { label: 'Leader only', meaning: 'Wait for the leader (acks=1).' },
+};
+
+const PAYLOADS: Choices<string> = {
+  random: { label: 'Random', meaning: 'Bytes that no codec can shrink.' },
+  compressible: { label: 'Compressible', meaning: 'Bytes that the codec shrinks by a ratio that you give.' },
+  repeated: { label: 'Repeated', meaning: 'One repeated character.' },
+};
+
+const CODECS: Choices<string> = Object.fromEntries(
+  COMPRESSIONS.map((codec) => [codec, { label: codec, meaning: "The producers' codec." }]),
+);
+
+function WorkloadFields() {
+  const payload = useWatch<Draft, 'payload'>({ name: 'payload' });
+  return (
+    <>
+      <FieldGrid>
+        <ChoiceField name="acks" choices={ACKS} />
+        <TextField name="replicationFactor" description="3, or the broker count if less." placeholder="Automatic" />
+        <TextField name="topics" description="Made for the test, then removed." />
+        <TextField name="partitionsPerBroker" description="That each leads, in each topic." />
+        <TextField name="batchBytes" description="0 sends one message a batch." />
+        <TextField name="keys" description="0 sends messages without a key." />
+        <TextField name="consumerGroups" description={`0 to ${MAX_CONSUMER_GROUPS}. Each reads everything.`} />
+        <TextField name="consumerBacklogBytes" description="Per broker. 0 reads the tail." />
+      </FieldGrid>
+      <ChoiceField name="compression" choices={CODECS} />
+      <ChoiceField name="payload" choices={PAYLOADS} />
+      {payload === 'compressible' && (
+        <FieldGrid>
+          <TextField name="ratio" description="Size before ÷ size after." />
+        </FieldGrid>
+      )}
+      <SwitchField name="idempotent" description="Send with producer ids and sequence numbers." />
+      <TextField multiline name="topicConfig" description="One name=value a line, such as compression.type=gzip." />
+    </>
+  );
+}
+
+export function OrderFields() {
+  const isSearch = useWatch<Draft, 'kind'>({ name: 'kind' }) === 'search';
+  return (
+    <>
+      <ChoiceField name="kind" choices={KINDS} />
+      {isSearch ? (
+        <>
+          <TextField name="sizesBytes" description="Separated by commas. Cover the sizes that production sends." />
+          <ChoiceField name="profile" choices={PROFILES} />
+        </>
+      ) : (
+        <FieldGrid>
+          <TextField name="messageBytes" description="Such as 100 B or 1 kB." />
+          <TextField name="bytesPerSecond" description="For the whole cluster, or max." />
+          <TextField name="durationSeconds" description="Such as 30 s or 20 min." />
+        </FieldGrid>
+      )}
+      <Fold title="Workload" hint="Acks, replication, batching and consumers. Make them like production's.">
+        <WorkloadFields />
+      </Fold>
+      <Fold title="Advanced" hint={isSearch ? 'Strategy, ceilings and workers.' : 'Workers.'}>
+        {isSearch && <ChoiceField name="strategy" choices={STRATEGIES} />}
+        {isSearch && (
+          <SwitchField name="skipCeilings" description="Saves time, but leaves bytes out and batches unchecked." />
+        )}
+        <FieldGrid>
+          <TextField name="workers" description="Processes that generate the load." placeholder="Automatic" />
+        </FieldGrid>
+      </Fold>
+    </>
+  );
+}

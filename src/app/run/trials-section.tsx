@@ -1,0 +1,106 @@
+import { Button, Stack, Text, useTheme2 } from '@grafana/ui';
+import type { RunDetail } from '../../core/api/replies';
+import { deliveredRatio } from '../../core/search/bracket-steps';
+import type { Trial } from '../../core/trial/trial';
+import { formatPercent } from '../../core/units';
+import { Section } from '../components/section';
+import { colorOf } from '../components/states';
+import { setQueryParams, useQueryParams } from '../use-query-params';
+import { LookLabel, VERDICT_LOOKS } from './looks';
+import { type Column, RecordTable } from './record-table';
+import { TrialEvidence } from './trial-evidence';
+import { CAUSE_WORDS, formatRate, nameOfAim, PURPOSE_WORDS, UNKNOWN } from './words';
+
+type Row = Trial & { number: number; isOpen: boolean };
+
+/** The track is what was offered, and the bar what was delivered. */
+function DeliveredShare({ trial }: { trial: Trial }) {
+  const theme = useTheme2();
+  const ratio = deliveredRatio(trial);
+  if (ratio === null) {
+    return UNKNOWN;
+  }
+  return (
+    <Stack alignItems="center" justifyContent="flex-end">
+      <svg width={72} height={6} aria-hidden>
+        <rect width={72} height={6} rx={3} fill={theme.colors.border.medium} />
+        <rect width={72 * ratio} height={6} rx={3} fill={colorOf(VERDICT_LOOKS[trial.verdict].tone, theme)} />
+      </svg>
+      <span style={{ minWidth: '5ch' }}>{formatPercent(ratio)}</span>
+    </Stack>
+  );
+}
+
+const COLUMNS: Array<Column<Row>> = [
+  {
+    title: 'Trial',
+    cell: ({ number, isOpen }) => (
+      <Button
+        variant="secondary"
+        fill="text"
+        size="sm"
+        icon={isOpen ? 'angle-down' : 'angle-right'}
+        aria-label={`Evidence of trial ${number}`}
+        aria-expanded={isOpen}
+        style={{ paddingInline: 0, minWidth: 36 }}
+        onClick={() => setQueryParams({ trial: isOpen ? undefined : String(number) }, 'replace')}
+      >
+        {number}
+      </Button>
+    ),
+  },
+  { title: 'For', cell: nameOfAim },
+  { title: 'Purpose', cell: ({ purpose }) => PURPOSE_WORDS[purpose], isMinor: true },
+  { title: 'Producers', cell: ({ producers }) => producers, isNumber: true, isMinor: true },
+  { title: 'Offered', cell: ({ target, evidence }) => formatRate(target, evidence.offered), isNumber: true },
+  { title: 'Delivered', cell: ({ target, delivered }) => formatRate(target, delivered), isNumber: true, isMinor: true },
+  { title: 'Of offered', cell: (trial) => <DeliveredShare trial={trial} />, isNumber: true, isMinor: true },
+  {
+    title: 'Verdict',
+    cell: ({ verdict, causes }) => (
+      <Stack wrap="wrap" rowGap={0} columnGap={1}>
+        <LookLabel look={VERDICT_LOOKS[verdict]} />
+        {causes.length > 0 && <Text color="secondary">{causes.map((cause) => CAUSE_WORDS[cause]).join(', ')}</Text>}
+      </Stack>
+    ),
+  },
+];
+
+/** `?trial=N` opens that trial's evidence. */
+export function TrialsSection({ run: { trials, status, request } }: { run: RunDetail }) {
+  const open = Number(useQueryParams().get('trial'));
+  const rows = trials.map((trial, index) => ({ ...trial, number: index + 1, isOpen: open === index + 1 })).reverse();
+  if (request.kind === 'load' && trials[0]) {
+    return (
+      <Section title="Evidence">
+        <TrialEvidence trial={trials[0]} />
+      </Section>
+    );
+  }
+  return (
+    <Section
+      title="Trials"
+      badge={
+        rows.length > 0 && (
+          <Text color="secondary" variant="bodySmall">
+            Newest first. Rates are per broker.
+          </Text>
+        )
+      }
+    >
+      {rows.length === 0 ? (
+        <Text color="secondary">
+          {status === 'running' ? 'No trial has ended yet.' : 'It ended before any trial did.'}
+        </Text>
+      ) : (
+        <RecordTable
+          label="Trials"
+          columns={COLUMNS}
+          rows={rows}
+          keyOf={({ number }) => number}
+          detailsOf={(row) => row.isOpen && <TrialEvidence trial={row} />}
+        />
+      )}
+    </Section>
+  );
+}
