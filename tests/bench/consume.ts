@@ -29,27 +29,39 @@ interface Bench {
   reader: Generator;
 }
 
-/** In each round the topic is filled while both readers are suspended. Then each in turn reads what was added. */
-async function benchSize({ lab, admin, writer, reader }: Bench, messageBytes: number): Promise<Figure[]> {
-  const topic = `consume-${messageBytes}`;
-  await createTopic(admin, topic, 2 * ROUND_BYTES);
-  const common = { topics: [topic], messageBytes, workload: { acks: '1' as const } };
-  const javaGroup = `${topic}-java`;
-  const args = ['--topic', topic, '--group', javaGroup, '--num-records', '100000000000', '--timeout', '600000'];
-  const java = javaRival(lab, 'ConsumerPerformance', args, {
+function consumerPerformance({ lab, admin }: Bench, topic: string) {
+  const groupId = `${topic}-java`;
+  const args = ['--topic', topic, '--group', groupId, '--num-records', '100000000000', '--timeout', '600000'];
+  const properties = {
+    // Its best settings. Like our readers, it then checks no checksums.
     'check.crcs': 'false',
     'max.poll.records': 10_000,
     // Its commits show how far it has read.
     'auto.commit.interval.ms': 100,
     'fetch.max.wait.ms': 100,
-  });
-  const javaPosition = async () => {
-    const topics = await admin.fetchOffsets({ groupId: javaGroup, topics: [topic] });
+  };
+  const position = async () => {
+    const topics = await admin.fetchOffsets({ groupId, topics: [topic] });
     return sum(topics.flatMap(({ partitions }) => partitions).map(({ offset }) => Math.max(0, Number(offset))));
   };
+  return { rival: javaRival(lab, 'ConsumerPerformance', args, properties), position };
+}
+
+/** In each round the topic is filled while the readers are suspended. Then each in turn reads what was added. */
+async function benchSize(bench: Bench, messageBytes: number): Promise<Figure[]> {
+  const { lab, admin, writer, reader } = bench;
+  const topic = `consume-${messageBytes}`;
+  await createTopic(admin, topic, 2 * ROUND_BYTES);
+  const common = { topics: [topic], messageBytes };
+  const writing = loadSpec(lab.bootstrap, { ...common, ...FLAT_OUT, workload: { acks: '1' } });
+  // A load always has a producer. This one sends a single batch, whose size gives its readers the four connections and
+  // the 1 MB fetches that they have at high rates.
+  const idle = { producers: 1, producerMessagesPerSecond: 1e-6, connectionsPerProducer: 4 };
+  const reading = loadSpec(lab.bootstrap, { ...common, ...idle, groups: [topic], workload: { batchBytes: 1e6 } });
+
   const fill = async () => {
-    const load = await writer.start(loadSpec(lab.bootstrap, { ...common, ...FLAT_OUT }));
-    await until(() => load.progress().acknowledgedMessages * messageBytes >= ROUND_BYTES);
+    const load = await writer.start(writing);
+    await until(() => load.progress().acknowledgedMessages * messageBytes >= ROUND_BYTES, writing.maxSeconds);
     return (await load.stop()).acknowledgedMessages;
   };
   const measure = async (pid: number, messages: number, done: () => boolean | Promise<boolean>) => {
@@ -59,22 +71,21 @@ async function benchSize({ lab, admin, writer, reader }: Bench, messageBytes: nu
   };
 
   const [ours, theirs]: [number[], number[]] = [[], []];
+  const { rival, position } = consumerPerformance(bench, topic);
   try {
-    await java.turn(() => sleep(2000));
+    await rival.turn(() => sleep(2000));
     for (let round = 0; round < WARM_UP_ROUNDS + REPEATS; round++) {
-      // A load always has a producer. This one sends a single batch.
-      const idle = { groups: [topic], producers: 1, producerMessagesPerSecond: 1e-6, connectionsPerProducer: 2 };
-      const load = await reader.start(loadSpec(lab.bootstrap, { ...common, ...idle }));
+      const load = await reader.start(reading);
       const pid = reader.workerPids()[0]!;
       process.kill(pid, 'SIGSTOP');
       const messages = await fill().finally(() => process.kill(pid, 'SIGCONT'));
       ours.push(await measure(pid, messages, () => load.progress().readMessages >= messages));
       await load.stop();
       const end = await storedMessages(admin, topic);
-      theirs.push(await java.turn(() => measure(java.pid, messages, async () => (await javaPosition()) >= end)));
+      theirs.push(await rival.turn(() => measure(rival.pid, messages, async () => (await position()) >= end)));
     }
   } finally {
-    java.end();
+    rival.end();
   }
   await admin.deleteTopics({ topics: [topic] });
 

@@ -7,7 +7,7 @@ import { formatBytes } from '../../src/core/units';
 import type { Lab } from '../../src/lab/lab';
 import { describeBatches } from '../../src/runner/load/batch-shape';
 import type { Generator } from '../../src/runner/load/contract';
-import { loadSpec } from '../support/load';
+import { loadSpec, until } from '../support/load';
 import { atLeast, type Figure, median, medianRatio, plain } from './figures';
 import {
   bundle,
@@ -30,11 +30,17 @@ const SIZES = [
 ];
 const PERCENT_OF_BARE_SOCKET = 70;
 
-const JAVA_WARM_UP_MS = 10_000;
-const NODE_WARM_UP_MS = 2000;
+// In processor time, so that a busy machine does not leave a client cold.
+const JAVA_WARM_UP_SECONDS = 10;
+const NODE_WARM_UP_SECONDS = 1.5;
+const MAX_WARM_UP_SECONDS = 120;
 const SETTLE_MS = 300;
 const TURN_MS = 1600;
 const UNIT = ' MB/CPU-s';
+
+function warm(pid: number, seconds: number): Promise<void> {
+  return until(() => cpuSeconds(pid) >= seconds, MAX_WARM_UP_SECONDS);
+}
 
 async function producerPerformance(lab: Lab, topic: string, messageBytes: number): Promise<Rival> {
   const file = join(lab.folder, `${topic}.txt`);
@@ -70,11 +76,14 @@ async function benchSize(
     const [messages, seconds] = [await storedMessages(admin, topic), cpuSeconds(pid)];
     await sleep(TURN_MS);
     const megabytes = (((await storedMessages(admin, topic)) - messages) * messageBytes) / 1e6;
+    if (megabytes === 0) {
+      throw new Error('A client delivered nothing in its turn. Measure again when the machine is less busy.');
+    }
     return megabytes / (cpuSeconds(pid) - seconds);
   };
-  const ourTurn = async (warmUpMs = 0) => {
+  const ourTurn = async () => {
     const load = await generator.start(spec);
-    await sleep(warmUpMs);
+    await warm(generator.workerPids()[0]!, NODE_WARM_UP_SECONDS);
     return measure(generator.workerPids()[0]!).finally(() => load.stop());
   };
   const nodeRival = (name: string, last: number) => {
@@ -82,14 +91,14 @@ async function benchSize(
     return new Rival(process.execPath, [bundle(`tests/bench/clients/${name}.ts`), ...args]);
   };
   const rivals: Rival[] = [];
-  const warmUp = (rival: Rival, ms: number) => (rivals.push(rival), rival.turn(() => sleep(ms)));
+  const warmUp = (rival: Rival, seconds: number) => (rivals.push(rival), rival.turn(() => warm(rival.pid, seconds)));
 
   const [ours, java, bare, kafkajs]: [number[], number[], number[], number[]] = [[], [], [], []];
   try {
-    await ourTurn(NODE_WARM_UP_MS);
-    await warmUp(await producerPerformance(lab, topic, messageBytes), JAVA_WARM_UP_MS);
-    await warmUp(nodeRival('bare-socket', FLAT_OUT.producers), NODE_WARM_UP_MS);
-    await warmUp(nodeRival('plain-kafkajs', messagesPerBatch), NODE_WARM_UP_MS);
+    await ourTurn();
+    await warmUp(await producerPerformance(lab, topic, messageBytes), JAVA_WARM_UP_SECONDS);
+    await warmUp(nodeRival('bare-socket', FLAT_OUT.producers), NODE_WARM_UP_SECONDS);
+    await warmUp(nodeRival('plain-kafkajs', messagesPerBatch), NODE_WARM_UP_SECONDS);
     for (let repeat = 0; repeat < REPEATS; repeat++) {
       ours.push(await ourTurn());
       for (const [index, results] of [java, bare, kafkajs].entries()) {

@@ -25,17 +25,17 @@ export function bundle(source: string): string {
   return outfile;
 }
 
-export async function withGenerator<T>(use: (generator: Generator) => Promise<T>): Promise<T> {
+export async function withGenerator<T>(work: (generator: Generator) => Promise<T>): Promise<T> {
   const generator = createGenerator({ workers: 1, workerEntry: bundle('src/runner/workers/worker.ts') });
-  return use(generator).finally(() => generator.close());
+  return work(generator).finally(() => generator.close());
 }
 
-export async function withBroker<T>(use: (lab: Lab, admin: Admin) => Promise<T>): Promise<T> {
+export async function withBroker<T>(work: (lab: Lab, admin: Admin) => Promise<T>): Promise<T> {
   const lab = await startLab({ brokers: 1, combined: true });
   const admin = createKafka({ bootstrap: lab.bootstrap }).admin();
   try {
     await admin.connect();
-    return await use(lab, admin);
+    return await work(lab, admin);
   } finally {
     await admin.disconnect();
     await lab.stop();

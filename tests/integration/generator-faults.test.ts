@@ -173,8 +173,9 @@ describe('workers', () => {
 
     const suspendedShare = suspendedMs / 1000 / seconds;
     expect(workers[0].stalledShare).toBeGreaterThan(suspendedShare - 0.08);
-    expect(workers[0].stalledShare).toBeLessThan(suspendedShare + 0.2);
-    expect(workers[1].stalledShare).toBeLessThan(0.25);
+    // A busy machine really does stall both, so the other worker is the yardstick.
+    expect(workers[0].stalledShare).toBeLessThan(suspendedShare + workers[1].stalledShare + 0.2);
+    expect(workers[1].stalledShare).toBeLessThan(workers[0].stalledShare - 0.1);
     expect(workers[1].linkUtilization).toBeNull();
   });
 

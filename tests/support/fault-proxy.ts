@@ -2,7 +2,7 @@ import { connect, type Socket } from 'node:net';
 import { API, FrameReader, frameSplitter, int32, produceResponse, readProduce, readRequest } from './kafka-frames';
 import { listen, LOOPBACK } from './loopback-server';
 
-export interface Faults {
+interface Faults {
   /** Answers every `every`th Produce request with this error code, and does not pass it on. */
   produceError?: { code: number; every: number };
   /** Puts this error code on topics in Metadata responses: on the one named, or on all. */

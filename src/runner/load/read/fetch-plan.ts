@@ -5,7 +5,7 @@ const MAX_FETCH_BYTES = 1024 * 1024;
 /** A fetch has room for this much of a partition's traffic, so a reader keeps up even if round trips take this long. */
 const FETCH_SECONDS = 0.5;
 const BYTES_PER_SECOND_PER_READER = 10_000_000;
-const MAX_READERS_FOR_RATE = 10;
+const MAX_READERS_FOR_RATE = 4;
 
 export interface FetchPlan {
   /** Connections that each group has to the broker. Each reads its own partitions. */
