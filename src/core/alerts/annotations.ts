@@ -12,7 +12,7 @@ export interface RuleOptions {
 export type Lookup = 'subject' | 'figure' | 'threshold' | 'links';
 
 /** Opens a Go template's `with` block, in which the dot is the looked-up sample, with `.Labels` and `.Value`. */
-export type WithSample = (lookup: Lookup) => { open: string; dot: string };
+type WithSample = (lookup: Lookup) => { open: string; dot: string };
 
 const PLUGIN_PAGE = '/a/headroom-kafka-app';
 const BUNDLED_RUNBOOK = 'docs/alerts.md';

@@ -15,7 +15,7 @@ export interface Details {
 }
 
 /** Prometheus records which alerts fired, as a series. Grafana does not, so there the pages are worked out again. */
-export type Engine = 'prometheus' | 'grafana';
+type Engine = 'prometheus' | 'grafana';
 
 const AWAY = 'presence=~"down|catching-up"';
 const NOT_OLD = 'reason!="old"';

@@ -57,7 +57,7 @@ export function prometheusRules(options: RuleOptions) {
   return { groups: [{ name: GROUP_NAME, interval: duration(options.timing.interval), rules }] };
 }
 
-export interface ResourceMetadata {
+interface ResourceMetadata {
   namespace?: string;
   /** What the operator's `ruleSelector` looks for. */
   labels?: Record<string, string>;
