@@ -1,13 +1,28 @@
-import { cp, rm } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
-const out = 'dist/preview';
+// --packages names a folder with another version of Grafana's packages and of React.
+const { out, packages } = parseArgs({
+  options: { out: { type: 'string', default: 'dist/preview' }, packages: { type: 'string', default: '.' } },
+}).values;
+
+const fromPackages = {
+  name: 'from-packages',
+  setup({ onResolve, resolve }) {
+    onResolve({ filter: /^[@a-z]/ }, ({ path: name, importer, kind }) =>
+      importer.startsWith(path.resolve('src')) ? resolve(name, { kind, resolveDir: path.resolve(packages) }) : null,
+    );
+  },
+};
+
 const inter = 'node_modules/@fontsource/inter/files/inter-latin';
 
 // @grafana/ui asks for its icons and fonts at the paths where Grafana serves them.
 const assets = {
   'index.html': 'src/preview/host/index.html',
-  'build/img/icons': 'node_modules/@grafana/ui/dist/public/img/icons',
+  'build/img/icons': `${packages}/node_modules/@grafana/ui/dist/public/img/icons`,
   'fonts/inter/Inter-Regular.woff2': `${inter}-400-normal.woff2`,
   'fonts/inter/Inter-Medium.woff2': `${inter}-500-normal.woff2`,
   'fonts/inter/Inter-Italic.woff2': `${inter}-400-italic.woff2`,
@@ -25,6 +40,7 @@ await Promise.all([
     minify: true,
     target: 'es2022',
     define: { 'process.env.NODE_ENV': '"production"' },
+    plugins: [fromPackages],
     loader: { '.ttf': 'dataurl' },
     logLevel: 'error',
   }),
@@ -39,3 +55,11 @@ await Promise.all([
   }),
   ...Object.entries(assets).map(([to, from]) => cp(from, `${out}/public/${to}`, { recursive: true })),
 ]);
+
+// The time picker needs an icon that only Grafana itself ships. It is the mirror image of one that the package has.
+const icons = `${out}/public/build/img/icons/unicons`;
+const rightward = await readFile(`${icons}/angle-double-right.svg`, 'utf8');
+await writeFile(
+  `${icons}/angle-double-left.svg`,
+  rightward.replace('<path', '<path transform="matrix(-1 0 0 1 24 0)"'),
+);

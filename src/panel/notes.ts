@@ -1,4 +1,4 @@
-import { RATIO_NAMES } from '../app/cluster/ratio-names';
+import { RATIO_NAMES } from '../core/limit/ratio';
 import type { Reading } from './reading';
 
 export interface Moment {

@@ -1,61 +1,81 @@
-import { css } from '@emotion/css';
-import type { GrafanaTheme2 } from '@grafana/data';
-import { Badge, Icon, InteractiveTable, Text, useStyles2, type Column } from '@grafana/ui';
-import { useMemo, type ReactNode } from 'react';
+import { Button, Stack, Text } from '@grafana/ui';
+import { useState } from 'react';
+import type { ClusterDetail } from '../../core/api/replies';
 import { formatRatio } from '../../core/limit/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../core/units';
-import type { BrokerStatus, ClusterStatus, Presence } from '../../core/watch/status';
+import { conditionOf, troubledFirst, type BrokerCondition } from '../../core/watch/broker-condition';
+import type { BrokerStatus } from '../../core/watch/status';
 import type { Freshness } from '../api/freshness';
+import { DataTable, known, type DataColumn } from '../components/data-table';
+import { LookLabel, NotLiveBadge } from '../components/look-label';
+import { Meter } from '../components/meter';
 import { Section } from '../components/section';
-import type { Look } from '../components/states';
+import { STATE_LOOKS, type Look } from '../components/states';
+import { toneOfRatio } from './tones';
 
-const PRESENCE_LOOKS: Record<Presence, Look> = {
-  up: { word: 'Up', icon: 'check', tone: 'success' },
-  'catching-up': { word: 'Catching up', icon: 'sync', tone: 'warning' },
+const SHOWN_AT_FIRST = 12;
+
+const LOOKS: Record<BrokerCondition, Look> = {
+  congested: STATE_LOOKS.congested,
+  'near-limit': STATE_LOOKS['near-limit'],
   down: { word: 'Down', icon: 'times-circle', tone: 'error' },
   'metrics-missing': { word: 'Metrics missing', icon: 'question-circle', tone: 'warning' },
+  'catching-up': { word: 'Catching up', icon: 'sync', tone: 'warning' },
+  up: { word: 'Up', icon: 'check', tone: 'success' },
 };
 
-function known<T>(value: T | null, format: (value: T) => string): ReactNode {
-  return value === null ? <Text color="secondary">unknown</Text> : format(value);
-}
-
-function column(header: string, cell: (broker: BrokerStatus) => ReactNode): Column<BrokerStatus> {
-  return { id: header, header, cell: ({ row }) => cell(row.original) };
-}
-
-function columnsOf(current: boolean): Array<Column<BrokerStatus>> {
+function columnsOf(cluster: ClusterDetail, { live, current }: Freshness): Array<DataColumn<BrokerStatus>> {
+  const { thresholds, headroomRatio } = cluster;
   return [
-    column('Broker', ({ name }) => name),
-    column('Presence', ({ presence }) => {
-      const { word, icon, tone } = PRESENCE_LOOKS[presence];
-      return (
-        <Text color={current && tone !== 'neutral' ? tone : 'secondary'}>
-          <Icon name={icon} /> {word}
-        </Text>
-      );
-    }),
-    column('Utilization', ({ utilization }) => known(utilization, ({ binding }) => formatRatio(binding))),
-    column('Messages/s', (broker) => known(broker.messagesPerSecond, formatCount)),
-    column('Bytes in', (broker) => known(broker.bytesPerSecond, formatBytesPerSecond)),
-    column('Handlers idle', (broker) => known(broker.handlerIdleRatio, formatPercent)),
-    column('Under-replicated', (broker) => known(broker.underReplicatedPartitions, String)),
+    { header: 'Broker', leads: true, cell: ({ name }) => <Text weight="medium">{name}</Text> },
+    {
+      header: 'State',
+      width: 150,
+      cell: (broker) => <LookLabel look={LOOKS[conditionOf(broker, thresholds)]} muted={!current} />,
+    },
+    {
+      header: 'Utilization',
+      width: '18%',
+      cell: ({ utilization }) =>
+        known(utilization, ({ binding }) => (
+          <>
+            {formatRatio(binding)}
+            <Meter
+              ratio={binding.value}
+              headroomRatio={headroomRatio}
+              tone={live ? toneOfRatio(binding, cluster) : 'neutral'}
+            />
+          </>
+        )),
+    },
+    { header: 'Messages/s', width: '11%', cell: (broker) => known(broker.messagesPerSecond, formatCount) },
+    { header: 'Bytes in', width: '11%', cell: (broker) => known(broker.bytesPerSecond, formatBytesPerSecond) },
+    { header: 'Handlers idle', width: '11%', cell: (broker) => known(broker.handlerIdleRatio, formatPercent) },
+    { header: 'Under-replicated', width: '12%', cell: (broker) => known(broker.underReplicatedPartitions, String) },
   ];
 }
 
-export function BrokerTable({ status, freshness: { live, current } }: { status: ClusterStatus; freshness: Freshness }) {
-  const styles = useStyles2(getStyles, live);
-  const columns = useMemo(() => columnsOf(current), [current]);
+export function BrokerTable({ cluster, freshness }: { cluster: ClusterDetail; freshness: Freshness }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const isLong = cluster.brokers.length > SHOWN_AT_FIRST;
+  const isCut = isLong && !showsAll;
+  // Rows that swap places as traffic wanders are hard to read, so only a list that is cut goes by utilization.
+  const brokers = troubledFirst(cluster.brokers, cluster.thresholds, isCut ? 'utilization' : 'name');
   return (
-    <Section title="Brokers" badge={!live && <Badge color="darkgrey" icon="history" text="Not live" />}>
-      <InteractiveTable className={styles} columns={columns} data={status.brokers} getRowId={({ name }) => name} />
+    <Section title="Brokers" badge={!freshness.live && <NotLiveBadge />} dense>
+      <DataTable
+        label="Brokers, worst first"
+        columns={columnsOf(cluster, freshness)}
+        rows={isCut ? brokers.slice(0, SHOWN_AT_FIRST) : brokers}
+        keyOf={({ name }) => name}
+      />
+      {isLong && (
+        <Stack>
+          <Button variant="secondary" size="sm" onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? `Show only the worst ${SHOWN_AT_FIRST}` : `Show all ${brokers.length} brokers`}
+          </Button>
+        </Stack>
+      )}
     </Section>
   );
 }
-
-const getStyles = (theme: GrafanaTheme2, live: boolean) =>
-  css({
-    whiteSpace: 'nowrap',
-    'td + td': { fontVariantNumeric: 'tabular-nums' },
-    color: live ? undefined : theme.colors.text.secondary,
-  });

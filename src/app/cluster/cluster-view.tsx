@@ -1,29 +1,48 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
-import type { ClusterStatus } from '../../core/watch/status';
+import type { ClusterDetail } from '../../core/api/replies';
 import type { Freshness } from '../api/freshness';
+import type { Polled } from '../api/polling';
+import type { TimeChoice } from '../components/time-picker';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
 import { Headline } from './headline';
+import { HistoryCharts } from './history-charts';
 import { LimitSection } from './limit-section';
 import { RemarksSection } from './remarks-section';
 import { RunSection } from './run-section';
+import { TopicsSection } from './topics-section';
+import type { RangedHistory } from './use-history';
 
-export function ClusterView({ status, freshness }: { status: ClusterStatus; freshness: Freshness }) {
+interface Props {
+  cluster: ClusterDetail;
+  freshness: Freshness;
+  history: Polled<RangedHistory>;
+  time: TimeChoice;
+}
+
+export function ClusterView({ cluster, freshness, history, time }: Props) {
   const styles = useStyles2(getStyles);
   return (
     <div className={styles.view}>
-      <Headline status={status} freshness={freshness} />
-      <div className={styles.columns}>
-        <ChartSection status={status} freshness={freshness} />
-        <div className={styles.side}>
-          {status.run && <RunSection run={status.run} current={freshness.current} />}
-          <LimitSection status={status} />
-          <RemarksSection status={status} />
-        </div>
+      <Headline cluster={cluster} freshness={freshness} />
+      <div className={styles.charts}>
+        <ChartSection
+          cluster={cluster}
+          live={freshness.live}
+          history={history.answer?.value}
+          endsNow={time.to === 'now'}
+        />
+        <HistoryCharts cluster={cluster} history={history} current={freshness.current} timeZone={time.timeZone} />
       </div>
-      {status.brokers.length > 0 && <BrokerTable status={status} freshness={freshness} />}
+      {cluster.brokers.length > 0 && <BrokerTable cluster={cluster} freshness={freshness} />}
+      <div className={styles.boxes}>
+        <TopicsSection topics={cluster.topTopics ?? []} live={freshness.live} />
+        <LimitSection cluster={cluster} />
+        {cluster.run && <RunSection run={cluster.run} current={freshness.current} />}
+        <RemarksSection status={cluster} />
+      </div>
     </div>
   );
 }
@@ -31,12 +50,12 @@ export function ClusterView({ status, freshness }: { status: ClusterStatus; fres
 const getStyles = (theme: GrafanaTheme2) => {
   const grid = { display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)', gap: theme.spacing(1) };
   return {
-    // Grafana's menu takes a varying share of the window, so the layout follows the page's own width.
-    view: css({ ...grid, containerType: 'inline-size' }),
-    columns: css({
+    view: css(grid),
+    // A wall screen cannot scroll, so there the graphs stand beside the chart.
+    charts: css({
       ...grid,
-      '@container (min-width: 900px)': { gridTemplateColumns: 'minmax(0, 1fr) clamp(340px, 28%, 560px)' },
+      '@container (min-width: 1500px)': { gridTemplateColumns: 'minmax(0, 2fr) minmax(0, 1fr)' },
     }),
-    side: css(grid),
+    boxes: css({ ...grid, gridTemplateColumns: 'repeat(auto-fit, minmax(min(340px, 100%), 1fr))' }),
   };
 };

@@ -1,13 +1,13 @@
 import { css } from '@emotion/css';
-import type { GrafanaTheme2 } from '@grafana/data';
+import { colorManipulator, type GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
+import type { ClusterDetail } from '../../core/api/replies';
+import { SOFT_REASONS } from '../../core/limit/ratio';
 import { formatSeconds } from '../../core/units';
-import type { ClusterStatus } from '../../core/watch/status';
+import { busiestBroker, headlineOf } from '../../core/watch/headline';
 import type { Freshness } from '../api/freshness';
-import { colorOf, STATE_LOOKS, type Look } from '../components/states';
+import { colorOf, NOT_LIVE, STATE_LOOKS, type Look } from '../components/states';
 import { UtilizationMeter } from './utilization-meter';
-
-const NOT_LIVE: Look = { word: 'Not live', icon: 'history', tone: 'neutral' };
 
 function describeAge({ live, ageSeconds }: Freshness): string {
   if (ageSeconds === null) {
@@ -17,11 +17,14 @@ function describeAge({ live, ageSeconds }: Freshness): string {
 }
 
 /** What someone who was just paged reads first. */
-export function Headline({ status, freshness }: { status: ClusterStatus; freshness: Freshness }) {
-  const reported = STATE_LOOKS[status.state];
-  const look = freshness.current ? reported : NOT_LIVE;
+export function Headline({ cluster, freshness }: { cluster: ClusterDetail; freshness: Freshness }) {
+  const { live, current } = freshness;
+  const reported = STATE_LOOKS[cluster.state];
+  const look = current ? reported : NOT_LIVE;
   const styles = useStyles2(getStyles, look.tone);
-  const problems = status.problems.filter(({ state, message }) => state !== null && message !== status.summary);
+  const { sentence, details } = headlineOf(cluster);
+  const busiest = cluster.brokers.length > 1 ? busiestBroker(cluster.brokers) : undefined;
+  const doubts = cluster.utilization?.binding.soft.map((reason) => SOFT_REASONS[reason]).join(' and ');
   return (
     <section aria-label="State" className={styles.headline}>
       <div className={styles.words}>
@@ -34,18 +37,38 @@ export function Headline({ status, freshness }: { status: ClusterStatus; freshne
             {describeAge(freshness)}
           </Text>
         </Stack>
-        <p className={styles.sentence}>
-          {freshness.current ? status.summary : `Last known state: ${reported.word}. ${status.summary}`}
-        </p>
-        {problems.length > 0 && (
-          <ul aria-label="Problems" className={styles.problems}>
-            {problems.map(({ message }, index) => (
-              <li key={index}>{message}</li>
+        <p className={styles.sentence}>{current ? sentence : `Last known state: ${reported.word}. ${sentence}`}</p>
+        {details.length > 0 && (
+          <ul aria-label="Problems" className={styles.details}>
+            {details.map((detail, index) => (
+              <li key={index}>{detail}</li>
             ))}
           </ul>
         )}
       </div>
-      <UtilizationMeter status={status} live={freshness.live} tone={look.tone} />
+      <div role="group" aria-label="Utilization" className={styles.words}>
+        <UtilizationMeter
+          name={live || !cluster.utilization ? 'Utilization' : 'Last known utilization'}
+          {...{ cluster, live }}
+          ratio={cluster.utilization?.binding}
+        />
+        {busiest && (
+          <UtilizationMeter
+            name={`Busiest: ${busiest.name}`}
+            {...{ cluster, live }}
+            ratio={busiest.utilization?.binding}
+          />
+        )}
+        {(doubts || !cluster.utilization) && (
+          <Text color="secondary" variant="bodySmall">
+            {doubts
+              ? `Soft, because ${doubts}.`
+              : cluster.limit
+                ? 'The traffic is not known.'
+                : 'There is no limit to compare with.'}
+          </Text>
+        )}
+      </div>
     </section>
   );
 }
@@ -54,16 +77,21 @@ const getStyles = (theme: GrafanaTheme2, tone: Look['tone']) => ({
   headline: css({
     display: 'grid',
     gridTemplateColumns: 'minmax(0, 1fr)',
-    gap: theme.spacing(2, 4),
+    gap: theme.spacing(2, 5),
     padding: theme.spacing(2),
     overflowWrap: 'anywhere',
-    background: theme.colors.background.secondary,
+    background:
+      tone === 'error' || tone === 'warning'
+        ? colorManipulator.alpha(theme.colors[tone].main, theme.isDark ? 0.1 : 0.05)
+        : theme.colors.background.secondary,
     borderLeft: `4px solid ${colorOf(tone, theme)}`,
     borderRadius: theme.shape.radius.default,
-    '@container (min-width: 700px)': { gridTemplateColumns: 'minmax(0, 1fr) clamp(308px, 28% - 18px, 528px)' },
+    '@container (min-width: 700px)': { gridTemplateColumns: 'minmax(0, 1fr) clamp(260px, 32% - 16px, 720px)' },
+    // Read from across a room.
+    '@container (min-width: 2000px)': { zoom: 1.5 },
   }),
-  words: css({ display: 'flex', flexDirection: 'column', gap: theme.spacing(1) }),
+  words: css({ display: 'flex', flexDirection: 'column', gap: theme.spacing(0.75) }),
   state: css({ margin: 0, color: colorOf(tone, theme), svg: { margin: theme.spacing(-0.5, 1, 0, 0) } }),
-  sentence: css({ margin: 0, fontSize: theme.typography.h5.fontSize }),
-  problems: css({ margin: 0, paddingLeft: theme.spacing(2.5), color: theme.colors.text.secondary }),
+  sentence: css({ ...theme.typography.h4, margin: 0, fontWeight: theme.typography.fontWeightRegular }),
+  details: css({ margin: 0, listStyle: 'none', color: theme.colors.text.secondary }),
 });

@@ -1,9 +1,11 @@
-import { Badge, Text } from '@grafana/ui';
+import { Badge, Text, TextLink } from '@grafana/ui';
 import type { RunWithTrials } from '../../core/run';
 import type { Trial, Verdict } from '../../core/trial/trial';
 import { Facts } from '../components/facts';
+import { factOfPoint } from '../components/limit-figures';
+import { NotLiveBadge } from '../components/look-label';
 import { Section } from '../components/section';
-import { factOfPoint } from './limit-section';
+import { links } from '../links';
 
 const VERDICTS: Verdict[] = ['safe', 'congested', 'inconclusive'];
 
@@ -20,13 +22,7 @@ export function RunSection({ run, current }: { run: RunWithTrials; current: bool
   return (
     <Section
       title={`${searching ? 'Search' : 'Fixed load'} on ${run.cluster}`}
-      badge={
-        current ? (
-          <Badge color="blue" icon="play" text="Running" />
-        ) : (
-          <Badge color="darkgrey" icon="history" text="Not live" />
-        )
-      }
+      badge={current ? <Badge color="blue" icon="play" text="Running" /> : <NotLiveBadge />}
     >
       {run.activity && <Text color={current ? 'primary' : 'secondary'}>{run.activity.text}</Text>}
       <Facts
@@ -37,6 +33,9 @@ export function RunSection({ run, current }: { run: RunWithTrials; current: bool
           ...points.map(factOfPoint),
         ]}
       />
+      <div>
+        <TextLink href={links.run(run.id)}>Follow the run</TextLink>
+      </div>
     </Section>
   );
 }

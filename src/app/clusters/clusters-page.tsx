@@ -1,20 +1,46 @@
-import { TextLink } from '@grafana/ui';
+import { Button, Stack } from '@grafana/ui';
+import type { Clusters } from '../../core/api/replies';
+import type { Contact } from '../api/freshness';
 import { useRunner } from '../api/polling';
+import { Empty } from '../components/empty';
 import { Loaded } from '../components/loaded';
 import { Page } from '../components/page';
-import { links } from '../links';
+import { ClusterTable } from './cluster-table';
+import { Filters, useFilter } from './filters';
+
+function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
+  const filter = useFilter();
+  const shown = list.clusters.filter(filter.matches);
+  return (
+    <Stack direction="column" gap={1}>
+      <Filters filter={filter} clusters={list.clusters} current={contact.inTouch} />
+      {shown.length > 0 ? (
+        <ClusterTable list={{ ...list, clusters: shown }} contact={contact} />
+      ) : (
+        <Empty
+          title="No cluster matches"
+          button={
+            <Button variant="secondary" onClick={filter.clear}>
+              Clear the filters
+            </Button>
+          }
+        />
+      )}
+    </Stack>
+  );
+}
 
 export function ClustersPage() {
+  const empty = ({ clusters }: Clusters) =>
+    clusters.length === 0 && (
+      <Empty title="The runner watches no clusters">
+        Add one under <code>clusters</code> in its config file, and start it again.
+      </Empty>
+    );
   return (
-    <Page>
-      <Loaded polled={useRunner('clusters', {})}>
-        {({ clusters }) =>
-          clusters.map(({ name }) => (
-            <TextLink key={name} href={links.cluster(name)}>
-              {name}
-            </TextLink>
-          ))
-        }
+    <Page subTitle="How close each Kafka cluster is to its limit, and whether it can lose brokers right now.">
+      <Loaded polled={useRunner('clusters', {})} empty={empty}>
+        {(list, contact) => <ClusterList list={list} contact={contact} />}
       </Loaded>
     </Page>
   );

@@ -7,12 +7,14 @@ interface Props {
   title: string;
   /** Beside the title. */
   badge?: ReactNode;
+  /** Less room between its parts. */
+  dense?: boolean;
   children: ReactNode;
 }
 
 /** A titled box that looks like a dashboard's panel. */
-export function Section({ title, badge, children }: Props) {
-  const styles = useStyles2(getStyles);
+export function Section({ title, badge, dense = false, children }: Props) {
+  const styles = useStyles2(getStyles, dense);
   return (
     <section aria-label={title} className={styles.section}>
       <header className={styles.header}>
@@ -26,11 +28,11 @@ export function Section({ title, badge, children }: Props) {
   );
 }
 
-const getStyles = (theme: GrafanaTheme2) => ({
+const getStyles = (theme: GrafanaTheme2, dense: boolean) => ({
   section: css({
     display: 'flex',
     flexDirection: 'column',
-    gap: theme.spacing(1.5),
+    gap: theme.spacing(dense ? 0.5 : 1.5),
     minWidth: 0,
     padding: theme.spacing(1.5, 2, 2),
     overflowWrap: 'anywhere',
@@ -38,5 +40,11 @@ const getStyles = (theme: GrafanaTheme2) => ({
     border: `1px solid ${theme.components.panel.borderColor}`,
     borderRadius: theme.shape.radius.default,
   }),
-  header: css({ display: 'flex', alignItems: 'center', justifyContent: 'space-between', gap: theme.spacing(1) }),
+  header: css({
+    display: 'flex',
+    flexWrap: 'wrap',
+    alignItems: 'center',
+    justifyContent: 'space-between',
+    gap: theme.spacing(1),
+  }),
 });

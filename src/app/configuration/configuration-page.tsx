@@ -1,94 +1,62 @@
-import type { AppPluginMeta, PluginConfigPageProps } from '@grafana/data';
-import { Alert, Box, Button, Field, FieldSet, Input, SecretInput } from '@grafana/ui';
-import { useState } from 'react';
-import { useController, useForm } from 'react-hook-form';
-import { reasonOf } from '../api/failure';
-import { requestGrafana } from '../api/request';
-import { PLUGIN_ID, type AppSettings } from '../settings';
+import { css } from '@emotion/css';
+import type { AppPluginMeta, GrafanaTheme2, PluginConfigPageProps } from '@grafana/data';
+import { Alert, useStyles2 } from '@grafana/ui';
+import { useRunner } from '../api/polling';
+import { QueriesProvider } from '../api/queries-provider';
+import { Section } from '../components/section';
+import type { AppSettings } from '../settings';
+import { userIs } from '../user';
+import { ConnectionTest } from './connection-test';
+import { FindingsSection } from './findings-section';
+import { SettingsForm } from './settings-form';
+import { SetupSteps } from './setup-steps';
 
-interface Fields {
-  runnerUrl: string;
-  runnerToken: string;
-}
-
-function checkAddress(text: string): string | true {
-  const address = text.trim();
-  if (!/^https?:\/\/[^\s/]\S*$/i.test(address) || !URL.canParse(address)) {
-    return 'Enter an address that starts with http:// or https://.';
-  }
-  // Grafana's proxy would drop these parts, and every signed-in user can read the address.
-  return /^[^/]*\/\/[^/]*@|[?#]/.test(address) ? 'Leave out any user, password, query or fragment.' : true;
-}
-
-function checkToken(text: string): string | true {
-  return /^[!-~]*$/.test(text.trim()) || 'A token has no spaces and only ASCII characters.';
-}
-
-export function ConfigurationPage({ plugin: { meta } }: PluginConfigPageProps<AppPluginMeta<AppSettings>>) {
-  const [keepsToken, setKeepsToken] = useState(meta.secureJsonFields?.runnerToken === true);
-  const { control, register, handleSubmit, setError, formState } = useForm<Fields>({
-    defaultValues: { runnerUrl: meta.jsonData?.runnerUrl ?? '', runnerToken: '' },
-  });
-  const { errors, isSubmitting } = formState;
-  // Controlled, because SecretInput takes no ref.
-  const { field: token } = useController({ control, name: 'runnerToken', rules: { validate: checkToken } });
-
-  async function save({ runnerUrl, runnerToken }: Fields) {
-    const data = {
-      // Grafana disables an app whose settings are saved without this.
-      enabled: true,
-      pinned: true,
-      jsonData: { ...meta.jsonData, runnerUrl: runnerUrl.trim().replace(/\/+$/, '') },
-      // A secret that is left out is kept. An empty one clears it.
-      secureJsonData: keepsToken ? {} : { runnerToken: runnerToken.trim() },
-    };
-    try {
-      await requestGrafana({ url: `/api/plugins/${PLUGIN_ID}/settings`, method: 'POST', data });
-      // Grafana caches a plugin's settings until the page is loaded again.
-      window.location.reload();
-    } catch (error) {
-      setError('root', { message: `Grafana did not take them.${reasonOf(error)}` });
-    }
-  }
-
+function Configuration({ meta }: { meta: AppPluginMeta<AppSettings> }) {
+  const styles = useStyles2(getStyles);
+  const runnerUrl = meta.jsonData?.runnerUrl;
+  const me = useRunner('me', {}, { enabled: Boolean(runnerUrl), pollSeconds: 5 });
+  const isConnected = me.answer !== null && me.failure === null;
+  const clusters = useRunner('clusters', {}, { enabled: isConnected, pollSeconds: 5 }).answer?.value.clusters;
   return (
-    <Box maxWidth={75}>
-      <form onSubmit={handleSubmit(save)} noValidate>
-        <FieldSet label="Runner">
-          <Field
-            label="Address"
-            description="Where kafka-headroom serve listens, as seen from the Grafana server."
-            required
-            invalid={errors.runnerUrl !== undefined}
-            error={errors.runnerUrl?.message}
-          >
-            <Input
-              id="runner-url"
-              placeholder="http://localhost:9464"
-              {...register('runnerUrl', { validate: checkAddress })}
+    <div className={styles.page}>
+      <div className={styles.columns}>
+        <Section title="Runner">
+          {userIs('Admin') ? (
+            <SettingsForm meta={meta} />
+          ) : (
+            <Alert
+              severity="info"
+              title="Only a Grafana Admin can change these settings"
+              bottomSpacing={0}
+              style={{ flexGrow: 0 }}
             />
-          </Field>
-          <Field
-            label="Token"
-            description="Leave it empty if the runner has none. Grafana stores it encrypted and never sends it to a browser."
-            invalid={errors.runnerToken !== undefined}
-            error={errors.runnerToken?.message}
-          >
-            <SecretInput
-              id="runner-token"
-              autoComplete="new-password"
-              isConfigured={keepsToken}
-              onReset={() => setKeepsToken(false)}
-              value={token.value}
-              onChange={token.onChange}
-            />
-          </Field>
-        </FieldSet>
-        {errors.root && <Alert title="The settings were not saved">{errors.root.message}</Alert>}
-        <Button type="submit" disabled={isSubmitting}>
-          Save
-        </Button>
-      </form>
-    </Box>
+          )}
+          {runnerUrl && (
+            <ConnectionTest me={me} runnerUrl={runnerUrl} hasToken={meta.secureJsonFields?.runnerToken === true} />
+          )}
+        </Section>
+        <Section title="Set-up">
+          <SetupSteps isConnected={isConnected} clusters={isConnected ? clusters : undefined} />
+        </Section>
+      </div>
+      {isConnected && <FindingsSection />}
+    </div>
   );
 }
+
+/** Grafana shows this as a tab of the plugin's own page. */
+export function ConfigurationPage({ plugin: { meta } }: PluginConfigPageProps<AppPluginMeta<AppSettings>>) {
+  return (
+    <QueriesProvider>
+      <Configuration meta={meta} />
+    </QueriesProvider>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) => {
+  const grid = { display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)', gap: theme.spacing(1) };
+  return {
+    page: css({ ...grid, maxWidth: 1400, containerType: 'inline-size' }),
+    columns: css({ ...grid, '@container (min-width: 860px)': { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' } }),
+  };
+};

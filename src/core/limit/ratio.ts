@@ -20,6 +20,12 @@ export interface Utilization {
   ratios: Ratio[];
 }
 
+export const RATIO_NAMES: Record<RatioKind, string> = {
+  boundary: 'Traffic in',
+  'bytes-out': 'Bytes out',
+  batches: 'Batches',
+};
+
 /** Each reason as a clause. */
 export const SOFT_REASONS: Record<SoftReason, string> = {
   'at-least': 'the search did not reach the limit',

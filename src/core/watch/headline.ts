@@ -1,8 +1,9 @@
 import type { ClusterDetail } from '../api/replies';
 import { boundaryAt, countedBytesOf } from '../limit/boundary';
 import type { Limit } from '../limit/limit';
-import { formatRatio, type Ratio } from '../limit/ratio';
+import { formatRatio, type Ratio, RATIO_NAMES } from '../limit/ratio';
 import { maxBy } from '../statistics';
+import { isNearLimit } from './broker-condition';
 import type { BrokerStatus } from './status';
 
 export const PARTLY_BLIND = 'its metrics cannot show every kind of congestion';
@@ -15,7 +16,7 @@ type Rates = Pick<BrokerStatus, 'messagesPerSecond' | 'bytesPerSecond'>;
  */
 export function nameBinding({ kind }: Ratio, limit: Limit | null, rates: Rates | null): string {
   if (kind !== 'boundary') {
-    return kind === 'bytes-out' ? 'bytes out' : 'batches';
+    return RATIO_NAMES[kind].toLowerCase();
   }
   const { messagesPerSecond, bytesPerSecond } = rates ?? {};
   if (limit && messagesPerSecond && bytesPerSecond) {
@@ -67,7 +68,7 @@ export function headlineOf(cluster: ClusterDetail): Headline {
   }
   const others = reasons.filter((reason) => reason !== summary);
   const busiest = busiestBroker(brokers);
-  const overThreshold = brokers.filter((broker) => isNearLimit(broker, cluster.thresholds.nearLimitRatio));
+  const overThreshold = brokers.filter((broker) => isNearLimit(broker, cluster.thresholds));
   if (state === 'near-limit' && busiest?.utilization && overThreshold.length > 0) {
     const { binding } = busiest.utilization;
     const sentence = `${busiest.name} is ${describePosition(cluster, binding, busiest, 'the cluster')}`;
@@ -75,8 +76,4 @@ export function headlineOf(cluster: ClusterDetail): Headline {
     return { sentence, details: overThreshold.length > 1 || binding.soft.length > 0 ? reasons : others };
   }
   return { sentence: summary, details: position ? [`The cluster is ${position}`, ...others] : others };
-}
-
-export function isNearLimit({ utilization }: BrokerStatus, nearLimitRatio: number): boolean {
-  return utilization !== null && utilization.binding.value > nearLimitRatio;
 }
