@@ -32,7 +32,7 @@ const project = (displayName, testMatch, testEnvironment = 'node') => ({
   testEnvironment,
   transform,
   transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${esModules.join('|')})/).*\\.js$`],
-  modulePathIgnorePatterns: ['<rootDir>/dist'],
+  modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/tests/extended/grafana-13/'],
 });
 
 module.exports = {
