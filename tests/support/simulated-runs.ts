@@ -62,6 +62,7 @@ export function runDetail(changes: Partial<RunDetail> = {}, search = SEARCH): Ru
     canResume: !isRunning && !isComplete,
     limitId: isComplete ? 7 : null,
     limit: isComplete ? limitRow({ limit: search.limit }) : null,
+    verdict: null,
     annotation: null,
     brackets: bracketsOf(run),
     events: [

@@ -37,12 +37,12 @@ const FLAGS: Record<string, FieldName> = {
   '--compression-ratio': 'ratio',
   '--consumer-backlog': 'consumerBacklogBytes',
   '--topic-config': 'topicConfig',
-  '--workers': 'workers',
 };
 
 /** The runner's advice names the command line's flags and commands. Here those are fields, and a Resume button. */
 export function inPageWords(message: string): string {
   return message
-    .replace(/ To go on: kafka-headroom runs resume \w+/, '')
+    .replace(/\nIts trials are kept\. To go on: kafka-headroom runs resume \w+/, '')
+    .replace(' with --workers', ' in the next test')
     .replace(/(?<= )--[a-z-]+/g, (flag) => (FLAGS[flag] ? `“${LABELS[FLAGS[flag]]}”` : flag));
 }

@@ -1,7 +1,8 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { Button, Text } from '@grafana/ui';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { RunOrder } from '../../core/api/run-order';
+import type { RequestFailure } from '../api/failure';
 import { callRunner } from '../api/request';
 import { useAction } from '../api/use-action';
 import { goTo, links } from '../links';
@@ -12,6 +13,9 @@ import { usePlan } from './use-plan';
 
 /** Not randomUUID, which a Grafana on plain HTTP lacks. */
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** The runner may have got the request all the same. */
+const isUnanswered = ({ kind }: RequestFailure) => kind === 'unreachable' || kind === 'offline';
 
 interface Props {
   cluster: string;
@@ -24,11 +28,13 @@ interface Props {
 /** The plan and the start of one order. */
 export function Launch({ cluster, order, obstacle }: Props) {
   const queries = useQueryClient();
-  // One key for as long as the form is open, so that no repeat of a start can make a second run.
-  const [idempotencyKey] = useState(randomKey);
-  const start = useAction((request: RunOrder) =>
-    callRunner('startRun', { cluster, request, confirm: cluster, idempotencyKey }),
-  );
+  // One key for each order, so that no repeat of a start can make a second run.
+  const keys = useRef(new Map<string, string>());
+  const start = useAction((request: RunOrder) => {
+    const idempotencyKey = keys.current.get(JSON.stringify(request)) ?? randomKey();
+    keys.current.set(JSON.stringify(request), idempotencyKey);
+    return callRunner('startRun', { cluster, request, confirm: cluster, idempotencyKey });
+  });
   const isStarting = start.isPending || start.result !== null;
   const { answer, failure } = usePlan(cluster, order, !obstacle && !isStarting);
   const plan = failure ? null : answer?.value;
@@ -57,10 +63,15 @@ export function Launch({ cluster, order, obstacle }: Props) {
       )}
       <Text element="p" color="warning">
         {order.kind === 'search'
-          ? 'A search overloads the cluster on purpose. Its other clients would suffer.'
-          : 'This load may overload the cluster. Its other clients would suffer.'}
+          ? 'A search overloads the cluster on purpose.'
+          : 'This load may be more than the cluster can take.'}
       </Text>
-      {start.failure && <Refusal title="The test did not start" failure={start.failure} />}
+      {start.failure && (
+        <Refusal
+          title={isUnanswered(start.failure) ? 'The test may have started' : 'The test did not start'}
+          failure={start.failure}
+        />
+      )}
       <ConfirmForm
         cluster={cluster}
         isHeld={isHeld}

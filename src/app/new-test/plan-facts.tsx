@@ -35,7 +35,10 @@ export function PlanFacts({ plan }: { plan: Plan }) {
         facts={[
           ['Cluster id', `${plan.clusterId} (${counted(plan.brokerCount, 'broker')})`],
           ['Sizes', describeSizes(request)],
-          ['Rate', isFixedRate ? `${rate} for the cluster, with record framing` : `All it takes, up to ${rate}`],
+          [
+            'Rate',
+            isFixedRate ? `${rate} for the cluster, with record framing` : `What the cluster takes, up to ${rate}`,
+          ],
           ['Workload', describeWorkload(request.workload)],
         ]}
       />

@@ -8,7 +8,7 @@ import { offeredMessagesPerSecond as rateOf, type TrialPlan } from '../../core/t
 import { formatRate } from './words';
 
 const HEIGHT = 76;
-const MARGIN = 8;
+const MARGIN = 4;
 /** Room for a usual search, so that its marks stay where they are as trials arrive. */
 const LEAST_SLOTS = 6;
 
@@ -27,7 +27,8 @@ export function BracketChart({ steps, next, label }: Props) {
   const rates = [...steps.map(({ trial }) => trial), ...(next ? [next] : [])].map(rateOf);
   const slot = width / Math.max(LEAST_SLOTS, rates.length);
   const x = (index: number) => (index + 0.5) * slot;
-  const y = scaleLinear([Math.min(...rates) * 0.98, Math.max(...rates) * 1.02], [HEIGHT - MARGIN, MARGIN]);
+  // Wide enough that a closed bracket looks narrow, even if no trial was far from it.
+  const y = scaleLinear([Math.min(...rates) * 0.85, Math.max(...rates) * 1.12], [HEIGHT - MARGIN, MARGIN]);
 
   // A missing end leaves the band open to the edge.
   const spans = steps.map(({ low, high }, index) => ({

@@ -8,6 +8,7 @@ import { belongsTo } from '../../core/search/goal';
 import { formatPercent } from '../../core/units';
 import { Section } from '../components/section';
 import { BracketChart } from './bracket-chart';
+import { VERDICT_LOOKS } from './looks';
 import { formatRate, nameOfAim } from './words';
 
 const KEY: Array<[MarkKind, string]> = [
@@ -18,12 +19,12 @@ const KEY: Array<[MarkKind, string]> = [
 ];
 
 /** An upper end that was not congested is the generator's or a quota's, and says nothing of the cluster. */
-function describeEnds({ target, low, high }: RunBracket): string {
+function describeEnds({ target, low, high }: RunBracket): string[] {
   const ends = [
     low ? `Safe at ${formatRate(target, low.evidence.offered)}` : 'Nothing safe yet',
-    high ? `${high.verdict} at ${formatRate(target, high.evidence.offered)}` : 'no congestion seen',
+    high ? `${VERDICT_LOOKS[high.verdict].word} at ${formatRate(target, high.evidence.offered)}` : 'No congestion seen',
   ];
-  return low || high ? ends.join(', ') : 'No verdict yet';
+  return low || high ? ends.reverse() : ['No verdict yet'];
 }
 
 function describeState(bracket: RunBracket, { status }: RunDetail): string {
@@ -32,7 +33,7 @@ function describeState(bracket: RunBracket, { status }: RunDetail): string {
     return status === 'running' ? 'Waiting' : 'Not searched';
   }
   if (bracket.state === 'settled') {
-    return width === null ? 'Ended open' : `Closed to ${formatPercent(width)}`;
+    return width === null ? 'Limit not reached' : `Closed to ${formatPercent(width)}`;
   }
   return status !== 'running' ? 'Unfinished' : width === null ? 'Open' : `${formatPercent(width)} wide`;
 }
@@ -43,7 +44,7 @@ export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boole
   return (
     <Section title="Brackets">
       <Text element="p" color="secondary" variant="bodySmall">
-        Each trial, at the rate that it offered per broker. The limit lies in the band, which must close to 5%.
+        The limit lies in the band, and each trial narrows it. Rates are per broker.
       </Text>
       <ul className={styles.list}>
         {run.brackets.map((bracket) => {
@@ -57,7 +58,12 @@ export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boole
                 <Text color="secondary" variant="bodySmall">
                   {describeState(bracket, run)}
                 </Text>
-                {steps.length > 0 && <Text variant="bodySmall">{describeEnds(bracket)}</Text>}
+                {steps.length > 0 &&
+                  describeEnds(bracket).map((end) => (
+                    <Text key={end} variant="bodySmall">
+                      {end}
+                    </Text>
+                  ))}
               </Stack>
               {(steps.length > 0 || next) && <BracketChart steps={steps} next={next} label={`Bracket for ${name}`} />}
             </li>
@@ -90,7 +96,7 @@ const getStyles = (theme: GrafanaTheme2) => ({
     li: {
       display: 'grid',
       gap: theme.spacing(0.5, 2),
-      '@container (min-width: 520px)': { gridTemplateColumns: '165px minmax(0, 1fr)' },
+      '@container (min-width: 520px)': { gridTemplateColumns: '170px minmax(0, 1fr)' },
     },
   }),
 });

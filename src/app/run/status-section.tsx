@@ -1,20 +1,20 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
 import type { RunDetail } from '../../core/api/replies';
 import { formatPercent } from '../../core/units';
-import { colorOf } from '../components/states';
+import { Meter } from '../components/meter';
+import { colorOf, type Look } from '../components/states';
 import { inPageWords } from '../new-test/labels';
-import { LookLabel, lookOfRun, VERDICT_LOOKS } from './looks';
+import { lookOfRun, VERDICT_LOOKS } from './looks';
 import { counted, describeDuration, describeTimeLeft, formatRate, formatTime } from './words';
 
 function outcomeOf({ request, limit, trials: [trial] }: RunDetail): string {
   if (request.kind === 'load' && trial) {
-    const rates = `Each broker was offered ${formatRate('point', trial.evidence.offered)}, and delivery was ${formatRate('point', trial.delivered)}.`;
-    return [rates, ...trial.findings.map(({ message }) => inPageWords(message))].join(' ');
+    return `Each broker was offered ${formatRate('point', trial.evidence.offered)}, and delivery was ${formatRate('point', trial.delivered)}.`;
   }
   if (!limit) {
-    return 'It has ended.';
+    return 'It has ended without a result.';
   }
   const reached = limit.limit.points.every(({ bound }) => bound === 'measured');
   const found = reached
@@ -22,7 +22,7 @@ function outcomeOf({ request, limit, trials: [trial] }: RunDetail): string {
     : 'It did not reach the limit at every size, so part of its result is “at least”';
   return limit.active
     ? `${found}. That is now the active limit.`
-    : `${found}. That limit is not active, so nothing is judged by it.`;
+    : `${found}. That limit is not active, so nothing is judged by it until an Admin activates it.`;
 }
 
 function sentenceOf(run: RunDetail, inTouch: boolean): string {
@@ -33,13 +33,12 @@ function sentenceOf(run: RunDetail, inTouch: boolean): string {
     const doing = `${run.activity?.text ?? 'Preparing'}.`;
     return inTouch ? doing : `It may still be loading the cluster. Last known: ${doing}`;
   }
-  const reason = inPageWords(run.reason ?? 'The process that ran it has ended.').split('\n')[0];
-  return run.canResume && run.trials.length > 0 ? `${reason} Its trials are kept, so it can be resumed.` : `${reason}`;
+  const reason = inPageWords(run.reason ?? 'The process that ran it has ended.');
+  return run.canResume && run.trials.length > 0 ? `${reason} Its trials are kept, so it can be resumed.` : reason;
 }
 
 export function StatusSection({ run, inTouch }: { run: RunDetail; inTouch: boolean }) {
-  const [trial] = run.request.kind === 'load' && run.status === 'completed' ? run.trials : [];
-  const look = trial ? VERDICT_LOOKS[trial.verdict] : lookOfRun(run, inTouch);
+  const look = run.verdict ? VERDICT_LOOKS[run.verdict] : lookOfRun(run, inTouch);
   const styles = useStyles2(getStyles, look.tone);
   const duration = describeDuration(run);
   const isLive = run.status === 'running' && inTouch;
@@ -52,17 +51,16 @@ export function StatusSection({ run, inTouch }: { run: RunDetail; inTouch: boole
   return (
     <section aria-label="Status" className={styles.section}>
       <Stack justifyContent="space-between" alignItems="center" wrap="wrap" columnGap={2}>
-        <div aria-live="polite">
-          <Text element="h2" variant="h3">
-            <LookLabel look={look} large />
-          </Text>
-        </div>
+        <h2 className={styles.word} aria-live="polite">
+          <Icon name={look.icon} size="xl" />
+          {look.word}
+        </h2>
         {isLive && !run.isStopping && <Text variant="h5">{describeTimeLeft(run)}</Text>}
       </Stack>
       <Text element="p">{sentenceOf(run, inTouch)}</Text>
       {isLive && (
-        <div role="progressbar" aria-label="Progress" aria-valuenow={parseInt(done, 10)} className={styles.track}>
-          <div style={{ width: done }} />
+        <div role="progressbar" aria-label="Progress" aria-valuenow={parseInt(done, 10)}>
+          <Meter ratio={run.doneRatio} tone="info" />
         </div>
       )}
       <Text color="secondary" variant="bodySmall">
@@ -72,26 +70,16 @@ export function StatusSection({ run, inTouch }: { run: RunDetail; inTouch: boole
   );
 }
 
-const getStyles = (theme: GrafanaTheme2, tone: Parameters<typeof colorOf>[0]) => ({
+const getStyles = (theme: GrafanaTheme2, tone: Look['tone']) => ({
   section: css({
     display: 'grid',
     gap: theme.spacing(1),
     padding: theme.spacing(2),
     overflowWrap: 'anywhere',
-    background: theme.components.panel.background,
-    border: `1px solid ${theme.components.panel.borderColor}`,
+    whiteSpace: 'pre-line',
+    background: theme.colors.background.secondary,
     borderLeft: `4px solid ${colorOf(tone, theme)}`,
     borderRadius: theme.shape.radius.default,
   }),
-  track: css({
-    height: 6,
-    overflow: 'hidden',
-    background: theme.colors.border.weak,
-    borderRadius: theme.shape.radius.pill,
-    div: {
-      height: '100%',
-      background: theme.colors.info.main,
-      [theme.transitions.handleMotion('no-preference')]: { transition: 'width 1s linear' },
-    },
-  }),
+  word: css({ margin: 0, color: colorOf(tone, theme), svg: { margin: theme.spacing(-0.5, 1, 0, 0) } }),
 });

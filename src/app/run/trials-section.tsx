@@ -1,13 +1,14 @@
-import { Button, Stack, Text, useTheme2 } from '@grafana/ui';
+import { Button, Stack, Text } from '@grafana/ui';
 import type { RunDetail } from '../../core/api/replies';
 import { deliveredRatio } from '../../core/search/bracket-steps';
 import type { Trial } from '../../core/trial/trial';
 import { formatPercent } from '../../core/units';
+import { LookLabel } from '../components/look-label';
+import { Meter } from '../components/meter';
 import { Section } from '../components/section';
-import { colorOf } from '../components/states';
 import { setQueryParams, useQueryParams } from '../use-query-params';
-import { LookLabel, VERDICT_LOOKS } from './looks';
-import { type Column, RecordTable } from './record-table';
+import { VERDICT_LOOKS } from './looks';
+import { type Column, FoldingTable } from './folding-table';
 import { TrialEvidence } from './trial-evidence';
 import { CAUSE_WORDS, formatRate, nameOfAim, PURPOSE_WORDS, UNKNOWN } from './words';
 
@@ -15,17 +16,15 @@ type Row = Trial & { number: number; isOpen: boolean };
 
 /** The track is what was offered, and the bar what was delivered. */
 function DeliveredShare({ trial }: { trial: Trial }) {
-  const theme = useTheme2();
   const ratio = deliveredRatio(trial);
   if (ratio === null) {
     return UNKNOWN;
   }
   return (
     <Stack alignItems="center" justifyContent="flex-end">
-      <svg width={72} height={6} aria-hidden>
-        <rect width={72} height={6} rx={3} fill={theme.colors.border.medium} />
-        <rect width={72 * ratio} height={6} rx={3} fill={colorOf(VERDICT_LOOKS[trial.verdict].tone, theme)} />
-      </svg>
+      <div style={{ width: 72 }}>
+        <Meter ratio={ratio} tone={VERDICT_LOOKS[trial.verdict].tone} />
+      </div>
       <span style={{ minWidth: '5ch' }}>{formatPercent(ratio)}</span>
     </Stack>
   );
@@ -54,7 +53,7 @@ const COLUMNS: Array<Column<Row>> = [
   { title: 'Producers', cell: ({ producers }) => producers, isNumber: true, isMinor: true },
   { title: 'Offered', cell: ({ target, evidence }) => formatRate(target, evidence.offered), isNumber: true },
   { title: 'Delivered', cell: ({ target, delivered }) => formatRate(target, delivered), isNumber: true, isMinor: true },
-  { title: 'Of offered', cell: (trial) => <DeliveredShare trial={trial} />, isNumber: true, isMinor: true },
+  { title: 'Share delivered', cell: (trial) => <DeliveredShare trial={trial} />, isNumber: true, isMinor: true },
   {
     title: 'Verdict',
     cell: ({ verdict, causes }) => (
@@ -93,7 +92,7 @@ export function TrialsSection({ run: { trials, status, request } }: { run: RunDe
           {status === 'running' ? 'No trial has ended yet.' : 'It ended before any trial did.'}
         </Text>
       ) : (
-        <RecordTable
+        <FoldingTable
           label="Trials"
           columns={COLUMNS}
           rows={rows}

@@ -1,6 +1,6 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Badge, Stack, useStyles2 } from '@grafana/ui';
+import { Badge, Stack, Text, useStyles2 } from '@grafana/ui';
 import type { LimitRow } from '../../core/api/replies';
 import { awaitsAcceptance } from '../../core/limit/utilization';
 import { describeWorkload } from '../../core/workload';
@@ -14,12 +14,14 @@ import { LimitActions } from './limit-actions';
 export function LimitCard({ row, inTouch }: { row: LimitRow; inTouch: boolean }) {
   const { id, cluster, limit, active, usedBy, events } = row;
   const badges = (
-    <Stack wrap="wrap" justifyContent="flex-end" shrink={0}>
+    <Stack wrap="wrap" justifyContent="flex-end" alignItems="center" shrink={0}>
       {awaitsAcceptance(limit) && <Badge color="orange" icon="hourglass" text="Provisional" />}
       {active && inTouch ? (
         <Badge color="green" icon="check" text="Active" />
       ) : (
-        <Badge color="darkgrey" text={active ? 'Last seen active' : 'Not active'} />
+        <Text color="secondary" variant="bodySmall">
+          {active ? 'Last seen active' : 'Not active'}
+        </Text>
       )}
     </Stack>
   );
@@ -29,7 +31,7 @@ export function LimitCard({ row, inTouch }: { row: LimitRow; inTouch: boolean })
         <Facts facts={factsOfLimit(limit)} />
         <Facts
           facts={[
-            ['Judges', usedBy.join(', ')],
+            ['In use for', usedBy.join(', ')],
             [
               'Measured',
               limit.measuredAt &&

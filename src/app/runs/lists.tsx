@@ -1,12 +1,12 @@
 import { LinkButton, Stack, Text, TextLink } from '@grafana/ui';
-import type { ReactNode } from 'react';
 import type { AuditEvent, RunRow } from '../../core/api/replies';
 import { useRunner } from '../api/polling';
+import { type DataColumn, DataTable } from '../components/data-table';
 import { Empty } from '../components/empty';
+import { LookLabel } from '../components/look-label';
 import { links } from '../links';
-import { LookLabel, lookOfRun } from '../run/looks';
-import { type Column, RecordTable } from '../run/record-table';
-import { describeDuration, describeOrder, describeTimeLeft, formatTime, nameOfRun } from '../run/words';
+import { lookOfRun, VERDICT_LOOKS } from '../run/looks';
+import { describeDuration, describeOrder, describeTimeLeft, formatTime, nameOfRun, UNKNOWN } from '../run/words';
 import { DONE } from './describe-event';
 import { LimitCard } from './limit-card';
 import { Paged } from './paged';
@@ -19,11 +19,6 @@ interface Props {
   page: number;
 }
 
-/** For names, which may be long and have no spaces. */
-const Breakable = ({ children }: { children: ReactNode }) => (
-  <span style={{ overflowWrap: 'anywhere' }}>{children}</span>
-);
-
 function Nothing({ what, cluster, children }: { what: string; cluster: string | undefined; children: string }) {
   return (
     <Empty
@@ -35,13 +30,21 @@ function Nothing({ what, cluster, children }: { what: string; cluster: string | 
   );
 }
 
-const runColumns = (inTouch: boolean): Array<Column<RunRow>> => [
+function resultOf({ verdict, limitId }: RunRow) {
+  if (verdict) {
+    return <LookLabel look={VERDICT_LOOKS[verdict]} />;
+  }
+  return limitId === null ? <Text color="secondary">none</Text> : `Limit ${limitId}`;
+}
+
+const runColumns = (inTouch: boolean): Array<DataColumn<RunRow>> => [
   {
-    title: 'Run',
+    header: 'Run',
+    leads: true,
     cell: (run) => (
       <Stack direction="column" gap={0} alignItems="flex-start">
-        <TextLink href={links.run(run.id)} inline={false}>
-          <Breakable>{nameOfRun(run)}</Breakable>
+        <TextLink href={links.run(run.id)} inline={false} weight="medium">
+          {nameOfRun(run)}
         </TextLink>
         <Text color="secondary" variant="bodySmall">
           {describeOrder(run.request)}
@@ -49,17 +52,12 @@ const runColumns = (inTouch: boolean): Array<Column<RunRow>> => [
       </Stack>
     ),
   },
-  { title: 'Status', cell: (run) => <LookLabel look={lookOfRun(run, inTouch)} /> },
-  { title: 'Result', cell: ({ limitId }) => limitId !== null && `Limit ${limitId}`, isMinor: true },
-  { title: 'Started', cell: ({ startedAt }) => formatTime(startedAt) },
-  { title: 'By', cell: ({ startedBy }) => <Breakable>{startedBy}</Breakable>, isMinor: true },
-  { title: 'Trials', cell: ({ trialCount }) => trialCount, isNumber: true, isMinor: true },
-  {
-    title: 'Time',
-    cell: (run) => describeDuration(run) ?? (inTouch && describeTimeLeft(run)),
-    isNumber: true,
-    isMinor: true,
-  },
+  { header: 'Status', width: '13%', cell: (run) => <LookLabel look={lookOfRun(run, inTouch)} /> },
+  { header: 'Result', width: '14%', cell: resultOf },
+  { header: 'Trials', width: '7%', cell: ({ trialCount }) => trialCount },
+  { header: 'Started', width: '15%', cell: ({ startedAt }) => formatTime(startedAt) },
+  { header: 'By', width: '13%', cell: ({ startedBy }) => startedBy },
+  { header: 'Time', width: '12%', cell: (run) => describeDuration(run) ?? (inTouch ? describeTimeLeft(run) : UNKNOWN) },
 ];
 
 export function RunList({ cluster, page }: Props) {
@@ -72,7 +70,7 @@ export function RunList({ cluster, page }: Props) {
         </Nothing>
       }
     >
-      {(runs, inTouch) => <RecordTable label="Runs" columns={runColumns(inTouch)} rows={runs} keyOf={({ id }) => id} />}
+      {(runs, inTouch) => <DataTable label="Runs" columns={runColumns(inTouch)} rows={runs} keyOf={({ id }) => id} />}
     </Paged>
   );
 }
@@ -93,20 +91,22 @@ export function LimitList({ cluster, page }: Props) {
   );
 }
 
-const EVENT_COLUMNS: Array<Column<AuditEvent>> = [
-  { title: 'When', cell: ({ at }) => formatTime(at) },
-  { title: 'Who', cell: ({ by }) => <Breakable>{by}</Breakable> },
+const EVENT_COLUMNS: Array<DataColumn<AuditEvent>> = [
   {
-    title: 'What',
+    header: 'What',
+    width: '40%',
+    leads: true,
     cell: ({ action, runId, limitId, detail }) => (
-      <Breakable>
+      <>
         {DONE[action]}{' '}
         {runId === null ? `limit ${limitId}` : <TextLink href={links.run(runId)}>{`run ${runId}`}</TextLink>}
         {detail && ` (${detail})`}
-      </Breakable>
+      </>
     ),
   },
-  { title: 'Cluster', cell: ({ cluster }) => <Breakable>{cluster}</Breakable>, isMinor: true },
+  { header: 'Cluster', cell: ({ cluster }) => cluster },
+  { header: 'Who', cell: ({ by }) => by },
+  { header: 'When', cell: ({ at }) => formatTime(at) },
 ];
 
 export function EventList({ cluster, page }: Props) {
@@ -120,7 +120,7 @@ export function EventList({ cluster, page }: Props) {
       }
     >
       {(events) => (
-        <RecordTable label="Record" columns={EVENT_COLUMNS} rows={events} keyOf={(event) => JSON.stringify(event)} />
+        <DataTable label="Record" columns={EVENT_COLUMNS} rows={events} keyOf={(event) => JSON.stringify(event)} />
       )}
     </Paged>
   );

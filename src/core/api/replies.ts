@@ -3,7 +3,7 @@ import type { Problem } from '../failure';
 import type { Limit } from '../limit/limit';
 import type { Run, RunRequest, RunWithTrials } from '../run';
 import type { Expectation } from '../run-plan';
-import type { Target, Trial } from '../trial/trial';
+import type { Target, Trial, Verdict } from '../trial/trial';
 import type { ClusterStatus, ClusterSummary, WatchProblem } from '../watch/status';
 import type { Role } from './roles';
 
@@ -140,6 +140,8 @@ export interface RunRow extends Run {
   canResume: boolean;
   /** The limit that it found. */
   limitId: number | null;
+  /** Of a fixed load that has completed. */
+  verdict: Verdict | null;
   annotation: RunAnnotation | null;
 }
 

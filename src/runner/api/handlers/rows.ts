@@ -21,6 +21,7 @@ export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
     isStopping: run.status === 'running' && stopRequested,
     canResume: run.request.kind === 'search' && run.status !== 'running' && run.status !== 'completed',
     limitId: store.limits.foundBy(run.id),
+    verdict: (run.request.kind === 'load' && run.status === 'completed' && trials[0]?.verdict) || null,
     annotation: store.annotations.of(run.id),
   };
 }

@@ -7,7 +7,7 @@ export interface Column<Row> {
   title: string;
   cell(row: Row): ReactNode;
   isNumber?: boolean;
-  /** Left out where the page is narrow. */
+  /** Left out where the page is narrow, so the details must hold it too. */
   isMinor?: boolean;
 }
 
@@ -17,11 +17,11 @@ interface Props<Row> {
   rows: Row[];
   keyOf(row: Row): string | number;
   /** Shown under the row, across the table. */
-  detailsOf?(row: Row): ReactNode;
+  detailsOf(row: Row): ReactNode;
 }
 
-/** Grafana's InteractiveTable neither drops columns on a phone nor lets the address say which row is open. */
-export function RecordTable<Row>({ label, columns, rows, keyOf, detailsOf }: Props<Row>) {
+/** Rows that open to show details. Grafana's InteractiveTable would not let the address say which one is open. */
+export function FoldingTable<Row>({ label, columns, rows, keyOf, detailsOf }: Props<Row>) {
   const styles = useStyles2(getStyles);
   const marksOf = ({ isNumber, isMinor }: Column<Row>) => ({ 'data-number': isNumber, 'data-minor': isMinor });
   return (
@@ -37,7 +37,7 @@ export function RecordTable<Row>({ label, columns, rows, keyOf, detailsOf }: Pro
       </thead>
       <tbody>
         {rows.map((row) => {
-          const details = detailsOf?.(row);
+          const details = detailsOf(row);
           return (
             <Fragment key={keyOf(row)}>
               <tr data-open={details ? true : undefined}>

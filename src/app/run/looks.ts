@@ -1,8 +1,7 @@
-import { Icon, useTheme2 } from '@grafana/ui';
 import type { RunRow } from '../../core/api/replies';
 import type { RunStatus } from '../../core/run';
 import type { Verdict } from '../../core/trial/trial';
-import { colorOf, type Look } from '../components/states';
+import { type Look, NOT_LIVE } from '../components/states';
 
 const STATUS_LOOKS: Record<RunStatus, Look> = {
   running: { word: 'Running', icon: 'play', tone: 'info' },
@@ -22,17 +21,7 @@ export const VERDICT_LOOKS: Record<Verdict, Look> = {
 /** A run that was running when the runner last answered may have ended since. */
 export function lookOfRun({ status, isStopping }: RunRow, inTouch: boolean): Look {
   if (status === 'running' && !inTouch) {
-    return { word: 'Not live', icon: 'history', tone: 'neutral' };
+    return NOT_LIVE;
   }
   return isStopping ? { word: 'Stopping', icon: 'hourglass', tone: 'info' } : STATUS_LOOKS[status];
-}
-
-export function LookLabel({ look: { word, icon, tone }, large }: { look: Look; large?: boolean }) {
-  const color = colorOf(tone, useTheme2());
-  return (
-    <span style={{ color, display: 'inline-flex', alignItems: 'center', gap: '0.4em', whiteSpace: 'nowrap' }}>
-      <Icon name={icon} size={large ? 'xl' : 'md'} />
-      {word}
-    </span>
-  );
 }

@@ -1,0 +1,153 @@
+import { never, openApp, pass, refusal, reply } from '../../../tests/support/app';
+import { locationService } from '@grafana/runtime';
+import { screen, within } from '@testing-library/react';
+import { fill, isDisabled, ok, press, serve, textOf } from '../../../tests/support/run-pages';
+import { runDetail, simulatedSearch } from '../../../tests/support/simulated-runs';
+
+async function open(run, { routes = {}, query = '', role = 'Editor' } = {}) {
+  const runner = serve({ 'GET runs/4f2a': ok(run), ...routes });
+  await openApp(`/runs/4f2a${query}`, { role });
+  return runner;
+}
+
+const trialRows = () =>
+  within(screen.getByRole('table', { name: 'Trials' }))
+    .getAllByRole('row')
+    .slice(1);
+
+beforeEach(() => jest.useFakeTimers());
+afterEach(() => jest.useRealTimers());
+
+describe('while it runs', () => {
+  test('shows who started it, the time left, the bracket, and each trial with its cause', async () => {
+    await open(runDetail());
+    expect(textOf('Status')).toMatch(/^RunningAbout 5 min leftObserving 40 producers\..*Started by editor/);
+    expect(textOf('Brackets')).toMatch(
+      /100 B messages5% wideCongested at 65.6 MB\/sSafe at 62.5 MB\/s.*1 kB messagesWaiting/,
+    );
+    expect(trialRows().at(-1).textContent).toMatch(/65.6 MB\/s62.5 MB\/s95%Congestedfalling behind$/);
+    expect(screen.getByTestId('step-next')).toBeTruthy();
+  });
+
+  test('draws higher rates higher, in a band that narrows', async () => {
+    await open(
+      runDetail(
+        { status: 'completed' },
+        simulatedSearch({ sizesBytes: [1000], strategy: 'bisect', skipCeilings: true }),
+      ),
+    );
+    const spans = [
+      ...screen
+        .getByTestId('band')
+        .getAttribute('d')
+        .matchAll(/,([\d.]+)H[\d.]+V([\d.]+)/g),
+    ];
+    const heights = spans.map(([, top, bottom]) => bottom - top);
+    expect(heights).toEqual(heights.toSorted((a, b) => b - a));
+    expect(heights.at(-1)).toBeGreaterThan(0);
+    expect(heights.at(-1)).toBeLessThan(heights[0] / 10);
+  });
+
+  test('stops on one press, and follows the runner to the end', async () => {
+    const { routes, sent } = await open(runDetail(), { routes: { 'POST runs/4f2a/stop': ok({}) } });
+    routes['GET runs/4f2a'] = ok(runDetail({ isStopping: true }));
+    await press('Stop');
+    expect(sent('POST runs/4f2a/stop')).toHaveLength(1);
+    expect(textOf('Status')).toMatch(/^Stopping/);
+    routes['GET runs/4f2a'] = ok(runDetail({ status: 'stopped', reason: 'It was asked to stop.' }));
+    await pass(3);
+    expect(textOf('Status')).toMatch(/^StoppedIt was asked to stop. Its trials are kept/);
+  });
+
+  test('without the runner it is not live, and a failed stop says what else to do', async () => {
+    const { loseRunner } = await open(runDetail(), { routes: { 'POST runs/4f2a/stop': never } });
+    loseRunner();
+    await pass(3);
+    expect(textOf('Status')).toMatch(/^Not liveIt may still be loading the cluster/);
+    expect([screen.queryByRole('progressbar'), screen.queryByTestId('step-next')]).toEqual([null, null]);
+    await press('Stop');
+    expect(document.body.textContent).toMatch(/The test was not stopped.*kafka-headroom runs stop 4f2a/);
+  });
+});
+
+describe('afterwards', () => {
+  test("shows the limit and its boundary, and the address holds the trial's evidence that is open", async () => {
+    await open(runDetail({ status: 'completed' }), { query: '?trial=1' });
+    expect(textOf('Status')).toContain('That limit is not active');
+    expect(textOf(/^Limit 7/)).toContain('At 100 B625,000 msg/s, 62.5 MB/s');
+    expect(screen.getAllByTestId('mark-measured')).toHaveLength(3);
+    expect(textOf('Boundary')).not.toContain('Traffic unknown');
+    expect(textOf('Trials')).toMatch(/acknowledged 95% of the offered rate.*Producers' p99unknown/);
+    await press('Evidence of trial 2');
+    expect(locationService.getLocation().search).toBe('?trial=2');
+    await press('Run again');
+    expect(locationService.getLocation()).toMatchObject({
+      pathname: expect.stringMatching(/new-test$/),
+      search: '?from=4f2a',
+    });
+  });
+
+  test("the generator's ceiling is not shown as the cluster's", async () => {
+    const search = simulatedSearch({ sizesBytes: [100], skipCeilings: true }, { generatorRate: 400_000 });
+    await open(runDetail({ status: 'completed' }, search));
+    expect(textOf('Status')).toContain('did not reach the limit');
+    expect(textOf('Brackets')).toContain('Limit not reachedInconclusive at');
+    expect(textOf(/^Limit 7/)).toContain('At 100 Bat least');
+  });
+
+  test('a fixed load leads with its verdict', async () => {
+    const { request, trials } = runDetail();
+    const load = {
+      kind: 'load',
+      messageBytes: 100,
+      bytesPerSecond: 'max',
+      durationSeconds: 30,
+      workload: request.workload,
+    };
+    await open(
+      runDetail({ status: 'completed', request: load, trials: [trials[0]], verdict: 'congested', limit: null }),
+    );
+    expect(textOf('Status')).toMatch(/^CongestedEach broker was offered 65.6 MB\/s, and delivery was 62.5 MB\/s/);
+    expect(textOf('Evidence')).toContain('acknowledged 95%');
+    expect(screen.queryByRole('region', { name: 'Brackets' })).toBeNull();
+  });
+
+  test("resuming asks for the cluster's name, and shows a refusal", async () => {
+    const routes = { 'POST runs/4f2a/resume': () => refusal(409, 'not-resumable', 'It has 4 brokers now.') };
+    const { sent } = await open(runDetail({ status: 'interrupted' }), { routes });
+    await press('Resume');
+    await press('Resume search');
+    expect(sent('POST runs/4f2a/resume')).toEqual([]);
+    await fill(/to confirm/, 'staging');
+    await press('Resume search');
+    expect(sent('POST runs/4f2a/resume')).toMatchObject([{ body: { confirm: 'staging' } }]);
+    expect(screen.getByRole('dialog').textContent).toContain('It has 4 brokers now.');
+  });
+
+  test('a failure is shown whole, without the command that the Resume button stands for', async () => {
+    const reason =
+      'Set-up failed.\nTopic a has no leader.\nIts trials are kept. To go on: kafka-headroom runs resume 4f2a';
+    await open(runDetail({ status: 'failed', reason, trials: [] }));
+    expect(textOf('Status')).toMatch(/^FailedSet-up failed.\nTopic a has no leader.Started by/);
+    expect(textOf('Trials')).toContain('It ended before any trial did.');
+  });
+});
+
+test.each([
+  ['running', ['Stop']],
+  ['stopped', ['Resume', 'Run again']],
+])('a Viewer cannot act on a %s run', async (status, names) => {
+  await open(runDetail({ status }), { role: 'Viewer' });
+  expect(names.filter(isDisabled)).toEqual(names);
+});
+
+test.each([
+  [never, 'Asking the runner'],
+  [() => refusal(404, 'unknown-run', 'No.'), 'There is no run “4f2a”'],
+  [() => reply(502), 'The runner cannot be reached'],
+  [() => reply(403), 'You may not see this'],
+])('without the run, the page says why (%#)', async (answer, text) => {
+  await open(null, { routes: { 'GET runs/4f2a': answer } });
+  expect(document.body.textContent).toContain(text);
+  expect(screen.queryByRole('region', { name: 'Status' })).toBeNull();
+});
