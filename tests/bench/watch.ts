@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SERIES } from '../../src/core/watch/series';
+import type { ClusterSummary } from '../../src/core/watch/status';
 import { tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { type Prometheus, startPrometheus } from '../support/prometheus';
@@ -49,7 +50,10 @@ async function measure(runner: Runner, prometheus: Prometheus): Promise<Figure[]
   await eventually(async () => {
     await sleep(2000);
     if (startUp[startUp.push(await scrape(runner, prometheus)) - 1]!.judged < CLUSTERS * BROKERS) {
-      throw new Error('Not every broker has a utilization.');
+      const { clusters } = (await (await runner.get('/api/v1/clusters')).json()) as { clusters: ClusterSummary[] };
+      throw new Error(
+        `Not every broker has a utilization:\n${[...new Set(clusters.map(({ summary }) => summary))].join('\n')}`,
+      );
     }
   }, 120_000);
   // The early second turn of each cluster is no part of the steady state.

@@ -13,7 +13,7 @@ const GRACE_MS = 15_000;
 
 /** Judges a cluster once, by the rules of watching, over a window of its own. It writes nothing. */
 export async function checkOnce(config: Config, cluster: ClusterConfig, store: () => Store, windowSeconds: number) {
-  // An interval of a quarter of the window makes traffic count over all of it.
+  // Traffic counts over four intervals: all of a short window, and the last minute of a long one, as in watching.
   const watch = { ...cluster.watch, windowSeconds, intervalSeconds: Math.min(windowSeconds / 4, 15) };
   const watcher = new ClusterWatcher(config, { ...cluster, watch }, store);
   const { source } = watcher;

@@ -15,6 +15,8 @@ import { regroupScrapes, type ScrapedTarget } from './scrapes';
 const LEAST_RANGE_MS = 200_000;
 /** A scrape's series can reach a remote store at different times, so the latest ones are read again. */
 const OVERLAP_MS = 5000;
+/** Holds a sample of every target that is still scraped. */
+const RECENT_MS = 65_000;
 
 interface StoredTarget {
   name: string;
@@ -39,6 +41,8 @@ export class PrometheusSource implements MetricsSource {
   /** Our clock minus the server's. */
   private clockOffsetMs = 0;
   private withTopics: boolean;
+  /** The last range was not delivered. Asking a struggling server for as much again could keep it from ever answering. */
+  private isModest = false;
 
   constructor(
     private readonly config: PrometheusConfig,
@@ -103,9 +107,12 @@ export class PrometheusSource implements MetricsSource {
 
   private async fetch(): Promise<void> {
     await this.setClock();
-    const rangeSeconds = Math.ceil(this.rangeMs() / 1000);
+    const mostSeconds = this.isModest ? RECENT_MS / 1000 + this.config.delaySeconds : Infinity;
+    const rangeSeconds = Math.ceil(Math.min(this.rangeMs() / 1000, mostSeconds));
+    this.isModest = true;
     const selectors = signalSelectors(this.vocabulary, this.cluster, this.withTopics);
     const answers = await Promise.all(selectors.map((selector) => this.api.query(`${selector}[${rangeSeconds}s]`)));
+    this.isModest = false;
     const series = answers.flat();
     regroupScrapes(series, this.config.brokerLabel, this.vocabulary).forEach((target) => this.store(target));
 
@@ -142,7 +149,7 @@ export class PrometheusSource implements MetricsSource {
       return (this.withTopics ? LEAST_RANGE_MS : this.retention.fineMs) + delayMs;
     }
     const newestMs = Math.max(...lastTimes);
-    const oldestMs = Math.min(...lastTimes.filter((atMs) => atMs > newestMs - 65_000));
+    const oldestMs = Math.min(...lastTimes.filter((atMs) => atMs > newestMs - RECENT_MS));
     return Math.min(this.retention.fineMs + delayMs, nowMs() - oldestMs + OVERLAP_MS);
   }
 
