@@ -138,3 +138,46 @@ test('shows the trials and settled points of a search, but no region', () => {
   expect(chart.labels.sizes).toContain('10 kB');
   expect(screen.getByRole('list', { name: 'Legend' }).textContent).toContain('Settled, not yet a limit');
 });
+
+test.each([
+  [2, 0.5],
+  [4, 0.75],
+  [5, null],
+  [1, null],
+  [null, null],
+])('with %s brokers draws the one-broker line at %s', (runningBrokers, utilization) => {
+  const spots = draw({ runningBrokers })
+    .lines('one-broker-line')
+    .flatMap((stretch) => stretch.spots);
+  const ratios = spots.map(({ bytes, rate }) => utilizationOf(LIMIT, sample(bytes, rate)).binding.value.toFixed(2));
+  expect([...new Set(ratios)].map(Number)).toEqual(utilization ? [utilization] : []);
+});
+
+test('gives each broker with known traffic a dot, only while live and per broker', () => {
+  const brokers = [
+    { name: 'calm', ...sample(1000, 10_000) },
+    { name: 'far over', ...sample(200_000, 2000) },
+    { name: 'silent', messagesPerSecond: null, bytesPerSecond: null },
+  ];
+  const chart = draw({ brokers, runningBrokers: 3 });
+  expect(chart.spots('dot-broker')).toEqual([at(1000, 10_000), at(200_000, 2000)]);
+  expect(chart.redraw({ live: false }).spots('dot-broker')).toEqual([]);
+  expect(chart.redraw({ scope: 'cluster' }).spots('dot-broker')).toEqual([]);
+});
+
+test.each([
+  ['cluster', 'messages', 75_000, 150_000],
+  ['broker', 'bytes', 25, 50],
+  ['cluster', 'bytes', 75, 150],
+])('scales the dot and the limit alike for the %s in %s', (scope, unit, dot, boundary) => {
+  const chart = draw({ scope, unit, runningBrokers: 3 });
+  expect(chart.spots('dot-live')).toEqual([at(1000, dot)]);
+  expect(chart.spots('mark-measured')[1]).toEqual(at(1000, boundary));
+});
+
+test('breaks the trail at a gap of a single step', () => {
+  draw({
+    trail: [sample(1000, 1000, 0), sample(1000, 2000, 1000), null, sample(1000, 3000, 3000), sample(1000, 4000, 4000)],
+  });
+  expect(screen.getByTestId('trail').innerHTML.match(/M[\d.,]+L/g)).toHaveLength(2);
+});

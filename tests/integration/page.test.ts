@@ -89,7 +89,7 @@ test('traffic to a real broker becomes the dot on the page, which stops looking 
   const browser = await launchBrowser();
   cleanUps.push(() => browser.close());
   const { page, errors } = await openPage(browser);
-  await page.goto(`${preview.url}?cluster=production`);
+  await page.goto(`${preview.url}?cluster=production&from=now-5m`);
   const chart = async () => readChart(await page.getByRole('img', { name: 'Safe region' }).innerHTML());
   const state = page.getByRole('region', { name: 'State' });
 
@@ -101,6 +101,10 @@ test('traffic to a real broker becomes the dot on the page, which stops looking 
     const [, percent] = /(\d+)%/.exec(await page.getByRole('group', { name: 'Utilization' }).innerText());
     expect(Math.abs(percent - 50.5)).toBeLessThan(3);
     expect(await state.getByRole('heading').innerText()).toBe('OK');
+    expect(await state.innerText()).toMatch(/At \d+% of its limit; bytes in bind; it cannot lose a broker\./);
+    const graph = page.getByRole('slider', { name: 'Cluster utilization over time' });
+    expect(await graph.getByTestId('series').getAttribute('d')).toMatch(/^M/);
+    expect(await page.getByRole('region', { name: 'Top topics' }).innerText()).toContain(TOPIC);
     expect(await page.getByTestId('trail').locator('path').count()).toBeGreaterThan(0);
   });
   const onLine = (await chart()).lines('headroom-line')[1].spots.map(({ bytes, rate }) => (bytes * rate) / 1e6);
@@ -112,7 +116,7 @@ test('traffic to a real broker becomes the dot on the page, which stops looking 
   cleanUps.push(() => stranger.close());
   const { page: refused } = await openPage(browser);
   await refused.goto(stranger.url);
-  expect(await refused.getByRole('alert').innerText()).toMatch(/was refused.*The answer was: .*token/s);
+  expect(await refused.getByRole('alert').innerText()).toMatch(/The runner refused the token/);
 
   await stopRunner();
   await page.getByText('The runner cannot be reached').waitFor();

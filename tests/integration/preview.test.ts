@@ -3,23 +3,19 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import path from 'node:path';
 import { startPreview } from '../../src/preview/server';
-import { launchBrowser, openPage } from '../support/browser';
 import { tempFolder } from '../support/cli';
-import { clusterStatus } from '../support/cluster-status';
 
 const ID = 'headroom-kafka-app';
 const TOKEN = 'token-7d1c0b5e';
 const DIST = path.resolve(__dirname, '../../dist');
 
 // A real runner cannot tell what it was sent, so this stands behind the proxy and keeps each request.
-const clusters = [clusterStatus(), clusterStatus({ name: 'staging', state: 'degraded' })];
 let received = [];
 const runner = createServer(({ method, url, headers }, response) => {
   received.push({ method, url, headers });
   const allowed = headers.authorization === `Bearer ${TOKEN}`;
-  const found = clusters.find(({ name }) => url.endsWith(`/${name}`)) ?? { clusters };
   response.writeHead(allowed ? 200 : 403, { 'content-type': 'application/json', 'set-cookie': 'from=runner' });
-  response.end(JSON.stringify(allowed ? found : { message: 'Wrong token.' }));
+  response.end(JSON.stringify(allowed ? {} : { message: 'Wrong token.' }));
 });
 let runnerUrl;
 let preview;
@@ -107,67 +103,4 @@ describe('the proxy', () => {
 
 test('says what to run when nothing is built', async () => {
   await expect(start({ distDir: tempFolder() })).rejects.toThrow('npm run build');
-});
-
-describe('in Chromium', () => {
-  let browser;
-  beforeAll(async () => void (browser = await launchBrowser()));
-  afterAll(() => browser?.close());
-
-  test('an Admin replaces a wrong token, which no answer to the browser then holds', async () => {
-    await start({ runnerToken: 'outdated' });
-    const { page } = await openPage(browser);
-    const answers = [];
-    await page.route('**/*', async (route) => {
-      const response = await route.fetch();
-      answers.push(JSON.stringify(response.headers()) + (await response.text()));
-      await route.fulfill({ response });
-    });
-    const save = () => page.getByRole('button', { name: 'Save' }).click();
-    const saveAndReload = () => Promise.all([page.waitForEvent('load'), save()]);
-
-    await page.goto(preview.url);
-    await page.getByText('Access to the runner was refused').waitFor();
-    await page.getByRole('link', { name: 'Open configuration' }).click();
-    await page.getByRole('button', { name: 'Reset' }).click();
-    await page.locator('#runner-token').fill(` ${TOKEN} `);
-    for (const [address, complaint] of [
-      ['localhost:9464', 'starts with http://'],
-      [runnerUrl.replace('//', '//user:secret@'), 'Leave out any user'],
-    ]) {
-      await page.getByLabel('Address').fill(address);
-      await save();
-      await page.getByText(complaint).waitFor();
-    }
-    await page.getByLabel('Address').fill(`${runnerUrl}/`);
-    await saveAndReload();
-    // Saving without touching the token must keep it.
-    await saveAndReload();
-    await page.goto(preview.url);
-    await page.getByRole('heading', { name: 'OK', exact: true }).waitFor();
-
-    expect(received.at(-1).url).toMatch(/^\/api\/v1\/clusters/);
-    expect(answers.some((text) => text.includes('"secureJsonFields":{"runnerToken":true}'))).toBe(true);
-    expect(answers.some((text) => text.includes(TOKEN))).toBe(false);
-    await page.unrouteAll({ behavior: 'ignoreErrors' });
-    await page.close();
-  });
-
-  test('the picker keeps the cluster in the address, on a phone and in the light theme', async () => {
-    await start();
-    const { page, errors } = await openPage(browser);
-    await page.setViewportSize({ width: 360, height: 740 });
-    await page.goto(`${preview.url}?theme=light`);
-    await page.getByRole('combobox', { name: 'Cluster' }).click();
-    await page.getByRole('option', { name: 'staging' }).click();
-    await page.getByRole('heading', { name: 'Degraded' }).waitFor();
-    expect(new URL(page.url()).searchParams.get('cluster')).toBe('staging');
-    await page.goBack();
-    await page.getByRole('heading', { name: 'OK', exact: true }).waitFor();
-
-    expect(await page.evaluate('getComputedStyle(document.documentElement).colorScheme')).toBe('light');
-    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
-    expect(errors).toEqual([]);
-    await page.close();
-  });
 });

@@ -1,9 +1,10 @@
+import type { ClusterDetail, ClusterRow, History } from '../../src/core/api/replies';
 import { thresholdsSchema } from '../../src/core/congestion';
 import type { Bound, Limit, Point } from '../../src/core/limit/limit';
 import { utilizationOf } from '../../src/core/limit/utilization';
 import type { RunWithTrials } from '../../src/core/run';
 import type { Target, Verdict } from '../../src/core/trial/trial';
-import type { ClusterStatus, TrafficSample } from '../../src/core/watch/status';
+import type { BrokerStatus, TrafficSample } from '../../src/core/watch/status';
 
 export function point(messageBytes: number, messagesPerSecond: number, bound: Bound = 'measured'): Point {
   return { messageBytes, messagesPerSecond, bytesPerSecond: messageBytes * messagesPerSecond, bound };
@@ -22,6 +23,7 @@ export const LIMIT: Limit = {
 /** A search of three sizes, with only the fields that pages read. */
 export function searchWith(points: Point[], trials: Array<[bytes: number, rate: number, Verdict, Target?]>) {
   return {
+    id: '4f2a',
     cluster: 'staging',
     startedBy: 'ops@bastion',
     request: { kind: 'search', sizesBytes: [100, 1000, 10_000] },
@@ -37,7 +39,7 @@ export function searchWith(points: Point[], trials: Array<[bytes: number, rate: 
 }
 
 /** By default a healthy cluster at half of `LIMIT`. Utilization follows from the limit and the traffic. */
-export function clusterStatus(changes: Partial<ClusterStatus> = {}): ClusterStatus {
+export function clusterStatus(changes: Partial<ClusterDetail> = {}): ClusterDetail {
   const { limit = LIMIT, traffic = sample(1000, 25_000) } = changes;
   const utilization =
     limit && traffic && utilizationOf(limit, { ...traffic, bytesOutPerSecond: 90e6, batchesPerSecond: null });
@@ -66,6 +68,34 @@ export function clusterStatus(changes: Partial<ClusterStatus> = {}): ClusterStat
     limit,
     limitSource: limit && 'search 4f2a on staging',
     run: null,
+    headroomRatio: 0.8,
+    brokerCount: 3,
+    brokersItCanLose: utilization && 1,
+    hasLimit: limit !== null,
+    limitAgeSeconds: null,
+    limitId: null,
+    loadRefusal: 'It is only watched.',
     ...changes,
   };
+}
+
+/** A broker at this share of `LIMIT`, with messages of 1 kB. */
+export function brokerAt(name: string, share: number, changes: Partial<BrokerStatus> = {}): BrokerStatus {
+  const [broker] = clusterStatus({ traffic: sample(1000, 50_000 * share) }).brokers;
+  return { ...broker!, name, ...changes };
+}
+
+export function clusterRow(changes: Partial<ClusterDetail & ClusterRow> = {}): ClusterRow {
+  return { sparkline: [0.4, null, 0.5], labels: {}, ...clusterStatus(changes) };
+}
+
+/** One step of a minute for each utilization of `LIMIT`, up to `toMs`. Null is a gap. */
+export function historyOf(utilizations: Array<number | null>, toMs: number): History {
+  const points = utilizations.map((utilization, index) => {
+    const scaled = (full: number) => (utilization === null ? null : full * utilization);
+    const traffic = { messagesPerSecond: scaled(50_000), bytesPerSecond: scaled(50e6), brokerCount: utilization && 3 };
+    const atMs = toMs - (utilizations.length - index) * 60_000;
+    return { atMs, ...traffic, utilization, handlerIdleRatio: scaled(0.5), isrShrunkShare: scaled(0) };
+  });
+  return { source: 'runner', note: null, stepMs: 60_000, points };
 }

@@ -1,4 +1,4 @@
-import { Button, Stack } from '@grafana/ui';
+import { Button, Stack, Text } from '@grafana/ui';
 import type { Clusters } from '../../core/api/replies';
 import type { Contact } from '../api/freshness';
 import { useRunner } from '../api/polling';
@@ -15,7 +15,13 @@ function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
     <Stack direction="column" gap={1}>
       <Filters filter={filter} clusters={list.clusters} current={contact.inTouch} />
       {shown.length > 0 ? (
-        <ClusterTable list={{ ...list, clusters: shown }} contact={contact} />
+        <>
+          <ClusterTable list={{ ...list, clusters: shown }} contact={contact} />
+          <Text variant="bodySmall" color="secondary">
+            The mark on a bar is the headroom line. &quot;Can lose&quot; counts brokers by capacity alone: a
+            topic&apos;s replication may allow fewer.
+          </Text>
+        </>
       ) : (
         <Empty
           title="No cluster matches"

@@ -56,7 +56,6 @@ const getStyles = (theme: GrafanaTheme2) => {
     width: '100%',
     tableLayout: 'fixed',
     overflowWrap: 'anywhere',
-    fontVariantNumeric: 'tabular-nums',
     'th, td': { padding: theme.spacing(1, 2, 1, 0), textAlign: 'left', '&:last-child': { paddingRight: 0 } },
     th: { ...header, fontWeight: theme.typography.fontWeightMedium },
     'tbody tr': { borderTop: `1px solid ${theme.colors.border.weak}` },

@@ -4,6 +4,7 @@ import { Alert, useStyles2 } from '@grafana/ui';
 import { useRunner } from '../api/polling';
 import { QueriesProvider } from '../api/queries-provider';
 import { Section } from '../components/section';
+import { RunningBanner } from '../running/running-banner';
 import type { AppSettings } from '../settings';
 import { userIs } from '../user';
 import { ConnectionTest } from './connection-test';
@@ -19,6 +20,7 @@ function Configuration({ meta }: { meta: AppPluginMeta<AppSettings> }) {
   const clusters = useRunner('clusters', {}, { enabled: isConnected, pollSeconds: 5 }).answer?.value.clusters;
   return (
     <div className={styles.page}>
+      {isConnected && <RunningBanner />}
       <div className={styles.columns}>
         <Section title="Runner">
           {userIs('Admin') ? (

@@ -14,16 +14,13 @@ import { links } from '../links';
 
 type Row = Findings['clusters'][number];
 
-function Problems({ cluster: { problems, loadRefusal } }: { cluster: Row }) {
+function Problems({ cluster: { problems } }: { cluster: Row }) {
   return (
     <ul className={useStyles2(getStyles)}>
       {problems.length === 0 && <li>No problems, and no blind spots.</li>}
       {problems.map(({ message, state }, index) => (
         <li key={index}>{state === null ? <Text color="secondary">Remark: {message}</Text> : message}</li>
       ))}
-      <li>
-        <Text color="secondary">{loadRefusal ?? 'It is offered for load tests.'}</Text>
-      </li>
     </ul>
   );
 }
@@ -32,7 +29,7 @@ function columnsOf(contact: Contact): Array<DataColumn<Row>> {
   return [
     {
       header: 'Cluster',
-      width: '28%',
+      width: '36%',
       leads: true,
       cell: (cluster) => (
         <Stack direction="column" gap={0} alignItems="flex-start">
@@ -41,6 +38,7 @@ function columnsOf(contact: Contact): Array<DataColumn<Row>> {
           </TextLink>
           <Text color="secondary" variant="bodySmall">
             {cluster.brokerCount === null ? 'No broker seen' : `Brokers: ${cluster.brokerCount}`}
+            {cluster.loadRefusal === null ? '. Offered for load tests' : '. Only watched'}
             {cluster.namings.length > 0 && `. Metric names: ${cluster.namings.join(', ')}`}
           </Text>
         </Stack>

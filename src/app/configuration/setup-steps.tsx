@@ -18,7 +18,7 @@ function stepsOf({
   const hasMetrics = ({ dataAgeSeconds, staleAfterSeconds }: ClusterRow) =>
     dataAgeSeconds !== null && dataAgeSeconds <= staleAfterSeconds;
   const countOf = (has: (cluster: ClusterRow) => boolean) =>
-    clusters.length > 0 ? ` So far: ${clusters.filter(has).length} of ${clusters.length} clusters.` : '';
+    clusters.length > 0 ? ` Done for ${clusters.filter(has).length} of ${clusters.length}.` : '';
   const allHave = (has: (cluster: ClusterRow) => boolean) => clusters.length > 0 && clusters.every(has);
   return [
     {
@@ -35,7 +35,7 @@ function stepsOf({
     {
       title: "Get each cluster's metrics",
       isDone: allHave(hasMetrics),
-      text: `The configuration page lists whatever the runner cannot read.${countOf(hasMetrics)}`,
+      text: `The runner names any that it cannot read.${countOf(hasMetrics)}`,
     },
     {
       title: 'Give each cluster a limit',
@@ -48,7 +48,7 @@ function stepsOf({
       ),
     },
     {
-      title: 'Be told before it is too late',
+      title: 'Set up alerts',
       isDone: false,
       text: (
         <>

@@ -41,7 +41,9 @@ function describeLoss({ brokersItCanLose: count, brokerCount }: ClusterDetail, s
   if (count === null) {
     return `whether ${subject} can lose a broker is unknown`;
   }
-  return count === 0 ? `${subject} cannot lose a broker` : `${subject} can lose ${count} of ${brokerCount} brokers`;
+  // Replication seldom lets several brokers go, so a larger count says that it speaks only of capacity.
+  const ability = ['cannot lose a broker', 'can lose a broker'][count];
+  return `${subject} ${ability ?? `has the capacity to lose ${count} of ${brokerCount} brokers`}`;
 }
 
 function describePosition(cluster: ClusterDetail, ratio: Ratio, rates: Rates | null, subject: string): string {

@@ -1,0 +1,185 @@
+/** The pages that watch, in Chromium on the built bundle and a real runner. The brokers are scripted, to hold every state at once. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { parse } from 'yaml';
+import { startPreview } from '../../src/preview/server';
+import { launchBrowser } from '../support/browser';
+import { writeConfig } from '../support/cli';
+import { LIMIT } from '../support/cluster-status';
+import { Tab } from '../support/journeys/tab';
+import { ScriptedBroker, servePage } from '../support/scripted-broker';
+import { startServe } from '../support/serve';
+
+const TOKEN = 'token-for-the-watch-pages';
+const LONG_NAME = `<b>${'wide'.repeat(15)}</b>`;
+const BROKERS = {
+  calm: [{}, {}],
+  hot: [{}, { bytesPerSecond: 70e6 }, {}],
+  tight: [{ bytesPerSecond: 35e6 }, { bytesPerSecond: 35e6 }],
+  [LONG_NAME]: [{ idle: 0.05 }],
+  unmeasured: [{}],
+};
+
+const cleanUps = [];
+let browser;
+let runner;
+
+beforeAll(async () => {
+  const clusters = {};
+  for (const [name, behaviors] of Object.entries(BROKERS)) {
+    const pages = await Promise.all(behaviors.map((behavior) => servePage(new ScriptedBroker(behavior))));
+    cleanUps.push(...pages.map(({ close }) => close));
+    clusters[name] = {
+      metrics: { exporters: pages.map(({ url }) => url) },
+      watch: { interval: '2s', window: '20s' },
+      limit: name === 'unmeasured' ? undefined : { file: 'limit.json' },
+    };
+  }
+  const config = writeConfig({ api: { token: TOKEN }, clusters });
+  writeFileSync(path.join(path.dirname(config), 'limit.json'), JSON.stringify({ ...LIMIT, provisional: true }));
+  runner = await startServe(config, { token: TOKEN });
+  cleanUps.push(() => runner.stop());
+  browser = await launchBrowser();
+  cleanUps.push(() => browser.close());
+});
+afterAll(async () => {
+  for (const cleanUp of cleanUps.reverse()) {
+    await cleanUp();
+  }
+});
+
+async function open(theme, options = {}) {
+  const preview = await startPreview({ runnerUrl: runner.url, runnerToken: TOKEN, ...options });
+  cleanUps.push(() => preview.close());
+  return { preview, tab: await Tab.open(browser, preview.url, theme) };
+}
+
+describe.each(['dark', 'light'])('in the %s theme', (theme) => {
+  test('axe finds nothing serious on any screen, and none is wider than a phone', async () => {
+    const { tab } = await open(theme);
+    const { page } = tab;
+    const faults = [];
+    const inspect = async (screen, ...texts) => {
+      for (const text of texts) {
+        await tab.see(text);
+      }
+      faults.push(...(await tab.barriers()).map((barrier) => `${screen}: ${barrier}`));
+      await page.setViewportSize({ width: 360, height: 740 });
+      await page
+        .waitForFunction('document.documentElement.scrollWidth === 360', null, { timeout: 15_000 })
+        .catch(() => faults.push(`${screen} is too wide`));
+      await page.setViewportSize({ width: 1280, height: 900 });
+    };
+
+    await tab.load();
+    await inspect('Clusters', 'Congested: 1', 'Near limit: 1', 'Low headroom: 1', 'OK: 1');
+    for (const [name, text] of [
+      [LONG_NAME, 'request handlers of'],
+      ['tight', 'losing one broker'],
+      ['unmeasured', 'import a limit'],
+      ['hot', /is at \d+% of its limit; bytes in bind/],
+    ]) {
+      await tab.show(`?cluster=${encodeURIComponent(name)}`);
+      await inspect(name, text, 'History from');
+    }
+    await page.route('**/api/plugin-proxy/**', (route) => route.fulfill({ status: 502 }));
+    await inspect('Lost runner', 'The runner cannot be reached');
+    await page.unrouteAll();
+    await tab.show('/clusters/nowhere');
+    await inspect('Unknown cluster', 'has no cluster named');
+    await tab.show('/alerts');
+    await tab.button('Details of KafkaHeadroomHandlersBusy').click();
+    await inspect('Alerts', 'What to do:');
+    await tab.link('Configuration').click();
+    await inspect('Configuration', 'Connected', 'Only watched');
+    expect(faults).toEqual([]);
+    expect(tab.takeErrors(502).filter((error) => !error.includes('cluster=nowhere'))).toEqual([]);
+    await page.close();
+  });
+
+  test('set-up tells a wrong address from a wrong token, and no answer holds the token', async () => {
+    const { tab } = await open(theme, { runnerUrl: undefined, runnerToken: undefined });
+    const { page } = tab;
+    const answers = [];
+    page.on('response', (response) => {
+      if (response.url().includes('/api/')) {
+        response.text().then(
+          (text) => answers.push(text),
+          () => undefined,
+        );
+      }
+    });
+    const save = async (address, verdict) => {
+      await tab.field(/^Address/).fill(address);
+      await Promise.all([page.waitForEvent('load'), tab.button('Save and test').click()]);
+      await tab.see(verdict);
+    };
+
+    await tab.load();
+    await tab.see('No runner is set up');
+    expect(await tab.barriers()).toEqual([]);
+    await tab.link('Connect a runner').click();
+    await page.locator('#runner-token').fill('outdated');
+    await save(`${runner.url}/api/v1`, 'The address is wrong');
+    expect(await tab.barriers()).toEqual([]);
+    await save(`${runner.url}/`, 'The token is wrong');
+    await tab.button('Reset').click();
+    await page.locator('#runner-token').fill(` ${TOKEN} `);
+    await save(runner.url, 'Connected');
+
+    expect(answers.some((text) => text.includes('"secureJsonFields":{"runnerToken":true}'))).toBe(true);
+    expect(answers.some((text) => text.includes(TOKEN))).toBe(false);
+    await page.close();
+  });
+});
+
+test('the keyboard finds a cluster and reads its history, and the address keeps the view', async () => {
+  const { tab } = await open('dark');
+  const { page } = tab;
+  const press = async (target, key) => {
+    await tab.tabTo(target);
+    await page.keyboard.press(key);
+  };
+  await tab.load();
+  await tab.tabTo(tab.field(/^Search/));
+  await page.keyboard.type('hot');
+  await press(tab.link('hot'), 'Enter');
+  await press(tab.button('Zoom out time range'), 'Enter');
+  await press(tab.choice('Messages/s'), 'ArrowRight');
+  const graph = page.getByRole('slider', { name: 'Cluster utilization over time' });
+  await press(graph, 'Home');
+  expect(await graph.getAttribute('aria-valuetext')).toMatch(/^No data at/);
+  expect(page.url()).toMatch(/\/clusters\/hot\?from=now-2h&to=now&unit=bytes$/);
+
+  await page.getByRole('combobox', { name: 'Cluster' }).click();
+  await page.getByRole('option', { name: 'calm' }).click();
+  await page.waitForURL(/\/clusters\/calm\?from=now-2h&to=now&unit=bytes$/);
+  await page.goBack();
+  await page.getByRole('heading', { name: 'hot', exact: true }).waitFor();
+
+  await graph.dragTo(graph, { sourcePosition: { x: 100, y: 50 }, targetPosition: { x: 200, y: 50 } });
+  await tab.see('The trail shows the chosen time range');
+  expect(tab.takeErrors()).toEqual([]);
+  await page.close();
+});
+
+test('one button installs the rules, twice is the same as once, and they can be downloaded', async () => {
+  const { tab, preview } = await open('dark');
+  const { page } = tab;
+  await tab.load('/alerts');
+  for (let times = 0; times < 2; times++) {
+    await Promise.all([page.waitForResponse('**/rule-groups/*'), tab.button('Install in Grafana').click()]);
+    await tab.see('rules are installed');
+  }
+  await tab.button('Download').click();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: 'Prometheus rule file' }).click(),
+  ]);
+  const { groups } = parse(readFileSync(await download.path(), 'utf8'));
+  const alerts = groups.flatMap(({ rules }) => rules).flatMap(({ alert }) => alert ?? []);
+
+  expect(preview.grafana.ruleGroups).toMatchObject([{ isEditable: true, rules: alerts.map((title) => ({ title })) }]);
+  expect(preview.grafana.folders).toHaveLength(1);
+  await page.close();
+});
