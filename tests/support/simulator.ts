@@ -162,7 +162,7 @@ export function simulateSearch(
   const history = { probes: [...earlier.probes], trials: [...earlier.trials] };
   for (;;) {
     const step = nextStep({ goals, strategy, handlerIdleThreshold: THRESHOLDS.handlerIdleRatio }, history);
-    const problem = reasonToGiveUp(history.trials);
+    const problem = reasonToGiveUp(history.trials.slice(earlier.trials.length));
     if (problem) {
       return { ...history, kind: 'failed', problem, outcomes: step.outcomes };
     }

@@ -5,7 +5,11 @@ import type { TrialFacts } from '../../src/core/trial/facts';
 const IDS = [1, 2, 3];
 
 export function calmBroker(id: number, messagesPerSecond = 1000): BrokerWindow {
-  const rates = { messagesPerSecond, bytesPerSecond: messagesPerSecond * 1000, consumerBytesOutPerSecond: 0 };
+  const rates = {
+    messagesPerSecond,
+    bytesPerSecond: messagesPerSecond * 1000,
+    consumerBytesOutPerSecond: messagesPerSecond * 2000,
+  };
   return {
     ...rates,
     name: `kafka-${id}`,

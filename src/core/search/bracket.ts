@@ -32,6 +32,7 @@ export interface Bracket {
   onlyLongCounts: boolean;
 }
 
+const BLINDING: readonly Cause[] = ['metrics-missing', 'count-mismatch', 'cluster-changed'];
 const WALLS: readonly Cause[] = ['generator-limited', 'quota'];
 
 /** An inconclusive trial that would be so again at the same rate. It bounds the search, but not the cluster. */
@@ -52,6 +53,12 @@ const atMost = (a: Trial, b: Trial) => rateOf(a) <= rateOf(b) * ROUNDING_RATIO;
 const sameRate = (a: Trial, b: Trial) => atMost(a, b) && atMost(b, a);
 const isRepeat = ({ purpose }: Trial) => purpose === 'repeat' || purpose === 'more-connections';
 const deliveredRate = (trial: Trial) => trial.delivered?.messagesPerSecond ?? 0;
+
+/** An overload can itself silence exporters or break connections. Twice at one rate, that is a wall too. */
+function isBlinded(trial: Trial, before: Trial | undefined): boolean {
+  const isBlind = ({ causes }: Trial) => causes.some((cause) => BLINDING.includes(cause));
+  return before !== undefined && isBlind(before) && isBlind(trial) && sameRate(before, trial);
+}
 
 /** Goes through the trials in order, keeping the failures that still stand. */
 function replay(trials: readonly Trial[], firstConnectionsPerProducer: number) {
@@ -80,7 +87,7 @@ function replay(trials: readonly Trial[], firstConnectionsPerProducer: number) {
           overruled.push(original);
         }
         // A wall that turns into congestion is a new failure, and is yet to be challenged.
-        if (!isWall(original) || isWall(trial)) {
+        if (original.verdict === 'congested' || trial.verdict !== 'congested') {
           repeated.add(trial);
         }
       }
@@ -94,7 +101,9 @@ function replay(trials: readonly Trial[], firstConnectionsPerProducer: number) {
 }
 
 export function readBracket(all: readonly Trial[], firstConnectionsPerProducer: number, highestRate: number): Bracket {
-  const trials = all.filter((trial) => trial.verdict !== 'inconclusive' || isWall(trial));
+  const trials = all.filter(
+    (trial, index) => trial.verdict !== 'inconclusive' || isWall(trial) || isBlinded(trial, all[index - 1]),
+  );
   const { connections, usefulConnections, failures, guesses, repeated, overruled } = replay(
     trials,
     firstConnectionsPerProducer,
@@ -105,7 +114,7 @@ export function readBracket(all: readonly Trial[], firstConnectionsPerProducer: 
   // A long trial that fails where a short one passed is no contradiction: finding that is its job.
   const isContradicted = (failure: Trial) =>
     safes.some((safe) => atMost(failure, safe) && (safe.long || !failure.long));
-  const standing = failures.filter((failure) => !(isWall(failure) && isContradicted(failure)));
+  const standing = failures.filter((failure) => !(failure.verdict === 'inconclusive' && isContradicted(failure)));
   let high = minBy(standing.toReversed(), rateOf);
   let low: Trial | undefined;
   for (;;) {

@@ -1,7 +1,7 @@
 import type { Problem } from '../failure';
 import type { StrategyName } from '../run';
 import { offeredMessagesPerSecond as rateOf, type Purpose, type Trial, type TrialPlan } from '../trial/trial';
-import { type Bracket, CLOSED_RATIO, isClosed, isQuietShortfall, isWall, readBracket, ROUNDING_RATIO } from './bracket';
+import { type Bracket, CLOSED_RATIO, isClosed, isQuietShortfall, readBracket, ROUNDING_RATIO } from './bracket';
 import type { Goal, Outcome } from './goal';
 import { toProducers } from './producers';
 import { STRATEGIES } from './strategies';
@@ -60,7 +60,8 @@ function challenge(bracket: Bracket): Move | null {
       : null;
   }
   // A quota is a setting, but a strained generator may only have had a bad moment.
-  const doubtful = isWall(high) ? !high.causes.includes('quota') : contradicted || isSurprise(low, high);
+  const doubtful =
+    high.verdict === 'inconclusive' ? !high.causes.includes('quota') : contradicted || isSurprise(low, high);
   return doubtful ? again(high, 'repeat') : null;
 }
 

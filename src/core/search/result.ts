@@ -2,7 +2,7 @@ import type { Ceiling, Limit, Point, Traffic } from '../limit/limit';
 import { utilizationOf } from '../limit/utilization';
 import type { SearchRequest } from '../run';
 import { formatBytesPerSecond } from '../units';
-import { isWall } from './bracket';
+
 import type { Outcome } from './goal';
 import { MOST_CONNECTIONS_PER_PRODUCER } from './pursue';
 
@@ -18,7 +18,7 @@ function whyNotMeasured({ goal, above }: Outcome): string {
   if (!above) {
     return `The search may go no faster than ${goal.highestRateReason}.`;
   }
-  return isWall(above)
+  return above.verdict === 'inconclusive'
     ? above.findings.map((finding) => finding.message).join(' ')
     : `Delivery still rose at ${MOST_CONNECTIONS_PER_PRODUCER} connections a producer. Run the search closer to the brokers.`;
 }

@@ -167,6 +167,29 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
     expect(point.messagesPerSecond).toBeGreaterThan(0.95 * LIMIT);
   });
 
+  test('ends below a rate at which the overload silences the metrics, with a lower bound', () => {
+    const blinded = { verdict: 'inconclusive', causes: ['metrics-missing'], findings: [] };
+    const subject = {
+      probe: (aim) => cluster().probe(aim),
+      trial: (aim, plan) => ({ ...cluster().trial(aim, plan), ...(rateOf(plan) > 1.01 * LIMIT && blinded) }),
+    };
+    let result = search(subject, strategy);
+    // It gives up after five in a row, but each resumption gets further.
+    for (let resumed = 0; result.kind === 'failed' && resumed < 3; resumed++) {
+      result = simulateSearch(subject, [goal()], strategy, result);
+    }
+    expect(pointOf(result)).toMatchObject({ bound: 'at-least', causes: ['metrics-missing'] });
+    expect(pointOf(result).messagesPerSecond).toBeGreaterThan(0.95 * LIMIT);
+  });
+
+  test('keeps to a cap that was lowered before it was resumed', () => {
+    const { probes, trials } = search(cluster(), strategy);
+    const earlier = { probes, trials: trials.slice(0, 3) };
+    const result = simulateSearch(cluster(), [goal({ highestRate: 10_000 })], strategy, earlier);
+    expect(Math.max(...result.trials.slice(3).map(rateOf))).toBeLessThan(10_001);
+    expect(pointOf(result).bound).toBe('at-least');
+  });
+
   test('goes by long trials once burst credits have fooled the short ones', () => {
     const bursting = rigged({
       probeFactor: 2,
@@ -175,7 +198,7 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
     expect(pointOf(search(bursting, strategy)).messagesPerSecond / LIMIT).toBeCloseTo(0.975, 1);
   });
 
-  test('gives up after three inconclusive trials in a row, and at once on foreign traffic', () => {
+  test('gives up after five inconclusive trials in a row, and at once on foreign traffic', () => {
     const always = (cause) => ({
       probe: (aim) => cluster().probe(aim),
       trial: (aim, plan) => ({
@@ -183,7 +206,7 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
         ...{ verdict: 'inconclusive', causes: [cause], findings: [{ cause, message: 'Because.' }] },
       }),
     });
-    expect(search(always('worker-missing'), strategy)).toMatchObject({ kind: 'failed', trials: { length: 3 } });
+    expect(search(always('worker-missing'), strategy)).toMatchObject({ kind: 'failed', trials: { length: 5 } });
     expect(search(always('foreign-traffic'), strategy)).toMatchObject({ kind: 'failed', trials: { length: 1 } });
   });
 });

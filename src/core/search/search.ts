@@ -1,7 +1,7 @@
 import type { Problem } from '../failure';
 import type { StrategyName } from '../run';
 import { clamp } from '../statistics';
-import type { Probe, Trial, TrialPlan } from '../trial/trial';
+import { offeredMessagesPerSecond as rateOf, type Probe, type Trial, type TrialPlan } from '../trial/trial';
 import { formatBytes, formatBytesPerSecond } from '../units';
 import { isWall } from './bracket';
 import { estimateFromNeighbors } from './estimate';
@@ -28,14 +28,14 @@ export type Step = { outcomes: Outcome[] } & (
   | { kind: 'failed'; problem: Problem }
 );
 
-const MOST_INCONCLUSIVE_IN_A_ROW = 3;
+const MOST_INCONCLUSIVE_IN_A_ROW = 5;
 
 /** A boundary that skipped this size would be drawn across it, and call traffic safe that was seen not to be. */
 function describeNoSafeRate({ goal, above }: Outcome): Problem {
   const size = formatBytes(goal.messageBytes);
   const step = formatBytesPerSecond(goal.lowestRate * goal.shape.wireBytesPerMessage);
   const reasons = above?.findings.map((finding) => finding.message).join(' ') ?? '';
-  return above && isWall(above)
+  return above?.verdict === 'inconclusive'
     ? { code: 'no-safe-rate', message: `No trial at ${size} gave a verdict, down to ${step}. ${reasons}` }
     : {
         code: 'below-smallest-step',
@@ -53,7 +53,8 @@ export function nextStep({ goals, strategy, handlerIdleThreshold }: Search, hist
     }
     const move = pursue({
       goal,
-      trials: history.trials.filter(belongsTo(goal)),
+      // The caps may have been lowered since, and a trial over them must not be repeated.
+      trials: history.trials.filter(belongsTo(goal)).filter((trial) => rateOf(trial) <= goal.highestRate * 1.001),
       strategy,
       estimatedRate: clamp(estimate, goal.lowestRate, goal.highestRate),
       firstConnectionsPerProducer: Math.min(outcomes.at(-1)?.connectionsPerProducer ?? 1, 4),

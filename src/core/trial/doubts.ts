@@ -89,6 +89,17 @@ function findUnmeasuredFlow({ workload, load, committedMessagesPerSecond, broker
     : null;
 }
 
+/** Once a follower has been dropped, only the bytes sent to followers can show whether replication keeps up. */
+export function findUnseenReplication({ metrics, workload }: TrialFacts): Doubt | null {
+  const blind = metrics.brokers.find((broker) => broker.replicationBytesOutPerSecond === null);
+  return blind && metrics.isrShrunkShare && workload.replicationFactor > 1
+    ? {
+        cause: 'metrics-missing',
+        message: `An in-sync set shrank, and the metrics of ${blind.name} lack its replication bytes out.`,
+      }
+    : null;
+}
+
 function findTooFewBatches({ load, shape, offeredMessagesPerSecond, brokerCount }: TrialFacts): Doubt | null {
   const batches = (offeredMessagesPerSecond * load.seconds) / shape.messagesPerBatch / brokerCount;
   // Half, so that a trial planned at exactly the least is not lost to rounding.
@@ -123,7 +134,7 @@ export function findDoubts(facts: TrialFacts): Doubt[] {
 
 function describeStrain(worker: WorkerStrain, shortfallRatio: number): string | null {
   if (worker.linkUtilization !== null && worker.linkUtilization > 0.85) {
-    return `used ${formatPercent(worker.linkUtilization)} of its network link`;
+    return `used ${formatPercent(worker.linkUtilization)} of its network link (a card that tells no speed counts as 1 Gbit/s, unless caps.generatorLink gives it)`;
   }
   if (worker.eventLoopUtilization > 0.9) {
     return `was busy ${formatPercent(worker.eventLoopUtilization)} of the time`;

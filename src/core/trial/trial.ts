@@ -74,6 +74,8 @@ export interface Probe {
   messageBytes: number;
   /** For the whole cluster. */
   messagesPerSecond: number;
+  /** The cluster's settings and thresholds at the time, as opaque text. A search goes on only under the same. */
+  conditions?: string;
 }
 
 /** For the whole cluster. */

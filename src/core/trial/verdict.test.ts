@@ -53,6 +53,20 @@ test('followers that have just been dropped do not make the high watermark look 
   expect(judgment).toMatchObject({ causes: ['falling-behind'], delivered: { messagesPerSecond: 800 } });
 });
 
+test('a shrunk in-sync set is never safe where replication cannot be seen', () => {
+  const judgment = judge((facts) => {
+    facts.metrics.isrShrunkShare = 0.45;
+    facts.metrics.brokers[0].replicationBytesOutPerSecond = null;
+  });
+  expect(judgment).toMatchObject({ verdict: 'inconclusive', causes: ['metrics-missing'] });
+});
+
+test('bytes out are as the brokers count them when they compress what they are sent', () => {
+  const quarter = { consumerBytesOutPerSecond: 5e5, replicationBytesOutPerSecond: 5e5 };
+  const { delivered } = judge((facts) => facts.metrics.brokers.forEach((broker) => Object.assign(broker, quarter)));
+  expect(delivered).toMatchObject({ bytesPerSecond: 1e6, bytesOutPerSecond: 1e6 });
+});
+
 test('a slow broker sets the rate and is named, unless all are slow', () => {
   const judgment = judge((facts) => (facts.load.brokers[1].acknowledgedMessagesPerSecond = 900));
   expect(judgment).toMatchObject({ delivered: { messagesPerSecond: 900 }, findings: [{ broker: 'broker 2' }] });

@@ -1,7 +1,8 @@
 import { findCongestion, type Finding } from '../congestion';
 import type { Traffic } from '../limit/limit';
+import { sumIfKnown } from '../statistics';
 import { formatCount } from '../units';
-import { findDoubts, findGeneratorLimit } from './doubts';
+import { findDoubts, findGeneratorLimit, findUnseenReplication } from './doubts';
 import type { TrialFacts } from './facts';
 import { findShortfall, slowestFlow, sustainedInTrial } from './flows';
 import type { Cause, Evidence, Judgment, Verdict } from './trial';
@@ -43,18 +44,34 @@ function decide(facts: TrialFacts, deliveredShare: number): [Verdict, Array<Find
     return seenByBrokers.length > 0 ? ['congested', seenByBrokers] : ['inconclusive', [generatorLimit]];
   }
   const findings = [...seenByBrokers, ...seenByClients];
-  return [findings.length > 0 ? 'congested' : 'safe', findings];
+  if (findings.length > 0) {
+    return ['congested', findings];
+  }
+  const unseen = findUnseenReplication(facts);
+  return unseen ? ['inconclusive', [unseen]] : ['safe', []];
+}
+
+/** Brokers that compress what they are sent pass on fewer bytes than they count coming in. Only they can say how many. */
+function withCountedBytesOut({ metrics }: TrialFacts, traffic: Traffic): Traffic {
+  const sent = metrics.brokers.flatMap((broker) => [
+    broker.consumerBytesOutPerSecond,
+    broker.replicationBytesOutPerSecond,
+  ]);
+  const counted = (sumIfKnown(sent) ?? Infinity) / metrics.brokers.length;
+  // Otherwise our own figure is the more exact: a counter is read at an unknown moment of a scrape.
+  return counted < 0.9 * (traffic.bytesOutPerSecond ?? 0) ? { ...traffic, bytesOutPerSecond: counted } : traffic;
 }
 
 export function judgeTrial(facts: TrialFacts): Judgment {
   const slowest = facts.load.missingWorkers > 0 ? undefined : slowestFlow(facts);
   const deliveredShare = Math.min(1, slowest?.share ?? 0);
   const [verdict, findings] = decide(facts, deliveredShare);
+  const delivered = trafficPerBroker(facts, deliveredShare * facts.offeredMessagesPerSecond);
   return {
     verdict,
     causes: [...new Set(findings.map((finding) => finding.cause))],
     findings,
-    delivered: slowest ? trafficPerBroker(facts, deliveredShare * facts.offeredMessagesPerSecond) : null,
+    delivered: slowest ? withCountedBytesOut(facts, delivered) : null,
   };
 }
 

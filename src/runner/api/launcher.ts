@@ -66,7 +66,7 @@ export class Launcher {
   }
 
   resume(cluster: ClusterConfig, runId: string, by: string): Promise<string> {
-    const request = resumption(this.store().runs.require(runId));
+    const request = resumption(this.store(), this.store().runs.require(runId));
     this.assertFree(cluster);
     return this.launch(cluster, request, { by, resumeId: runId });
   }

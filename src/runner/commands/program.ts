@@ -62,9 +62,9 @@ function report(error: unknown): Problem & { exitCode: number } {
   return { code: 'internal-error', message: messageOf(error), exitCode: 1 };
 }
 
-/** A reader that leaves early, as `head` does, must not crash a run before it has cleaned up. */
+/** A reader that leaves early, as `head` or a closed terminal does, must not crash a run before it has cleaned up. */
 function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
-  if (error.code !== 'EPIPE') {
+  if (error.code !== 'EPIPE' && error.code !== 'EIO') {
     throw error;
   }
 }

@@ -60,7 +60,7 @@ async function search(context: Context, name: string, options: SearchOptions): P
 
 async function resume(context: Context, runId: string, { yes }: { yes?: boolean }): Promise<void> {
   const run = context.store().runs.require(runId);
-  await conductSearch(context, run.cluster, resumption(run), { yes, resumeId: runId });
+  await conductSearch(context, run.cluster, resumption(context.store(), run), { yes, resumeId: runId });
 }
 
 export function registerSearch(program: Command): void {

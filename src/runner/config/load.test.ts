@@ -107,7 +107,7 @@ describe('a mistake', () => {
     ['allowLoadTest: abc', 'Unknown key "allowLoadTest" in clusters.staging. Did you mean "allowLoadTests"?'],
     ['allow_load_tests: abc', 'Did you mean "allowLoadTests"?'],
     ['caps: { duraton: 1h }', 'in clusters.staging.caps. Did you mean "duration"?'],
-    ['caps: { speed: 1 }', 'The keys here are rate, duration, diskPerBroker, foreignTraffic.'],
+    ['caps: { speed: 1 }', 'The keys here are rate, duration, diskPerBroker, foreignTraffic, generatorLink.'],
     ['thresholds: { handlerIdleRatio: 20 }', 'clusters.staging.thresholds.handlerIdleRatio must be under 1.'],
     ['thresholds: { handlerIdleRatio: 20% }', 'must be a number.'],
     ['caps: { duration: 30 }', '"30" is not a duration'],

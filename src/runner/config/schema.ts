@@ -26,12 +26,14 @@ const capsSchema = z
     duration: secondsSchema.pipe(positive).prefault('24h'),
     diskPerBroker: bytesSchema.pipe(positive).optional(),
     foreignTraffic: bytesPerSecondSchema.prefault('100kB/s'),
+    generatorLink: bytesPerSecondSchema.pipe(positive).optional(),
   })
   .transform((caps): Caps => ({
     bytesPerSecond: caps.rate,
     seconds: caps.duration,
     diskBytesPerBroker: caps.diskPerBroker,
     foreignBytesPerSecond: caps.foreignTraffic,
+    linkBytesPerSecond: caps.generatorLink,
   }));
 
 /** Elsewhere a key without a value counts as left out. A cap left blank must not fall back on a generous default. */
@@ -49,6 +51,8 @@ interface Caps {
   diskBytesPerBroker?: number;
   /** Traffic that is not ours, for the whole cluster. */
   foreignBytesPerSecond: number;
+  /** What the generator's network link carries in each direction. */
+  linkBytesPerSecond?: number;
 }
 
 function pathSchema(folder: string) {

@@ -90,20 +90,22 @@ export class KafkaCluster {
     return this.at(coordinator, request, 'groups');
   }
 
-  metadata(topics: readonly string[] | 'all'): Promise<Metadata> {
-    return this.onAnyBroker((api) => fetchMetadata(api, topics));
+  async metadata(topics: readonly string[] | 'all'): Promise<Metadata> {
+    return this.assertSameCluster(await this.onAnyBroker((api) => fetchMetadata(api, topics)));
   }
 
   /** A broker that the bootstrap server lists may still be out of reach at the address that it advertises. */
   async assertAllReachable(): Promise<void> {
     await Promise.all(
       this.known.brokers.map((broker) =>
-        this.at(broker, (api) => fetchMetadata(api, [])).catch((error: unknown) => {
-          throw new Failure(
-            'broker-unreachable',
-            `Broker ${broker.nodeId} does not answer at ${formatAddress(broker)}, the address that it advertises (${messageOf(error)}).`,
-          );
-        }),
+        this.at(broker, (api) => fetchMetadata(api, []))
+          .catch((error: unknown) => {
+            throw new Failure(
+              'broker-unreachable',
+              `Broker ${broker.nodeId} does not answer at ${formatAddress(broker)}, the address that it advertises (${messageOf(error)}).`,
+            );
+          })
+          .then((metadata) => this.assertSameCluster(metadata)),
       ),
     );
   }
@@ -115,5 +117,13 @@ export class KafkaCluster {
 
   close(): void {
     this.dialer.close();
+  }
+
+  private assertSameCluster(metadata: Metadata): Metadata {
+    if (metadata.clusterId !== this.id) {
+      const message = `The brokers of cluster ${this.id} have given way to those of ${metadata.clusterId}, at the same address.`;
+      throw new Failure('cluster-changed', message);
+    }
+    return metadata;
   }
 }

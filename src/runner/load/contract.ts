@@ -22,6 +22,8 @@ export interface LoadSpec {
    * With 0 they start at the end of each partition and read the tail.
    */
   backlogMessages: number;
+  /** The speed of the workers' network link, in place of what their card tells. */
+  linkBytesPerSecond?: number;
   /** Workers stop by themselves after this long. */
   maxSeconds: number;
 }

@@ -8,8 +8,9 @@ export interface MetricsRecorder {
   kafkaVersion?: string;
   /**
    * What the brokers said between two moments of `nowMs()`. It waits for samples that are on their way, and reports
-   * what it could not read as problems instead of throwing.
+   * what it could not read as problems instead of throwing. A smoothed signal is used only for a long observation:
+   * `judgedMs` gives the length of the one that this window is a rehearsal for.
    */
-  window(fromMs: number, toMs: number): Promise<ClusterWindow>;
+  window(fromMs: number, toMs: number, judgedMs?: number): Promise<ClusterWindow>;
   stop(): Promise<void>;
 }

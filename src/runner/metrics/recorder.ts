@@ -85,10 +85,10 @@ class Recorder implements MetricsRecorder {
     this.timer = setInterval(() => void source.poll(), pollMs).unref();
   }
 
-  async window(fromMs: number, toMs: number): Promise<ClusterWindow> {
+  async window(fromMs: number, toMs: number, judgedMs = toMs - fromMs): Promise<ClusterWindow> {
     await this.waitForSamples(fromMs, toMs);
     const nodes = this.source.nodes(fromMs);
-    const allowSmoothed = toMs - fromMs >= LEAST_WINDOW_FOR_SMOOTHED_MS;
+    const allowSmoothed = judgedMs >= LEAST_WINDOW_FOR_SMOOTHED_MS;
     const summary = summarizeWindow(nodes, { fromMs, toMs }, { combined: this.cluster.combined, allowSmoothed });
     // A broker that fell silent on the way says nothing about the rest of the window, however calm its start was.
     const reachMs = Math.max(3 * this.intervalMs, (toMs - fromMs) / 4);

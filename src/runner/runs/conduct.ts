@@ -9,6 +9,7 @@ import { localUser } from '../store/events';
 import type { Idempotency } from '../store/runs';
 import type { Store } from '../store/store';
 import { createGenerator } from '../workers/generator';
+import { ForeignWatch } from './foreign-watch';
 import { startGuards, Stop } from './guards';
 import { removeLeftoversFrom, removeResources } from './leftovers';
 import { awaitQuietCluster } from './preflight';
@@ -46,6 +47,8 @@ export interface PlannedRun<Result> extends Expectation {
 async function begin(commission: Commission) {
   const { site, store, request, resumeId, reporter, by: startedBy = localUser() } = commission;
   const { config, cluster } = site;
+  // The question to the user may have waited for hours, and an address can move to another cluster meanwhile.
+  await cluster.assertAllReachable();
   await removeLeftoversFrom(cluster, store, reporter.log);
   const runId = resumeId ?? randomBytes(4).toString('hex');
   const lock = await acquireRunLock(cluster, `run ${runId} of ${startedBy}`);
@@ -69,9 +72,9 @@ async function begin(commission: Commission) {
   }
 }
 
-async function setUp(rig: Rig, { store, disk }: Commission): Promise<void> {
+async function setUp(rig: Rig, { store, disk, pace }: Commission): Promise<void> {
   rig.reporter.activity({ phase: 'preparing', text: 'Checking that the cluster is quiet' });
-  await awaitQuietCluster(rig, rig.signal);
+  await awaitQuietCluster(rig, pace.trialSeconds - pace.warmUpSeconds, rig.signal);
   rig.reporter.activity({ phase: 'preparing', text: 'Creating the test topics' });
   for (const name of rig.topics.names) {
     rig.signal.throwIfAborted();
@@ -106,11 +109,23 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
     names.forEach((name) => store.runs.recordResource(runId, { kind: 'group', name }));
     return names;
   };
-  const rig: Rig = { ...site, runId, topics, generator, groups, signal, reporter: { ...reporter, activity } };
+  const foreignWatch = new ForeignWatch();
+  const foreignTraffic = () => foreignWatch.finding;
+  const rig: Rig = {
+    ...site,
+    foreignTraffic,
+    runId,
+    topics,
+    generator,
+    groups,
+    signal,
+    reporter: { ...reporter, activity },
+  };
 
   let failure: unknown;
   try {
     await setUp(rig, commission);
+    foreignWatch.start(site, topics.names);
     return await work(rig);
   } catch (error) {
     failure = signal.aborted ? signal.reason : error;
@@ -122,6 +137,7 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
         )
       : failure;
   } finally {
+    foreignWatch.stop();
     try {
       await generator.close();
       activity({ phase: 'cleaning-up', text: 'Removing the test topics and groups' });

@@ -18,9 +18,9 @@ async function nameUnderReplicatedTopics({ cluster }: Site): Promise<string> {
   return names.length > 0 ? ` Under-replicated topics: ${names.slice(0, 5).join(', ')}.` : '';
 }
 
-async function findObstacle(site: Site, windowMs: number): Promise<Problem | null> {
+async function findObstacle(site: Site, windowMs: number, judgedMs: number): Promise<Problem | null> {
   const { config, cluster, recorder } = site;
-  const window = await recorder.window(nowMs() - windowMs, nowMs());
+  const window = await recorder.window(nowMs() - windowMs, nowMs(), judgedMs);
   const doubt =
     findMetricsGap(window, cluster.brokerIds.length) ??
     findForeignTraffic(window, [], config.caps.foreignBytesPerSecond);
@@ -37,11 +37,11 @@ async function findObstacle(site: Site, windowMs: number): Promise<Problem | nul
 }
 
 /** Refuses a cluster that is in use, is sick already, or could not be judged by its metrics. */
-export async function awaitQuietCluster(site: Site, signal: AbortSignal): Promise<void> {
+export async function awaitQuietCluster(site: Site, observationSeconds: number, signal: AbortSignal): Promise<void> {
   const windowMs = leastWindowSeconds(site.recorder.sampleIntervalSeconds) * 1000;
   const deadlineMs = nowMs() + GRACE_MS + windowMs;
   for (;;) {
-    const obstacle = await findObstacle(site, windowMs);
+    const obstacle = await findObstacle(site, windowMs, observationSeconds * 1000);
     if (!obstacle) {
       return;
     }

@@ -7,6 +7,7 @@ import { sustainedMessagesPerSecond } from '../../core/trial/flows';
 import type { Probe } from '../../core/trial/trial';
 import { hold } from './hold';
 import type { Rig } from './rig';
+import { conditionsOf } from './site';
 import { OVERRUN_SECONDS } from './trial';
 
 /**
@@ -22,6 +23,7 @@ export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold:
   rig.reporter.activity({ phase: 'warming-cluster', text }, cold ? leastClusterWarmUpSeconds : 2 * steadyWindowSeconds);
   const load = await rig.generator.start({
     kafka: rig.cluster.connection,
+    linkBytesPerSecond: rig.config.caps.linkBytesPerSecond,
     topics: rig.topics.names,
     groups: rig.groups(workload.consumerGroups),
     workload,
@@ -37,7 +39,8 @@ export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold:
   const rates: number[] = [];
   while (cold ? !isWarm(rates, durations) : rates.length < 2) {
     load.beginObservation();
-    const foreign = await hold(rig, load, steadyWindowSeconds);
+    await hold(rig, load, steadyWindowSeconds);
+    const foreign = rig.foreignTraffic();
     if (foreign) {
       throw new Failure(foreign.cause, foreign.message);
     }
@@ -50,5 +53,5 @@ export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold:
   }
   await load.stop();
   const steady = rates.slice(cold ? -2 : -1);
-  return { target, messageBytes, messagesPerSecond: sum(steady) / steady.length };
+  return { target, messageBytes, messagesPerSecond: sum(steady) / steady.length, conditions: conditionsOf(rig) };
 }

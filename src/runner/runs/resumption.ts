@@ -1,20 +1,28 @@
 import { Failure, UsageError } from '../../core/failure';
 import type { Run, SearchRequest } from '../../core/run';
-import type { Site } from './site';
+import type { Store } from '../store/store';
+import { conditionsOf, type Site } from './site';
 
 /** Refuses a run that cannot go on. The result gives its request, if the cluster is still the one that it measured. */
-export function resumption({ id, request, ...run }: Run): (site: Site) => SearchRequest {
+export function resumption(store: Store, { id, request, ...run }: Run): (site: Site) => SearchRequest {
   if (request.kind !== 'search') {
     throw new UsageError('not-resumable', `Run ${id} is a fixed load. Only a search can be resumed.`);
   }
   if (run.status === 'running' || run.status === 'completed') {
     throw new Failure('not-resumable', `Run ${id} is ${run.status}, so it cannot be resumed.`);
   }
-  return ({ cluster }) => {
+  return (site) => {
+    const { cluster } = site;
     if (cluster.id !== run.clusterId || cluster.brokerIds.length !== run.brokerCount) {
       throw new Failure(
         'not-resumable',
         `Run ${id} measured ${run.brokerCount} brokers of cluster ${run.clusterId}, and ${run.cluster} is now ${cluster.brokerIds.length} of ${cluster.id}. Start a new search.`,
+      );
+    }
+    if (store.runs.probes(id).some(({ conditions }) => conditions !== conditionsOf(site))) {
+      throw new Failure(
+        'not-resumable',
+        `The Kafka version, broker settings or thresholds of ${run.cluster} have changed since run ${id} began, so its trials no longer hold. Start a new search.`,
       );
     }
     return request;

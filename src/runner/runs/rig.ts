@@ -1,3 +1,4 @@
+import type { Finding } from '../../core/congestion';
 import type { Activity } from '../../core/run';
 import type { Trial } from '../../core/trial/trial';
 import type { TestTopics } from '../kafka/test-topics';
@@ -19,6 +20,8 @@ export interface Rig extends Site {
   generator: Generator;
   /** Names this many consumer groups, and records them so that they are removed. */
   groups(count: number): string[];
+  /** Other clients' traffic, once any has been seen. */
+  foreignTraffic(): Finding<'foreign-traffic'> | null;
   reporter: Reporter;
   /** Aborted, with a Failure, when the run must end. */
   signal: AbortSignal;

@@ -13,7 +13,7 @@ import { conductRun, type PlannedRun } from './conduct';
 import { runProbe } from './probe';
 import { recover } from './recovery';
 import type { Rig } from './rig';
-import { circumstancesOf, type Site } from './site';
+import { circumstancesOf, fingerprintOf, type Site } from './site';
 import { runTrial } from './trial';
 
 type SearchResult = ReturnType<typeof storeSearchResult>;
@@ -63,7 +63,7 @@ async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, pl
 }
 
 export async function planSearchRun(site: Site, request: SearchRequest): Promise<PlannedRun<SearchResult>> {
-  const { config, cluster, settings } = site;
+  const { config, cluster } = site;
   const brokerCount = cluster.brokerIds.length;
   const circumstances = circumstancesOf(site, request);
   const aims = [];
@@ -80,11 +80,7 @@ export async function planSearchRun(site: Site, request: SearchRequest): Promise
         formatVersion: LIMIT_FORMAT_VERSION,
         brokerCount,
         ...findingsOf(request, outcomes),
-        fingerprint: {
-          clusterId: cluster.id,
-          kafkaVersion: site.recorder.kafkaVersion,
-          brokerSettings: settings.fingerprint,
-        },
+        fingerprint: fingerprintOf(site),
         measuredAt: new Date().toISOString(),
         runId: rig.runId,
         trials: how.store.runs.require(rig.runId).trials.map((trial) => ({ ...trial })),

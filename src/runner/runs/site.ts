@@ -1,5 +1,6 @@
 import { defaultBudgetBytes } from '../../core/disk';
 import { UsageError } from '../../core/failure';
+import type { Fingerprint } from '../../core/limit/limit';
 import type { RunRequest } from '../../core/run';
 import type { Circumstances } from '../../core/run-plan';
 import type { ClusterConfig } from '../config/schema';
@@ -29,6 +30,16 @@ export async function withSite<T>(config: ClusterConfig, use: (site: Site) => Pr
     cluster.close();
     await recorder?.stop();
   }
+}
+
+export function fingerprintOf({ cluster, settings, recorder }: Site): Fingerprint {
+  return { clusterId: cluster.id, kafkaVersion: recorder.kafkaVersion, brokerSettings: settings.fingerprint };
+}
+
+/** Everything but the workload that decides a verdict, as far as the runner can see it. */
+export function conditionsOf(site: Site): string {
+  const { handlerIdleRatio, isrShrunkShare, backlogGrowthRatio, latencyP99Ms } = site.config.thresholds;
+  return JSON.stringify([fingerprintOf(site), handlerIdleRatio, isrShrunkShare, backlogGrowthRatio, latencyP99Ms]);
 }
 
 export function circumstancesOf({ config, cluster, settings, recorder }: Site, request: RunRequest): Circumstances {

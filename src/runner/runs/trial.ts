@@ -28,8 +28,8 @@ export interface TrialOrder {
 }
 
 function batchesPerRequest({ plan, workload, shape }: TrialOrder, brokerCount: number): number {
-  const connections = brokerCount * plan.connectionsPerProducer;
-  const batchesPerSecond = plan.producerMessagesPerSecond / shape.messagesPerBatch / connections;
+  // Not divided among a producer's connections: doubling those must double what can be in flight.
+  const batchesPerSecond = plan.producerMessagesPerSecond / shape.messagesPerBatch / brokerCount;
   const most = workload.batchBytes === 0 ? 1 : workload.partitionsPerBroker * workload.topics;
   return clamp(Math.floor(batchesPerSecond * LINGER_SECONDS), 1, most);
 }
@@ -45,14 +45,14 @@ async function findMovedLeader({ topics }: Rig): Promise<Finding<InconclusiveCau
   return disorder ? { cause: 'cluster-changed', message: `The cluster changed during the trial: ${disorder}.` } : null;
 }
 
-async function observe(rig: Rig, load: Load, { workload, observationSeconds }: TrialOrder, cutShort: boolean) {
+async function observe(rig: Rig, load: Load, { workload, observationSeconds }: TrialOrder) {
   const fromMs = nowMs();
   load.beginObservation();
   const endWatermarks = followWatermarks(rig.topics, needsHighWatermarks(workload) ? rig.cluster.brokerIds : []);
   try {
-    const foreign = cutShort ? null : await hold(rig, load, observationSeconds);
+    await hold(rig, load, observationSeconds);
     const committedMessagesPerSecond = endWatermarks();
-    return { fromMs, toMs: nowMs(), foreign, committedMessagesPerSecond, observation: await load.endObservation() };
+    return { fromMs, toMs: nowMs(), committedMessagesPerSecond, observation: await load.endObservation() };
   } finally {
     endWatermarks();
   }
@@ -71,6 +71,7 @@ export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Tr
   const startedAt = new Date().toISOString();
   const load = await rig.generator.start({
     kafka: cluster.connection,
+    linkBytesPerSecond: config.caps.linkBytesPerSecond,
     topics: topics.names,
     groups: rig.groups(workload.consumerGroups),
     workload,
@@ -86,12 +87,12 @@ export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Tr
   if (fillSeconds > 0) {
     reporter.activity({ phase: 'warm-up', text: `Filling the readers' backlog: ${text}`, trial: plan });
   }
-  let early = await hold(rig, load, fillSeconds, () => load.progress().backlogFilled);
+  await hold(rig, load, fillSeconds, () => load.progress().backlogFilled);
   reporter.activity({ phase: 'warm-up', text: `Warming up: ${text}`, trial: plan }, warmUpSeconds);
-  early ??= await hold(rig, load, warmUpSeconds);
+  await hold(rig, load, warmUpSeconds);
   const verb = plan.long ? 'Confirming' : 'Observing';
   reporter.activity({ phase: 'observation', text: `${verb}: ${text}`, trial: plan }, observationSeconds);
-  const seen = await observe(rig, load, order, early !== null);
+  const seen = await observe(rig, load, order);
   const [totals, metrics, movedLeader] = await Promise.all([
     load.stop(),
     rig.recorder.window(seen.fromMs, seen.toMs),
@@ -112,7 +113,7 @@ export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Tr
     offeredMessagesPerSecond: offeredMessagesPerSecond(plan),
     testTopics: topics.names,
     foreignAllowanceBytesPerSecond: config.caps.foreignBytesPerSecond,
-    disturbances: [early ?? seen.foreign, movedLeader].filter((finding) => finding !== null),
+    disturbances: [rig.foreignTraffic(), movedLeader].filter((finding) => finding !== null),
   };
   const evidence = gatherEvidence(facts, warmUpSeconds + observationSeconds);
   return { trial: { ...plan, ...judgeTrial(facts), startedAt, evidence }, totals };

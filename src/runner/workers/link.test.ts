@@ -14,11 +14,12 @@ function show(name, megabitsPerSecond, sent, received) {
   writeFileSync(join(directory, name, 'statistics/rx_bytes'), `${received}\n`);
 }
 
-test('gives the busier direction of the link in use, or null if its speed is unknown', () => {
+test('gives the busier direction of the link in use, taking one that tells no speed for 1 Gbit/s', () => {
   show('eth0', 1000, 5e9, 5e9);
   show('eth1', -1, 0, 0);
-  const watches = ['192.0.2.1', '192.0.2.2', '127.0.0.1'].map((address) => watchLinks([address], system));
+  const watches = ['192.0.2.1', '192.0.2.2', '127.0.0.1'].map((address) => watchLinks([address], undefined, system));
+  watches.push(watchLinks(['192.0.2.2'], 9e9, system));
   show('eth0', 1000, 5.1e9, 5.2e9);
   show('eth1', -1, 9e9, 9e9);
-  expect(watches.map((utilization) => utilization(2))).toEqual([0.8, null, null]);
+  expect(watches.map((utilization) => utilization(2))).toEqual([0.8, 36, null, 0.5]);
 });

@@ -3,8 +3,10 @@ import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 
 const BYTES_PER_MEGABIT = 125_000;
+/** Virtual cards report a speed of −1. Taking them for fast would pass our own link off as the cluster's limit. */
+const ASSUMED_MEGABITS = 1000;
 
-/** NaN where the system does not tell: outside Linux, and for the speed of loopback. */
+/** NaN where the system does not tell, as outside Linux. */
 function readNumber(...path: string[]): number {
   try {
     return Number.parseInt(readFileSync(join(...path), 'utf8'), 10);
@@ -28,19 +30,21 @@ function systemInterfaces(): ReturnType<typeof networkInterfaces> {
  */
 export function watchLinks(
   localAddresses: string[],
+  givenBytesPerSecond: number | undefined,
   system = { directory: '/sys/class/net', interfaces: systemInterfaces() },
 ): (elapsedSeconds: number) => number | null {
   const counters = Object.entries(system.interfaces)
-    .filter(([, addresses]) => addresses?.some(({ address }) => localAddresses.includes(address)))
+    .filter(([, addresses]) =>
+      addresses?.some(({ address, internal }) => !internal && localAddresses.includes(address)),
+    )
     .flatMap(([name]) => {
-      const bytesPerSecond = readNumber(system.directory, name, 'speed') * BYTES_PER_MEGABIT;
+      const megabits = readNumber(system.directory, name, 'speed');
+      const bytesPerSecond = givenBytesPerSecond ?? (megabits > 0 ? megabits : ASSUMED_MEGABITS) * BYTES_PER_MEGABIT;
       return ['tx_bytes', 'rx_bytes'].map((counter) => {
         const read = () => readNumber(system.directory, name, 'statistics', counter);
         return { bytesPerSecond, read, bytesAtStart: read() };
       });
-    })
-    // Virtual network cards report a speed of −1.
-    .filter(({ bytesPerSecond }) => bytesPerSecond > 0);
+    });
 
   return (elapsedSeconds) => {
     const shares = counters

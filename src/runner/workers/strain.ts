@@ -6,10 +6,10 @@ const PROBE_MS = 10;
 const ORDINARY_LATENESS_MS = 5;
 
 /** Starts measuring how hard this process is pressed. The returned function ends that. */
-export function watchStrain(localAddresses: string[]): () => WorkerStrain {
+export function watchStrain(localAddresses: string[], linkBytesPerSecond?: number): () => WorkerStrain {
   const startMs = performance.now();
   const eventLoopAtStart = performance.eventLoopUtilization();
-  const linkUtilization = watchLinks(localAddresses);
+  const linkUtilization = watchLinks(localAddresses, linkBytesPerSecond);
   let probedAtMs = startMs;
   let stalledMs = 0;
 

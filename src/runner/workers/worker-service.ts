@@ -12,7 +12,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface Job {
   load: WorkerLoad;
-  maxSeconds: number;
+  spec: Assignment['spec'];
   localAddresses: string[];
   cpuAtStart?: NodeJS.CpuUsage;
   peakRssBytes: number;
@@ -47,7 +47,7 @@ export class WorkerService implements WorkerApi {
   async prepare(assignment: Assignment): Promise<BatchShape> {
     const pool = await this.poolFor(assignment);
     const load = new WorkerLoad(assignment, pool);
-    const job: Job = { load, maxSeconds: assignment.spec.maxSeconds, localAddresses: [], peakRssBytes: 0 };
+    const job: Job = { load, spec: assignment.spec, localAddresses: [], peakRssBytes: 0 };
     this.job = job;
     job.localAddresses = await load.connect();
     return pool.shape;
@@ -58,7 +58,7 @@ export class WorkerService implements WorkerApi {
     job.cpuAtStart = process.cpuUsage();
     job.deadline = setTimeout(
       () => (job.expiry = job.load.drain().then(() => job.load.close())),
-      Math.min(job.maxSeconds * 1000, MAX_TIMER_MS),
+      Math.min(job.spec.maxSeconds * 1000, MAX_TIMER_MS),
     );
     job.load.begin();
     return progressOf(job);
@@ -68,7 +68,7 @@ export class WorkerService implements WorkerApi {
     const job = this.currentJob();
     job.endStrain?.();
     job.load.beginObservation();
-    job.endStrain = watchStrain(job.localAddresses);
+    job.endStrain = watchStrain(job.localAddresses, job.spec.linkBytesPerSecond);
   }
 
   endObservation(): WorkerObservation | null {

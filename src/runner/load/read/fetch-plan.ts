@@ -24,7 +24,7 @@ export function planFetches(broker: {
   const readersForRate = clamp(Math.ceil(offeredBytesPerSecond / BYTES_PER_SECOND_PER_READER), 1, MAX_READERS_FOR_RATE);
   const wantedBytes = Math.max(MIN_FETCH_BYTES, (offeredBytesPerSecond / partitions) * FETCH_SECONDS);
   // A partition has one fetch under way, so making up for a long round trip takes larger fetches as well.
-  const fetchBytes = Math.min(wantedBytes * connectionsPerProducer, MAX_FETCH_BYTES);
+  const fetchBytes = Math.min(wantedBytes, MAX_FETCH_BYTES) * connectionsPerProducer;
   return {
     readers: Math.min(readersForRate * connectionsPerProducer, partitions),
     batchesPerFetch: Math.max(1, Math.floor(fetchBytes / batchBytes)),
