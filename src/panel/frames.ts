@@ -24,7 +24,9 @@ export interface Answers {
 }
 
 const KEYS = INPUTS.map(({ key }) => key);
-const keyNamed = (refId = '') => KEYS.find((key) => key.toLowerCase() === refId.toLowerCase());
+/** Grafana splits a query of the type Both in two, and gives the instant one a longer name. */
+const queryOf = ({ refId = '' }: DataFrame) => refId.replace(/-Instant$/, '');
+const keyNamed = (refId: string) => KEYS.find((key) => key.toLowerCase() === refId.toLowerCase());
 const keysIn = (text = '') => KEYS.filter((key) => text.split(/\W+/).includes(SERIES[key].name));
 
 function lineOf(key: SeriesKey, labels: Labels, times: number[], values: unknown[], stepMs: number): Line {
@@ -44,9 +46,9 @@ function lineOf(key: SeriesKey, labels: Labels, times: number[], values: unknown
 export function sortAnswers({ series, request }: Pick<PanelData, 'series' | 'request'>): Answers {
   const targets = (request?.targets ?? []).filter(({ hide }) => !hide);
   const mentioned = new Map(targets.map((target) => [target.refId, keysIn('expr' in target ? `${target.expr}` : '')]));
-  const keyOfQuery = ({ refId = '' }: DataFrame) => {
-    const keys = mentioned.get(refId) ?? [];
-    return keyNamed(refId) ?? (keys.length === 1 ? keys[0] : undefined);
+  const keyOfQuery = (frame: DataFrame) => {
+    const keys = mentioned.get(queryOf(frame)) ?? [];
+    return keyNamed(queryOf(frame)) ?? (keys.length === 1 ? keys[0] : undefined);
   };
   const asked = new Set(
     [...mentioned.values(), ...series.map(keyOfQuery), targets.map(({ refId }) => keyNamed(refId))].flat(),
@@ -58,7 +60,7 @@ export function sortAnswers({ series, request }: Pick<PanelData, 'series' | 'req
     const time = frame.fields.find(({ type }) => type === FieldType.time);
     hasTable ||= frame.fields.some(({ type }) => type === FieldType.string);
     for (const { labels = {}, values } of frame.fields.filter(({ type }) => type === FieldType.number)) {
-      const key = keysIn(labels.__name__)[0] ?? (labels.__name__ ? keyNamed(frame.refId) : keyOfQuery(frame));
+      const key = keysIn(labels.__name__)[0] ?? (labels.__name__ ? keyNamed(queryOf(frame)) : keyOfQuery(frame));
       if (key && time) {
         const stepMs = frame.meta?.custom?.resultType === 'vector' ? 0 : (time.config.interval ?? 0);
         asked.add(key);

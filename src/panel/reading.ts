@@ -54,7 +54,7 @@ function findRunners(answers: Answers, endMs: number, staleAfterMs: number) {
   const working = all.filter(
     (line) =>
       line.lastMs === newestMs(all) &&
-      // Instant queries are sent in whole seconds.
+      // A second for a data source that rounds the time of an instant query.
       endMs - line.lastMs <= line.stepMs + 1000 &&
       line.lastMs - judgedAt(line) <= staleAfterMs,
   );

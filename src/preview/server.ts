@@ -88,7 +88,7 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
     decorateReply: false,
   });
   server.get('/', (_request, reply) => reply.redirect(appPath));
-  for (const page of [appPath, `${appPath}/*`, `/plugins/${plugin.id}`]) {
+  for (const page of [appPath, `${appPath}/*`, `/plugins/${plugin.id}`, '/panel']) {
     server.get(page, async (_request, reply) => reply.type('text/html').send(await pageFor(user, publicDir)));
   }
 

@@ -81,8 +81,9 @@ export async function runTargets(url: string, targets: Target[], asking: Asking)
       if (results && format === 'table') {
         frames.push(tableOf(refId, results, targets.length > 1 ? `Value #${refId}` : 'Value'));
       } else if (results) {
-        const found = results.map((result) => frameOf(refId, result, asking.stepSeconds));
-        frames.push(...(found.length > 0 ? found : [{ refId, fields: [] }]));
+        const name = range && resultType === 'vector' ? `${refId}-Instant` : refId;
+        const found = results.map((result) => frameOf(name, result, asking.stepSeconds));
+        frames.push(...(found.length > 0 ? found : [{ refId: name, fields: [] }]));
       }
     }
   }

@@ -71,7 +71,7 @@ export function SwitchField({ name, description }: { name: SwitchName; descripti
 const getStyles = (theme: GrafanaTheme2) => ({
   grid: css({
     display: 'grid',
-    gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 220px), 1fr))',
+    gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 184px), 1fr))',
     gap: theme.spacing(2),
   }),
   choices: css({ flexWrap: 'wrap' }),

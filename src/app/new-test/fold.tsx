@@ -27,6 +27,8 @@ const getStyles = (theme: GrafanaTheme2) =>
   css({
     paddingTop: theme.spacing(1.5),
     borderTop: `1px solid ${theme.colors.border.weak}`,
+    // Grafana's elements inherit this, and inheritance does not pass through a details element.
+    '> *': { boxSizing: 'border-box' },
     summary: {
       display: 'flex',
       gap: theme.spacing(0.5),

@@ -61,11 +61,13 @@ export function Launch({ cluster, order, obstacle }: Props) {
           <Text color="secondary">Asking the cluster how much time and disk this needs…</Text>
         </div>
       )}
-      <Text element="p" color="warning">
-        {order.kind === 'search'
-          ? 'A search overloads the cluster on purpose.'
-          : 'This load may be more than the cluster can take.'}
-      </Text>
+      {plan && (
+        <Text element="p" color="warning">
+          {order.kind === 'search'
+            ? 'A search overloads the cluster on purpose.'
+            : 'This load may be more than the cluster can take.'}
+        </Text>
+      )}
       {start.failure && (
         <Refusal
           title={isUnanswered(start.failure) ? 'The test may have started' : 'The test did not start'}

@@ -25,7 +25,7 @@ const STRATEGIES: Choices<StrategyName> = {
 };
 
 const ACKS: Choices<string> = {
-  all: { label: 'All', meaning: 'Wait for every in-sync replica.' },
+  all: { label: 'All', meaning: 'Wait for in-sync replicas.' },
   1: { label: 'Leader only', meaning: 'Wait for the leader (acks=1).' },
 };
 
@@ -45,12 +45,12 @@ function WorkloadFields() {
     <>
       <FieldGrid>
         <ChoiceField name="acks" choices={ACKS} />
-        <TextField name="replicationFactor" description="3, or the broker count if less." placeholder="Automatic" />
-        <TextField name="topics" description="Made for the test, then removed." />
-        <TextField name="partitionsPerBroker" description="That each leads, in each topic." />
-        <TextField name="batchBytes" description="0 sends one message a batch." />
-        <TextField name="keys" description="0 sends messages without a key." />
-        <TextField name="consumerGroups" description={`0 to ${MAX_CONSUMER_GROUPS}. Each reads everything.`} />
+        <TextField name="replicationFactor" description="At most 3 if left empty." placeholder="Automatic" />
+        <TextField name="topics" description="Removed after the test." />
+        <TextField name="partitionsPerBroker" description="Led by it, in each topic." />
+        <TextField name="batchBytes" description="0 is one message a batch." />
+        <TextField name="keys" description="0 sends no keys." />
+        <TextField name="consumerGroups" description={`0 to ${MAX_CONSUMER_GROUPS}. Each reads it all.`} />
         <TextField name="consumerBacklogBytes" description="Per broker. 0 reads the tail." />
       </FieldGrid>
       <ChoiceField name="compression" choices={CODECS} />
@@ -79,7 +79,7 @@ export function OrderFields() {
       ) : (
         <FieldGrid>
           <TextField name="messageBytes" description="Such as 100 B or 1 kB." />
-          <TextField name="bytesPerSecond" description="For the whole cluster, or max." />
+          <TextField name="bytesPerSecond" description="For the cluster, or max." />
           <TextField name="durationSeconds" description="Such as 30 s or 20 min." />
         </FieldGrid>
       )}
@@ -92,7 +92,7 @@ export function OrderFields() {
           <SwitchField name="skipCeilings" description="Saves time, but leaves bytes out and batches unchecked." />
         )}
         <FieldGrid>
-          <TextField name="workers" description="Processes that generate the load." placeholder="Automatic" />
+          <TextField name="workers" description="Processes that send load." placeholder="Automatic" />
         </FieldGrid>
       </Fold>
     </>

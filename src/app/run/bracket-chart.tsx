@@ -30,12 +30,12 @@ export function BracketChart({ steps, next, label }: Props) {
   // Wide enough that a closed bracket looks narrow, even if no trial was far from it.
   const y = scaleLinear([Math.min(...rates) * 0.85, Math.max(...rates) * 1.12], [HEIGHT - MARGIN, MARGIN]);
 
-  // A missing end leaves the band open to the edge.
+  // A missing end leaves the band open to the edge. So does the generator's or a quota's, which the limit may be above.
   const spans = steps.map(({ low, high }, index) => ({
     left: x(index),
     right: index === steps.length - 1 ? width : x(index + 1),
     low: low && y(rateOf(low)),
-    high: high && y(rateOf(high)),
+    high: high?.verdict === 'congested' ? y(rateOf(high)) : null,
   }));
   const band = spans.map(({ left, right, low, high }) => `M${left},${high ?? 0}H${right}V${low ?? HEIGHT}H${left}Z`);
   const lineOf = (end: 'low' | 'high') =>

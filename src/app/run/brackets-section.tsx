@@ -21,7 +21,7 @@ const KEY: Array<[MarkKind, string]> = [
 /** An upper end that was not congested is the generator's or a quota's, and says nothing of the cluster. */
 function describeEnds({ target, low, high }: RunBracket): string[] {
   const ends = [
-    low ? `Safe at ${formatRate(target, low.evidence.offered)}` : 'Nothing safe yet',
+    low ? `Safe at ${formatRate(target, low.evidence.offered)}` : 'No safe trial',
     high ? `${VERDICT_LOOKS[high.verdict].word} at ${formatRate(target, high.evidence.offered)}` : 'No congestion seen',
   ];
   return low || high ? ends.reverse() : ['No verdict yet'];
@@ -35,7 +35,7 @@ function describeState(bracket: RunBracket, { status }: RunDetail): string {
   if (bracket.state === 'settled') {
     return width === null ? 'Limit not reached' : `Closed to ${formatPercent(width)}`;
   }
-  return status !== 'running' ? 'Unfinished' : width === null ? 'Open' : `${formatPercent(width)} wide`;
+  return status !== 'running' ? 'Unfinished' : width === null ? 'Searching' : `${formatPercent(width)} wide`;
 }
 
 export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boolean }) {
@@ -65,7 +65,11 @@ export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boole
                     </Text>
                   ))}
               </Stack>
-              {(steps.length > 0 || next) && <BracketChart steps={steps} next={next} label={`Bracket for ${name}`} />}
+              {steps.length > 0 || next ? (
+                <BracketChart steps={steps} next={next} label={`Bracket for ${name}`} />
+              ) : (
+                <div className={styles.room} />
+              )}
             </li>
           );
         })}
@@ -87,6 +91,10 @@ export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boole
 }
 
 const getStyles = (theme: GrafanaTheme2) => ({
+  room: css({
+    border: `1px dashed ${theme.colors.border.weak}`,
+    '@container (max-width: 519px)': { display: 'none' },
+  }),
   list: css({
     display: 'grid',
     alignContent: 'start',

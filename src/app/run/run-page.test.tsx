@@ -92,6 +92,7 @@ describe('afterwards', () => {
     await open(runDetail({ status: 'completed' }, search));
     expect(textOf('Status')).toContain('did not reach the limit');
     expect(textOf('Brackets')).toContain('Limit not reachedInconclusive at');
+    expect(screen.getByTestId('band').getAttribute('d')).toMatch(/^(M[\d.]+,0H[^M]+)+$/);
     expect(textOf(/^Limit 7/)).toContain('At 100 Bat least');
   });
 

@@ -48,7 +48,7 @@ const COLUMNS: Array<Column<Row>> = [
       </Button>
     ),
   },
-  { title: 'For', cell: nameOfAim },
+  { title: 'For', cell: (trial) => <span style={{ whiteSpace: 'nowrap' }}>{nameOfAim(trial)}</span> },
   { title: 'Purpose', cell: ({ purpose }) => PURPOSE_WORDS[purpose], isMinor: true },
   { title: 'Producers', cell: ({ producers }) => producers, isNumber: true, isMinor: true },
   { title: 'Offered', cell: ({ target, evidence }) => formatRate(target, evidence.offered), isNumber: true },

@@ -10,6 +10,7 @@ import { backend } from './backend';
 import { Chrome } from './chrome';
 import { loadPlugin } from './load-plugin';
 import { Page } from './page';
+import { PanelView } from './panel-view';
 import { followLink, HostRouter } from './router';
 
 function Pages({ plugin }: { plugin: AppPlugin }) {
@@ -21,6 +22,7 @@ function Pages({ plugin }: { plugin: AppPlugin }) {
     <Routes>
       <Route path={`/a/${meta.id}/*`} element={app} />
       <Route path={`/plugins/${meta.id}`} element={<Page>{configuration}</Page>} />
+      <Route path="/panel" element={<PanelView />} />
       <Route path="*" element={<Page pageNav={{ text: 'Not in the preview' }}>This page belongs to Grafana.</Page>} />
     </Routes>
   );
