@@ -40,6 +40,7 @@ const CASES = {
   alerts: ['Viewer', {}, 200],
   ruleFile: ['Viewer', { format: 'prometheus' }, 200],
   ruleGroup: ['Viewer', { datasourceUid: 'mimir' }, 200],
+  canLose: ['Viewer', { cluster }, 200],
 };
 const MAY = { None: [], Viewer: ['Viewer'], Editor: ['Viewer', 'Editor'], Admin: ['Viewer', 'Editor', 'Admin'] };
 

@@ -8,6 +8,7 @@ import { explain, NOT_A_RUNNER } from './failure';
 export const READ_TIMEOUT_SECONDS = 8;
 /** For what makes the runner ask Kafka or Prometheus first. */
 const SLOW_TIMEOUT_SECONDS = 90;
+const SLOW_READS: RouteName[] = ['history', 'canLose'];
 
 /** A key that tells a route's reply from a login page, or from another service at a mistyped address. */
 const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
@@ -22,6 +23,7 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   limits: 'items',
   events: 'items',
   alerts: 'rules',
+  canLose: 'outcomes',
 };
 
 /** Any request to Grafana's server. It rejects with Grafana's `{ status, data }`, or with a TimeoutError. */
@@ -47,7 +49,7 @@ export function statusOf(error: unknown): number | null {
 /** Calls a route of the runner through Grafana's proxy. It rejects only with a RequestFailure. */
 export async function callRunner<Name extends RouteName>(name: Name, input: Input<Name>): Promise<Replies[Name]> {
   const { method, path, body } = toHttp(name, input);
-  const timeoutSeconds = method === 'POST' || name === 'history' ? SLOW_TIMEOUT_SECONDS : READ_TIMEOUT_SECONDS;
+  const timeoutSeconds = method === 'POST' || SLOW_READS.includes(name) ? SLOW_TIMEOUT_SECONDS : READ_TIMEOUT_SECONDS;
   const request = { url: `/api/plugin-proxy/${PLUGIN_ID}/runner/${path}`, method, data: body };
   const answer = await requestGrafana(request, timeoutSeconds).catch((error) =>
     Promise.reject(explain(error, timeoutSeconds)),

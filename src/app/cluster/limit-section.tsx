@@ -2,13 +2,13 @@ import { dateTimeFormat } from '@grafana/data';
 import { Badge, Text, TextLink } from '@grafana/ui';
 import type { ClusterDetail } from '../../core/api/replies';
 import { awaitsAcceptance } from '../../core/limit/utilization';
+import { counted } from '../../core/units';
 import type { Workload } from '../../core/workload';
 import { Facts } from '../components/facts';
 import { factsOfLimit, LimitNotes } from '../components/limit-figures';
 import { Section } from '../components/section';
 import { links } from '../links';
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const dateOf = (iso: string | undefined) => iso && dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });
 
 function describeWorkload({ acks, replicationFactor, consumerGroups }: Workload): string {

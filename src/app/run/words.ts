@@ -31,7 +31,7 @@ export const PURPOSE_WORDS: Record<Purpose, string> = {
   'fixed-load': 'Fixed load',
 };
 
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export { counted } from '../../core/units';
 
 /** In the user's time zone. */
 export const formatTime = (iso: string) => dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });

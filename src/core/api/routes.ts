@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import type { LossAnswer } from '../loss/can-lose';
+import * as question from './answer-requests';
 import type * as reply from './replies';
 import * as request from './requests';
 import type { Role } from './roles';
@@ -42,6 +44,7 @@ export const ROUTES = {
   alerts:        { method: 'GET',  path: 'alerts',              role: 'Viewer', input: request.nothingSchema },
   ruleFile:      { method: 'GET',  path: 'alerts/file',         role: 'Viewer', input: request.ruleFileSchema },
   ruleGroup:     { method: 'GET',  path: 'alerts/grafana',      role: 'Viewer', input: request.ruleGroupSchema },
+  canLose:       { method: 'GET',  path: 'can-lose',            role: 'Viewer', input: question.canLoseSchema },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -71,6 +74,7 @@ export interface Replies {
   alerts: reply.Alerts;
   ruleFile: reply.Download;
   ruleGroup: reply.RuleGroup;
+  canLose: LossAnswer;
 }
 
 type Fields<Name extends RouteName> = z.input<(typeof ROUTES)[Name]['input']>;

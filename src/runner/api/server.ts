@@ -10,6 +10,7 @@ import { type Access, assertNoDotSegments, assertNotForeign } from './access';
 import { type Caller, identify } from './callers';
 import { BadRequest, replyTo } from './errors';
 import { alertHandlers } from './handlers/alerts';
+import { answerHandlers } from './handlers/answers';
 import { clusterHandlers } from './handlers/clusters';
 import type { Call, Handlers, Parts } from './handlers/contract';
 import { limitHandlers } from './handlers/limits';
@@ -20,7 +21,13 @@ const MAX_BODY_BYTES = 64_000;
 /** Quoting a file as JSON can double it. */
 const MAX_IMPORT_BODY_BYTES = 2 * MAX_LIMIT_FILE_BYTES + MAX_BODY_BYTES;
 
-const HANDLERS: Handlers<RouteName> = { ...clusterHandlers, ...runHandlers, ...limitHandlers, ...alertHandlers };
+const HANDLERS: Handlers<RouteName> = {
+  ...clusterHandlers,
+  ...runHandlers,
+  ...limitHandlers,
+  ...alertHandlers,
+  ...answerHandlers,
+};
 
 function inputOf({ method, input }: Route, { query, body = {} }: FastifyRequest): unknown {
   const fields = method === 'GET' ? { ...(query as object) } : body;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { UsageError } from '../../core/failure';
 import type { Utilization } from '../../core/limit/ratio';
-import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds, parseSeconds } from '../../core/units';
+import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds } from '../../core/units';
 import { type Assessment, NO_LIMIT } from '../../core/watch/assess';
 import type { BrokerStatus, ClusterStatus } from '../../core/watch/status';
 import { namingsOf, namingTitlesOf } from '../../core/watch/views';
 import { type Context, withContext } from './context';
+import { lookAt } from './look';
 import { printJson, printText, renderTable } from './output';
 
 const EXAMPLES = `
@@ -59,26 +59,9 @@ function report(status: ClusterStatus, assessment: Assessment): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-async function check({ config, store, json }: Context, name: string, options: { window: string }): Promise<void> {
-  const windowSeconds = parseSeconds(options.window);
-  if (windowSeconds < 2 || windowSeconds > 3600) {
-    throw new UsageError('bad-usage', '--window must be from 2s to 1h.');
-  }
-  const [{ clusterConfig }, { limitOwner }, { readLimitFile }, { checkOnce }] = await Promise.all([
-    import('../config/load'),
-    import('../limits/resolve'),
-    import('../limits/limit-file'),
-    import('../watch/check-once'),
-  ]);
-  const cluster = clusterConfig(config, name);
-  // A bad limit file is bad configuration here. Only `serve` must carry on past one.
-  const { limit } = limitOwner(config, name);
-  if (limit && 'file' in limit) {
-    readLimitFile(limit.file);
-  }
-
-  const { status, assessment } = await checkOnce(config, cluster, store, windowSeconds);
-  if (json) {
+async function check(context: Context, name: string, options: { window: string }): Promise<void> {
+  const { status, assessment } = await lookAt(context, name, options.window);
+  if (context.json) {
     const { utilization, trail, run, ...rest } = status;
     const ratios = { binding: utilization?.binding ?? null, ratios: utilization?.ratios ?? [] };
     printJson({ ...rest, utilization: utilization?.binding.value ?? null, ...ratios, namings: namingsOf(assessment) });

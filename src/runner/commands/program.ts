@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Failure, messageOf, type Problem, UsageError } from '../../core/failure';
+import { registerAnswers } from './answers';
 import { registerCheck } from './check';
 import { addCommonOptions } from './context';
 import { registerLimits } from './limits';
@@ -42,6 +43,7 @@ function createProgram(): Command {
   registerLoad(program);
   registerResume(registerRuns(program));
   registerLimits(program);
+  registerAnswers(program);
   registerServe(program);
   registerRules(program);
   return program;

@@ -155,6 +155,14 @@ export function clusterWatchShape(path: PathSchema) {
     metrics: metricsSchema(path),
     combined: z.enum(['sum', 'mean']).optional(),
     expectedBrokers: z.union([z.int().min(1).max(10_000), z.array(scalarText).min(1)]).optional(),
+    /** By the names of the brokers' metrics, where their hosts do not tell. */
+    brokerIds: z
+      .record(z.string(), z.int().min(0))
+      .refine(
+        (ids) => new Set(Object.values(ids)).size === Object.keys(ids).length,
+        'must give each broker an id of its own',
+      )
+      .default({}),
     labels: z.record(routingLabel, scalarText).default({}),
     setup: setupSchema.default({}),
     watch: watchSchema.prefault({}),

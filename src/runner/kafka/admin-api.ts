@@ -31,7 +31,10 @@ export interface AdminApi extends ControlApi {
   deleteGroups(groupIds: string[]): Promise<{ results: Array<{ errorCode: number; error?: Error }> }>;
   describeGroups(request: { groupIds: string[] }): Promise<{ groups: Array<{ protocol: string; members: unknown[] }> }>;
   describeConfigs(request: { resources: Array<{ type: number; name: string; configNames: string[] }> }): Promise<{
-    resources: Array<{ configEntries: Array<{ configName: string; configValue: string | null }> }>;
+    resources: Array<{
+      resourceName: string;
+      configEntries: Array<{ configName: string; configValue: string | null }>;
+    }>;
   }>;
 }
 
@@ -46,7 +49,7 @@ export interface PartitionMetadata {
 export interface Metadata {
   clusterId: string;
   controllerId: number;
-  brokers: Array<Address & { nodeId: number }>;
+  brokers: Array<Address & { nodeId: number; rack: string | null }>;
   topicMetadata: Array<{ topic: string; topicErrorCode: number; partitionMetadata: PartitionMetadata[] }>;
 }
 

@@ -6,8 +6,10 @@ import { trafficSeconds } from '../../core/watch/settings';
 import type { ClusterStatus, ClusterSummary, TrafficSample } from '../../core/watch/status';
 import { busiestOf, TOP_TOPICS, topicsOf } from '../../core/watch/top-topics';
 import { brokerStatusOf, summaryOf, trafficSampleOf } from '../../core/watch/views';
+import { sharedRead } from '../answers/shared-read';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
+import { readAssignment } from '../kafka/assignment';
 import { openSource } from '../metrics/open-source';
 import type { MetricsSource } from '../metrics/source';
 import type { Store } from '../store/store';
@@ -15,11 +17,17 @@ import { ClusterRecords } from './records';
 import { countRegisteredBrokers } from './registered-brokers';
 
 const TRAIL_SAMPLES = 240;
+/** However many pages ask, Kafka is asked for all its topics at most this often. */
+const ASSIGNMENT_KEPT_MS = 5000;
 const STARTING = { code: 'metrics-pending', message: 'The first metrics have not arrived yet.' };
 
 /** Everything that is known about one watched cluster. Whoever owns it says when to poll and when to judge. */
 export class ClusterWatcher {
   readonly source: MetricsSource;
+  readonly assignment = sharedRead(
+    () => readAssignment(this.cluster),
+    () => ASSIGNMENT_KEPT_MS,
+  );
   private readonly observer: Observer;
   private readonly records: ClusterRecords;
   private readonly trail: TrafficSample[] = [];

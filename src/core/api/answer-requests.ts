@@ -1,0 +1,15 @@
+/** What the routes of the planning answers take. All are GETs, so a list is its items with commas between them. */
+import { z } from 'zod';
+import { ofClusterSchema } from './requests';
+
+const list = (least: number, most: number) =>
+  z
+    .string()
+    .transform((text) => text.split(',').flatMap((item) => item.trim() || []))
+    .pipe(z.array(z.string()).min(least).max(most));
+
+export const canLoseSchema = ofClusterSchema.extend({
+  /** Ids, or the names of their metrics. */
+  brokers: list(1, 1000).optional(),
+  rack: z.string().min(1).max(200).optional(),
+});

@@ -1,0 +1,7 @@
+import type { Command } from 'commander';
+import { registerCanLose } from './can-lose';
+
+/** The commands that answer questions from a limit. None of them loads a cluster. */
+export function registerAnswers(program: Command): void {
+  registerCanLose(program);
+}

@@ -1,0 +1,71 @@
+import { Failure, messageOf, type Problem } from '../../core/failure';
+import type { Assignment } from '../../core/loss/assignment';
+import { NO_BOOTSTRAP } from '../../core/loss/can-lose';
+import type { ClusterConfig } from '../config/schema';
+import { KafkaCluster } from './cluster';
+
+const TOPIC_RESOURCE = 2;
+const MIN_ISR = 'min.insync.replicas';
+const TOPICS_A_REQUEST = 500;
+const PATIENCE_SECONDS = 20;
+/** A topic that is being deleted, or is not yet known to this broker. It has no replicas to lose. */
+const UNKNOWN_TOPIC = 3;
+
+/** A topic whose settings may not be read is left out, together with the others of its request. */
+async function readMinIsr(cluster: KafkaCluster, topics: readonly string[]): Promise<Map<string, number>> {
+  const found = new Map<string, number>();
+  for (let from = 0; from < topics.length; from += TOPICS_A_REQUEST) {
+    const resources = topics
+      .slice(from, from + TOPICS_A_REQUEST)
+      .map((name) => ({ type: TOPIC_RESOURCE, name, configNames: [MIN_ISR] }));
+    const answer = await cluster.onAnyBroker((api) => api.describeConfigs({ resources })).catch(() => null);
+    for (const { resourceName, configEntries } of answer?.resources ?? []) {
+      const minIsr = Number(configEntries.find(({ configName }) => configName === MIN_ISR)?.configValue);
+      if (minIsr >= 1) {
+        found.set(resourceName, minIsr);
+      }
+    }
+  }
+  return found;
+}
+
+async function describe(cluster: KafkaCluster): Promise<Assignment> {
+  const { brokers, topicMetadata } = await cluster.metadata('all');
+  const sick = topicMetadata.find(({ topicErrorCode }) => topicErrorCode !== 0 && topicErrorCode !== UNKNOWN_TOPIC);
+  if (sick) {
+    throw new Failure('metadata-failed', `Kafka answered with error ${sick.topicErrorCode} for ${sick.topic}.`);
+  }
+  const topics = topicMetadata.filter(({ topicErrorCode }) => topicErrorCode === 0);
+  const minIsr = await readMinIsr(
+    cluster,
+    topics.map(({ topic }) => topic),
+  );
+  return {
+    brokers: brokers.map(({ nodeId, host, rack }) => ({ id: nodeId, host, rack: rack || null })),
+    partitions: topics.flatMap(({ topic, partitionMetadata }) =>
+      partitionMetadata.map(({ partitionId: partition, leader, replicas, isr }) => {
+        return { topic, partition, leader, replicas, isr, minIsr: minIsr.get(topic) ?? null };
+      }),
+    ),
+  };
+}
+
+/** The replica assignment, or why there is none. It sends only Metadata and DescribeConfigs, which change nothing. */
+export async function readAssignment({ bootstrap }: ClusterConfig): Promise<Assignment | Problem> {
+  if (!bootstrap) {
+    return NO_BOOTSTRAP;
+  }
+  let timer: NodeJS.Timeout | undefined;
+  const tooSlow = new Promise<never>((_, reject) => {
+    timer = setTimeout(reject, PATIENCE_SECONDS * 1000, new Error(`Kafka did not answer in ${PATIENCE_SECONDS} s.`));
+  });
+  const connecting = KafkaCluster.connect({ bootstrap });
+  try {
+    return await Promise.race([connecting.then(describe), tooSlow]);
+  } catch (error) {
+    return { code: 'assignment-unreadable', message: `The replica assignment cannot be read. ${messageOf(error)}` };
+  } finally {
+    clearTimeout(timer);
+    connecting.then((cluster) => cluster.close()).catch(() => undefined);
+  }
+}
