@@ -10,6 +10,7 @@ import { BannerSlot, Page } from './components/page';
 import { WelcomePage } from './configuration/welcome-page';
 import { links } from './links';
 import { NewTestPage } from './new-test/new-test-page';
+import { PlanPage } from './plan/plan-page';
 import { RunPage } from './run/run-page';
 import { RunningBanner } from './running/running-banner';
 import { RunsPage } from './runs/runs-page';
@@ -50,6 +51,7 @@ export function App({ meta }: AppRootProps<AppSettings>) {
           <Route path="new-test" element={<NewTestPage />} />
           <Route path="runs" element={<RunsPage />} />
           <Route path="runs/:id" element={<RunOfAddress />} />
+          <Route path="plan" element={<PlanPage />} />
           <Route path="alerts" element={<AlertsPage />} />
           <Route path="*" element={<NoSuchPage />} />
         </Routes>

@@ -21,6 +21,7 @@ export const links = {
   newTest: (query?: Query) => link(`${APP}/new-test`, query),
   runs: (query?: Query) => link(`${APP}/runs`, query),
   run: (id: string) => link(`${APP}/runs/${encodeURIComponent(id)}`),
+  plan: (query?: Query) => link(`${APP}/plan`, query),
   alerts: () => link(`${APP}/alerts`),
   configuration: () => link(`/plugins/${PLUGIN_ID}`, { page: 'configuration' }),
   /** One of Grafana's own pages. */

@@ -12,6 +12,8 @@ const MARK_NAMES: Record<MarkKind, string> = {
   live: 'Live traffic',
   'last-known': 'Last known traffic',
   broker: 'Broker',
+  planned: 'Planned',
+  unplanned: "On today's brokers",
   measured: 'Measured point',
   'at-least': 'At-least point',
   safe: 'Safe trial',

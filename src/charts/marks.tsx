@@ -4,9 +4,11 @@ import type { Spot } from './axes';
 import { usePalette } from './palette';
 import type { Plane } from './plane';
 
-export type MarkKind = Bound | `settled-${Bound}` | Verdict | 'live' | 'last-known' | 'broker';
+export type MarkKind =
+  Bound | `settled-${Bound}` | Verdict | 'live' | 'last-known' | 'broker' | 'planned' | 'unplanned';
 
 const TRIANGLE = 'M0,-6.5L6,4.5H-6Z';
+const STAR = 'M0,-11L3.2,-4.2L10.5,-3.4L5.1,1.7L6.5,8.9L0,5.4L-6.5,8.9L-5.1,1.7L-10.5,-3.4L-3.2,-4.2Z';
 
 /** Kinds differ in shape, not only in color. A triangle points to where the true limit lies. */
 export function Shape({ kind }: { kind: MarkKind }) {
@@ -35,6 +37,10 @@ export function Shape({ kind }: { kind: MarkKind }) {
           <circle r={6.5} {...solid(palette.traffic)} />
         </>
       );
+    case 'planned':
+      return <path d={STAR} {...solid(palette.traffic)} />;
+    case 'unplanned':
+      return <circle r={5} {...hollow(palette.text)} />;
     case 'broker':
       return <circle r={3.5} {...hollow(palette.traffic)} />;
     case 'last-known':

@@ -1,5 +1,6 @@
 /** What the routes of the planning answers take. All are GETs, so a list is its items with commas between them. */
 import { z } from 'zod';
+import { sizingShape } from '../sizing/order';
 import { ofClusterSchema } from './requests';
 
 const list = (least: number, most: number) =>
@@ -13,3 +14,5 @@ export const canLoseSchema = ofClusterSchema.extend({
   brokers: list(1, 1000).optional(),
   rack: z.string().min(1).max(200).optional(),
 });
+
+export const sizingSchema = ofClusterSchema.extend(sizingShape);

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { LossAnswer } from '../loss/can-lose';
+import type * as answer from './answer-replies';
 import * as question from './answer-requests';
 import type * as reply from './replies';
 import * as request from './requests';
@@ -45,6 +46,7 @@ export const ROUTES = {
   ruleFile:      { method: 'GET',  path: 'alerts/file',         role: 'Viewer', input: request.ruleFileSchema },
   ruleGroup:     { method: 'GET',  path: 'alerts/grafana',      role: 'Viewer', input: request.ruleGroupSchema },
   canLose:       { method: 'GET',  path: 'can-lose',            role: 'Viewer', input: question.canLoseSchema },
+  sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -75,6 +77,7 @@ export interface Replies {
   ruleFile: reply.Download;
   ruleGroup: reply.RuleGroup;
   canLose: LossAnswer;
+  sizing: answer.SizingReply;
 }
 
 type Fields<Name extends RouteName> = z.input<(typeof ROUTES)[Name]['input']>;

@@ -99,6 +99,19 @@ const MIGRATIONS = [
     PRIMARY KEY (cluster, slot_ms, at_ms)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  CREATE TABLE daily_peaks (
+    cluster TEXT NOT NULL,
+    day INTEGER NOT NULL,
+    brokers INTEGER NOT NULL,
+    hours INTEGER NOT NULL,
+    messages REAL NOT NULL,
+    bytes REAL NOT NULL,
+    bytes_out REAL,
+    batches REAL,
+    PRIMARY KEY (cluster, day)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];
 
 /** Only reads, so a database from a newer version is refused unchanged. */

@@ -8,6 +8,7 @@ import { EventStore } from './events';
 import { HistoryStore } from './history';
 import { LimitStore } from './limits';
 import { migrate, pendingMigrations } from './migrations';
+import { PeakStore } from './peaks';
 import { RunStore } from './runs';
 
 const BUSY_TIMEOUT_MS = 10_000;
@@ -18,6 +19,7 @@ export interface Store {
   events: EventStore;
   annotations: AnnotationStore;
   history: HistoryStore;
+  peaks: PeakStore;
   db: Database;
   close(): void;
 }
@@ -53,6 +55,7 @@ function prepare(db: Database): Store {
     events,
     annotations: new AnnotationStore(db),
     history: new HistoryStore(db),
+    peaks: new PeakStore(db),
     db,
     close: () => void db.close(),
   };

@@ -6,6 +6,7 @@ import { trafficSeconds } from '../../core/watch/settings';
 import type { ClusterStatus, ClusterSummary, TrafficSample } from '../../core/watch/status';
 import { busiestOf, TOP_TOPICS, topicsOf } from '../../core/watch/top-topics';
 import { brokerStatusOf, summaryOf, trafficSampleOf } from '../../core/watch/views';
+import { PeakReader } from '../answers/peak-reader';
 import { sharedRead } from '../answers/shared-read';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
@@ -28,6 +29,7 @@ export class ClusterWatcher {
     () => readAssignment(this.cluster),
     () => ASSIGNMENT_KEPT_MS,
   );
+  readonly peaks: PeakReader;
   private readonly observer: Observer;
   private readonly records: ClusterRecords;
   private readonly trail: TrafficSample[] = [];
@@ -53,6 +55,7 @@ export class ClusterWatcher {
     this.source = openSource(cluster, { retention, allTopics: false });
     this.observer = new Observer(cluster);
     this.records = new ClusterRecords(config, cluster, store);
+    this.peaks = new PeakReader(config, cluster, store);
     this.assessment = this.evaluate();
   }
 
@@ -87,6 +90,10 @@ export class ClusterWatcher {
 
   recordHistory(): void {
     this.records.addToHistory(historyPointOf(this.assessment));
+    // A test's load is no demand, and it stays in the rates for as long as they reach back.
+    if (nowMs() > this.lastLoadedMs + 2 * trafficSeconds(this.cluster.watch) * 1000) {
+      this.records.addToPeaks(this.assessment);
+    }
   }
 
   summary(): ClusterSummary {

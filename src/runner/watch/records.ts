@@ -1,7 +1,9 @@
 import type { HistoryPoint } from '../../core/api/replies';
 import { messageOf, type Problem } from '../../core/failure';
 import { isGap } from '../../core/history/points';
+import { peakOf } from '../../core/peaks/peak';
 import type { RunWithTrials } from '../../core/run';
+import type { Assessment } from '../../core/watch/assess';
 import type { Roster } from '../../core/watch/roster';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
@@ -65,6 +67,13 @@ export class ClusterRecords {
   addToHistory(point: HistoryPoint): void {
     if (!isGap(point)) {
       this.attempt(({ history }) => history.record(this.cluster.name, point));
+    }
+  }
+
+  addToPeaks(assessment: Assessment): void {
+    const peak = peakOf(assessment);
+    if (peak) {
+      this.attempt(({ peaks }) => peaks.record(this.cluster.name, peak, assessment.limit));
     }
   }
 

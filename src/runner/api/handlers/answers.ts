@@ -1,12 +1,30 @@
 import { canLose } from '../../../core/loss/can-lose';
+import { dayOf } from '../../../core/peaks/peak';
+import { sizeCluster } from '../../../core/sizing/sizing';
+import { nowMs } from '../../clock';
 import { type Handlers, watcherOf } from './contract';
 
-export const answerHandlers: Handlers<'canLose'> = {
+export const answerHandlers: Handlers<'canLose' | 'sizing'> = {
   async canLose(call, { cluster, ...choice }) {
     const watcher = watcherOf(call, cluster);
     const assignment = await watcher.assignment();
     const { assessment, topTopics } = watcher.watched();
     const { thresholds, brokerIds } = watcher.cluster;
     return canLose({ assessment, assignment, topTopics, thresholds, brokerIds }, choice);
+  },
+
+  async sizing(call, { cluster, ...order }) {
+    const watcher = watcherOf(call, cluster);
+    const { limit, brokers } = watcher.current();
+    const { thresholds, setup } = watcher.cluster;
+    const answer = sizeCluster(order, {
+      limit,
+      peaks: order.bytesPerSecond === undefined ? await watcher.peaks.read(limit) : null,
+      brokerCount: brokers.length || null,
+      brokerLossRatio: thresholds.brokerLossRatio,
+      replicationFactor: setup.replicationFactor,
+      today: dayOf(nowMs()),
+    });
+    return { ...answer, limit: limit && { ...limit, trials: undefined } };
   },
 };

@@ -1,0 +1,93 @@
+import { messageOf } from '../../core/failure';
+import type { Limit } from '../../core/limit/limit';
+import { byDay, type DailyPeak, DAY_MS, dayOf, HOUR_MS, hourBitOf, isWhole } from '../../core/peaks/peak';
+import { PEAK_DAYS, type Peaks } from '../../core/peaks/peak';
+import { type PeakFigure, peakQueries } from '../../core/peaks/queries';
+import { nowMs } from '../clock';
+import type { ClusterConfig, Config } from '../config/schema';
+import type { PrometheusServer } from '../config/watch-schema';
+import { PrometheusApi } from '../metrics/prometheus/api';
+import type { Store } from '../store/store';
+import { sharedRead } from './shared-read';
+
+const RETRY_MS = 5 * 60_000;
+
+/** One reading for each hour that has traffic, oldest first. */
+async function hourlyPeaks(api: PrometheusApi, cluster: string, firstDay: number): Promise<DailyPeak[]> {
+  const steps = { fromMs: firstDay * DAY_MS + HOUR_MS, toMs: Math.ceil(nowMs() / HOUR_MS) * HOUR_MS, stepMs: HOUR_MS };
+  const hours = new Map<number, Partial<Record<PeakFigure, number>>>();
+  // One after another, because each goes through months.
+  for (const [figure, query] of Object.entries(peakQueries(cluster))) {
+    const [series] = await api.queryRange(query, steps);
+    for (const [seconds, text] of series?.values ?? []) {
+      // A value covers the hour before its time.
+      const atMs = Math.round(seconds * 1000) - HOUR_MS / 2;
+      const value = Number(text);
+      hours.set(atMs, { ...hours.get(atMs), [figure]: value >= 0 && value < Infinity ? value : undefined });
+    }
+    if (hours.size === 0) {
+      break;
+    }
+  }
+  return [...hours].flatMap(([atMs, figures]) => {
+    const { messagesPerSecond, bytesPerSecond, bytesOutPerSecond = null, batchesPerSecond = null } = figures;
+    if (messagesPerSecond === undefined || bytesPerSecond === undefined || !figures.brokerCount) {
+      return [];
+    }
+    const traffic = { messagesPerSecond, bytesPerSecond, bytesOutPerSecond, batchesPerSecond };
+    return { day: dayOf(atMs), traffic, brokerCount: figures.brokerCount, hours: hourBitOf(atMs) };
+  });
+}
+
+/** A cluster's daily peaks: those that this runner recorded, and from Prometheus the days that it did not see whole. */
+export class PeakReader {
+  private readonly server: PrometheusServer | undefined;
+  private readonly askPrometheus = sharedRead(
+    () => this.readPrometheus(),
+    ({ note }) => (note === null ? DAY_MS - (nowMs() % DAY_MS) : RETRY_MS),
+  );
+  /** By the hour, because which hour was a day's busiest depends on the limit. */
+  private fromPrometheus: { hourly: DailyPeak[]; note: string | null } = { hourly: [], note: null };
+
+  constructor(
+    config: Config,
+    private readonly cluster: ClusterConfig,
+    private readonly store: () => Store,
+  ) {
+    this.server = config.history.prometheus ?? cluster.metrics.prometheus;
+  }
+
+  /** Prometheus is asked once a day. */
+  async read(limit: Limit | null): Promise<Peaks> {
+    this.fromPrometheus = await this.askPrometheus();
+    return this.known(limit);
+  }
+
+  /** With what Prometheus has told so far. */
+  known(limit: Limit | null): Peaks {
+    const { hourly, note } = this.fromPrometheus;
+    const firstDay = dayOf(nowMs()) - PEAK_DAYS;
+    const stored = this.store().peaks.read(this.cluster.name, firstDay, dayOf(nowMs()));
+    return { days: byDay([...hourly.filter(({ day }) => day >= firstDay), ...stored], limit), note };
+  }
+
+  private async readPrometheus() {
+    if (!this.server) {
+      return this.fromPrometheus;
+    }
+    let api: PrometheusApi | undefined;
+    try {
+      const today = dayOf(nowMs());
+      const stored = this.store().peaks.read(this.cluster.name, today - PEAK_DAYS, today);
+      const whole = new Set(stored.filter(isWhole).map(({ day }) => day));
+      const days = Array.from({ length: PEAK_DAYS + 1 }, (_, index) => today - PEAK_DAYS + index);
+      api = new PrometheusApi(this.server);
+      const hourly = await hourlyPeaks(api, this.cluster.name, days.find((day) => !whole.has(day)) ?? today);
+      return { hourly: hourly.filter(({ day }) => !whole.has(day)), note: null };
+    } catch (error) {
+      return { hourly: this.fromPrometheus.hourly, note: `Days may be missing. ${messageOf(error)}` };
+    } finally {
+      api?.close();
+    }
+  }
+}
