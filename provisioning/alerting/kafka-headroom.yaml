@@ -1276,6 +1276,80 @@ groups:
                     type: gt
                     params:
                       - 0
+      - uid: kafka-headroom-line-ahead
+        title: KafkaHeadroomLineAhead
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.cluster }}: its daily peaks are forecast to be at the headroom line in {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }})."
+          description: The daily peaks have reached the headroom line, or are forecast to reach it soon. Run "kafka-headroom forecast" for the range of dates, and "kafka-headroom plan" for the brokers to add.
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomlineahead'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) + on (cluster) group_left () (-(min by (cluster) (last_over_time(kafka_headroom_forecast_crossing_seconds[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_forecast_crossing_threshold_seconds[2m]))))
+                or on (cluster) 0 * topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (min by (cluster) (last_over_time(kafka_headroom_forecast_crossing_seconds[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (max by (cluster) (last_over_time(kafka_headroom_forecast_crossing_threshold_seconds[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: kafka-headroom-limit-old
         title: KafkaHeadroomLimitOld
         condition: holds

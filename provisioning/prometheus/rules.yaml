@@ -342,6 +342,23 @@ groups:
           description: No runner has been scraped within the last day. Start "kafka-headroom serve", and add its scrape job to Prometheus.
           dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomnorunner'
+      - alert: KafkaHeadroomLineAhead
+        expr: |-
+          topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m])))
+          and on (cluster) (
+            (
+              -(min by (cluster) (last_over_time(kafka_headroom_forecast_crossing_seconds[2m])) - on (cluster) group_left () max by (cluster) (last_over_time(kafka_headroom_forecast_crossing_threshold_seconds[2m])))
+            ) > 0
+          )
+        for: 5m
+        keep_firing_for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.cluster }}: its daily peaks are forecast to be at the headroom line in {{ with query (printf `min by (cluster) (last_over_time(kafka_headroom_forecast_crossing_seconds{cluster=%[1]q}[2m]))` $labels.cluster) }}{{ humanizeDuration (first .).Value }}{{ else }}unknown{{ end }} (threshold: {{ with query (printf `max by (cluster) (last_over_time(kafka_headroom_forecast_crossing_threshold_seconds{cluster=%[1]q}[2m]))` $labels.cluster) }}{{ humanizeDuration (first .).Value }}{{ else }}unknown{{ end }})."
+          description: The daily peaks have reached the headroom line, or are forecast to reach it soon. Run "kafka-headroom forecast" for the range of dates, and "kafka-headroom plan" for the brokers to add.
+          dashboard_url: '{{ $url := "" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomlineahead'
       - alert: KafkaHeadroomLimitOld
         expr: |-
           topk by (cluster) (1, max without (job, instance, pod) (kafka_headroom_cluster_info or 0 * last_over_time(kafka_headroom_cluster_info[2m])))

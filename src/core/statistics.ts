@@ -12,7 +12,10 @@ export function clamp(value: number, lowest: number, highest: number): number {
 }
 
 export function minBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {
-  return items.reduce<T | undefined>((best, item) => (best === undefined || key(item) < key(best) ? item : best), undefined);
+  return items.reduce<T | undefined>(
+    (best, item) => (best === undefined || key(item) < key(best) ? item : best),
+    undefined,
+  );
 }
 
 export function maxBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {
@@ -44,4 +47,10 @@ export class Slope {
   perSecond(): number | null {
     return this.variance > 0 ? this.covariance / this.variance : null;
   }
+}
+
+/** NaN of no values. */
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[Math.floor((sorted.length - 1) / 2)] ?? NaN) + (sorted[Math.floor(sorted.length / 2)] ?? NaN)) / 2;
 }

@@ -1,5 +1,6 @@
 import { runParts } from '../bench/run-parts';
 import { measureDisk } from './disk';
+import { measureForecast } from './forecast';
 import { measureFormula, measureRepeats, measureStrategies } from './searches';
 import { measureVersions } from './versions';
 
@@ -9,4 +10,5 @@ runParts({
   strategies: measureStrategies,
   versions: measureVersions,
   disk: measureDisk,
+  forecast: measureForecast,
 });

@@ -8,7 +8,7 @@ import { explain, NOT_A_RUNNER } from './failure';
 export const READ_TIMEOUT_SECONDS = 8;
 /** For what makes the runner ask Kafka or Prometheus first. */
 const SLOW_TIMEOUT_SECONDS = 90;
-const SLOW_READS: RouteName[] = ['history', 'canLose', 'sizing'];
+const SLOW_READS: RouteName[] = ['history', 'canLose', 'sizing', 'forecast'];
 
 /** A key that tells a route's reply from a login page, or from another service at a mistyped address. */
 const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
@@ -25,6 +25,7 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   alerts: 'rules',
   canLose: 'outcomes',
   sizing: 'brokers',
+  forecast: 'peaks',
 };
 
 /** Any request to Grafana's server. It rejects with Grafana's `{ status, data }`, or with a TimeoutError. */

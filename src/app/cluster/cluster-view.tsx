@@ -5,6 +5,7 @@ import type { ClusterDetail } from '../../core/api/replies';
 import type { Freshness } from '../api/freshness';
 import type { Polled } from '../api/polling';
 import type { TimeChoice } from '../components/time-picker';
+import { ForecastSection } from '../forecast/forecast-section';
 import { LossSection } from '../loss/loss-section';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
@@ -39,6 +40,7 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
       </div>
       {cluster.brokers.length > 0 && <BrokerTable cluster={cluster} freshness={freshness} />}
       {cluster.brokers.length > 0 && <LossSection cluster={cluster} live={freshness.live} />}
+      {cluster.limit && <ForecastSection cluster={cluster.name} />}
       <div className={styles.boxes}>
         <TopicsSection topics={cluster.topTopics ?? []} live={freshness.live} />
         <LimitSection cluster={cluster} />

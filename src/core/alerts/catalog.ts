@@ -131,6 +131,13 @@ export const ALERTS: readonly AlertDefinition[] = [
     summary: 'No Kafka Headroom runner is scraped, so none of its alerts can fire.',
     advice: 'Start "kafka-headroom serve", and add its scrape job to Prometheus.',
   }),
+  alert('warning', 'LineAhead', {
+    condition: over('forecastCrossing', 'forecastThreshold', { is: 'under', unit: 'seconds' }),
+    isCapacity: false,
+    meaning: 'The daily peaks have reached the headroom line, or are forecast to reach it soon.',
+    summary: '{cluster}: its daily peaks are forecast to be at the headroom line in {figure} (threshold: {threshold}).',
+    advice: 'Run "kafka-headroom forecast" for the range of dates, and "kafka-headroom plan" for the brokers to add.',
+  }),
   alert('warning', 'LimitOld', {
     condition: over('limitAge', 'limitAgeThreshold', { unit: 'seconds' }),
     isCapacity: false,

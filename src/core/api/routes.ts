@@ -47,6 +47,7 @@ export const ROUTES = {
   ruleGroup:     { method: 'GET',  path: 'alerts/grafana',      role: 'Viewer', input: request.ruleGroupSchema },
   canLose:       { method: 'GET',  path: 'can-lose',            role: 'Viewer', input: question.canLoseSchema },
   sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
+  forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -78,6 +79,7 @@ export interface Replies {
   ruleGroup: reply.RuleGroup;
   canLose: LossAnswer;
   sizing: answer.SizingReply;
+  forecast: answer.ForecastReply;
 }
 
 type Fields<Name extends RouteName> = z.input<(typeof ROUTES)[Name]['input']>;

@@ -1,3 +1,4 @@
+import { type Forecast, secondsUntil, WARNING_DAYS } from '../forecast/forecast';
 import { boundaryAt } from '../limit/boundary';
 import { pointSeriesOf } from '../limit/point-series';
 import { headroomRatio } from '../limit/utilization';
@@ -23,6 +24,8 @@ export interface WatchedCluster {
   /** Null if the store cannot say. */
   isLoaded: boolean | null;
   pollSeconds: number | null;
+  /** Null until one has been made. */
+  forecast: Forecast | null;
 }
 
 function emitAll(emit: Emit, labels: Labels, values: Partial<Record<SeriesKey, Value>>): void {
@@ -53,6 +56,20 @@ function emitBroker(emit: Emit, cluster: string, figures: BrokerFigures): void {
     brokerProduceP99: inSeconds(summary?.produceP99Ms),
     brokerProduceP99Threshold: inSeconds(figures.slowProduceMs),
   });
+}
+
+function emitForecast(emit: Emit, cluster: string, forecast: Forecast, nowMs: number): void {
+  emit('forecastOutcome', { cluster, outcome: forecast.outcome }, 1);
+  emitAll(
+    emit,
+    { cluster },
+    {
+      forecastCrossing: secondsUntil(forecast.likely, nowMs),
+      forecastEarliest: secondsUntil(forecast.earliest, nowMs),
+      forecastLatest: secondsUntil(forecast.latest, nowMs),
+      forecastThreshold: WARNING_DAYS * 86_400,
+    },
+  );
 }
 
 /** Gives every series of one cluster. */
@@ -112,6 +129,9 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number):
   }
   for (const presence of brokers.length > 0 ? PRESENCES : []) {
     emit('brokers', { cluster, presence }, brokers.filter((broker) => broker.presence === presence).length);
+  }
+  if (watched.forecast) {
+    emitForecast(emit, cluster, watched.forecast, nowMs);
   }
   brokers.forEach((broker) => emitBroker(emit, cluster, broker));
 }

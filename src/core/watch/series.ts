@@ -87,6 +87,12 @@ export const SERIES = {
   limitAgeThreshold: cluster('limit_age_threshold_seconds', 'A limit that is older than this no longer fits.'),
   limitMisfit: cluster('limit_misfit_info', '1 for each reason why the limit no longer fits: old, kafka-version, acks, replication-factor or unreadable.', 'reason'),
 
+  forecastOutcome: cluster('forecast_info', '1 for what the daily peaks say of the headroom line: reached, crossing, no-crossing or unknown.', 'outcome'),
+  forecastCrossing: cluster('forecast_crossing_seconds', 'The time until the daily peaks most likely reach the headroom line. 0 if they have. Absent if no crossing is forecast within a year.'),
+  forecastEarliest: cluster('forecast_crossing_earliest_seconds', 'The time until the first day of the range. With no-crossing, until the first day that cannot be ruled out.'),
+  forecastLatest: cluster('forecast_crossing_latest_seconds', 'The time until the last day of the range. Absent beyond a year.'),
+  forecastThreshold: cluster('forecast_crossing_threshold_seconds', 'A crossing that is likely sooner than this calls for a warning.'),
+
   evaluatedAt: cluster('last_evaluation_timestamp_seconds', 'When the runner last judged the cluster.'),
   pollDuration: cluster('poll_duration_seconds', "How long the latest finished poll of the cluster's source took."),
   buildInfo: runner('build_info', '1 while the runner is there.', 'version'),

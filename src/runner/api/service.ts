@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { Failure, messageOf } from '../../core/failure';
+import { keepForecasting } from '../answers/forecast-loop';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watch/cluster-watcher';
@@ -37,10 +38,10 @@ export async function startService(
   }
 
   const stopping = new AbortController();
-  setMaxListeners(watchers.size + 1, stopping.signal);
-  const loops = [...watchers.values()].map((watcher, index) =>
-    keepWatching(watcher, index, log, stopping.signal),
-  );
+  setMaxListeners(watchers.size + 2, stopping.signal);
+  const loops = [...watchers.values()].map((watcher, index) => keepWatching(watcher, index, log, stopping.signal));
+  // Never awaited: a stop must not wait for Prometheus.
+  void keepForecasting([...watchers.values()], stopping.signal);
   const { address, family, port } = server.server.address() as AddressInfo;
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,

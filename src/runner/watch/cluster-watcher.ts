@@ -6,7 +6,7 @@ import { trafficSeconds } from '../../core/watch/settings';
 import type { ClusterStatus, ClusterSummary, TrafficSample } from '../../core/watch/status';
 import { busiestOf, TOP_TOPICS, topicsOf } from '../../core/watch/top-topics';
 import { brokerStatusOf, summaryOf, trafficSampleOf } from '../../core/watch/views';
-import { PeakReader } from '../answers/peak-reader';
+import { Outlook } from '../answers/outlook';
 import { sharedRead } from '../answers/shared-read';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
@@ -29,7 +29,7 @@ export class ClusterWatcher {
     () => readAssignment(this.cluster),
     () => ASSIGNMENT_KEPT_MS,
   );
-  readonly peaks: PeakReader;
+  readonly outlook: Outlook;
   private readonly observer: Observer;
   private readonly records: ClusterRecords;
   private readonly trail: TrafficSample[] = [];
@@ -55,7 +55,7 @@ export class ClusterWatcher {
     this.source = openSource(cluster, { retention, allTopics: false });
     this.observer = new Observer(cluster);
     this.records = new ClusterRecords(config, cluster, store);
-    this.peaks = new PeakReader(config, cluster, store);
+    this.outlook = new Outlook(config, cluster, store);
     this.assessment = this.evaluate();
   }
 
@@ -121,7 +121,14 @@ export class ClusterWatcher {
   watched(): WatchedCluster {
     const assessment = this.current();
     const { cluster: settings, pollSeconds } = this;
-    return { settings, assessment, topTopics: this.topTopics(assessment), isLoaded: this.isLoaded(), pollSeconds };
+    return {
+      settings,
+      assessment,
+      topTopics: this.topTopics(assessment),
+      isLoaded: this.isLoaded(),
+      pollSeconds,
+      forecast: this.outlook.latest,
+    };
   }
 
   /** Figures that have grown old since they were judged are not handed out. */

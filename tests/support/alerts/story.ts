@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { ALERTS } from '../../../src/core/alerts/catalog';
 import { NAME_PREFIX } from '../../../src/core/alerts/definition';
+import type { Forecast } from '../../../src/core/forecast/forecast';
 import { SERIES } from '../../../src/core/watch/series';
 import { type Emit, emitCluster } from '../../../src/core/watch/series-values';
 import type { State } from '../../../src/core/watch/status';
@@ -41,6 +42,7 @@ export class Story {
   readonly runners = new Set(['runner-a']);
   readonly loaded = new Set<string>();
   labels: Labels = {};
+  forecasts: Record<string, Forecast> = {};
   /** Each cluster's state, turn by turn. */
   readonly states: Record<string, State[]> = {};
   private turns = 0;
@@ -134,7 +136,8 @@ export class Story {
       }
       (this.states[name] ??= []).push(assessment.state);
       const settings = { ...watch.settings, name, labels: this.labels };
-      emitCluster(emit, { settings, assessment, topTopics: [], isLoaded, pollSeconds: 0.1 }, watch.nowMs);
+      const forecast = this.forecasts[name] ?? null;
+      emitCluster(emit, { settings, assessment, topTopics: [], isLoaded, pollSeconds: 0.1, forecast }, watch.nowMs);
     }
     this.turns++;
   }

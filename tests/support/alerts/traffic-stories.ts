@@ -1,4 +1,5 @@
 import { thresholdsSchema } from '../../../src/core/congestion';
+import { daysUntil, forecastOf, peaksOf } from '../peak-histories';
 import { LIMIT, SimulatedWatch } from '../watched-cluster';
 import { at, begin, beginIncident } from './beginnings';
 import { Story } from './story';
@@ -103,6 +104,25 @@ export function testTrafficStories(rulesFile: string): void {
     cluster.limit = LIMIT;
     const slow = 'production: kafka-1 is over the headroom line with a Produce p99 of 70ms (threshold: 60ms).';
     story.pass(4).says('SlowProduce', slow, 'kafka-1').end({ SlowProduceSoftLimit: 1, SlowProduce: 1 });
+  });
+
+  test('a crossing within 30 days opens a ticket, which further brokers close', () => {
+    const { story } = begin(rulesFile);
+    const reachingIn = (days: number) => peaksOf(60, (day) => 0.8 * Math.exp(0.002 * (day - days)));
+    const foresee = (peaks: ReturnType<typeof peaksOf>) => (story.forecasts.production = forecastOf(peaks));
+    foresee(peaksOf(60, (day) => (day % 7 === 0 ? 0.78 : 0.5)));
+    story.pass(7).firing();
+    foresee(reachingIn(33));
+    story.pass(7).firing();
+    const days = daysUntil(foresee(reachingIn(25)).likely);
+    story
+      .pass(7)
+      .says(
+        'LineAhead',
+        `production: its daily peaks are forecast to be at the headroom line in ${days}d 0h 0m 0s (threshold: 30d 0h 0m 0s).`,
+      );
+    foresee(reachingIn(25).map((peak) => ({ ...peak, brokerCount: 4 })));
+    story.pass(7).firing().end({ LineAhead: 1 });
   });
 
   test("the same rules follow a cluster's thresholds and a new limit", () => {

@@ -1,10 +1,11 @@
+import { isDue } from '../../../core/forecast/forecast';
 import { canLose } from '../../../core/loss/can-lose';
 import { dayOf } from '../../../core/peaks/peak';
 import { sizeCluster } from '../../../core/sizing/sizing';
 import { nowMs } from '../../clock';
 import { type Handlers, watcherOf } from './contract';
 
-export const answerHandlers: Handlers<'canLose' | 'sizing'> = {
+export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast'> = {
   async canLose(call, { cluster, ...choice }) {
     const watcher = watcherOf(call, cluster);
     const assignment = await watcher.assignment();
@@ -19,12 +20,18 @@ export const answerHandlers: Handlers<'canLose' | 'sizing'> = {
     const { thresholds, setup } = watcher.cluster;
     const answer = sizeCluster(order, {
       limit,
-      peaks: order.bytesPerSecond === undefined ? await watcher.peaks.read(limit) : null,
+      peaks: order.bytesPerSecond === undefined ? await watcher.outlook.peaks.read(limit) : null,
       brokerCount: brokers.length || null,
       brokerLossRatio: thresholds.brokerLossRatio,
       replicationFactor: setup.replicationFactor,
       today: dayOf(nowMs()),
     });
     return { ...answer, limit: limit && { ...limit, trials: undefined } };
+  },
+
+  async forecast(call, { cluster }) {
+    const watcher = watcherOf(call, cluster);
+    const forecast = await watcher.outlook.renew(watcher.current().limit);
+    return { ...forecast, isDue: isDue(forecast, nowMs()) };
   },
 };

@@ -1,0 +1,33 @@
+import { css } from '@emotion/css';
+import type { GrafanaTheme2 } from '@grafana/data';
+import { useStyles2 } from '@grafana/ui';
+import type { KeyEntry } from './key-entries';
+
+/** What a chart's symbols mean. */
+export function Key({ entries }: { entries: KeyEntry[] }) {
+  return (
+    <ul aria-label="Legend" className={useStyles2(getStyles)}>
+      {entries.map(([name, symbol]) => (
+        <li key={name}>
+          <svg viewBox="-12 -12 24 24" width={22} height={22} aria-hidden>
+            {symbol}
+          </svg>
+          {name}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) =>
+  css({
+    display: 'flex',
+    flexWrap: 'wrap',
+    gap: theme.spacing(0, 1.5),
+    minHeight: 22,
+    margin: 0,
+    listStyle: 'none',
+    fontSize: theme.typography.bodySmall.fontSize,
+    li: { display: 'flex', alignItems: 'center', gap: theme.spacing(0.25) },
+    svg: { flexShrink: 0 },
+  });
