@@ -43,6 +43,7 @@ const CASES = {
   canLose: ['Viewer', { cluster }, 200],
   sizing: ['Viewer', { cluster, bytesPerSecond: 1e9, messageBytes: 1000 }, 200],
   forecast: ['Viewer', { cluster }, 200],
+  drift: ['Viewer', { cluster }, 200],
 };
 const MAY = { None: [], Viewer: ['Viewer'], Editor: ['Viewer', 'Editor'], Admin: ['Viewer', 'Editor', 'Admin'] };
 

@@ -26,6 +26,7 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   canLose: 'outcomes',
   sizing: 'brokers',
   forecast: 'peaks',
+  drift: 'traits',
 };
 
 /** Any request to Grafana's server. It rejects with Grafana's `{ status, data }`, or with a TimeoutError. */

@@ -9,6 +9,7 @@ import { ForecastSection } from '../forecast/forecast-section';
 import { LossSection } from '../loss/loss-section';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
+import { DriftSection } from './drift-section';
 import { Headline } from './headline';
 import { HistoryCharts } from './history-charts';
 import { LimitSection } from './limit-section';
@@ -40,7 +41,12 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
       </div>
       {cluster.brokers.length > 0 && <BrokerTable cluster={cluster} freshness={freshness} />}
       {cluster.brokers.length > 0 && <LossSection cluster={cluster} live={freshness.live} />}
-      {cluster.limit && <ForecastSection cluster={cluster.name} />}
+      {cluster.limit && (
+        <div className={styles.outlook}>
+          <ForecastSection cluster={cluster.name} />
+          <DriftSection cluster={cluster.name} live={freshness.live} />
+        </div>
+      )}
       <div className={styles.boxes}>
         <TopicsSection topics={cluster.topTopics ?? []} live={freshness.live} />
         <LimitSection cluster={cluster} />
@@ -59,6 +65,10 @@ const getStyles = (theme: GrafanaTheme2) => {
     charts: css({
       ...grid,
       '@container (min-width: 1500px)': { gridTemplateColumns: 'minmax(0, 2fr) minmax(0, 1fr)' },
+    }),
+    outlook: css({
+      ...grid,
+      '@container (min-width: 900px)': { gridTemplateColumns: 'minmax(0, 3fr) minmax(0, 2fr)' },
     }),
     boxes: css({ ...grid, gridTemplateColumns: 'repeat(auto-fit, minmax(min(340px, 100%), 1fr))' }),
   };

@@ -3,18 +3,22 @@ import { Loaded } from '../components/loaded';
 import { Page } from '../components/page';
 import { NoSuchRun } from '../run/no-such-run';
 import { useQueryParams } from '../use-query-params';
+import { LikeForm } from './like-form';
 import { TestForm } from './test-form';
 
-/** `?cluster=NAME` chooses the cluster, and `?from=RUN` fills the form in as that run was. */
+/** `?cluster=NAME` chooses the cluster, `?from=RUN` fills the form in as that run was, and `?like=NAME` as that cluster's traffic is. */
 export function NewTestPage() {
   const query = useQueryParams();
   const [cluster, from] = [query.get('cluster') ?? undefined, query.get('from')];
+  const like = query.get('like');
   const clusters = useRunner('clusters', {});
   const earlier = useRunner('run', { id: from ?? '' }, { enabled: from !== null, pollSeconds: false });
   const run = earlier.answer?.value;
   return (
     <Page subTitle="Load a test cluster to find its limit, or to see whether it takes a given rate.">
-      {from !== null && !run ? (
+      {like ? (
+        <LikeForm key={like} like={like} asked={cluster} />
+      ) : from !== null && !run ? (
         <Loaded polled={earlier} notFound={<NoSuchRun id={from} />}>
           {() => null}
         </Loaded>

@@ -1,5 +1,6 @@
 /** What the routes of the planning answers add to the answers themselves, so that a page can draw them. */
 import type { Forecast } from '../forecast/forecast';
+import type { Drift } from '../likeness/drift';
 import type { Limit } from '../limit/limit';
 import type { SizingAnswer } from '../sizing/sizing';
 
@@ -8,4 +9,9 @@ export type SizingReply = SizingAnswer & { /** Without its trials. */ limit: Lim
 export interface ForecastReply extends Forecast {
   /** Whether the line is reached, or likely to be soon enough for a ticket. */
   isDue: boolean;
+}
+
+export interface DriftReply extends Drift {
+  /** Where a search would renew the limit. Null if that cluster may not be loaded. */
+  testCluster: string | null;
 }

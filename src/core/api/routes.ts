@@ -48,6 +48,7 @@ export const ROUTES = {
   canLose:       { method: 'GET',  path: 'can-lose',            role: 'Viewer', input: question.canLoseSchema },
   sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
+  drift:         { method: 'GET',  path: 'drift',               role: 'Viewer', input: request.ofClusterSchema },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -80,6 +81,7 @@ export interface Replies {
   canLose: LossAnswer;
   sizing: answer.SizingReply;
   forecast: answer.ForecastReply;
+  drift: answer.DriftReply;
 }
 
 type Fields<Name extends RouteName> = z.input<(typeof ROUTES)[Name]['input']>;

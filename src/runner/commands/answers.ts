@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { registerCanLose } from './can-lose';
+import { registerDrift } from './drift';
 import { registerForecast } from './forecast';
 import { registerPlan } from './plan';
 
@@ -8,4 +9,5 @@ export function registerAnswers(program: Command): void {
   registerCanLose(program);
   registerPlan(program);
   registerForecast(program);
+  registerDrift(program);
 }

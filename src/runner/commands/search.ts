@@ -6,6 +6,7 @@ import { parseSizes } from '../../core/typed-order';
 import { resumption } from '../runs/resumption';
 import type { Site } from '../runs/site';
 import { type Context, withContext } from './context';
+import { addLikeOption, withLikeness } from './like';
 import { limitTable, printJson, printText } from './output';
 import { addRunOptions, argument, choice, type RunOptions, workloadFrom } from './run-options';
 
@@ -20,6 +21,7 @@ interface SearchOptions extends RunOptions {
   profile: ProfileName;
   strategy: StrategyName;
   skipCeilings?: boolean;
+  like?: string;
 }
 
 async function conductSearch(
@@ -48,7 +50,8 @@ async function conductSearch(
   printText(`\n${limitTable(stored.limit)}\n\n${standing}`);
 }
 
-async function search(context: Context, name: string, options: SearchOptions): Promise<void> {
+async function search(context: Context, name: string, given: SearchOptions, command: Command): Promise<void> {
+  const options = await withLikeness(context, given, command);
   const { sizes: sizesBytes, profile, strategy, skipCeilings = false, workers, yes } = options;
   const workloadFor = await workloadFrom(options);
   const requestFor = ({ cluster }: Site): SearchRequest => {
@@ -73,7 +76,7 @@ export function registerSearch(program: Command): void {
     .addOption(choice('--strategy <name>', 'how the next rate is chosen', STRATEGY_NAMES).default('guided'))
     .option('--skip-ceilings', 'leave bytes out and batches per second unchecked')
     .addHelpText('after', EXAMPLES);
-  withContext(addRunOptions(command), search);
+  withContext(addRunOptions(addLikeOption(command)), search);
 }
 
 export function registerResume(runs: Command): void {

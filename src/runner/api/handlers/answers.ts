@@ -1,11 +1,13 @@
 import { isDue } from '../../../core/forecast/forecast';
+import { findDrift } from '../../../core/likeness/drift';
 import { canLose } from '../../../core/loss/can-lose';
 import { dayOf } from '../../../core/peaks/peak';
 import { sizeCluster } from '../../../core/sizing/sizing';
+import { testClusterFor } from '../../answers/test-cluster';
 import { nowMs } from '../../clock';
 import { type Handlers, watcherOf } from './contract';
 
-export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast'> = {
+export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift'> = {
   async canLose(call, { cluster, ...choice }) {
     const watcher = watcherOf(call, cluster);
     const assignment = await watcher.assignment();
@@ -33,5 +35,13 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast'> = {
     const watcher = watcherOf(call, cluster);
     const forecast = await watcher.outlook.renew(watcher.current().limit);
     return { ...forecast, isDue: isDue(forecast, nowMs()) };
+  },
+
+  drift(call, { cluster }) {
+    const watcher = watcherOf(call, cluster);
+    return {
+      ...findDrift(watcher.current(), watcher.cluster.setup),
+      testCluster: testClusterFor(call.config, cluster),
+    };
   },
 };
