@@ -1,14 +1,22 @@
-import { chmod } from 'node:fs/promises';
+import { chmod, copyFile, writeFile } from 'node:fs/promises';
+import { isBuiltin } from 'node:module';
 import { build } from 'esbuild';
 
-await build({
-  entryPoints: { cli: 'src/runner/cli.ts', worker: 'src/runner/workers/worker.ts' },
+const { metafile } = await build({
+  entryPoints: { cli: 'src/runner/cli.ts', worker: 'src/runner/worker/main.ts' },
   outdir: 'dist/runner',
   bundle: true,
   platform: 'node',
   target: 'node20',
   // Native modules cannot be bundled, so every package is loaded from node_modules.
   packages: 'external',
+  metafile: true,
   logLevel: 'warning',
 });
 await chmod('dist/runner/cli.js', 0o755);
+
+// The Spark launcher submits this job, and ships the worker with these packages.
+await copyFile('src/runner/launchers/spark-job.py', 'dist/runner/spark-job.py');
+const imported = metafile.outputs['dist/runner/worker.js'].imports.map(({ path }) => path);
+const packages = imported.filter((path) => !isBuiltin(path)).map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
+await writeFile('dist/runner/worker-packages.json', JSON.stringify([...new Set(packages)]));

@@ -8,7 +8,7 @@ export interface Problem {
 export class Failure extends Error implements Problem {
   constructor(
     readonly code: string,
-    message: string
+    message: string,
   ) {
     super(message);
   }

@@ -37,3 +37,17 @@ test('however the senders are dealt to workers, the total is within one request 
     { seed: 1 },
   );
 });
+
+test('over all brokers, no worker has two senders more than another', () => {
+  const counts = fc.integer({ min: 1, max: 50 });
+  fc.assert(
+    fc.property(counts, counts, counts, (senders, brokers, of) => {
+      const shares = Array.from({ length: of }, (_, index) =>
+        Array.from({ length: brokers }, (_, broker) => dealt(senders, { index, of }, broker * senders)).flat(),
+      ).map((share) => share.length);
+      expect(Math.max(...shares) - Math.min(...shares)).toBeLessThanOrEqual(1);
+      expect(shares.reduce((total, share) => total + share)).toBe(senders * brokers);
+    }),
+    { seed: 1 },
+  );
+});

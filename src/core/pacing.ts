@@ -32,7 +32,11 @@ export interface Share {
   of: number;
 }
 
-/** Which of `count` things fall to a worker. They are dealt like cards, so that its turns are evenly spaced. */
-export function dealt(count: number, { index, of }: Share): number[] {
-  return Array.from({ length: Math.max(0, Math.ceil((count - index) / of)) }, (_, turn) => index + turn * of);
+/**
+ * Which of `count` things fall to a worker. They are dealt like cards, so that its turns are evenly spaced. Dealing goes
+ * on from where `dealtBefore` others left off, or the first worker would get every odd one.
+ */
+export function dealt(count: number, { index, of }: Share, dealtBefore = 0): number[] {
+  const first = (index + of - (dealtBefore % of)) % of;
+  return Array.from({ length: Math.max(0, Math.ceil((count - first) / of)) }, (_, turn) => first + turn * of);
 }

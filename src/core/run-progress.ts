@@ -36,7 +36,7 @@ function secondsOfWorkLeft(run: RunWithTrials, pace: Pace, nowMs: number): numbe
   const { trialSeconds, confirmationSeconds, trialsPerAim } = pace;
   const into = secondsIntoStep(run, pace, nowMs);
   if (run.request.kind === 'load') {
-    return run.trials.length > 0 ? 0 : Math.max(0, trialSeconds - into.trial);
+    return run.trials.some((trial) => !trial.addedWorkers) ? 0 : Math.max(0, trialSeconds - into.trial);
   }
   const { aims, reached } = reachedAim(run);
   const aim = aims[reached];

@@ -1,13 +1,22 @@
 import type { Point, ProfileName } from './limit/limit';
 import type { Trial, TrialPlan } from './trial/trial';
+import type { LauncherName } from './workers';
 import type { Workload } from './workload';
 
 export const STRATEGY_NAMES = ['guided', 'bisect'] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
-interface CommonRequest {
-  workload: Workload;
+/** Who generates a run's load. */
+export interface Crew {
+  launcher: LauncherName;
+  /** At first. A run may add more. */
   workers: number;
+  /** In place of the config's. */
+  sparkMaster?: string;
+}
+
+interface CommonRequest extends Crew {
+  workload: Workload;
 }
 
 export interface SearchRequest extends CommonRequest {

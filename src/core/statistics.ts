@@ -12,7 +12,10 @@ export function clamp(value: number, lowest: number, highest: number): number {
 }
 
 export function minBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {
-  return items.reduce<T | undefined>((best, item) => (best === undefined || key(item) < key(best) ? item : best), undefined);
+  return items.reduce<T | undefined>(
+    (best, item) => (best === undefined || key(item) < key(best) ? item : best),
+    undefined,
+  );
 }
 
 export function maxBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {

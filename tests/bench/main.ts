@@ -5,12 +5,14 @@ import { benchPlugin } from './plugin';
 import { benchProduce } from './produce';
 import { runParts } from './run-parts';
 import { benchWatch } from './watch';
+import { benchWorkers } from './workers';
 
 runParts({
   produce: benchProduce,
   consume: benchConsume,
   pacing: benchPacing,
   memory: benchMemory,
+  workers: benchWorkers,
   watch: benchWatch,
   plugin: benchPlugin,
 });

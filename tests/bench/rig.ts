@@ -26,7 +26,7 @@ export function bundle(source: string): string {
 }
 
 export async function withGenerator<T>(work: (generator: Generator) => Promise<T>): Promise<T> {
-  const generator = createGenerator({ workers: 1, workerEntry: bundle('src/runner/workers/worker.ts') });
+  const generator = createGenerator({ workers: 1, workerEntry: bundle('src/runner/worker/main.ts') });
   return work(generator).finally(() => generator.close());
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { limitPerBroker, startLab } from '../../src/lab/lab';
 import { startFaultProxy } from '../support/fault-proxy';
 import { until } from '../support/load';
-import { CAP_BYTES_PER_SECOND, listOurs, stage, starveWorkers } from '../support/staging';
+import { CAP_BYTES_PER_SECOND, listOurs, stage, starve, workerPids } from '../support/staging';
 
 jest.setTimeout(900_000);
 
@@ -68,7 +68,7 @@ test('too few connections for the round trip lead to more, and not to a false li
 test('a starved generator gives a lower bound, and advice to add workers', async () => {
   const { child, output, done } = stage(lab).start(SEARCH);
   await until(() => output.stderr.includes('Warming the cluster up'));
-  const { json, stderr } = await done.finally(starveWorkers(child.pid));
+  const { json, stderr } = await done.finally(starve(workerPids(child.pid)));
   expect({ stderr, ...json }).toMatchObject({
     points: [{ bound: 'at-least', note: expect.stringMatching(/limit not reached.*Add workers/) }],
   });

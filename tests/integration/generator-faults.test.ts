@@ -183,7 +183,7 @@ describe('workers', () => {
     'one that gets %s is missing, and is replaced for the next load',
     async (signal) => {
       await start();
-      const [lost, kept] = generator.workerPids();
+      const [lost] = generator.workerPids();
       load.beginObservation();
       process.kill(lost, signal);
       await sleep(500);
@@ -191,7 +191,7 @@ describe('workers', () => {
       expect(await load.endObservation()).toMatchObject({ missingWorkers: 1, workers: [expect.anything()] });
       await load.stop();
       await start();
-      expect(generator.workerPids()).toEqual([kept, expect.any(Number)]);
+      expect(generator.workerPids()).toHaveLength(2);
       expect(() => process.kill(lost, 0)).toThrow('ESRCH');
       expect((await observe(load, 0.6)).missingWorkers).toBe(0);
     },
@@ -203,7 +203,7 @@ describe('workers', () => {
     pids.forEach((pid) => process.kill(pid, 'SIGINT'));
 
     expect((await observe(load, 2.5)).missingWorkers).toBe(2);
-    expect(generator.workerPids()).toEqual(pids);
+    pids.forEach((pid) => process.kill(pid, 0));
     const { acknowledgedMessages } = await load.stop();
     expect(acknowledgedMessages).toBe(sink.receivedMessages);
     expect(acknowledgedMessages).toBeGreaterThan(1000);

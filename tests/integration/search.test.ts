@@ -1,6 +1,6 @@
 import { limitPerBroker, startLab } from '../../src/lab/lab';
 import { until } from '../support/load';
-import { CAP_BYTES_PER_SECOND, listOurs, stage, starveWorkers, withAdmin } from '../support/staging';
+import { CAP_BYTES_PER_SECOND, listOurs, stage, starve, withAdmin, workerPids } from '../support/staging';
 
 const formula = (consumerGroups) =>
   limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups });
@@ -39,14 +39,17 @@ test("a generator that is held below the cluster's limit gives a lower bound, ne
   expect(json.points[0].bytesPerSecond / 1e6).toBeLessThanOrEqual(1);
 });
 
-test("a starved generator's shortfall is inconclusive, with advice to add workers", async () => {
-  const staging = stage(lab);
-  const { child, done } = staging.start('load staging --rate 12MB/s --duration 8s');
+test("a starved generator's shortfall is inconclusive, and is repeated with more workers", async () => {
+  const staging = stage(lab, { workers: { count: 1, max: 2 } });
+  const { child, done } = staging.start('load staging --rate 12MB/s --duration 12s');
   await until(async () => (await staging.latestRun())?.activity?.trial);
-  const { exitCode, json } = await done.finally(starveWorkers(child.pid));
+  const { exitCode, json } = await done.finally(starve(workerPids(child.pid)));
+  const { trials, workers } = await staging.latestRun();
 
-  expect({ exitCode, ...json }).toMatchObject({ exitCode: 1, verdict: 'inconclusive' });
-  expect(json.causes).toEqual([expect.stringMatching(/generator-limited|count-mismatch/)]);
+  expect(trials[0]).toMatchObject({ verdict: 'inconclusive', causes: ['generator-limited'], addedWorkers: true });
+  expect(trials[0].findings[0].message).toMatch(/Add workers/);
+  expect({ exitCode, ...json }).toMatchObject({ exitCode: 0, verdict: 'congested', evidence: { workerCount: 2 } });
+  expect(workers.map((worker) => worker.bytesPerSecond > 1e6 && worker.lagMs > 0)).toEqual([true, true]);
 });
 
 describe('with acks=1', () => {
@@ -85,13 +88,12 @@ test('readers that start behind stay behind, and are judged on old data', async 
   expect(json.readMessages).toBeGreaterThan(15_000);
 });
 
-test('an unrelated topic without a leader does not hinder a run', async () => {
+test('an unrelated topic without a leader is named', async () => {
   const topics = [{ topic: 'orphan', replicaAssignment: [{ partition: 0, replicas: [3] }] }];
   await withAdmin(lab, (admin) => admin.createTopics({ topics, waitForLeaders: false }));
   await lab.stopBroker(3);
   const survivors = { bootstrap: lab.bootstrap.slice(0, 2), metrics: { exporters: lab.exporters.slice(0, 2) } };
   const { json } = await stage(lab, survivors).run('load staging --rate 1MB/s --duration 6s');
 
-  // The offsets topic has lost a replica too, unless the lab keeps only one of it.
-  expect(json.verdict ?? json.error.message).toMatch(/^safe$|Under-replicated topics: "__consumer_offsets"/);
+  expect(json.error.message).toMatch(/^Nothing was loaded.*Under-replicated topics:.*"orphan"/);
 });

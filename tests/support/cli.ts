@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 
-const CLI = resolve(__dirname, '../../dist/runner/cli.js');
+export const CLI = resolve(__dirname, '../../dist/runner/cli.js');
 
 interface CliOptions {
   cwd?: string;

@@ -35,8 +35,12 @@ export function delivery({ brokers }: LoadObservation): number[] {
   return brokers.map((broker) => broker.acknowledgedMessagesPerSecond / broker.offeredMessagesPerSecond);
 }
 
-export async function until(done: () => boolean | Promise<boolean>, maxSeconds = 30): Promise<void> {
-  for (const deadlineMs = Date.now() + maxSeconds * 1000; !(await done()); await sleep(25)) {
+export async function until(
+  done: () => boolean | Promise<boolean>,
+  maxSeconds = 30,
+  pollSeconds = 0.025,
+): Promise<void> {
+  for (const deadlineMs = Date.now() + maxSeconds * 1000; !(await done()); await sleep(pollSeconds * 1000)) {
     if (Date.now() > deadlineMs) {
       throw new Error(`Waited ${maxSeconds} s in vain for ${done}`);
     }

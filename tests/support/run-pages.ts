@@ -5,7 +5,7 @@ import { answerWith, pass, reply, type Sent } from './app';
 export const FLEET = {
   clusters: [
     { name: 'production', loadRefusal: 'Cluster production is only watched.', headroomRatio: 0.8 },
-    { name: 'staging', loadRefusal: null, headroomRatio: 0.8 },
+    { name: 'staging', loadRefusal: null, headroomRatio: 0.8, launchers: ['local', 'manual', 'kubernetes'] },
   ],
   running: [],
 };

@@ -13,11 +13,10 @@ export const ENDED_AT = '2026-03-01T10:12:00.000Z';
 
 /** A whole search of one simulated broker, which takes 62.5 MB/s of 100 B messages and nearly 100 MB/s of large ones. */
 export function simulatedSearch(order: object = {}, quirks: Partial<ClusterModel> = {}) {
-  const request = toRunRequest(
-    runOrderSchema.parse({ kind: 'search', profile: 'quick', ...order }),
-    1,
-    2,
-  ) as SearchRequest;
+  const request = toRunRequest(runOrderSchema.parse({ kind: 'search', profile: 'quick', ...order }), 1, {
+    launcher: 'local',
+    workers: 2,
+  }) as SearchRequest;
   const goals = aimsOf(request).map(({ messageBytes, workload, target }) =>
     simulatedGoal(messageBytes, workload, { target }),
   );
@@ -65,6 +64,7 @@ export function runDetail(changes: Partial<RunDetail> = {}, search = SEARCH): Ru
     verdict: null,
     annotation: null,
     brackets: bracketsOf(run),
+    workers: [],
     events: [
       {
         at: STARTED_AT,

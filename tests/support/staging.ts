@@ -7,15 +7,15 @@ import { runCli, spawnCli, writeConfig } from './cli';
 export const CAP_BYTES_PER_SECOND = 6e6;
 
 /** The lab as the cluster `staging` of a new config file, with a data folder of its own. */
-export function stage(lab: Lab, changes: object = {}) {
+export function stage(lab: Lab, changes: object = {}, env?: NodeJS.ProcessEnv) {
   const offered = { bootstrap: lab.bootstrap, metrics: { exporters: lab.exporters }, allowLoadTests: lab.clusterId };
   const config = writeConfig({ clusters: { staging: { ...offered, ...changes } } });
   const argsOf = (line: string) => [...line.split(' '), '--config', config, '--json'];
   return {
     config,
     /** `line` is the command as typed. */
-    run: (line: string) => runCli(argsOf(line)),
-    start: (line: string) => spawnCli(argsOf(line)),
+    run: (line: string) => runCli(argsOf(line), { env }),
+    start: (line: string) => spawnCli(argsOf(line), { env }),
     /** The latest run, or undefined before the first. */
     async latestRun() {
       const { json } = await runCli(argsOf('runs show staging'));
@@ -51,9 +51,9 @@ export function workerPids(runnerPid: number): number[] {
   return rows.flatMap(([pid = 0, parent]) => (parent === runnerPid ? [pid] : []));
 }
 
-/** Lets a runner's workers run for only 50 ms in every 600, as on a machine that is far too small. Returns the undo. */
-export function starveWorkers(runnerPid: number): () => void {
-  const signal = (pids: number[], name: string) =>
+/** Lets processes run for only 50 ms in every 600, as on a machine that is far too small. Returns the undo. */
+export function starve(pids: number[]): () => void {
+  const signal = (name: string) =>
     pids.forEach((pid) => {
       try {
         process.kill(pid, name);
@@ -62,9 +62,8 @@ export function starveWorkers(runnerPid: number): () => void {
       }
     });
   const timer = setInterval(() => {
-    const pids = workerPids(runnerPid);
-    signal(pids, 'SIGSTOP');
-    setTimeout(signal, 550, pids, 'SIGCONT');
+    signal('SIGSTOP');
+    setTimeout(signal, 550, 'SIGCONT');
   }, 600);
   return () => clearInterval(timer);
 }

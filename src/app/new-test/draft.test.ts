@@ -18,7 +18,7 @@ test.each([
     ...{ payload: { kind: 'compressible', ratio: 2.5 }, consumerGroups: 4, consumerBacklogBytes: 20e9 },
     topicConfig: { 'compression.type': 'gzip', 'flush.messages': '1' },
   };
-  const order = runOrderSchema.parse({ ...own, workers: 5, workload });
+  const order = runOrderSchema.parse({ ...own, launcher: 'spark', workers: 5, workload });
   expect(readDraft(draftOf(order)).order).toEqual(order);
 });
 

@@ -43,6 +43,7 @@ export function draftOf(order: RunOrder = DEFAULT_SEARCH): Draft {
   return {
     ...({ ...ownFieldsOf(DEFAULT_SEARCH), ...ownFieldsOf(DEFAULT_LOAD), ...ownFieldsOf(order) } as Draft),
     kind: order.kind,
+    launcher: order.launcher ?? '',
     workers: String(order.workers ?? ''),
     acks: workload.acks,
     replicationFactor: String(workload.replicationFactor ?? ''),
@@ -109,6 +110,7 @@ export function readDraft(draft: Draft): { order: RunOrder | null; mistakes: Mis
             bytesPerSecond: read('bytesPerSecond', parseRate),
             durationSeconds: read('durationSeconds', parseSeconds),
           }),
+      launcher: draft.launcher || undefined,
       workers: read('workers', parseNumber, { mayBeEmpty: true }),
       workload: {
         ...{ acks, idempotent, compression },

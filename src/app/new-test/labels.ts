@@ -21,6 +21,7 @@ export const LABELS = {
   topicConfig: 'Topic settings',
   strategy: 'Strategy',
   skipCeilings: 'Skip the ceilings',
+  launcher: 'Launcher',
   workers: 'Workers',
 };
 
@@ -44,5 +45,6 @@ export function inPageWords(message: string): string {
   return message
     .replace(/\nIts trials are kept\. To go on: kafka-headroom runs resume \w+/, '')
     .replace(' with --workers', ' in the next test')
+    .replace('Give --spark-master, or set', 'Set')
     .replace(/(?<= )--[a-z-]+/g, (flag) => (FLAGS[flag] ? `“${LABELS[FLAGS[flag]]}”` : flag));
 }

@@ -1,13 +1,18 @@
 import { never, openApp, pass, refusal, reply } from '../../../tests/support/app';
 import { locationService } from '@grafana/runtime';
-import { screen } from '@testing-library/react';
+import { fireEvent, screen } from '@testing-library/react';
 import { fill, FLEET, isDisabled, ok, press, serve, textOf } from '../../../tests/support/run-pages';
 import { runDetail, simulatedSearch } from '../../../tests/support/simulated-runs';
 import { toRunRequest } from '../../core/api/run-order';
 
 const FIGURES = { seconds: 5400, diskBytesPerBroker: 8.2e9, budgetBytesPerBroker: 10e9, highestBytesPerSecond: 1e9 };
 const plan = ({ body }) =>
-  reply(200, { ...FIGURES, clusterId: 'MkU3', brokerCount: 3, request: toRunRequest(body.request, 3, 2) });
+  reply(200, {
+    ...FIGURES,
+    clusterId: 'MkU3',
+    brokerCount: 3,
+    request: toRunRequest(body.request, 3, { launcher: body.request.launcher ?? 'local', workers: 2 }),
+  });
 
 async function open(routes = {}, address = '', role = 'Editor') {
   const runner = serve({ 'POST plans': plan, 'POST runs': ok(runDetail()), ...routes });
@@ -36,6 +41,16 @@ test('shows the plan of the defaults, and starts only once the name is typed', a
   await pass(1);
   expect(sent('POST plans')).toHaveLength(1);
   expect(locationService.getLocation().pathname).toMatch(/\/runs\/4f2a$/);
+});
+
+test("offers the cluster's launchers, and leaves the choice to its config until one is made", async () => {
+  const { sent } = await open();
+  fireEvent.click(screen.getByText('Advanced'));
+  expect(screen.queryByRole('radio', { name: 'Spark' })).toBeNull();
+  fireEvent.click(screen.getByRole('radio', { name: 'Kubernetes' }));
+  await pass(2);
+  expect(sent('POST plans').map(({ body }) => body.request.launcher)).toEqual([undefined, 'kubernetes']);
+  expect(textOf('Plan')).toContain('Workers2 (kubernetes)');
 });
 
 test('a changed order cannot start on the plan of the one before', async () => {

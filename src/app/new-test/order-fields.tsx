@@ -1,6 +1,7 @@
 import { useWatch } from 'react-hook-form';
 import type { ProfileName } from '../../core/limit/limit';
 import type { RunRequest, StrategyName } from '../../core/run';
+import type { LauncherName } from '../../core/workers';
 import { COMPRESSIONS, MAX_CONSUMER_GROUPS } from '../../core/workload';
 import type { Draft } from './draft';
 import { ChoiceField, FieldGrid, SwitchField, TextField } from './fields';
@@ -22,6 +23,13 @@ const PROFILES: Choices<ProfileName> = {
 const STRATEGIES: Choices<StrategyName> = {
   guided: { label: 'Guided', meaning: 'Jumps to the rate that an overloaded cluster delivered.' },
   bisect: { label: 'Bisect', meaning: 'Doubles the load, then halves the bracket. It takes more trials.' },
+};
+
+const LAUNCHERS: Choices<LauncherName> = {
+  local: { label: 'Local', meaning: "Workers run on the runner's own machine." },
+  manual: { label: 'Manual', meaning: 'The test waits while someone starts a worker on each machine.' },
+  spark: { label: 'Spark', meaning: 'Workers run as the tasks of a Spark application.' },
+  kubernetes: { label: 'Kubernetes', meaning: 'Workers run as the Pods of a Job.' },
 };
 
 const ACKS: Choices<string> = {
@@ -66,7 +74,19 @@ function WorkloadFields() {
   );
 }
 
-export function OrderFields() {
+/** An empty choice is the cluster's default, which is the first of its launchers. */
+function LauncherField({ launchers: [usual = 'local', ...others] }: { launchers: LauncherName[] }) {
+  const chosen = useWatch<Draft, 'launcher'>({ name: 'launcher' }) as LauncherName | '';
+  // A test that is run again may name one that this cluster lacks. The plan then says so.
+  const names = new Set([...others, chosen || usual].filter((name) => name !== usual));
+  const choices = {
+    [chosen === usual ? usual : '']: LAUNCHERS[usual],
+    ...Object.fromEntries([...names].map((name) => [name, LAUNCHERS[name]])),
+  };
+  return <ChoiceField name="launcher" choices={choices} />;
+}
+
+export function OrderFields({ launchers }: { launchers: LauncherName[] }) {
   const isSearch = useWatch<Draft, 'kind'>({ name: 'kind' }) === 'search';
   return (
     <>
@@ -86,11 +106,12 @@ export function OrderFields() {
       <Fold title="Workload" hint="Acks, replication, batching and consumers. Make them like production's.">
         <WorkloadFields />
       </Fold>
-      <Fold title="Advanced" hint={isSearch ? 'Strategy, ceilings and workers.' : 'Workers.'}>
+      <Fold title="Advanced" hint={isSearch ? 'Strategy, ceilings, launcher and workers.' : 'Launcher and workers.'}>
         {isSearch && <ChoiceField name="strategy" choices={STRATEGIES} />}
         {isSearch && (
           <SwitchField name="skipCeilings" description="Saves time, but leaves bytes out and batches unchecked." />
         )}
+        <LauncherField launchers={launchers} />
         <FieldGrid>
           <TextField name="workers" description="Processes that send load." placeholder="Automatic" />
         </FieldGrid>

@@ -1,6 +1,7 @@
 import { Stack, Text } from '@grafana/ui';
 import type { Plan } from '../../core/api/replies';
 import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
+import { describeCrew } from '../../core/workers';
 import { describeWorkload } from '../../core/workload';
 import { Facts } from '../components/facts';
 import { counted, describeSizes } from '../run/words';
@@ -40,6 +41,7 @@ export function PlanFacts({ plan }: { plan: Plan }) {
             isFixedRate ? `${rate} for the cluster, with record framing` : `What the cluster takes, up to ${rate}`,
           ],
           ['Workload', describeWorkload(request.workload)],
+          ['Workers', describeCrew(request, plan.mostWorkers)],
         ]}
       />
     </>

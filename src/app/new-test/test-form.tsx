@@ -98,7 +98,7 @@ export function TestForm({ fleet, asked, template, inTouch }: Props) {
             onChange={(name) => setQueryParams({ cluster: name }, 'replace')}
           />
           <FormProvider {...form}>
-            <OrderFields />
+            <OrderFields launchers={fleet.clusters.find(({ name }) => name === cluster)?.launchers ?? []} />
           </FormProvider>
         </Stack>
       </Section>

@@ -29,6 +29,20 @@ describe('while it runs', () => {
     expect(screen.getByTestId('step-next')).toBeTruthy();
   });
 
+  test('lists the workers, missing ones first, and none as live once the runner is lost', async () => {
+    const figures = { bytesPerSecond: 30e6, cpuRatio: 0.42, lagMs: 12.4 };
+    const workers = Array.from({ length: 12 }, (_, pid) => ({ host: 'node-a', pid, state: 'loading', ...figures }));
+    const lost = { host: '<b>z', pid: 99, state: 'missing', bytesPerSecond: null, cpuRatio: null, lagMs: null };
+    const { loseRunner } = await open(runDetail({ workers: [...workers, lost] }));
+    expect(textOf('Workers')).toMatch(/<b>z process 99Missing(unknown){3}node-a process 0Loading30 MB\/s42%12 ms/);
+    expect(textOf('Workers')).not.toContain('process 11');
+    await press('Show all 13');
+    expect(textOf('Workers')).toContain('process 11');
+    loseRunner();
+    await pass(10);
+    expect(textOf('Workers')).not.toContain('Loading');
+  });
+
   test('draws higher rates higher, in a band that narrows', async () => {
     await open(
       runDetail(

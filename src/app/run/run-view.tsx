@@ -2,6 +2,7 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, TextLink, useStyles2 } from '@grafana/ui';
 import type { RunDetail } from '../../core/api/replies';
+import { describeCrew } from '../../core/workers';
 import { describeWorkload } from '../../core/workload';
 import { Facts } from '../components/facts';
 import { Section } from '../components/section';
@@ -13,6 +14,7 @@ import { BracketsSection } from './brackets-section';
 import { StatusSection } from './status-section';
 import { TrialsSection } from './trials-section';
 import { counted, describeOrder, describeSizes, formatTime } from './words';
+import { WorkersSection } from './workers-section';
 
 function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
   const search = request.kind === 'search' ? request : null;
@@ -32,7 +34,7 @@ function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
           ['Profile', search?.profile],
           ['Strategy', search?.strategy],
           ['Workload', describeWorkload(request.workload)],
-          ['Workers', String(request.workers)],
+          ['Workers', describeCrew(request)],
         ]}
       />
     </Section>
@@ -53,6 +55,7 @@ export function RunView({ run, inTouch }: { run: RunDetail; inTouch: boolean }) 
         </div>
       )}
       <TrialsSection run={run} />
+      <WorkersSection workers={run.workers} isRunning={isRunning} inTouch={inTouch} />
       <div className={pair}>
         <SetupSection run={run} />
         <Section title="Record">

@@ -27,6 +27,7 @@ export function TrialEvidence({ trial: { evidence, ...trial } }: { trial: Trial 
             ['Observed', `${formatSeconds(evidence.observedSeconds)}, ${formatTime(trial.startedAt)}`],
             ['Load', `${counted(trial.producers, 'producer')} of ${formatBytes(trial.messageBytes)} messages`],
             ['Connections', `${trial.connectionsPerProducer} from each producer to each broker`],
+            ['Workers', `${evidence.workerCount}${trial.addedWorkers ? '; more were added to repeat it' : ''}`],
             ['Offered', perBroker(evidence.offered)],
             ['Delivered', orUnknown(trial.delivered, perBroker)],
           ]}

@@ -69,7 +69,7 @@ const COLUMNS: Array<Column<Row>> = [
 export function TrialsSection({ run: { trials, status, request } }: { run: RunDetail }) {
   const open = Number(useQueryParams().get('trial'));
   const rows = trials.map((trial, index) => ({ ...trial, number: index + 1, isOpen: open === index + 1 })).reverse();
-  if (request.kind === 'load' && trials[0]) {
+  if (request.kind === 'load' && trials[0] && !trials[0].addedWorkers) {
     return (
       <Section title="Evidence">
         <TrialEvidence trial={trials[0]} />

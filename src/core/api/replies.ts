@@ -5,6 +5,7 @@ import type { Run, RunRequest, RunWithTrials } from '../run';
 import type { Expectation } from '../run-plan';
 import type { Target, Trial, Verdict } from '../trial/trial';
 import type { ClusterStatus, ClusterSummary, WatchProblem } from '../watch/status';
+import type { LauncherName, WorkerRow } from '../workers';
 import type { Role } from './roles';
 
 /**
@@ -47,6 +48,8 @@ export interface ClusterFacts {
   limitAgeSeconds: number | null;
   /** Why the config lets nobody load it. Null if it does; planning then checks the id that Kafka reports. */
   loadRefusal: string | null;
+  /** Those that its config has what it takes for, the default first. */
+  launchers: LauncherName[];
 }
 
 export interface ClusterRow extends ClusterSummary, ClusterFacts {
@@ -119,6 +122,8 @@ export interface Plan extends Expectation {
   clusterId: string;
   brokerCount: number;
   budgetBytesPerBroker: number;
+  /** How many workers the run may grow to. */
+  mostWorkers: number;
   /** With every default filled in. */
   request: RunRequest;
 }
@@ -159,6 +164,8 @@ export interface RunBracket {
 export interface RunDetail extends RunRow, RunWithTrials {
   /** In the order of the search. Empty for a fixed load. */
   brackets: RunBracket[];
+  /** As last seen. */
+  workers: WorkerRow[];
   limit: LimitRow | null;
   /** Who started, stopped and resumed it. Newest first. */
   events: AuditEvent[];

@@ -29,7 +29,10 @@ it('keeps names and ids as text in addresses', () => {
 });
 
 it("fills in an order, and takes a run's request as an order for the same run", () => {
-  const request = toRunRequest(runOrderSchema.parse({ kind: 'search', sizesBytes: [1000, 100, 1000] }), 2, 4);
+  const request = toRunRequest(runOrderSchema.parse({ kind: 'search', sizesBytes: [1000, 100, 1000] }), 2, {
+    launcher: 'local',
+    workers: 4,
+  });
   expect(request).toMatchObject({
     sizesBytes: [100, 1000],
     workers: 4,

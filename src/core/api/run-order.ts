@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { PROFILE_NAMES } from '../limit/limit';
-import { type RunRequest, STRATEGY_NAMES } from '../run';
+import { type Crew, type RunRequest, STRATEGY_NAMES } from '../run';
+import { LAUNCHER_NAMES, MOST_WORKERS } from '../workers';
 import { MANAGED_TOPIC_SETTINGS, workloadSchema } from '../workload';
 
 export const DEFAULT_SIZES_BYTES = [100, 1000, 10_000];
 export const DEFAULT_REPLICATION_FACTOR = 3;
 export const MOST_SIZES = 20;
-export const MOST_WORKERS = 256;
 export const MOST_MESSAGE_BYTES = 16_000_000;
 
 const messageBytes = z.int().min(1).max(MOST_MESSAGE_BYTES);
@@ -35,7 +35,8 @@ const workloadOrderSchema = workloadSchema
 
 const common = {
   workload: workloadOrderSchema.prefault({}),
-  /** Left out, it follows the runner's processors. */
+  /** Left out, these two follow the cluster's config. */
+  launcher: z.enum(LAUNCHER_NAMES).optional(),
   workers: z.int().min(1).max(MOST_WORKERS).optional(),
 };
 
@@ -70,7 +71,7 @@ export const runOrderSchema = z.discriminatedUnion('kind', [
 export type RunOrder = z.output<typeof runOrderSchema>;
 
 /** Fills in what only the runner knows. */
-export function toRunRequest(order: RunOrder, brokerCount: number, defaultWorkers: number): RunRequest {
+export function toRunRequest(order: RunOrder, brokerCount: number, crew: Crew): RunRequest {
   const replicationFactor = order.workload.replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount);
-  return { ...order, workers: order.workers ?? defaultWorkers, workload: { ...order.workload, replicationFactor } };
+  return { ...order, ...crew, workload: { ...order.workload, replicationFactor } };
 }

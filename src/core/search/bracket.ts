@@ -37,7 +37,9 @@ const WALLS: readonly Cause[] = ['generator-limited', 'quota'];
 
 /** An inconclusive trial that would be so again at the same rate. It bounds the search, but not the cluster. */
 export function isWall(trial: Trial): boolean {
-  return trial.verdict === 'inconclusive' && trial.causes.every((cause) => WALLS.includes(cause));
+  return (
+    trial.verdict === 'inconclusive' && !trial.addedWorkers && trial.causes.every((cause) => WALLS.includes(cause))
+  );
 }
 
 /** Congested in the clients' eyes only, which too few connections can also cause. */

@@ -95,6 +95,21 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
     expect(point.note).toMatch(/^At least (5[789].*|60) MB\/s a broker, limit not reached\..*Add workers/);
   });
 
+  test('repeats a trial for which workers were added, however often, and then finds the limit', () => {
+    const real = cluster();
+    let generatorRate = 1500;
+    const trial = (aim, plan) => {
+      const result = cluster({ generatorRate }).trial(aim, plan);
+      const strained = result.causes.includes('generator-limited');
+      generatorRate *= strained ? 2 : 1;
+      return strained ? { ...result, addedWorkers: true } : result;
+    };
+    const result = search({ probe: (aim) => real.probe(aim), trial }, strategy);
+    expect(result.trials.slice(0, 7).map(rateOf)).toEqual(Array(7).fill(rateOf(result.trials[0])));
+    expect(pointOf(result).bound).toBe('measured');
+    expect(pointOf(result).messagesPerSecond / LIMIT).toBeCloseTo(0.98, 1);
+  });
+
   test('stops at the cap on the rate without passing it, and says so', () => {
     const result = search(cluster(), strategy, { highestRate: 31_000 });
     expect(Math.max(...result.trials.map(rateOf))).toBeLessThan(31_001);

@@ -79,7 +79,8 @@ export function nextStep({ goals, strategy, handlerIdleThreshold }: Search, hist
  * run was started or resumed, so that it can go on once the cause is put right.
  */
 export function reasonToGiveUp(trials: readonly Trial[]): Problem | null {
-  const wasted = trials.slice(trials.findLastIndex((trial) => trial.verdict !== 'inconclusive' || isWall(trial)) + 1);
+  const ledOn = (trial: Trial) => trial.verdict !== 'inconclusive' || isWall(trial) || trial.addedWorkers;
+  const wasted = trials.slice(trials.findLastIndex(ledOn) + 1);
   const findings = wasted.at(-1)?.findings ?? [];
   const foreign = findings.find((finding) => finding.cause === 'foreign-traffic');
   if (foreign) {

@@ -48,6 +48,7 @@ export interface Judgment {
 /** The figures behind a verdict. Null is unknown. */
 export interface Evidence {
   observedSeconds: number;
+  workerCount: number;
   /** Per broker. */
   offered: Traffic;
   /** What the whole cluster kept up. When it was overloaded, that is roughly its limit. */
@@ -66,6 +67,8 @@ export interface Trial extends TrialPlan, Judgment {
   /** ISO 8601. */
   startedAt: string;
   evidence: Evidence;
+  /** The generator was its bottleneck, and the run added workers to repeat it. */
+  addedWorkers?: true;
 }
 
 /** An unjudged spell at full speed. It warms the cluster up, and tells the search where to start. */

@@ -83,6 +83,7 @@ export function gatherEvidence(facts: TrialFacts, steadySeconds: number): Eviden
   const produceP99s = metrics.brokers.map((broker) => broker.produceP99Ms);
   return {
     observedSeconds: load.seconds,
+    workerCount: load.workers.length + load.missingWorkers,
     offered: trafficPerBroker(facts, facts.offeredMessagesPerSecond),
     sustainedMessagesPerSecond: load.missingWorkers > 0 ? null : sustainedInTrial(facts),
     lowestHandlerIdleRatio: extreme(

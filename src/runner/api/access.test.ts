@@ -1,4 +1,5 @@
-import { accessFor, parseListenAddress } from './access';
+import { parseListenAddress } from '../config/listen-address';
+import { accessFor } from './access';
 
 const tokensAt = (address, api = {}) => accessFor({ api: { scripts: {}, ...api } }, parseListenAddress(address)).tokens;
 

@@ -1,27 +1,14 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import { Failure, UsageError } from '../../core/failure';
+import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import { readTokens, type Token } from './callers';
 import { BadRequest } from './errors';
 
-export interface ListenAddress {
-  host: string;
-  port: number;
-}
-
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet('127.0.0.0', 8);
 LOOPBACK.addAddress('::1', 'ipv6');
-
-/** "127.0.0.1:9464", "[::1]:9464", or ":9464" for every interface. */
-export function parseListenAddress(text: string): ListenAddress {
-  const [, bracketed, plain, port] = /^(?:\[([^\]]+)\]|([\w.-]*)):(\d{1,5})$/.exec(text.trim()) ?? [];
-  if (port === undefined || Number(port) > 65_535) {
-    throw new UsageError('bad-listen-address', `"${text}" is not an address to listen on, such as 127.0.0.1:9464.`);
-  }
-  return { host: bracketed ?? (plain || '0.0.0.0'), port: Number(port) };
-}
 
 function isLoopback(host: string): boolean {
   const family = isIP(host);

@@ -5,6 +5,7 @@ import { type RunOrder, toRunRequest } from '../../core/api/run-order';
 import { Failure, messageOf } from '../../core/failure';
 import type { RunRequest } from '../../core/run';
 import type { ClusterConfig } from '../config/schema';
+import { chooseCrew, mostWorkers } from '../launchers/choose';
 import type { PlannedRun } from '../runs/conduct';
 import { Stop } from '../runs/guards';
 import { planLoadRun } from '../runs/load-run';
@@ -13,7 +14,6 @@ import { planSearchRun } from '../runs/search-run';
 import { type Site, withSite } from '../runs/site';
 import type { Idempotency } from '../store/runs';
 import type { Store } from '../store/store';
-import { defaultWorkers } from '../workers/default-count';
 
 type How = { by: string; idempotency?: Idempotency; resumeId?: string };
 
@@ -22,7 +22,7 @@ function planRun(site: Site, request: RunRequest): Promise<PlannedRun<unknown>> 
 }
 
 function requestFor(order: RunOrder) {
-  return ({ cluster }: Site) => toRunRequest(order, cluster.brokerIds.length, defaultWorkers());
+  return ({ cluster, config }: Site) => toRunRequest(order, cluster.brokerIds.length, chooseCrew(config, order));
 }
 
 /** Conducts runs inside `serve`, by the same code as the command line. Each method answers once the run has its id. */
@@ -43,7 +43,14 @@ export class Launcher {
       const request = requestFor(order)(site);
       const { seconds, diskBytesPerBroker, highestBytesPerSecond, budgetBytesPerBroker } = await planRun(site, request);
       const expected = { seconds, diskBytesPerBroker, highestBytesPerSecond, budgetBytesPerBroker };
-      return { ...expected, clusterId: site.cluster.id, brokerCount: site.cluster.brokerIds.length, request };
+      const { id: clusterId, brokerIds } = site.cluster;
+      return {
+        ...expected,
+        clusterId,
+        brokerCount: brokerIds.length,
+        mostWorkers: mostWorkers(cluster, request),
+        request,
+      };
     });
   }
 

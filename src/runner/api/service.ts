@@ -2,11 +2,12 @@ import { setMaxListeners } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { Failure, messageOf } from '../../core/failure';
+import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watch/cluster-watcher';
 import { keepWatching } from '../watch/watch-loop';
-import { accessFor, type ListenAddress } from './access';
+import { accessFor } from './access';
 import { Launcher } from './launcher';
 import { createServer } from './server';
 
@@ -38,9 +39,7 @@ export async function startService(
 
   const stopping = new AbortController();
   setMaxListeners(watchers.size + 1, stopping.signal);
-  const loops = [...watchers.values()].map((watcher, index) =>
-    keepWatching(watcher, index, log, stopping.signal),
-  );
+  const loops = [...watchers.values()].map((watcher, index) => keepWatching(watcher, index, log, stopping.signal));
   const { address, family, port } = server.server.address() as AddressInfo;
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,

@@ -2,8 +2,10 @@ import { createInterface } from 'node:readline/promises';
 import { Failure } from '../../core/failure';
 import type { RunRequest } from '../../core/run';
 import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
+import { describeCrew } from '../../core/workers';
 import { describeWorkload } from '../../core/workload';
 import { nowMs } from '../clock';
+import { mostWorkers } from '../launchers/choose';
 import type { PlannedRun } from '../runs/conduct';
 import { Stop } from '../runs/guards';
 import type { Site } from '../runs/site';
@@ -25,6 +27,7 @@ function describePlan({ config, cluster }: Site, request: RunRequest, plan: Plan
     `  Cluster id  ${cluster.id} (${brokers})`,
     `  Sizes       ${sizes.map(formatBytes).join(', ')}${search && !search.skipCeilings ? ', then the two ceilings' : ''}`,
     `  Workload    ${describeWorkload(request.workload)}`,
+    `  Workers     ${describeCrew(request, mostWorkers(config, request))}`,
     `  Rate        ${fixedRate ? '' : 'what the cluster takes, up to '}${formatBytesPerSecond(plan.highestBytesPerSecond)} for the cluster`,
     `  Duration    about ${formatSeconds(plan.seconds)}${search ? ` (${search.profile}, ${search.strategy})` : ''}`,
     `  Disk        up to ${formatBytes(plan.diskBytesPerBroker)} a broker, of a budget of ${formatBytes(plan.budgetBytesPerBroker)}`,

@@ -44,10 +44,11 @@ function report({ runId, trial, totals }: LoadResult, json: boolean): void {
 
 async function load(context: Context, name: string, options: LoadOptions): Promise<void> {
   const workloadFor = await workloadFrom(options);
-  const [{ clusterConfig }, { withSite }, { planLoadRun }, { attend }] = await Promise.all([
+  const [{ clusterConfig }, { withSite }, { planLoadRun }, { chooseCrew }, { attend }] = await Promise.all([
     import('../config/load'),
     import('../runs/site'),
     import('../runs/load-run'),
+    import('../launchers/choose'),
     import('./attend'),
   ]);
   const result = await withSite(clusterConfig(context.config, name), async (site) => {
@@ -56,7 +57,7 @@ async function load(context: Context, name: string, options: LoadOptions): Promi
       messageBytes: options.size,
       bytesPerSecond: options.rate,
       durationSeconds: options.duration,
-      workers: options.workers,
+      ...chooseCrew(site.config, options),
       workload: workloadFor(site.cluster.brokerIds.length),
     };
     return attend(context, { site, request, plan: await planLoadRun(site, request) }, { yes: options.yes });

@@ -10,6 +10,7 @@ import { registerRules } from './rules';
 import { registerRuns } from './runs';
 import { registerServe } from './serve';
 import { registerResume, registerSearch } from './search';
+import { registerWorker } from './worker';
 
 /** After a failure, a connection that was left open must not keep the command from ending. */
 const EXIT_GRACE_MS = 2000;
@@ -44,6 +45,7 @@ function createProgram(): Command {
   registerLimits(program);
   registerServe(program);
   registerRules(program);
+  registerWorker(program);
   return program;
 }
 

@@ -51,6 +51,7 @@ export function showProgress(): Reporter & { end(): void } {
 
   return {
     log,
+    confide: log,
     activity({ text, phase }, seconds) {
       current = { text, seconds, sinceMs: nowMs() };
       // In a log, a trial's own line says enough.

@@ -1,13 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_REPLICATION_FACTOR, MOST_WORKERS } from '../../core/api/run-order';
+import { DEFAULT_REPLICATION_FACTOR } from '../../core/api/run-order';
 import { messageOf, UsageError } from '../../core/failure';
+import type { Crew } from '../../core/run';
 import { parseNumber, parseTopicSetting } from '../../core/typed-order';
 import { parseBytes } from '../../core/units';
+import { LAUNCHER_NAMES, MOST_WORKERS } from '../../core/workers';
 import { COMPRESSIONS, MANAGED_TOPIC_SETTINGS, type Workload, workloadSchema } from '../../core/workload';
-import { defaultWorkers } from '../workers/default-count';
 
 /** The flags that `search` and `load` share. */
-export interface RunOptions {
+export interface RunOptions extends Partial<Crew> {
   acks?: Workload['acks'];
   replicationFactor?: number;
   partitionsPerBroker?: number;
@@ -22,7 +23,6 @@ export interface RunOptions {
   consumerGroups?: number;
   consumerBacklog?: number;
   topicConfig?: Record<string, string>;
-  workers: number;
   yes?: boolean;
 }
 
@@ -66,8 +66,11 @@ function addTopicSetting(text: string, settings: Record<string, string> = {}): R
 
 export function addRunOptions(command: Command): Command {
   return command
-    .option('--workers <count>', 'processes that generate the load', parseWorkers, defaultWorkers())
     .option('--yes', 'do not ask for confirmation')
+    .optionsGroup('Workers (by default as in the config):')
+    .option('--workers <count>', 'processes that generate the load; locally, one less than the cores', parseWorkers)
+    .addOption(choice('--launcher <name>', 'what starts them; local without a config', LAUNCHER_NAMES))
+    .option('--spark-master <url>', 'for the spark launcher, such as spark://host:7077 or yarn')
     .optionsGroup('Workload:')
     .addOption(choice('--acks <acks>', 'what producers wait for; all by default', ['all', '1']))
     .option('--replication-factor <count>', '3 by default, or the broker count if that is less', aNumber)

@@ -7,6 +7,7 @@ import { nowMs } from '../clock';
 import type { Resource } from '../store/runs';
 import { type Context, withContext } from './context';
 import { formatTime, pointTable, printJson, printText, renderTable, trialTable } from './output';
+import { workerTable } from './worker-table';
 
 const STOP_WAIT_MS = 20_000;
 const STOP_POLL_MS = 200;
@@ -79,8 +80,9 @@ async function list({ config, json, store }: Context, cluster: string | undefine
 function show(context: Context, idOrCluster: string): void {
   const run = findRun(context, idOrCluster);
   const leftovers = run.status === 'running' ? [] : context.store().runs.resources(run.id);
+  const workers = context.store().workers.of(run.id);
   if (context.json) {
-    return printJson({ ...run, leftovers });
+    return printJson({ ...run, workers, leftovers });
   }
   const facts = [
     `Run ${run.id}: ${describeRequest(run.request)}`,
@@ -96,6 +98,7 @@ function show(context: Context, idOrCluster: string): void {
     run.trials.length > 0 ? trialTable(run.trials) : 'No trial has finished.',
     findings.join('\n'),
     run.points.length > 0 && `Points per broker:\n\n${pointTable(run.points)}`,
+    workers.length > 0 && workerTable(workers, run.status === 'running'),
     leftovers.length > 0 && describeLeftovers(leftovers),
   ];
   printText(sections.filter(Boolean).join('\n\n'));
@@ -130,6 +133,16 @@ async function stop(context: Context, idOrCluster: string): Promise<void> {
   }
 }
 
+async function invite(context: Context, idOrCluster: string): Promise<void> {
+  const { readWorkerCommand } = await import('../launchers/manual');
+  const run = findRun(context, idOrCluster);
+  const command = run.status === 'running' ? readWorkerCommand(context.config.dataDir, run.id) : null;
+  if (command === null) {
+    throw new Failure('no-invitation', `Run ${run.id} is not running with the manual launcher.`);
+  }
+  return context.json ? printJson({ runId: run.id, command }) : printText(command);
+}
+
 /** Returns the `runs` group, so that other files can add to it. */
 export function registerRuns(program: Command): Command {
   const runs = program
@@ -158,6 +171,13 @@ export function registerRuns(program: Command): Command {
       .description('stop a run, and wait for it to clean up')
       .argument(...runArgument),
     stop,
+  );
+  withContext(
+    runs
+      .command('invite')
+      .description('print the command that starts a worker for a run with the manual launcher')
+      .argument(...runArgument),
+    invite,
   );
   return runs;
 }

@@ -49,11 +49,12 @@ async function conductSearch(
 }
 
 async function search(context: Context, name: string, options: SearchOptions): Promise<void> {
-  const { sizes: sizesBytes, profile, strategy, skipCeilings = false, workers, yes } = options;
+  const { sizes: sizesBytes, profile, strategy, skipCeilings = false, yes } = options;
   const workloadFor = await workloadFrom(options);
-  const requestFor = ({ cluster }: Site): SearchRequest => {
+  const { chooseCrew } = await import('../launchers/choose');
+  const requestFor = ({ cluster, config }: Site): SearchRequest => {
     const workload = workloadFor(cluster.brokerIds.length);
-    return { kind: 'search', sizesBytes, profile, strategy, skipCeilings, workers, workload };
+    return { kind: 'search', sizesBytes, profile, strategy, skipCeilings, ...chooseCrew(config, options), workload };
   };
   await conductSearch(context, name, requestFor, { yes });
 }

@@ -31,7 +31,7 @@ async function serve({ config, store, json }: Context, options: { listen: string
   setFlagsFromString('--heap-growing-percent=50');
   const [{ default: pino }, { parseListenAddress }, { startService }, { removeLeftovers }] = await Promise.all([
     import('pino'),
-    import('../api/access'),
+    import('../config/listen-address'),
     import('../api/service'),
     import('../runs/leftovers'),
   ]);

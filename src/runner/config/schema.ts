@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { thresholdsSchema } from '../../core/congestion';
 import { bytesPerSecondSchema, bytesSchema, secondsSchema } from './quantities';
 import { clusterWatchShape, topLevelWatchShape } from './watch-schema';
+import { workersSchema } from './workers-schema';
 
 const nameSchema = z.string().regex(/^(?!\.\.?$)\P{C}{1,100}$/u, 'must be a name of 1 to 100 printable characters');
 
@@ -84,6 +85,7 @@ function clusterSchema(folder: string) {
     limit: limitSourceSchema(folder).optional(),
     thresholds: thresholdsSchema.prefault({}),
     caps: z.preprocess(blanksAsNull, capsSchema).prefault({}),
+    workers: workersSchema(pathSchema(folder)).prefault({}),
     ...clusterWatchShape(pathSchema(folder)),
   });
 }

@@ -58,10 +58,11 @@ export interface Load {
   stop(): Promise<LoadTotals>;
 }
 
-/** Worker processes that generate one load at a time. */
+/** Workers that generate one load at a time. */
 export interface Generator {
   /** Resolves once every connection is open, every group is joined and the workers have begun together. */
   start(spec: LoadSpec): Promise<Load>;
+  /** Each on its own host. */
   workerPids(): number[];
   /** Ends the workers, whatever they are doing. */
   close(): Promise<void>;

@@ -42,6 +42,11 @@ export class WorkerLoad {
     return this.readers.every((broker) => broker.backlogFilled);
   }
 
+  lagMs(nowMs: number): number {
+    const senders = this.producers.flatMap((broker) => broker.senders);
+    return senders.reduce((most, sender) => Math.max(most, sender.overdueMs(nowMs)), 0);
+  }
+
   /** Resolves with the local addresses that the connections use. */
   async connect(): Promise<string[]> {
     const { dialer, layout, share } = this.context;

@@ -8,7 +8,8 @@ import { TestTopics } from '../kafka/test-topics';
 import { localUser } from '../store/events';
 import type { Idempotency } from '../store/runs';
 import type { Store } from '../store/store';
-import { createGenerator } from '../workers/generator';
+import { FleetGenerator } from '../workers/generator';
+import { hireFleet } from './crew';
 import { ForeignWatch } from './foreign-watch';
 import { startGuards, Stop } from './guards';
 import { removeLeftoversFrom, removeResources } from './leftovers';
@@ -73,6 +74,9 @@ async function begin(commission: Commission) {
 }
 
 async function setUp(rig: Rig, { store, disk, pace }: Commission): Promise<void> {
+  // First, because it can take minutes, after which the cluster may no longer be quiet.
+  rig.reporter.activity({ phase: 'preparing', text: 'Starting the workers' });
+  await rig.fleet.muster();
   rig.reporter.activity({ phase: 'preparing', text: 'Checking that the cluster is quiet' });
   await awaitQuietCluster(rig, pace.trialSeconds - pace.warmUpSeconds, rig.signal);
   rig.reporter.activity({ phase: 'preparing', text: 'Creating the test topics' });
@@ -87,7 +91,6 @@ async function setUp(rig: Rig, { store, disk, pace }: Commission): Promise<void>
 /** Holds the lock and the test topics around `work`. However that ends, the load stops and everything is removed. */
 export async function conductRun<T>(commission: Commission, work: (rig: Rig) => Promise<T>): Promise<T> {
   const { site, store, request, disk, reporter } = commission;
-  const generator = createGenerator({ workers: request.workers });
   const { runId, lock } = await begin(commission);
   // The random part means that no name can be someone else's, nor that of an earlier attempt at this run.
   const prefix = `kafka-headroom-${runId}-${randomBytes(3).toString('hex')}`;
@@ -97,13 +100,15 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
   const { budgetBytesPerBroker } = disk;
   const guards = startGuards({ runId, store, topics, capSeconds: site.config.caps.seconds, budgetBytesPerBroker });
   const signal = AbortSignal.any([commission.signal, guards.signal, lock.lost]);
-  // At once, and not when the step in progress next looks at the signal.
-  signal.addEventListener('abort', () => void generator.close());
 
   const activity = (now: Activity, seconds?: number) => {
     reporter.activity(now, seconds);
     store.runs.setActivity(runId, { ...now, since: new Date().toISOString(), seconds });
   };
+  const { fleet, stopListing } = hireFleet({ runId, site, store, request, reporter: { ...reporter, activity } });
+  const generator = new FleetGenerator(fleet);
+  // At once, and not when the step in progress next looks at the signal.
+  signal.addEventListener('abort', () => void fleet.close());
   const groups = (count: number) => {
     const names = numbered('group', count);
     names.forEach((name) => store.runs.recordResource(runId, { kind: 'group', name }));
@@ -116,6 +121,7 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
     foreignTraffic,
     runId,
     topics,
+    fleet,
     generator,
     groups,
     signal,
@@ -139,9 +145,10 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
   } finally {
     foreignWatch.stop();
     try {
-      await generator.close();
-      activity({ phase: 'cleaning-up', text: 'Removing the test topics and groups' });
+      activity({ phase: 'cleaning-up', text: 'Removing the workers, test topics and groups' });
     } finally {
+      await fleet.close();
+      stopListing();
       await removeResources(site.cluster, store, runId, reporter.log);
       lock.stopHeartbeats();
       guards.stop();

@@ -4,6 +4,7 @@ import type { Trial } from '../../core/trial/trial';
 import { describeBatches } from '../load/batch-shape';
 import type { LoadTotals } from '../load/contract';
 import { conductRun, type PlannedRun } from './conduct';
+import { recover } from './recovery';
 import { circumstancesOf, type Site } from './site';
 import { runTrial } from './trial';
 
@@ -22,9 +23,13 @@ export async function planLoadRun(site: Site, request: LoadRequest): Promise<Pla
 
   const conduct: PlannedRun<LoadResult>['conduct'] = (how) =>
     conductRun({ ...how, site, request, disk, pace: plan.pace }, async (rig) => {
-      const { trial, totals } = await runTrial(rig, { ...plan, plan: plan.trial, workload, shape });
-      how.store.runs.addTrial(rig.runId, trial);
-      return { runId: rig.runId, trial, totals };
+      for (; ; await recover(rig, plan.seconds, false)) {
+        const { trial, totals } = await runTrial(rig, { ...plan, plan: plan.trial, workload, shape });
+        how.store.runs.addTrial(rig.runId, trial);
+        if (!trial.addedWorkers) {
+          return { runId: rig.runId, trial, totals };
+        }
+      }
     });
   return { ...plan, budgetBytesPerBroker: disk.budgetBytesPerBroker, conduct };
 }

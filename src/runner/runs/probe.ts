@@ -12,9 +12,9 @@ import { OVERRUN_SECONDS } from './trial';
 
 /**
  * Runs a goal's traffic as fast as the cluster takes it, without judging anything. A cold cluster is held there until
- * its throughput is steady; a warm one for two windows, of which the first is thrown away.
+ * its throughput is steady; a warm one for two windows, of which the first is thrown away. Null if a worker went missing.
  */
-export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold: boolean): Promise<Probe> {
+export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold: boolean): Promise<Probe | null> {
   const { target, messageBytes } = goal;
   const { steadyWindowSeconds, leastClusterWarmUpSeconds, mostClusterWarmUpSeconds } = durations;
   // With acks=all the producers slow down to the followers' pace, so full speed leaves nothing to catch up on.
@@ -47,7 +47,8 @@ export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold:
     const observation = await load.endObservation();
     const rate = sustainedMessagesPerSecond({ workload, load: observation, committedMessagesPerSecond: new Map() });
     if (observation.missingWorkers > 0 || rate === null) {
-      throw new Failure('worker-missing', 'A worker stopped answering while the cluster was warming up.');
+      await load.stop();
+      return null;
     }
     rates.push(rate);
   }

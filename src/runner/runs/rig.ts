@@ -3,6 +3,7 @@ import type { Activity } from '../../core/run';
 import type { Trial } from '../../core/trial/trial';
 import type { TestTopics } from '../kafka/test-topics';
 import type { Generator } from '../load/contract';
+import type { Fleet } from '../workers/fleet';
 import type { Site } from './site';
 
 /** Where a run tells of its progress. */
@@ -11,12 +12,15 @@ export interface Reporter {
   activity(activity: Activity, seconds?: number): void;
   trial(trial: Trial): void;
   log(message: string): void;
+  /** For text that holds a secret. Only a reporter that writes to a person's terminal has it. */
+  confide?(text: string): void;
 }
 
 /** Everything that trials need, for as long as a run holds the cluster's lock. */
 export interface Rig extends Site {
   runId: string;
   topics: TestTopics;
+  fleet: Fleet;
   generator: Generator;
   /** Names this many consumer groups, and records them so that they are removed. */
   groups(count: number): string[];

@@ -16,6 +16,8 @@ import type { Rig } from './rig';
 import { circumstancesOf, fingerprintOf, type Site } from './site';
 import { runTrial } from './trial';
 
+const MOST_SPOILED_PROBES = 3;
+
 type SearchResult = ReturnType<typeof storeSearchResult>;
 
 async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, plan: SearchPlan): Promise<Outcome[]> {
@@ -24,6 +26,8 @@ async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, pl
   const search = { goals, strategy: request.strategy, handlerIdleThreshold: rig.config.thresholds.handlerIdleRatio };
   const sinceStart: Trial[] = [];
   let loaded: { goal: Goal; seconds: number } | null = null;
+  let isWarm = false;
+  let spoiledProbes = 0;
 
   for (;;) {
     const step = nextStep(search, { probes: store.runs.probes(runId), trials: store.runs.require(runId).trials });
@@ -44,11 +48,15 @@ async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, pl
       await recover(rig, loaded.seconds, loaded.goal === goal && goal.workload.consumerBacklogBytes > 0);
     }
     // A resumed search needs no estimate, but its cluster may have gone cold.
-    if (step.kind === 'probe' || !loaded) {
-      const probe = await runProbe(rig, goal, durations, !loaded);
-      if (step.kind === 'probe') {
+    if (step.kind === 'probe' || !isWarm) {
+      const probe = await runProbe(rig, goal, durations, !isWarm);
+      if (!probe && ++spoiledProbes > MOST_SPOILED_PROBES) {
+        throw new Failure('worker-missing', 'Workers keep going missing at full speed. Do they run out of memory?');
+      }
+      if (probe && step.kind === 'probe') {
         store.runs.addProbe(runId, probe);
       }
+      isWarm ||= probe !== null;
       loaded = { goal, seconds: 0 };
       continue;
     }

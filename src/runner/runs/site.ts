@@ -6,6 +6,7 @@ import type { Circumstances } from '../../core/run-plan';
 import type { ClusterConfig } from '../config/schema';
 import { type BrokerSettings, readBrokerSettings } from '../kafka/broker-settings';
 import type { KafkaCluster } from '../kafka/cluster';
+import { assertLaunchable } from '../launchers/choose';
 import type { MetricsRecorder } from '../metrics/contract';
 import { startRecorder } from '../metrics/recorder';
 import { connectIfOffered } from './offer';
@@ -51,6 +52,7 @@ export function circumstancesOf({ config, cluster, settings, recorder }: Site, r
       `A replication factor of ${workload.replicationFactor} needs as many brokers, and ${config.name} has ${brokerCount}.`,
     );
   }
+  assertLaunchable(config, request);
   const sizesBytes = request.kind === 'search' ? request.sizesBytes : [request.messageBytes];
   return {
     disk: {

@@ -116,5 +116,6 @@ export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Tr
     disturbances: [rig.foreignTraffic(), movedLeader].filter((finding) => finding !== null),
   };
   const evidence = gatherEvidence(facts, warmUpSeconds + observationSeconds);
-  return { trial: { ...plan, ...judgeTrial(facts), startedAt, evidence }, totals };
+  const trial: Trial = { ...plan, ...judgeTrial(facts), startedAt, evidence };
+  return { trial: rig.fleet.growAfter(trial) ? { ...trial, addedWorkers: true } : trial, totals };
 }

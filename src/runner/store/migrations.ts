@@ -99,6 +99,9 @@ const MIGRATIONS = [
     PRIMARY KEY (cluster, slot_ms, at_ms)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  CREATE TABLE workers (run_id TEXT PRIMARY KEY REFERENCES runs, body TEXT NOT NULL) STRICT;
+  `,
 ];
 
 /** Only reads, so a database from a newer version is refused unchanged. */

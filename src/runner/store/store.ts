@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { Failure, messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
@@ -9,6 +9,7 @@ import { HistoryStore } from './history';
 import { LimitStore } from './limits';
 import { migrate, pendingMigrations } from './migrations';
 import { RunStore } from './runs';
+import { WorkerStore } from './workers';
 
 const BUSY_TIMEOUT_MS = 10_000;
 
@@ -18,6 +19,8 @@ export interface Store {
   events: EventStore;
   annotations: AnnotationStore;
   history: HistoryStore;
+  workers: WorkerStore;
+  dataDir: string;
   db: Database;
   close(): void;
 }
@@ -53,6 +56,8 @@ function prepare(db: Database): Store {
     events,
     annotations: new AnnotationStore(db),
     history: new HistoryStore(db),
+    workers: new WorkerStore(db),
+    dataDir: dirname(db.name),
     db,
     close: () => void db.close(),
   };

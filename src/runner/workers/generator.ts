@@ -1,12 +1,18 @@
 import { Failure, UsageError } from '../../core/failure';
+import { localLauncher } from '../launchers/local';
+import { loadSamples } from '../load/batches/payload-file';
 import type { Generator, Load, LoadSpec } from '../load/contract';
 import { discoverLayout } from '../load/layout';
-import { FINISH_MS, RunningLoad } from './running-load';
-import { findWorkerEntry, WorkerProcess } from './worker-process';
+import { Fleet } from './fleet';
+import { LOOPBACK_GATE } from './gate';
+import type { RemoteWorker } from './remote-worker';
+import { RunningLoad } from './running-load';
 
 /** A worker gives up on each step of its set-up well before this. It only guards against a hang. */
 const PREPARE_MS = 120_000;
 const BEGIN_MS = 10_000;
+const MOST_ATTEMPTS = 3;
+const LOCAL_START_SECONDS = 60;
 
 function checkSpec(spec: LoadSpec): void {
   const { producers, connectionsPerProducer, batchesPerRequest, producerMessagesPerSecond, maxSeconds } = spec;
@@ -22,65 +28,73 @@ function checkSpec(spec: LoadSpec): void {
   }
 }
 
-/** Workers as child processes of this one. They are started when first needed, and serve one load after another. */
-class LocalGenerator implements Generator {
-  private workers: WorkerProcess[] = [];
-  private load: Load | null = null;
-  private closed = false;
+async function shareSamples({ workload: { payload } }: LoadSpec, workers: RemoteWorker[]): Promise<void> {
+  const lacking = workers.filter((worker) => payload.kind === 'file' && worker.samplesSha256 !== payload.sha256);
+  if (payload.kind === 'file' && lacking.length > 0) {
+    const samples = (await loadSamples(payload)).toString('base64');
+    // In turn, because each copy can be 21 MB.
+    for (const worker of lacking) {
+      await worker.call('keepSamples', PREPARE_MS, samples);
+      worker.samplesSha256 = payload.sha256;
+    }
+  }
+}
 
-  constructor(
-    private readonly workerCount: number,
-    private readonly workerEntry: string,
-  ) {}
+/** No worker is told to begin before all are ready, and then all are told at once. That needs no common clock. */
+async function beginTogether(spec: LoadSpec, workers: RemoteWorker[]): Promise<Load> {
+  const layout = await discoverLayout(spec);
+  await shareSamples(spec, workers);
+  const [shape] = await Promise.all(
+    workers.map((worker, index) =>
+      worker.call('prepare', PREPARE_MS, { spec, layout, share: { index, of: workers.length } }),
+    ),
+  );
+  await Promise.all(
+    workers.map(async (worker) => {
+      worker.progress = await worker.call('begin', BEGIN_MS);
+      worker.gauge.start(shape!.wireBytesPerMessage, worker.progress);
+    }),
+  );
+  return new RunningLoad(spec, layout, workers, shape!);
+}
+
+/** Has a fleet's workers serve one load after another. */
+export class FleetGenerator implements Generator {
+  private load: Load | null = null;
+
+  constructor(private readonly fleet: Fleet) {}
 
   async start(spec: LoadSpec): Promise<Load> {
     checkSpec(spec);
     await this.load?.stop();
-    const workers = await this.readyWorkers();
-    const layout = await discoverLayout(spec);
-    try {
-      const [shape] = await Promise.all(
-        workers.map((worker, index) =>
-          worker.call('prepare', PREPARE_MS, { spec, layout, share: { index, of: workers.length } }),
-        ),
-      );
-      await Promise.all(workers.map(async (worker) => (worker.progress = await worker.call('begin', BEGIN_MS))));
-      return (this.load = new RunningLoad(spec, layout, workers, shape!));
-    } catch (error) {
-      // The others may be anywhere in their set-up. Ending them leaves nothing half done.
-      await Promise.all(workers.map((worker) => worker.end()));
-      throw error;
+    for (let attempt = 1; ; attempt++) {
+      const workers = await this.fleet.muster();
+      try {
+        return (this.load = await beginTogether(spec, workers));
+      } catch (error) {
+        // The others may be anywhere in their set-up. Ending them leaves nothing half done.
+        await this.fleet.disband();
+        if (!(error instanceof Failure && error.code === 'worker-lost') || attempt === MOST_ATTEMPTS) {
+          throw error;
+        }
+      }
     }
   }
 
   workerPids(): number[] {
-    return this.workers.flatMap((worker) => (worker.alive ? (worker.pid ?? []) : []));
+    return this.fleet.rows().flatMap(({ pid, state }) => (state === 'missing' ? [] : pid));
   }
 
-  async close(): Promise<void> {
-    this.closed = true;
-    await Promise.all(this.workers.map((worker) => worker.end()));
-  }
-
-  /** Replaces those that have died or hung since the last load. */
-  private async readyWorkers(): Promise<WorkerProcess[]> {
-    await Promise.all(this.workers.map((worker) => worker.call('finish', FINISH_MS).catch(() => worker.kill())));
-    if (this.closed) {
-      throw new Failure('worker-lost', 'The load workers have been ended.');
-    }
-    const kept = this.workers.filter((worker) => worker.alive);
-    this.workers = Array.from(
-      { length: this.workerCount },
-      (_, index) => kept[index] ?? new WorkerProcess(this.workerEntry),
-    );
-    return this.workers;
+  close(): Promise<void> {
+    return this.fleet.close();
   }
 }
 
-export function createGenerator(options: { workers: number; workerEntry?: string }): Generator {
-  const { workers, workerEntry = findWorkerEntry() } = options;
-  if (!Number.isInteger(workers) || workers < 1) {
-    throw new UsageError('bad-load', `The number of workers must be 1 or more, not ${workers}.`);
-  }
-  return new LocalGenerator(workers, workerEntry);
+/** Local workers, for load that is not a run. They are started when first needed. */
+export function createGenerator({ workers, workerEntry }: { workers: number; workerEntry?: string }): Generator {
+  const quiet = { log() {}, waiting() {} };
+  const size = { count: workers, mostCount: workers, startSeconds: LOCAL_START_SECONDS };
+  return new FleetGenerator(
+    new Fleet({ launcher: localLauncher(workerEntry), address: async () => LOOPBACK_GATE, ...size, ...quiet }),
+  );
 }

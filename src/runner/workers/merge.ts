@@ -4,7 +4,7 @@ import type { LoadObservation } from '../../core/trial/observation';
 import type { LoadSpec, LoadTotals } from '../load/contract';
 import { type BrokerLayout, offeredMessagesPerSecond } from '../load/layout';
 import { ErrorCounts, latencyHistogram } from '../load/tally';
-import type { WorkerObservation } from './messages';
+import type { WorkerObservation } from '../worker/protocol';
 
 function mergeErrors(parts: Array<Pick<LoadObservation, 'errors'>>): LoadObservation['errors'] {
   const counts = new ErrorCounts();

@@ -5,7 +5,7 @@ import type { Load, LoadProgress, LoadSpec, LoadTotals } from '../load/contract'
 import type { BrokerLayout } from '../load/layout';
 import { DRAIN_MS } from '../load/worker-load';
 import { mergeObservations, mergeTotals } from './merge';
-import type { WorkerProcess } from './worker-process';
+import type { RemoteWorker } from './remote-worker';
 
 const ANSWER_MS = 3000;
 /** A worker's own waits for readers and groups, and time to answer. */
@@ -21,7 +21,7 @@ export class RunningLoad implements Load {
   constructor(
     private readonly spec: LoadSpec,
     private readonly layout: BrokerLayout[],
-    private readonly workers: WorkerProcess[],
+    private readonly workers: RemoteWorker[],
     readonly shape: BatchShape,
   ) {}
 
@@ -59,12 +59,13 @@ export class RunningLoad implements Load {
   }
 
   private async stopWorkers(): Promise<LoadTotals> {
-    // A hung worker could wake up and send its backlog, so it is not left alive.
-    const each = (step: (worker: WorkerProcess) => Promise<unknown>) =>
-      Promise.all(this.workers.map((worker) => step(worker).catch(() => worker.kill())));
+    this.workers.forEach((worker) => worker.gauge.stop());
+    // A hung worker that wakes up must find its connection closed, and not send its backlog.
+    const each = (step: (worker: RemoteWorker) => Promise<unknown>) =>
+      Promise.all(this.workers.map((worker) => step(worker).catch(() => worker.drop())));
     // In two steps, because a worker's readers can only reach the end once every worker has stopped producing.
     await each((worker) =>
-      worker.missing && !worker.progress?.expired ? worker.kill() : worker.call('drain', DRAIN_MS + ANSWER_MS),
+      worker.missing && !worker.progress?.expired ? worker.drop() : worker.call('drain', DRAIN_MS + ANSWER_MS),
     );
     await each(async (worker) => (worker.progress = (await worker.call('finish', FINISH_MS)) ?? worker.progress));
     this.last = this.progress();

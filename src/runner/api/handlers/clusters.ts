@@ -9,6 +9,7 @@ import { nowMs } from '../../clock';
 import { historyFromStore } from '../../history/from-store';
 import { readHistory } from '../../history/read';
 import { limitOwner } from '../../limits/resolve';
+import { launchersOf } from '../../launchers/choose';
 import { whyNotOffered } from '../../runs/offer';
 import type { ClusterWatcher } from '../../watch/cluster-watcher';
 import { type Call, type Handlers, watcherOf } from './contract';
@@ -34,6 +35,7 @@ function factsOf(watcher: ClusterWatcher): ClusterFacts {
     hasLimit: assessment.limit !== null,
     limitAgeSeconds: limitAgeSeconds(assessment),
     loadRefusal: whyNotOffered(watcher.cluster),
+    launchers: launchersOf(watcher.cluster),
   };
 }
 

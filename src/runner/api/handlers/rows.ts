@@ -21,7 +21,7 @@ export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
     isStopping: run.status === 'running' && stopRequested,
     canResume: run.request.kind === 'search' && run.status !== 'running' && run.status !== 'completed',
     limitId: store.limits.foundBy(run.id),
-    verdict: (run.request.kind === 'load' && run.status === 'completed' && trials[0]?.verdict) || null,
+    verdict: (run.request.kind === 'load' && run.status === 'completed' && trials.at(-1)?.verdict) || null,
     annotation: store.annotations.of(run.id),
   };
 }
@@ -38,6 +38,7 @@ export function runDetail(parts: Parts, id: string): RunDetail {
     ...row,
     trials: run.trials,
     brackets: bracketsOf(run),
+    workers: store.workers.of(id),
     limit: row.limitId === null ? null : limitRow(parts, store.limits.require(row.limitId)),
     events: store.events.about('run_id', id),
   };

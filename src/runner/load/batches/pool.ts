@@ -116,7 +116,7 @@ async function compressiblePayloads(workload: Workload, plan: PoolPlan, ratio: n
   return partlyRandomPayloads(plan, findRandomShare(ratio, ratioAt, what));
 }
 
-async function payloadsOf(workload: Workload, plan: PoolPlan): Promise<Payloads> {
+async function payloadsOf(workload: Workload, plan: PoolPlan, samples?: Buffer): Promise<Payloads> {
   const { payload } = workload;
   switch (payload.kind) {
     case 'random':
@@ -126,19 +126,24 @@ async function payloadsOf(workload: Workload, plan: PoolPlan): Promise<Payloads>
     case 'compressible':
       return compressiblePayloads(workload, plan, payload.ratio);
     case 'file':
-      return samplePayloads(plan, await loadSamples(payload), {
+      return samplePayloads(plan, samples ?? (await loadSamples(payload)), {
         batchCount: plan.batchCount,
         mayRepeat: effectiveCompression(workload) === 'none',
       });
   }
 }
 
-/** `partitionCount` is that of one topic. It matters only with keys. */
-export async function buildPool(workload: Workload, messageBytes: number, partitionCount: number): Promise<BatchPool> {
+/** `partitionCount` is that of one topic. It matters only with keys. `samples` stand in for a payload file. */
+export async function buildPool(
+  workload: Workload,
+  messageBytes: number,
+  partitionCount: number,
+  samples?: Buffer,
+): Promise<BatchPool> {
   refuseImpossible(workload, messageBytes);
   const plan = planPool(workload, messageBytes, partitionCount);
   const { messagesPerBatch, batchCount, groupCount } = plan;
-  const payloads = await payloadsOf(workload, plan);
+  const payloads = await payloadsOf(workload, plan, samples);
   const codec = await loadCodec(workload.compression);
   const batches = Array.from(
     { length: batchCount },

@@ -36,7 +36,8 @@ export class BrokerProducers {
     const budgetBytes = Math.min(FRAME_BYTES_PER_BROKER, FRAME_BYTES_PER_WORKER / layout.length);
     const frames = new ReadyFrames(requests, interchangeable ? budgetBytes : 0);
     this.route = { broker, schedule, requests, frames, acknowledged: tally.acknowledged[brokerIndex]!, startMs: null };
-    this.senders = dealt(schedule.senders, share).map((index) => new Sender(context, this.route, index));
+    const indexes = dealt(schedule.senders, share, brokerIndex * schedule.senders);
+    this.senders = indexes.map((index) => new Sender(context, this.route, index));
   }
 
   begin(startMs: number): void {

@@ -30,10 +30,8 @@ export class BrokerReaders {
     this.source = { broker, offsets, batchesPerFetch: plan.batchesPerFetch, backlogMessages, begun: false };
 
     this.readersByGroup = tally.read.map((meters, groupIndex) => {
-      // Dealing goes on from where the last group and broker left off, or the first worker would get every odd one.
       const dealtBefore = (brokerIndex * spec.groups.length + groupIndex) * plan.readers;
-      const index = (share.index + share.of - (dealtBefore % share.of)) % share.of;
-      return dealt(plan.readers, { index, of: share.of }).map((reader) => {
+      return dealt(plan.readers, share, dealtBefore).map((reader) => {
         const slots = dealt(offsets.logs.length, { index: reader, of: plan.readers });
         const positions = slots.map((slot) => ({ log: offsets.logs[slot]!, offset: 0 }));
         return new Reader(context, this.source, positions, meters[brokerIndex]!);

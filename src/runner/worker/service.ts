@@ -4,7 +4,7 @@ import { type BatchPool, buildPool } from '../load/batches/pool';
 import type { Assignment } from '../load/context';
 import { countPartitions } from '../load/layout';
 import { WorkerLoad } from '../load/worker-load';
-import type { WorkerApi, WorkerObservation, WorkerProgress } from './messages';
+import type { WorkerApi, WorkerObservation, WorkerProgress } from './protocol';
 import { watchStrain } from './strain';
 
 /** Node fires a longer timer at once. */
@@ -14,7 +14,7 @@ interface Job {
   load: WorkerLoad;
   spec: Assignment['spec'];
   localAddresses: string[];
-  cpuAtStart?: NodeJS.CpuUsage;
+  begun?: { atMs: number; cpu: NodeJS.CpuUsage };
   peakRssBytes: number;
   deadline?: NodeJS.Timeout;
   endStrain?: () => WorkerStrain;
@@ -23,12 +23,15 @@ interface Job {
 }
 
 function progressOf(job: Job): WorkerProgress {
-  const { user, system } = process.cpuUsage(job.cpuAtStart);
+  const { user, system } = process.cpuUsage(job.begun?.cpu);
+  const nowMs = performance.now();
   job.peakRssBytes = Math.max(job.peakRssBytes, process.memoryUsage.rss());
   return {
     ...job.load.tally.totals(),
     cpuSeconds: (user + system) / 1e6,
     peakRssBytes: job.peakRssBytes,
+    elapsedSeconds: (nowMs - (job.begun?.atMs ?? nowMs)) / 1000,
+    lagMs: job.load.lagMs(nowMs),
     backlogFilled: job.load.backlogFilled,
     expired: job.expiry !== undefined,
   };
@@ -38,10 +41,15 @@ function progressOf(job: Job): WorkerProgress {
 export class WorkerService implements WorkerApi {
   private job: Job | null = null;
   private lastPool: { key: string; pool: BatchPool } | null = null;
+  private samples?: Buffer;
 
   /** Null unless a load has begun. */
   progress(): WorkerProgress | null {
-    return this.job?.cpuAtStart ? progressOf(this.job) : null;
+    return this.job?.begun ? progressOf(this.job) : null;
+  }
+
+  keepSamples(samples: string): void {
+    this.samples = Buffer.from(samples, 'base64');
   }
 
   async prepare(assignment: Assignment): Promise<BatchShape> {
@@ -55,7 +63,7 @@ export class WorkerService implements WorkerApi {
 
   begin(): WorkerProgress {
     const job = this.currentJob();
-    job.cpuAtStart = process.cpuUsage();
+    job.begun = { atMs: performance.now(), cpu: process.cpuUsage() };
     job.deadline = setTimeout(
       () => (job.expiry = job.load.drain().then(() => job.load.close())),
       Math.min(job.spec.maxSeconds * 1000, MAX_TIMER_MS),
@@ -87,12 +95,12 @@ export class WorkerService implements WorkerApi {
 
   async finish(): Promise<WorkerProgress | null> {
     const { job } = this;
-    if (job?.cpuAtStart && !job.expiry) {
+    if (job?.begun && !job.expiry) {
       job.load.stopSending();
       await job.load.catchUp();
     }
     await this.abandon();
-    return job?.cpuAtStart ? progressOf(job) : null;
+    return job?.begun ? progressOf(job) : null;
   }
 
   /** Stops at once, and leaves the groups so that they can be deleted. */
@@ -116,7 +124,8 @@ export class WorkerService implements WorkerApi {
     const partitionCount = countPartitions(layout) / spec.topics.length;
     const key = JSON.stringify([spec.workload, spec.messageBytes, partitionCount]);
     if (this.lastPool?.key !== key) {
-      this.lastPool = { key, pool: await buildPool(spec.workload, spec.messageBytes, Math.ceil(partitionCount)) };
+      const pool = await buildPool(spec.workload, spec.messageBytes, Math.ceil(partitionCount), this.samples);
+      this.lastPool = { key, pool };
     }
     return this.lastPool.pool;
   }

@@ -1,5 +1,5 @@
 import type { WorkerStrain } from '../../core/trial/observation';
-import { watchLinks } from './link';
+import { watchLinks } from './network-link';
 
 const PROBE_MS = 10;
 /** Timers are this late on a healthy machine. */

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { watchLinks } from './link';
+import { watchLinks } from './network-link';
 
 const directory = mkdtempSync(join(tmpdir(), 'links-'));
 const system = { directory, interfaces: { eth0: [{ address: '192.0.2.1' }], eth1: [{ address: '192.0.2.2' }] } };

@@ -1,0 +1,55 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, messageOf } from '../../core/failure';
+import { nowMs } from '../clock';
+import type { KubernetesConfig } from '../config/workers-schema';
+import type { Launcher, Obstacle } from './contract';
+import { connectToKubernetes, type KubernetesApi } from './kubernetes-api';
+import { LAUNCH_LABEL, tokenSecret, workerJob } from './kubernetes-job';
+import { findJobObstacle } from './kubernetes-obstacle';
+
+const REMOVAL_SECONDS = 60;
+const POLL_MS = 250;
+
+async function removeJob(api: KubernetesApi, name: string): Promise<void> {
+  await api.deleteJob(name);
+  for (const deadlineMs = nowMs() + REMOVAL_SECONDS * 1000; await api.readJob(name); await sleep(POLL_MS)) {
+    if (nowMs() > deadlineMs) {
+      throw new Failure('job-left', `Job ${name} is still being deleted after ${REMOVAL_SECONDS} s.`);
+    }
+  }
+}
+
+async function findObstacle(api: KubernetesApi, name: string): Promise<Obstacle | null> {
+  try {
+    const [job, pods] = await Promise.all([api.readJob(name), api.listPods(`${LAUNCH_LABEL}=${name}`)]);
+    return job ? findJobObstacle(job, pods) : { message: `Someone has deleted Job ${name}.`, isFinal: true };
+  } catch (error) {
+    // The workers may come all the same.
+    return { message: messageOf(error), isFinal: false };
+  }
+}
+
+/** One Indexed Job, with the token in a Secret. `deadlineSeconds` ends a Job that has lost its runner. */
+export function kubernetesLauncher(
+  config: KubernetesConfig,
+  { runId, deadlineSeconds }: { runId: string; deadlineSeconds: number },
+): Launcher {
+  return {
+    keepsWorkers: false,
+    async launch(count, invitation) {
+      const { runnerUrl } = invitation;
+      const api = await connectToKubernetes(config);
+      const name = `kafka-headroom-${runId}-${randomBytes(3).toString('hex')}`;
+      try {
+        const job = await api.createJob(workerJob(config, { name, count, deadlineSeconds, runnerUrl }));
+        await api.createSecret(tokenSecret(job, invitation));
+      } catch (error) {
+        // Also when creating the Job failed: it may have been only the answer that was lost.
+        await removeJob(api, name).catch(() => undefined);
+        throw error;
+      }
+      return { obstacle: () => findObstacle(api, name), end: () => removeJob(api, name) };
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openStore } from '../../src/runner/store/store';
+import { secretsOf } from '../../src/runner/worker/protocol';
+import { Fleet } from '../../src/runner/workers/fleet';
+import { LOOPBACK_GATE } from '../../src/runner/workers/gate';
+import { FleetGenerator } from '../../src/runner/workers/generator';
+import { tempFolder } from '../support/cli';
+import { loadSpec } from '../support/load';
+import { startSink } from '../support/sink';
+import { type Figure, under } from './figures';
+import { bundle } from './rig';
+
+const WORKERS = 200;
+const BROKERS = 200;
+const GROUPS = ['a', 'b', 'c', 'd', 'e'];
+const TRIALS = 3;
+/** Those of the quick profile, which has the most starts and observations for its time. */
+const [WARM_UP_MS, OBSERVATION_MS] = [3000, 8000];
+
+export async function benchWorkers(): Promise<Figure[]> {
+  const sink = await startSink({ brokers: BROKERS });
+  const entry = bundle('tests/bench/clients/simulated-workers.ts');
+  let printed!: Promise<unknown>;
+  const fleet = new Fleet({
+    ...{ count: WORKERS, mostCount: WORKERS, startSeconds: 60, log: console.error, waiting() {} },
+    address: async () => LOOPBACK_GATE,
+    launcher: {
+      keepsWorkers: false,
+      async launch(count, invitation) {
+        const child = spawn(process.execPath, [entry, invitation.runnerUrl, String(count)], {
+          env: secretsOf(invitation),
+          stdio: ['ignore', 'pipe', 'inherit'],
+        });
+        printed = json(child.stdout);
+        return { obstacle: async () => null, end: async () => void (await printed) };
+      },
+    },
+  });
+  const generator = new FleetGenerator(fleet);
+  const store = openStore(tempFolder());
+  store.db.pragma('foreign_keys = OFF');
+  await fleet.muster();
+
+  const [cpuAtStart, startMs] = [process.cpuUsage(), performance.now()];
+  const listing = setInterval(() => store.workers.set('run', fleet.rows()), 1000);
+  let missing = 0;
+  for (let trial = 0; trial < TRIALS; trial++) {
+    const load = await generator.start(loadSpec(sink.bootstrap.slice(0, 1), { groups: GROUPS }));
+    // As often as a trial asks.
+    const asking = setInterval(() => load.progress(), 125);
+    await sleep(WARM_UP_MS);
+    load.beginObservation();
+    await sleep(OBSERVATION_MS);
+    missing += (await load.endObservation()).missingWorkers;
+    clearInterval(asking);
+    await load.stop();
+  }
+  const { user, system } = process.cpuUsage(cpuAtStart);
+  const cores = (user + system) / 1000 / (performance.now() - startMs);
+  clearInterval(listing);
+  await fleet.close();
+  store.close();
+  sink.stop();
+
+  const beginningsMs = (await printed) as number[];
+  const spreadsMs = Array.from({ length: TRIALS }, (_, trial) => {
+    const ofTrial = beginningsMs.slice(trial * WORKERS, (trial + 1) * WORKERS);
+    return ofTrial.length === WORKERS ? Math.max(...ofTrial) - Math.min(...ofTrial) : NaN;
+  });
+  return [
+    under(`First to last start of ${WORKERS} workers, worst of ${TRIALS}`, Math.max(...spreadsMs), 100, ' ms'),
+    under("The runner's processor time", cores, 0.25, ' cores'),
+    under('Workers taken for missing', missing, 1, ''),
+  ];
+}

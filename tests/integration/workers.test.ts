@@ -1,0 +1,161 @@
+import { once } from 'node:events';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket } from 'ws';
+import { manualLauncher, readWorkerCommand } from '../../src/runner/launchers/manual';
+import { readPayloadFile } from '../../src/runner/load/batches/payload-file';
+import { TOKEN_VARIABLE } from '../../src/runner/worker/protocol';
+import { Fleet } from '../../src/runner/workers/fleet';
+import { LOOPBACK_GATE } from '../../src/runner/workers/gate';
+import { FleetGenerator } from '../../src/runner/workers/generator';
+import { makeCertificate } from '../support/certificate';
+import { spawnCli, tempFolder } from '../support/cli';
+import { delivery, loadSpec, observe, until } from '../support/load';
+import { startSink } from '../support/sink';
+
+const STRAINED = { causes: ['generator-limited'] };
+
+let sink, fleet, generator, dataDir, logged;
+
+beforeEach(async () => (sink = await startSink({ brokers: 3 })));
+afterEach(async () => {
+  await fleet?.close();
+  sink.stop();
+});
+
+/** A fleet that waits for workers started by hand. `mustered` settles when they have come, or have not. */
+async function invite({ tls, ...options } = {}) {
+  [dataDir, logged] = [tempFolder(), []];
+  fleet = new Fleet({
+    ...{ count: 1, mostCount: 1, startSeconds: 60, log: (text) => logged.push(text), waiting() {} },
+    launcher: manualLauncher({ dataDir, runId: 'run' }),
+    address: async () => ({ ...LOOPBACK_GATE, tls }),
+    ...options,
+  });
+  generator = new FleetGenerator(fleet);
+  const mustered = fleet.muster();
+  mustered.catch(() => undefined);
+  await until(() => readWorkerCommand(dataDir, 'run'));
+  const [, token, url] = /=(\w+) kafka-headroom worker --runner (\S+)/.exec(readWorkerCommand(dataDir, 'run'));
+  const startWorker = (env = {}, ...flags) =>
+    spawnCli(['worker', '--runner', url, ...flags], { env: { [TOKEN_VARIABLE]: token, ...env } });
+  return { mustered, token, url, startWorker };
+}
+
+test('workers get equal shares whatever their clocks say, and end with the run', async () => {
+  const { startWorker } = await invite({ count: 3, mostCount: 3 });
+  const wrongClock = join(dataDir, 'clock.js');
+  writeFileSync(wrongClock, 'const now = Date.now; Date.now = () => now() + 3600_000;');
+  const workers = [startWorker(), startWorker(), startWorker({ NODE_OPTIONS: `--require ${wrongClock}` })];
+  await until(() => fleet.rows().length === 3);
+  // Four producers do not divide by three workers, but their twelve connections do.
+  const load = await generator.start(loadSpec(sink.bootstrap, { producerMessagesPerSecond: 1500 }));
+  const observation = await observe(load, 3);
+
+  delivery(observation).forEach((share) => expect(share).toBeCloseTo(1, 1));
+  expect(observation.latency.p50Ms).toBeLessThan(1000);
+  expect(fleet.rows().map(({ state, bytesPerSecond }) => [state, bytesPerSecond / 2e6])).toEqual(
+    workers.map(() => ['loading', expect.closeTo(1, 0.5)]),
+  );
+  expect((await load.stop()).acknowledgedMessages).toBe(sink.receivedMessages);
+  expect(statSync(join(dataDir, 'invitations/run')).mode & 0o777).toBe(0o600);
+
+  await fleet.close();
+  expect((await Promise.all(workers.map(({ done }) => done))).map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);
+  expect(readWorkerCommand(dataDir, 'run')).toBeNull();
+});
+
+test('a wrong token, another protocol and one worker too many are refused with the reason', async () => {
+  const { mustered, token, url, startWorker } = await invite();
+  expect(await startWorker({ [TOKEN_VARIABLE]: 'of-another-run' }).done).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/refused this worker.*The token is wrong/),
+  });
+
+  const newer = new WebSocket(`${url}?protocol=2`, { headers: { authorization: `Bearer ${token}` } });
+  const [, response] = await once(newer, 'unexpected-response');
+  expect(String((await response.toArray())[0])).toMatch(/speaks protocol 2, and the runner 1\. Use the same release/);
+
+  startWorker();
+  await mustered;
+  expect((await startWorker().done).stderr).toContain('The run has all the workers');
+  expect(logged).toHaveLength(3);
+  expect(logged.join()).not.toContain(token);
+});
+
+test('a worker without a token, or with a bad address, is told what to give', async () => {
+  const start = (url, token) => spawnCli(['worker', '--runner', url], { env: { [TOKEN_VARIABLE]: token } }).done;
+  expect(await start('ws://127.0.0.1:1', '')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Set KAFKA'),
+  });
+  expect(await start('runner:9465', 'x')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('such as ws://'),
+  });
+});
+
+test('with TLS, a worker trusts only the runner that its certificates vouch for', async () => {
+  const { cert, key, certFile } = makeCertificate(tempFolder());
+  const { mustered, url, startWorker } = await invite({ tls: { cert, key, ca: cert } });
+  expect(url).toMatch(/^wss:/);
+  expect(await startWorker().done).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/self.signed/) });
+
+  startWorker({}, '--ca-file', certFile);
+  await mustered;
+  const load = await generator.start(loadSpec(sink.bootstrap));
+  await until(() => load.progress().acknowledgedMessages > 0);
+  expect((await load.stop()).acknowledgedMessages).toBe(sink.receivedMessages);
+});
+
+test('a payload file reaches a worker that cannot read it', async () => {
+  const { mustered, token, url } = await invite();
+  const path = join(dataDir, 'samples.txt');
+  writeFileSync(path, 'one sample\nanother\n');
+  // A relative path names the file here, and nothing in the worker's folder.
+  const payload = { ...(await readPayloadFile(path)), path: relative('.', path) };
+  const cwd = join(dataDir, 'else/where/'.repeat(5));
+  mkdirSync(cwd, { recursive: true });
+  spawnCli(['worker', '--runner', url], { cwd, env: { [TOKEN_VARIABLE]: token } });
+  await mustered;
+
+  const load = await generator.start(loadSpec(sink.bootstrap, { workload: { payload } }));
+  await until(() => sink.receivedMessages > 0);
+  expect((await load.stop()).acknowledgedMessages).toBe(sink.receivedMessages);
+});
+
+test('workers that do not come are a failure by the deadline', async () => {
+  const { mustered, startWorker } = await invite({ count: 2, mostCount: 2, startSeconds: 4 });
+  startWorker();
+  await expect(mustered).rejects.toThrow(/^1 of 2 workers came within 4 s.*runs invite run/);
+});
+
+test('a run adds workers up to its maximum, and goes on with those that it has if no more come', async () => {
+  const { mustered, startWorker } = await invite({ mostCount: 3, startSeconds: 4 });
+  const first = startWorker();
+  await mustered;
+  expect(fleet.growAfter({ causes: ['quota'] })).toBe(false);
+
+  expect(fleet.growAfter(STRAINED)).toBe(true);
+  const grown = fleet.muster();
+  await sleep(100);
+  startWorker();
+  expect((await grown).map(({ pid }) => pid)).toEqual([first.child.pid, expect.any(Number)]);
+
+  expect(fleet.growAfter(STRAINED)).toBe(true);
+  expect(await fleet.muster()).toHaveLength(2);
+  expect(logged.at(-1)).toMatch(/goes on with 2\. 2 of 3 workers came/);
+  expect(fleet.growAfter(STRAINED)).toBe(false);
+});
+
+test('Ctrl-C ends a worker, and the runner misses it', async () => {
+  const { mustered, startWorker } = await invite();
+  const worker = startWorker();
+  await mustered;
+  const load = await generator.start(loadSpec(sink.bootstrap));
+  worker.child.kill('SIGINT');
+  expect((await worker.done).exitCode).toBe(0);
+  expect((await observe(load, 0.3)).missingWorkers).toBe(1);
+  expect(fleet.rows()).toMatchObject([{ state: 'missing' }]);
+});

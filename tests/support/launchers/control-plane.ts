@@ -1,0 +1,107 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { request } from 'node:https';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { cachedFolder } from '../../../src/lab/cache';
+import { LOOPBACK, portPicker } from '../../../src/lab/ports';
+import { runOrThrow } from '../../../src/lab/run-program';
+import { makeCertificate } from '../certificate';
+import { eventually } from '../eventually';
+import { Servers } from './servers';
+
+const VERSION = '1.34.3';
+
+async function installKubernetes(): Promise<string> {
+  const folder = await cachedFolder(`kubernetes-${VERSION}`, (draft) => {
+    const conda = ['micromamba', 'mamba', 'conda'].find((name) => spawnSync(name, ['--version']).status === 0);
+    if (!conda) {
+      throw new Error('Kubernetes comes from conda-forge. Put micromamba, mamba or conda on the PATH.');
+    }
+    console.error(`Installing Kubernetes ${VERSION} and etcd from conda-forge (once).`);
+    const from = ['--override-channels', '--channel', 'conda-forge'];
+    const args = ['create', '--yes', '--prefix', join(draft, 'env'), ...from, `kubernetes-server=${VERSION}`, 'etcd'];
+    return runOrThrow('Could not install Kubernetes.', conda, args);
+  });
+  return join(folder, 'env/bin');
+}
+
+export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
+
+/** etcd, the API server with RBAC, the controller manager and the scheduler, on loopback. There is no kubelet. */
+export async function startControlPlane() {
+  const bin = await installKubernetes();
+  const folder = mkdtempSync(join(tmpdir(), 'kafka-headroom-kubernetes-'));
+  const [servers, pickPort] = [new Servers(), portPicker()];
+  const [etcd, peer] = [`http://${LOOPBACK}:${await pickPort()}`, `http://${LOOPBACK}:${await pickPort()}`];
+  const port = await pickPort();
+  const server = `https://${LOOPBACK}:${port}`;
+  const { certFile, keyFile, cert } = makeCertificate(folder);
+  const adminToken = randomUUID();
+  const file = (name: string, text: string) => (writeFileSync(join(folder, name), text), join(folder, name));
+  const start = (program: string, flags: Record<string, string | number | boolean>) =>
+    servers.start(
+      join(bin, program),
+      Object.entries(flags).map(([name, value]) => `--${name}=${value}`),
+    );
+
+  const kubeconfig = (token: string, namespace = 'default') =>
+    file(
+      `kubeconfig-${randomUUID()}`,
+      JSON.stringify({
+        ...{ apiVersion: 'v1', kind: 'Config', 'current-context': 'lab' },
+        clusters: [{ name: 'lab', cluster: { server, 'certificate-authority': certFile } }],
+        users: [{ name: 'lab', user: { token } }],
+        contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab', namespace } }],
+      }),
+    );
+  /** As an administrator. A PATCH is a merge patch. */
+  const call = (method: string, path: string, body?: object) =>
+    new Promise<ReturnType<typeof JSON.parse>>((resolve, reject) => {
+      const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+      const headers = { authorization: `Bearer ${adminToken}`, 'content-type': type };
+      request(server + path, { method, headers, ca: cert }, async (response) => {
+        const reply = await json(response).catch(() => null);
+        return response.statusCode! < 300 ? resolve(reply) : reject(new Error(`${path}: ${JSON.stringify(reply)}`));
+      })
+        .on('error', reject)
+        .end(JSON.stringify(body));
+    });
+
+  start('etcd', {
+    ...{ 'data-dir': join(folder, 'etcd'), 'listen-client-urls': etcd, 'advertise-client-urls': etcd },
+    ...{ 'listen-peer-urls': peer, 'initial-advertise-peer-urls': peer, 'initial-cluster': `default=${peer}` },
+  });
+  start('kube-apiserver', {
+    ...{ 'etcd-servers': etcd, 'bind-address': LOOPBACK, 'advertise-address': LOOPBACK, 'secure-port': port },
+    ...{ 'tls-cert-file': certFile, 'tls-private-key-file': keyFile, 'endpoint-reconciler-type': 'none' },
+    'token-auth-file': file('tokens.csv', `${adminToken},admin,admin,system:masters\n`),
+    'authorization-mode': 'RBAC',
+    'service-account-issuer': server,
+    'service-account-key-file': keyFile,
+    'service-account-signing-key-file': keyFile,
+    'service-cluster-ip-range': '10.255.0.0/24',
+    // Nothing here would lift the taint that this gives each new node.
+    'disable-admission-plugins': 'TaintNodesByCondition',
+    // The strictest reading of who may set an owner.
+    'enable-admission-plugins': 'OwnerReferencesPermissionEnforcement',
+  });
+  await eventually(() => call('GET', '/readyz'));
+  const client = { kubeconfig: kubeconfig(adminToken), 'leader-elect': false, 'secure-port': 0 };
+  start('kube-controller-manager', {
+    ...client,
+    controllers: 'job,garbagecollector,serviceaccount,ttl-after-finished',
+  });
+  start('kube-scheduler', client);
+
+  return {
+    call,
+    kubeconfig,
+    async stop() {
+      await servers.stop();
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { spawn } from 'node:child_process';
+import { Followed } from '../../../src/runner/launchers/followed';
+
+/** Servers that a test starts, each in a process group of its own so that its children end with it. */
+export class Servers {
+  private readonly started: Followed[] = [];
+
+  constructor() {
+    process.once('exit', () => this.kill());
+  }
+
+  start(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Followed {
+    const child = spawn(program, args, { env: { ...process.env, ...env }, detached: true, stdio: 'pipe' });
+    this.started.push(new Followed(child));
+    return this.started.at(-1)!;
+  }
+
+  async stop(): Promise<void> {
+    const ended = this.started.map((server) => server.ended);
+    this.kill();
+    await Promise.all(ended);
+  }
+
+  private kill(): void {
+    for (const { child, ending } of this.started.splice(0)) {
+      if (ending === null) {
+        process.kill(-child.pid!, 'SIGKILL');
+      }
+    }
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
