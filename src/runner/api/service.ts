@@ -3,11 +3,12 @@ import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { Failure, messageOf } from '../../core/failure';
 import { keepForecasting } from '../answers/forecast-loop';
+import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watch/cluster-watcher';
 import { keepWatching } from '../watch/watch-loop';
-import { accessFor, type ListenAddress } from './access';
+import { accessFor } from './access';
 import { Launcher } from './launcher';
 import { createServer } from './server';
 

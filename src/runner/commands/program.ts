@@ -11,6 +11,7 @@ import { registerRules } from './rules';
 import { registerRuns } from './runs';
 import { registerServe } from './serve';
 import { registerResume, registerSearch } from './search';
+import { registerWorker } from './worker';
 
 /** After a failure, a connection that was left open must not keep the command from ending. */
 const EXIT_GRACE_MS = 2000;
@@ -46,6 +47,7 @@ function createProgram(): Command {
   registerAnswers(program);
   registerServe(program);
   registerRules(program);
+  registerWorker(program);
   return program;
 }
 

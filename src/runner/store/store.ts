@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { Failure, messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
@@ -10,6 +10,7 @@ import { LimitStore } from './limits';
 import { migrate, pendingMigrations } from './migrations';
 import { PeakStore } from './peaks';
 import { RunStore } from './runs';
+import { WorkerStore } from './workers';
 
 const BUSY_TIMEOUT_MS = 10_000;
 
@@ -20,6 +21,8 @@ export interface Store {
   annotations: AnnotationStore;
   history: HistoryStore;
   peaks: PeakStore;
+  workers: WorkerStore;
+  dataDir: string;
   db: Database;
   close(): void;
 }
@@ -56,6 +59,8 @@ function prepare(db: Database): Store {
     annotations: new AnnotationStore(db),
     history: new HistoryStore(db),
     peaks: new PeakStore(db),
+    workers: new WorkerStore(db),
+    dataDir: dirname(db.name),
     db,
     close: () => void db.close(),
   };
