@@ -5,6 +5,7 @@ import { AlertsPage } from './alerts/alerts-page';
 import { QueriesProvider } from './api/queries-provider';
 import { ClusterPage } from './cluster/cluster-page';
 import { ClustersPage } from './clusters/clusters-page';
+import { ComparePage } from './compare/compare-page';
 import { Empty } from './components/empty';
 import { BannerSlot, Page } from './components/page';
 import { WelcomePage } from './configuration/welcome-page';
@@ -50,6 +51,7 @@ export function App({ meta }: AppRootProps<AppSettings>) {
           <Route path="clusters/:name?" element={<ClusterOrClusters />} />
           <Route path="new-test" element={<NewTestPage />} />
           <Route path="runs" element={<RunsPage />} />
+          <Route path="runs/compare" element={<ComparePage />} />
           <Route path="runs/:id" element={<RunOfAddress />} />
           <Route path="plan" element={<PlanPage />} />
           <Route path="alerts" element={<AlertsPage />} />

@@ -21,6 +21,8 @@ export const links = {
   newTest: (query?: Query) => link(`${APP}/new-test`, query),
   runs: (query?: Query) => link(`${APP}/runs`, query),
   run: (id: string) => link(`${APP}/runs/${encodeURIComponent(id)}`),
+  /** Under the runs, so that Grafana's menu and breadcrumbs place it there. */
+  compare: (query?: Query) => link(`${APP}/runs/compare`, query),
   plan: (query?: Query) => link(`${APP}/plan`, query),
   alerts: () => link(`${APP}/alerts`),
   configuration: () => link(`/plugins/${PLUGIN_ID}`, { page: 'configuration' }),

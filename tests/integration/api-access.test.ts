@@ -44,6 +44,7 @@ const CASES = {
   sizing: ['Viewer', { cluster, bytesPerSecond: 1e9, messageBytes: 1000 }, 200],
   forecast: ['Viewer', { cluster }, 200],
   drift: ['Viewer', { cluster }, 200],
+  comparison: ['Viewer', { limits: '1,1' }, 200],
 };
 const MAY = { None: [], Viewer: ['Viewer'], Editor: ['Viewer', 'Editor'], Admin: ['Viewer', 'Editor', 'Admin'] };
 

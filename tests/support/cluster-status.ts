@@ -74,6 +74,7 @@ export function clusterStatus(changes: Partial<ClusterDetail> = {}): ClusterDeta
     hasLimit: limit !== null,
     limitAgeSeconds: null,
     limitId: null,
+    nextRetestAt: null,
     loadRefusal: 'It is only watched.',
     ...changes,
   };

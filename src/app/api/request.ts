@@ -27,6 +27,7 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   sizing: 'brokers',
   forecast: 'peaks',
   drift: 'traits',
+  comparison: 'parts',
 };
 
 /** Any request to Grafana's server. It rejects with Grafana's `{ status, data }`, or with a TimeoutError. */

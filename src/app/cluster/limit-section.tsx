@@ -60,6 +60,7 @@ export function LimitSection({ cluster }: { cluster: ClusterDetail }) {
           ['Profile', limit.profile],
           ['Measured', dateOf(limit.measuredAt)],
           ['Accepted', dateOf(limit.acceptedAt)],
+          ['Next retest', dateOf(cluster.nextRetestAt ?? undefined)],
         ]}
       />
       <LimitNotes limit={limit} />

@@ -8,6 +8,7 @@ export const DONE: Record<AuditEvent['action'], string> = {
   accept: 'Accepted',
   import: 'Imported',
   export: 'Exported',
+  skip: 'Skipped a retest',
 };
 
 /** Where it is plain what it was done to. */

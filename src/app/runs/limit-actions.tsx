@@ -1,4 +1,4 @@
-import { Button, Modal, Stack, Text } from '@grafana/ui';
+import { Button, LinkButton, Modal, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import type { LimitRow } from '../../core/api/replies';
 import { awaitsAcceptance } from '../../core/limit/utilization';
@@ -7,6 +7,7 @@ import { saveFile } from '../api/save-file';
 import { useAction } from '../api/use-action';
 import { FailureAlert } from '../components/failure-alert';
 import { RoleButton } from '../components/role-button';
+import { links } from '../links';
 
 type Change = 'Activate' | 'Accept';
 
@@ -57,6 +58,9 @@ export function LimitActions({ row }: { row: LimitRow }) {
         <Button variant="secondary" size="sm" icon="download-alt" onClick={() => exporting.run()}>
           Export
         </Button>
+        <LinkButton variant="secondary" size="sm" icon="columns" href={links.compare({ limits: row.id })}>
+          Compare
+        </LinkButton>
       </Stack>
       {exporting.failure && <FailureAlert title="The limit was not exported" failure={exporting.failure} />}
       {asking && <ChangeDialog change={asking} row={row} onClose={() => setAsking(null)} />}

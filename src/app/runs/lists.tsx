@@ -99,7 +99,11 @@ const EVENT_COLUMNS: Array<DataColumn<AuditEvent>> = [
     cell: ({ action, runId, limitId, detail }) => (
       <>
         {DONE[action]}{' '}
-        {runId === null ? `limit ${limitId}` : <TextLink href={links.run(runId)}>{`run ${runId}`}</TextLink>}
+        {runId === null ? (
+          limitId !== null && `limit ${limitId}`
+        ) : (
+          <TextLink href={links.run(runId)}>{`run ${runId}`}</TextLink>
+        )}
         {detail && ` (${detail})`}
       </>
     ),

@@ -1,4 +1,4 @@
-import { Box, Tab, TabsBar } from '@grafana/ui';
+import { Box, LinkButton, Tab, TabsBar } from '@grafana/ui';
 import { useRunner } from '../api/polling';
 import { ClusterPicker } from '../components/cluster-picker';
 import { Page } from '../components/page';
@@ -27,6 +27,9 @@ export function RunsPage() {
   const clusters = (fleet?.clusters ?? []).map(({ name }) => ({ name })).sort((a, b) => a.name.localeCompare(b.name));
   const actions = (
     <>
+      <LinkButton variant="secondary" icon="columns" href={links.compare()}>
+        Compare limits
+      </LinkButton>
       <ImportButton clusters={clusters} cluster={cluster} />
       <RoleButton least="Editor" icon="plus" onClick={() => goTo(links.newTest({ cluster }))}>
         New test

@@ -1,4 +1,6 @@
 /** What the routes of the planning answers add to the answers themselves, so that a page can draw them. */
+import type { Comparison } from '../compare/compare';
+import type { Gate } from '../compare/gate';
 import type { Forecast } from '../forecast/forecast';
 import type { Drift } from '../likeness/drift';
 import type { Limit } from '../limit/limit';
@@ -14,4 +16,9 @@ export interface ForecastReply extends Forecast {
 export interface DriftReply extends Drift {
   /** Where a search would renew the limit. Null if that cluster may not be loaded. */
   testCluster: string | null;
+}
+
+export interface ComparisonReply extends Comparison {
+  /** Null unless `failBelow` was given. */
+  gate: Gate | null;
 }

@@ -1,5 +1,6 @@
 /** What the routes of the planning answers take. All are GETs, so a list is its items with commas between them. */
 import { z } from 'zod';
+import { MOST_COMPARED } from '../compare/compare';
 import { sizingShape } from '../sizing/order';
 import { ofClusterSchema } from './requests';
 
@@ -16,3 +17,9 @@ export const canLoseSchema = ofClusterSchema.extend({
 });
 
 export const sizingSchema = ofClusterSchema.extend(sizingShape);
+
+export const comparisonSchema = z.strictObject({
+  /** The ids of stored limits or of the runs that found them, the baseline first. */
+  limits: list(2, MOST_COMPARED),
+  failBelow: z.coerce.number<number>().gt(0).max(1).optional(),
+});

@@ -68,6 +68,8 @@ export interface Clusters {
 export interface ClusterDetail extends ClusterStatus, ClusterFacts {
   /** The stored limit that it is judged by. Null for a limit file, or none. */
   limitId: number | null;
+  /** On the cluster that it takes its limit from. Null without a schedule. */
+  nextRetestAt: string | null;
 }
 
 /** One step of time. All figures are null in a gap, so lines must break there. */
@@ -202,7 +204,8 @@ export interface AuditEvent {
   at: string;
   /** A Grafana login, "NAME (token)", user@host on the command line, or "search RUN" for what a search did itself. */
   by: string;
-  action: 'start' | 'stop' | 'resume' | 'activate' | 'accept' | 'import' | 'export';
+  /** `skip`: a scheduled retest did not start. */
+  action: 'start' | 'stop' | 'resume' | 'activate' | 'accept' | 'import' | 'export' | 'skip';
   cluster: string;
   runId: string | null;
   limitId: number | null;

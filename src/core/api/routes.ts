@@ -49,6 +49,7 @@ export const ROUTES = {
   sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
   drift:         { method: 'GET',  path: 'drift',               role: 'Viewer', input: request.ofClusterSchema },
+  comparison:    { method: 'GET',  path: 'comparison',          role: 'Viewer', input: question.comparisonSchema },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -82,6 +83,7 @@ export interface Replies {
   sizing: answer.SizingReply;
   forecast: answer.ForecastReply;
   drift: answer.DriftReply;
+  comparison: answer.ComparisonReply;
 }
 
 type Fields<Name extends RouteName> = z.input<(typeof ROUTES)[Name]['input']>;

@@ -1,16 +1,10 @@
 import { statSync } from 'node:fs';
+import type { NamedLimit } from '../../core/compare/compare';
 import { Failure, messageOf, UsageError } from '../../core/failure';
-import type { Limit } from '../../core/limit/limit';
 import type { Config } from '../config/schema';
 import { readLimitFile } from '../limits/limit-file';
 import { resolveLimit } from '../limits/resolve';
 import type { Store } from '../store/store';
-
-export interface NamedLimit {
-  /** For people. */
-  name: string;
-  limit: Limit;
-}
 
 /** By its id, or by that of the run that found it. */
 export function findStoredLimit({ limits }: Store, reference: string): NamedLimit | undefined {

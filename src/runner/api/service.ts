@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { Failure, messageOf } from '../../core/failure';
 import { keepForecasting } from '../answers/forecast-loop';
+import { scheduleRetests } from '../answers/retests';
 import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
@@ -39,10 +40,11 @@ export async function startService(
   }
 
   const stopping = new AbortController();
-  setMaxListeners(watchers.size + 2, stopping.signal);
+  setMaxListeners(2 * watchers.size + 2, stopping.signal);
   const loops = [...watchers.values()].map((watcher, index) => keepWatching(watcher, index, log, stopping.signal));
   // Never awaited: a stop must not wait for Prometheus.
   void keepForecasting([...watchers.values()], stopping.signal);
+  config.clusters.forEach((cluster) => scheduleRetests(cluster, { launcher, store, log }, stopping.signal));
   const { address, family, port } = server.server.address() as AddressInfo;
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { registerCanLose } from './can-lose';
+import { registerCompare } from './compare';
 import { registerDrift } from './drift';
 import { registerForecast } from './forecast';
 import { registerPlan } from './plan';
@@ -10,4 +11,5 @@ export function registerAnswers(program: Command): void {
   registerPlan(program);
   registerForecast(program);
   registerDrift(program);
+  registerCompare(program);
 }

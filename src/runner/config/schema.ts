@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { thresholdsSchema } from '../../core/congestion';
 import { bytesPerSecondSchema, bytesSchema, secondsSchema } from './quantities';
+import { retestSchema } from './retest-schema';
 import { clusterWatchShape, topLevelWatchShape } from './watch-schema';
 import { workersSchema } from './workers-schema';
 
@@ -86,6 +87,7 @@ function clusterSchema(folder: string) {
     thresholds: thresholdsSchema.prefault({}),
     caps: z.preprocess(blanksAsNull, capsSchema).prefault({}),
     workers: workersSchema(pathSchema(folder)).prefault({}),
+    retest: retestSchema.optional(),
     ...clusterWatchShape(pathSchema(folder)),
   });
 }
@@ -119,6 +121,10 @@ function clustersSchema(folder: string) {
       context.addIssue({ code: 'custom', message: 'must name at least one cluster' });
     }
     for (const cluster of clusters.values()) {
+      if (cluster.retest && (!cluster.bootstrap || cluster.allowLoadTests === undefined)) {
+        const message = 'loads the cluster, so it needs "bootstrap" and "allowLoadTests"';
+        context.addIssue({ code: 'custom', message, path: [cluster.name, 'retest'] });
+      }
       const message = limitSourceProblem(clusters, cluster);
       if (message !== undefined) {
         context.addIssue({ code: 'custom', message, path: [cluster.name, 'limit', 'from'] });

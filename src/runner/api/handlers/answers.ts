@@ -1,13 +1,17 @@
+import { compareLimits } from '../../../core/compare/compare';
+import { judgeGate } from '../../../core/compare/gate';
+import { Failure } from '../../../core/failure';
 import { isDue } from '../../../core/forecast/forecast';
 import { findDrift } from '../../../core/likeness/drift';
 import { canLose } from '../../../core/loss/can-lose';
 import { dayOf } from '../../../core/peaks/peak';
 import { sizeCluster } from '../../../core/sizing/sizing';
+import { findStoredLimit } from '../../answers/find-limit';
 import { testClusterFor } from '../../answers/test-cluster';
 import { nowMs } from '../../clock';
 import { type Handlers, watcherOf } from './contract';
 
-export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift'> = {
+export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift' | 'comparison'> = {
   async canLose(call, { cluster, ...choice }) {
     const watcher = watcherOf(call, cluster);
     const assignment = await watcher.assignment();
@@ -43,5 +47,17 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift
       ...findDrift(watcher.current(), watcher.cluster.setup),
       testCluster: testClusterFor(call.config, cluster),
     };
+  },
+
+  comparison({ store }, { limits, failBelow }) {
+    const named = limits.map((reference) => {
+      const found = findStoredLimit(store(), reference);
+      if (!found) {
+        throw new Failure('unknown-limit', `There is no limit "${reference}".`);
+      }
+      return found;
+    });
+    const comparison = compareLimits(named);
+    return { ...comparison, gate: failBelow === undefined ? null : judgeGate(comparison, failBelow) };
   },
 };

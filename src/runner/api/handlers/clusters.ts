@@ -6,6 +6,7 @@ import { brokersItCanLose, countRunning } from '../../../core/watch/broker-loss'
 import { limitAgeSeconds } from '../../../core/watch/limit-fit';
 import { namingTitlesOf, worstFirst } from '../../../core/watch/views';
 import { nowMs } from '../../clock';
+import { nextRetestMs } from '../../config/retest-schema';
 import { historyFromStore } from '../../history/from-store';
 import { readHistory } from '../../history/read';
 import { limitOwner } from '../../limits/resolve';
@@ -51,6 +52,12 @@ function limitIdOf({ config, store }: Call, name: string): number | null {
   return owner.limit ? null : withoutStore(null, () => store().limits.active(owner.name)?.id ?? null);
 }
 
+function nextRetestOf({ config }: Call, name: string): string | null {
+  const { retest } = limitOwner(config, name);
+  const atMs = retest ? nextRetestMs(retest, Date.now()) : null;
+  return atMs === null ? null : new Date(atMs).toISOString();
+}
+
 export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history' | 'findings'> = {
   me({ caller, needsToken, watchers }) {
     const { name, role } = caller;
@@ -70,7 +77,12 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
 
   cluster(call, { cluster }) {
     const watcher = watcherOf(call, cluster);
-    return { ...watcher.status(), ...factsOf(watcher), limitId: limitIdOf(call, cluster) };
+    return {
+      ...watcher.status(),
+      ...factsOf(watcher),
+      limitId: limitIdOf(call, cluster),
+      nextRetestAt: nextRetestOf(call, cluster),
+    };
   },
 
   history: (call, { cluster, ...range }) =>

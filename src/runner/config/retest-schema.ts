@@ -1,0 +1,54 @@
+import { Cron } from 'croner';
+import { z } from 'zod';
+import { MOST_MESSAGE_BYTES, MOST_SIZES } from '../../core/api/run-order';
+import { messageOf } from '../../core/failure';
+import { PROFILE_NAMES } from '../../core/limit/limit';
+import { bytesSchema } from './quantities';
+
+const EXAMPLE = 'five cron fields in quotes, such as "0 3 * * SUN"';
+
+/** The first time after `afterMs`, on the wall clock. Null if there is none. */
+export function nextRetestMs({ schedule, timezone }: { schedule: string; timezone: string }, afterMs: number) {
+  return new Cron(schedule, { timezone, mode: '5-part' }).nextRun(new Date(afterMs))?.getTime() ?? null;
+}
+
+function isTimezone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en-US', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+function complaintAbout(schedule: string): string | undefined {
+  // The library would also take a sixth field for seconds, and a date.
+  if (!/^(@\w+|[^\s:]+(\s+[^\s:]+){4})$/.test(schedule)) {
+    return `must be ${EXAMPLE}`;
+  }
+  try {
+    return nextRetestMs({ schedule, timezone: 'UTC' }, Date.now()) === null ? 'never comes' : undefined;
+  } catch (error) {
+    return `is not valid: ${messageOf(error).replace(/^CronPattern: |\.$/g, '')}`;
+  }
+}
+
+export const retestSchema = z
+  .strictObject({
+    schedule: z
+      .string(`must be ${EXAMPLE}`)
+      .trim()
+      .superRefine((schedule, context) => {
+        const message = complaintAbout(schedule);
+        if (message !== undefined) {
+          context.addIssue({ code: 'custom', message });
+        }
+      }),
+    timezone: z.string().refine(isTimezone, 'must be a time zone, such as Europe/Berlin').default('UTC'),
+    sizes: z
+      .array(bytesSchema.pipe(z.number().min(1).max(MOST_MESSAGE_BYTES)))
+      .min(1)
+      .max(MOST_SIZES)
+      .optional(),
+    profile: z.enum(PROFILE_NAMES).optional(),
+  })
+  .transform(({ sizes, ...rest }) => ({ ...rest, sizesBytes: sizes }));
