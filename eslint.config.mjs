@@ -35,16 +35,16 @@ export default typescript.config(
   forbid(
     ['src/core/**/*.ts'],
     [...node, ...browser, 'kafkajs', 'kafkajs/*', ...folders('runner', 'app', 'charts', 'lab', 'preview')],
-    'core is pure: it imports no Node, React, Grafana or Kafka module, and no other part.'
+    'core is pure: it imports no Node, React, Grafana or Kafka module, and no other part.',
   ),
   forbid(
-    ['src/module.tsx', 'src/{app,charts,panel}/**/*.{ts,tsx}', 'src/preview/host/**/*.{ts,tsx}'],
+    ['src/module.tsx', 'src/{app,charts,panel,report}/**/*.{ts,tsx}', 'src/preview/host/**/*.{ts,tsx}'],
     [...node, 'kafkajs', ...folders('runner', 'lab')],
-    'Browser code reaches the runner only over HTTP.'
+    'Browser code reaches the runner only over HTTP.',
   ),
   forbid(
     ['src/runner/**/*.ts'],
-    ['@grafana/*', ...folders('app', 'lab', 'preview')],
-    'The runner ships without Grafana, the lab and the preview host.'
-  )
+    ['@grafana/*', ...folders('app', 'charts', 'lab', 'preview')],
+    'The runner ships without Grafana, the lab and the preview host.',
+  ),
 );

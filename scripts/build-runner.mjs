@@ -20,3 +20,15 @@ await copyFile('src/runner/launchers/spark-job.py', 'dist/runner/spark-job.py');
 const imported = metafile.outputs['dist/runner/worker.js'].imports.map(({ path }) => path);
 const packages = imported.filter((path) => !isBuiltin(path)).map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
 await writeFile('dist/runner/worker-packages.json', JSON.stringify([...new Set(packages)]));
+
+// The report draws with the app's charts. React is inside its bundle, and a plain theme stands in for Grafana's.
+await build({
+  entryPoints: { report: 'src/report/render.tsx' },
+  outdir: 'dist/runner',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  alias: { '@grafana/ui': './src/report/theme.ts' },
+  define: { 'process.env.NODE_ENV': '"production"' },
+  logLevel: 'warning',
+});

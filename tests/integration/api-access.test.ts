@@ -45,6 +45,7 @@ const CASES = {
   forecast: ['Viewer', { cluster }, 200],
   drift: ['Viewer', { cluster }, 200],
   comparison: ['Viewer', { limits: '1,1' }, 200],
+  runFile: ['Viewer', { id: 'r1' }, 200],
 };
 const MAY = { None: [], Viewer: ['Viewer'], Editor: ['Viewer', 'Editor'], Admin: ['Viewer', 'Editor', 'Admin'] };
 

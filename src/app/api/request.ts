@@ -28,6 +28,7 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   forecast: 'peaks',
   drift: 'traits',
   comparison: 'parts',
+  runFile: 'text',
 };
 
 /** Any request to Grafana's server. It rejects with Grafana's `{ status, data }`, or with a TimeoutError. */

@@ -1,8 +1,6 @@
-import { Button } from '@grafana/ui';
 import type { RunDetail } from '../../core/api/replies';
 import { useRunner } from '../api/polling';
 import { callRunner } from '../api/request';
-import { saveFile } from '../api/save-file';
 import { useAction } from '../api/use-action';
 import { FailureAlert } from '../components/failure-alert';
 import { Loaded } from '../components/loaded';
@@ -10,18 +8,16 @@ import { BannerSlot, Page } from '../components/page';
 import { RoleButton } from '../components/role-button';
 import { goTo, links } from '../links';
 import { RunningBanner } from '../running/running-banner';
+import { DownloadMenu } from './download-menu';
 import { NoSuchRun } from './no-such-run';
 import { ResumeButton } from './resume-button';
 import { RunView } from './run-view';
 import { nameOfRun } from './words';
 
 function Afterwards({ run }: { run: RunDetail }) {
-  const download = () => saveFile({ fileName: `run-${run.id}.json`, text: `${JSON.stringify(run, null, 2)}\n` });
   return (
     <>
-      <Button variant="secondary" icon="download-alt" onClick={download}>
-        Download
-      </Button>
+      <DownloadMenu id={run.id} />
       <RoleButton
         least="Editor"
         variant="secondary"

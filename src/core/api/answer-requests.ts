@@ -1,6 +1,7 @@
 /** What the routes of the planning answers take. All are GETs, so a list is its items with commas between them. */
 import { z } from 'zod';
 import { MOST_COMPARED } from '../compare/compare';
+import { RUN_FILE_FORMATS } from '../report/report';
 import { sizingShape } from '../sizing/order';
 import { ofClusterSchema } from './requests';
 
@@ -23,3 +24,5 @@ export const comparisonSchema = z.strictObject({
   limits: list(2, MOST_COMPARED),
   failBelow: z.coerce.number<number>().gt(0).max(1).optional(),
 });
+
+export const runFileSchema = z.strictObject({ format: z.enum(RUN_FILE_FORMATS).default('html') });

@@ -50,6 +50,7 @@ export const ROUTES = {
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
   drift:         { method: 'GET',  path: 'drift',               role: 'Viewer', input: request.ofClusterSchema },
   comparison:    { method: 'GET',  path: 'comparison',          role: 'Viewer', input: question.comparisonSchema },
+  runFile:       { method: 'GET',  path: 'runs/:id/file',       role: 'Viewer', input: question.runFileSchema },
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
@@ -84,6 +85,7 @@ export interface Replies {
   forecast: answer.ForecastReply;
   drift: answer.DriftReply;
   comparison: answer.ComparisonReply;
+  runFile: reply.Download;
 }
 
 type Fields<Name extends RouteName> = z.input<(typeof ROUTES)[Name]['input']>;

@@ -4,6 +4,7 @@ import { registerCompare } from './compare';
 import { registerDrift } from './drift';
 import { registerForecast } from './forecast';
 import { registerPlan } from './plan';
+import { registerReport } from './report';
 
 /** The commands that answer questions from a limit. None of them loads a cluster. */
 export function registerAnswers(program: Command): void {
@@ -12,4 +13,5 @@ export function registerAnswers(program: Command): void {
   registerForecast(program);
   registerDrift(program);
   registerCompare(program);
+  registerReport(program);
 }

@@ -42,7 +42,7 @@ function describeLeftovers(resources: Resource[]): string {
 }
 
 /** The run with this id, else the cluster's running or latest run. */
-function findRun({ config, store }: Context, idOrCluster: string): RunWithTrials {
+export function findRun({ config, store }: Context, idOrCluster: string): RunWithTrials {
   const { runs } = store();
   if (runs.get(idOrCluster) !== undefined || !config.clusters.has(idOrCluster)) {
     return runs.require(idOrCluster);

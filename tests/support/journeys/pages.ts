@@ -34,7 +34,9 @@ export const runPage = (tab: Tab) => ({
   seeStatus: (name: string) => tab.region('Status').getByRole('heading', { name, exact: true }).waitFor(),
   evidenceButton: (trial: number) => tab.button(`Evidence of trial ${trial}`),
   async download() {
-    const [file] = await Promise.all([tab.page.waitForEvent('download'), tab.button('Download').click()]);
+    await tab.button('Download').click();
+    const item = tab.page.getByRole('menuitem', { name: /JSON/ });
+    const [file] = await Promise.all([tab.page.waitForEvent('download'), item.click()]);
     return JSON.parse(await readFile(await file.path(), 'utf8'));
   },
 });

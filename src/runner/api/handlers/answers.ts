@@ -7,11 +7,12 @@ import { canLose } from '../../../core/loss/can-lose';
 import { dayOf } from '../../../core/peaks/peak';
 import { sizeCluster } from '../../../core/sizing/sizing';
 import { findStoredLimit } from '../../answers/find-limit';
+import { runFile } from '../../answers/run-file';
 import { testClusterFor } from '../../answers/test-cluster';
 import { nowMs } from '../../clock';
 import { type Handlers, watcherOf } from './contract';
 
-export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift' | 'comparison'> = {
+export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift' | 'comparison' | 'runFile'> = {
   async canLose(call, { cluster, ...choice }) {
     const watcher = watcherOf(call, cluster);
     const assignment = await watcher.assignment();
@@ -60,4 +61,6 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift
     const comparison = compareLimits(named);
     return { ...comparison, gate: failBelow === undefined ? null : judgeGate(comparison, failBelow) };
   },
+
+  runFile: (call, { format }) => runFile(call, call.id, format),
 };

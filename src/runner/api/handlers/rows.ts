@@ -6,7 +6,9 @@ import type { StoredLimit } from '../../store/limits';
 import type { Store } from '../../store/store';
 import type { Parts } from './contract';
 
-export function limitRow({ config, store }: Parts, stored: StoredLimit): LimitRow {
+type Stores = Pick<Parts, 'config' | 'store'>;
+
+export function limitRow({ config, store }: Stores, stored: StoredLimit): LimitRow {
   const { trials, ...limit } = stored.limit;
   return { ...stored, limit, usedBy: usersOf(config, stored), events: store().events.about('limit_id', stored.id) };
 }
@@ -30,7 +32,7 @@ export function runningRows(store: Store): RunRow[] {
   return store.runs.running().map((run) => runRow(store, run));
 }
 
-export function runDetail(parts: Parts, id: string): RunDetail {
+export function runDetail(parts: Stores, id: string): RunDetail {
   const store = parts.store();
   const run = store.runs.require(id);
   const row = runRow(store, run);

@@ -1,0 +1,64 @@
+import { axesOf } from '../charts/axes';
+import { Grid } from '../charts/grid';
+import { useRegionEntries } from '../charts/key-entries';
+import { type Mark, Marks } from '../charts/marks';
+import { marksOfLimit, marksOfSearch } from '../charts/marks-of';
+import { planeOf } from '../charts/plane';
+import { Region } from '../charts/region';
+import { stretchesOf } from '../charts/stretches';
+import type { Scale } from '../core/limit/scale';
+import { headroomRatio } from '../core/limit/utilization';
+import type { Report } from '../core/report/report';
+
+const SIZE = { width: 500, height: 360 };
+const CAPTIONS = { bytes: 'In bytes', messages: 'In messages' };
+
+function drawingOf({ limit }: Report, marks: Mark[], unit: Scale['unit']) {
+  const scale = { unit, brokerCount: null };
+  const spots = marks.map(({ spot }) => spot);
+  const plane = planeOf(axesOf(limit, spots, [], scale)!, SIZE, scale);
+  return { unit, plane, stretches: limit ? stretchesOf(limit, plane.axes.bytesPerMessage) : [] };
+}
+
+/** A limit draws its own points. */
+export function marksOfReport({ run, limit }: Report): Mark[] {
+  return [...marksOfSearch(limit ? { ...run, points: [] } : run), ...marksOfLimit(limit?.points ?? [])];
+}
+
+/** The app's own chart of the safe region, in both units. There must be a mark. */
+export function Charts({ report, marks }: { report: Report; marks: Mark[] }) {
+  const line = headroomRatio(report.thresholds);
+  const drawings = (['bytes', 'messages'] as const).map((unit) => drawingOf(report, marks, unit));
+  const kinds = marks.map(({ kind }) => kind);
+  const entries = useRegionEntries({ kinds, stretches: drawings[0]!.stretches, headroomRatio: line });
+  return (
+    <>
+      <div className="pair">
+        {drawings.map(({ unit, plane, stretches }) => (
+          <figure key={unit}>
+            <figcaption>{CAPTIONS[unit]}</figcaption>
+            <svg
+              viewBox={`0 0 ${SIZE.width} ${SIZE.height}`}
+              role="img"
+              aria-label={`The trials and the safe region, in ${unit}`}
+            >
+              <Grid plane={plane} />
+              <Region stretches={stretches} headroomRatio={line} oneBrokerRatio={null} plane={plane} />
+              <Marks marks={marks} plane={plane} />
+            </svg>
+          </figure>
+        ))}
+      </div>
+      <ul className="key" aria-label="Legend">
+        {entries.map(([name, symbol]) => (
+          <li key={name}>
+            <svg viewBox="-12 -12 24 24" width={22} height={22} aria-hidden>
+              {symbol}
+            </svg>
+            {name}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { headroomRatio } from '../core/limit/utilization';
+import type { Report } from '../core/report/report';
+import { CLOSED_RATIO } from '../core/search/bracket';
+import { formatCount, formatPercent } from '../core/units';
+
+/** Enough for a reader who has never seen the product to judge the figures. */
+export function Method({ report: { run, thresholds } }: { report: Report }) {
+  const { handlerIdleRatio, isrShrunkShare, backlogGrowthRatio, latencyP99Ms, brokerLossRatio } = thresholds;
+  return (
+    <>
+      <p>
+        In a trial, a number of equal-rate producers send messages of one size by a fixed timetable. After a warm-up,
+        the cluster is observed. Only acknowledged records count. A trial is <strong>congested</strong> on any of these:
+      </p>
+      <ul>
+        <li>
+          handlers-busy: a broker&apos;s request handlers are idle under {formatPercent(handlerIdleRatio)} of the time.
+        </li>
+        <li>replicas-behind: an in-sync replica set is shrunk over {formatPercent(isrShrunkShare)} of the time.</li>
+        <li>
+          falling-behind: a backlog of unsent, unreplicated or unread messages grows by over{' '}
+          {formatPercent(backlogGrowthRatio)} of the offered rate.
+        </li>
+        {latencyP99Ms !== undefined && <li>too-slow: the p99 latency is over {formatCount(latencyP99Ms)} ms.</li>}
+      </ul>
+      <p>
+        A trial is <strong>inconclusive</strong>, and so neither safe nor congested, if the generator or a quota set the
+        pace, other traffic arrived, or metrics were missing.
+      </p>
+      {run.request.kind === 'search' && (
+        <p>
+          At each size, the search narrows the bracket between the highest safe and the lowest congested rate to{' '}
+          {formatPercent(CLOSED_RATIO - 1)}, and confirms the safe end in a longer trial. That point is{' '}
+          <strong>measured</strong> if a higher trial was congested, and otherwise <strong>at-least</strong>. The
+          boundary joins the points. The headroom line lies at {formatPercent(headroomRatio(thresholds))} of it, which
+          leaves room to lose {formatPercent(brokerLossRatio)} of the brokers.
+        </p>
+      )}
+      <p>
+        The figures hold for this workload on these brokers. Rates are per broker and as brokers count them, with record
+        framing and after compression. MB is 1,000,000 bytes. The thresholds are those in force when this report was
+        made.
+      </p>
+    </>
+  );
+}
