@@ -29,7 +29,7 @@ export function roundNumbers([lowest, highest]: Range, digits = [1, 2, 5]): numb
 }
 
 /** From `below` times under the lowest value to `above` times over the highest, widened to round numbers. */
-function rangeAround(values: number[], below: number, above: number): Range {
+export function rangeAround(values: number[], below: number, above: number): Range {
   const [lowest, highest] = [Math.min(...values) / below, Math.max(...values) * above];
   const ends = roundNumbers([lowest, highest]);
   return [ends.findLast((end) => end <= lowest) ?? lowest, ends.find((end) => end >= highest) ?? highest];

@@ -1,7 +1,7 @@
 import { useTheme2 } from '@grafana/ui';
 import type { NamedLimit } from '../core/compare/compare';
-import type { Scale } from '../core/limit/scale';
-import { axesOf, joinAxes, withBoundaryInView } from './axes';
+import { type Scale, scaledRate } from '../core/limit/scale';
+import { axesOf, joinAxes, rangeAround } from './axes';
 import { Grid } from './grid';
 import { Key } from './key';
 import { type KeyEntry, lineSymbol } from './key-entries';
@@ -29,8 +29,17 @@ export function LimitsChart({ limits }: { limits: NamedLimit[] }) {
   const { visualization, isDark } = useTheme2();
   const palette = usePalette();
   const [ref, size] = useSize();
-  const joined = limits.map(({ limit }) => axesOf(limit, [], [], SCALE)).reduce(joinAxes)!;
-  const axes = limits.reduce((wide, { limit }) => withBoundaryInView(wide, limit, SCALE), joined);
+  const { bytesPerMessage } = limits.map(({ limit }) => axesOf(limit, [], [], SCALE)).reduce(joinAxes)!;
+  // As tight as the lines allow, since a difference of 10% is only a twenty-fifth of a decade.
+  const spots = limits.flatMap(({ limit }) => stretchesOf(limit, bytesPerMessage)).flatMap((stretch) => stretch.spots);
+  const axes = {
+    bytesPerMessage,
+    rate: rangeAround(
+      spots.map((spot) => scaledRate(spot, SCALE)),
+      1.05,
+      1.05,
+    ),
+  };
   const plane = planeOf(axes, size, SCALE);
   const drawn = limits.map(({ name, limit }, index) => {
     const { hue, shape } = STYLES[index % STYLES.length]!;

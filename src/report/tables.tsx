@@ -23,7 +23,7 @@ interface LimitPart {
 function describeBound({ source }: LimitPart): string {
   const { causes = [], limitingBroker, inconsistent, note } = source ?? {};
   return [
-    causes.length > 0 && `Next came ${causes.join(', ')}${limitingBroker ? ` on ${limitingBroker}` : ''}.`,
+    causes.length > 0 && `A higher rate ran into ${causes.join(', ')}${limitingBroker ? ` on ${limitingBroker}` : ''}.`,
     inconsistent && 'A lower rate failed where a higher one passed.',
     note,
   ]
@@ -33,7 +33,11 @@ function describeBound({ source }: LimitPart): string {
 
 const LIMIT_COLUMNS: Array<Column<LimitPart>> = [
   { header: 'At', cell: ({ name }) => name },
-  { header: 'Rate', kind: 'number', cell: ({ rate }) => <strong>{rate}</strong> },
+  {
+    header: 'Rate',
+    kind: 'number',
+    cell: ({ rate, source }) => <strong>{source?.bound === 'at-least' ? `at least ${rate}` : rate}</strong>,
+  },
   { header: 'Messages', kind: 'number', cell: ({ messages }) => messages },
   { header: 'Counted as', kind: 'number', cell: ({ size }) => size },
   { header: 'Bound', cell: ({ source }) => source?.bound },

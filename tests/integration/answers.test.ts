@@ -102,7 +102,7 @@ describe('drift', () => {
   it('names what differs, with the search that would settle it', async () => {
     const { exitCode, stdout } = await run('drift production --window 2s');
     expect(exitCode).toBe(1);
-    expect(stdout).toMatch(/differs from the test's in reads of each byte[^]*--sizes 480,985,2000 --batch-bytes 10500/);
+    expect(stdout).toMatch(/differs from the test's in read fan-out[^]*--sizes 480,985,2000 --batch-bytes 10500/);
   });
 
   it('lets no search like a cluster load one that was not offered', async () => {

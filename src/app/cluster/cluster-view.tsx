@@ -7,6 +7,7 @@ import type { Polled } from '../api/polling';
 import type { TimeChoice } from '../components/time-picker';
 import { ForecastSection } from '../forecast/forecast-section';
 import { LossSection } from '../loss/loss-section';
+import { objectionToAnyOne, useLoss } from '../loss/use-loss';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
 import { DriftSection } from './drift-section';
@@ -27,9 +28,10 @@ interface Props {
 
 export function ClusterView({ cluster, freshness, history, time }: Props) {
   const styles = useStyles2(getStyles);
+  const loss = useLoss(cluster.name);
   return (
     <div className={styles.view}>
-      <Headline cluster={cluster} freshness={freshness} />
+      <Headline cluster={cluster} freshness={freshness} objection={objectionToAnyOne(loss)} />
       <div className={styles.charts}>
         <ChartSection
           cluster={cluster}
@@ -40,7 +42,7 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
         <HistoryCharts cluster={cluster} history={history} current={freshness.current} timeZone={time.timeZone} />
       </div>
       {cluster.brokers.length > 0 && <BrokerTable cluster={cluster} freshness={freshness} />}
-      {cluster.brokers.length > 0 && <LossSection cluster={cluster} live={freshness.live} />}
+      {cluster.brokers.length > 0 && <LossSection cluster={cluster} loss={loss} live={freshness.live} />}
       {cluster.limit && (
         <div className={styles.outlook}>
           <ForecastSection cluster={cluster.name} />

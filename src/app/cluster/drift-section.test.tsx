@@ -25,7 +25,7 @@ afterEach(() => jest.useRealTimers());
 test('names the drift, and offers a search on the test cluster', async () => {
   serve({}, 0);
   await openApp('/clusters/production');
-  expect(text()).toMatch(/Drifted.*Reads of each byte1 now, 0 in the test\. The limit may be too high\./);
+  expect(text()).toMatch(/Drifted.*Read fan-out1 now, 0 in the test\. The limit may be too high\./);
   expect(offer().getAttribute('href')).toMatch(/new-test\?cluster=staging&like=production$/);
 });
 

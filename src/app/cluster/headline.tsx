@@ -16,13 +16,22 @@ function describeAge({ live, ageSeconds }: Freshness): string {
   return `${live ? 'Live: metrics' : 'The last metrics'} are ${formatSeconds(ageSeconds)} old`;
 }
 
+interface Props {
+  cluster: ClusterDetail;
+  freshness: Freshness;
+  /** Why it cannot lose a broker. The cluster's own count goes by the mean, and knows nothing of replicas. */
+  objection?: string;
+}
+
 /** What someone who was just paged reads first. */
-export function Headline({ cluster, freshness }: { cluster: ClusterDetail; freshness: Freshness }) {
+export function Headline({ cluster, freshness, objection }: Props) {
   const { live, current } = freshness;
   const reported = STATE_LOOKS[cluster.state];
   const look = current ? reported : NOT_LIVE;
   const styles = useStyles2(getStyles, look.tone);
-  const { sentence, details } = headlineOf(cluster);
+  const isOverruled = objection !== undefined && Boolean(cluster.brokersItCanLose);
+  const { sentence, details: problems } = headlineOf(isOverruled ? { ...cluster, brokersItCanLose: 0 } : cluster);
+  const details = isOverruled ? [...problems, objection] : problems;
   const busiest = cluster.brokers.length > 1 ? busiestBroker(cluster.brokers) : undefined;
   const doubts = cluster.utilization?.binding.soft.map((reason) => SOFT_REASONS[reason]).join(' and ');
   return (

@@ -32,8 +32,8 @@ test('holds the newest limit against the active one, and says what differs', asy
   expect(screen.getByLabelText('Did the limit move?').textContent).toContain(
     'Lower Against limit 7, limit 9 is lower at 1 kB (−25%)',
   );
-  expect(screen.getByLabelText('Brackets').textContent).toMatch(/100 B30 MB\/s to 31.5 MB\/snot tested/);
-  expect(screen.getByLabelText('Differences').textContent).toMatch(/brokerCount36$/);
+  expect(screen.getByLabelText('Brackets').textContent).toMatch(/100 B30 to 31.5 MB\/snot tested/);
+  expect(screen.getByLabelText('Differences').textContent).toMatch(/Broker count36$/);
 });
 
 test('overlays as many as the address names, and one can be removed', async () => {

@@ -17,6 +17,8 @@ const LOOKS: Record<Comparison['findings'][number]['change'], Look> = {
 };
 
 const capitalized = (text: string) => text.replace(/^./, (first) => first.toUpperCase());
+/** "kafkaVersion" reads as "Kafka version". Kafka's own names have no capitals, and so stay as they are. */
+const labelOf = (setting: string) => capitalized(setting.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
 
 function Bracket({ cell, part }: { cell: Cell | null | undefined; part: ComparedPart }) {
   if (!cell) {
@@ -46,7 +48,12 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
     })),
   ];
   const settingColumns: Array<DataColumn<Difference>> = [
-    { header: 'Setting', width: '20%', leads: true, cell: ({ setting }) => <Text weight="medium">{setting}</Text> },
+    {
+      header: 'Setting',
+      width: '20%',
+      leads: true,
+      cell: ({ setting }) => <Text weight="medium">{labelOf(setting)}</Text>,
+    },
     ...headers.map((header, at) => ({
       header,
       cell: ({ values }: Difference) => values[at] ?? <Text color="secondary">not set</Text>,

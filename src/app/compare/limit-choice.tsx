@@ -34,10 +34,7 @@ export function LimitChoice({ rows, chosen, onChange }: Props) {
     <Stack wrap="wrap" alignItems="flex-end" gap={2}>
       {slots.map((value, at) => (
         <Stack key={at} alignItems="flex-end" gap={0.5}>
-          <Field
-            noMargin
-            label={at === 0 ? 'Baseline' : at > 1 && value === null ? 'Add a limit' : `Compared limit ${at}`}
-          >
+          <Field noMargin label={['Baseline', 'Compared with'][at] ?? 'And with'}>
             <Combobox
               id={`${id}-${at}`}
               width={28}

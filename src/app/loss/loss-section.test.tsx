@@ -44,6 +44,15 @@ test('answers for any one broker, and then for the chosen ones', async () => {
   expect(text()).toContain('No Without broker 0 and broker 2: 6 partitions would be under the minimum ISR');
 });
 
+test('the headline does not say that a broker can go when the replicas say no', async () => {
+  const fragile = { topic: 'single', partition: 0, leader: 1, replicas: [1], isr: [1], minIsr: 1 };
+  respond = answering({ ...ASSIGNMENT, partitions: [...ASSIGNMENT.partitions, fragile] });
+  await openApp('/clusters/production');
+  expect(screen.getByLabelText('State').textContent).toContain(
+    'it cannot lose a broker.Without broker 1: 1 partition would be offline: single-0.',
+  );
+});
+
 test('never shows the answer to one choice for another', async () => {
   await openApp('/clusters/production?lose=0');
   respond = never;
@@ -55,7 +64,7 @@ test('never shows the answer to one choice for another', async () => {
 test('without the assignment it speaks only of capacity', async () => {
   respond = answering(NO_BOOTSTRAP);
   await openApp('/clusters/production');
-  expect(text()).toMatch(/Capacity only.*60% of its limit\. Partitions are not checked/);
+  expect(text()).toMatch(/Load fits.*60% of its limit\. Partitions are not checked/);
   expect(text()).not.toContain('Yes');
 });
 

@@ -1,27 +1,39 @@
 import { Button, Checkbox, Stack, Text } from '@grafana/ui';
+import { useState } from 'react';
 import type { ClusterDetail } from '../../core/api/replies';
 import type { LossAnswer } from '../../core/loss/can-lose';
 import { nameOf } from '../../core/loss/members';
 import { listNames } from '../../core/metrics/blind-spots';
-import { useRunner } from '../api/polling';
 import { Answered, Assumptions, Sentences, Verdict } from '../components/answer';
 import { Section } from '../components/section';
-import { setQueryParams, useQueryParams } from '../use-query-params';
+import { setQueryParams } from '../use-query-params';
 import { lookOfLoss, LossTable } from './loss-table';
+import { type Loss, LOSS_POLL_SECONDS } from './use-loss';
 
-/** Slower than the page, because each answer reads every topic's metadata. */
-const POLL_SECONDS = 10;
+/** More are folded away, so that the keyboard need not pass them all. */
+const MOST_UNFOLDED = 12;
 
 const choose = (keys: string[]) => setQueryParams({ lose: keys.join(',') }, 'replace');
 
 function BrokerChoice({ brokers, chosen }: { brokers: LossAnswer['brokers']; chosen: string[] }) {
+  const [isOpen, setIsOpen] = useState(false);
+  if (!isOpen && brokers.length > MOST_UNFOLDED) {
+    return (
+      <div>
+        <Button size="sm" variant="secondary" onClick={() => setIsOpen(true)}>
+          Choose brokers to lose
+        </Button>
+      </div>
+    );
+  }
   return (
     <div role="group" aria-label="Brokers to lose">
       <Stack wrap="wrap" columnGap={2} rowGap={1} alignItems="center">
         <Text color="secondary">Try losing:</Text>
-        {brokers.map((broker) => (
+        {brokers.map((broker, index) => (
           <Checkbox
             key={broker.key}
+            autoFocus={index === 0 && isOpen}
             label={nameOf(broker) + (broker.rack ? ` (${broker.rack})` : '')}
             value={chosen.includes(broker.key)}
             onChange={({ currentTarget: { checked } }) =>
@@ -34,14 +46,9 @@ function BrokerChoice({ brokers, chosen }: { brokers: LossAnswer['brokers']; cho
   );
 }
 
-/** `?lose=2,5` holds the chosen brokers. */
-export function LossSection({ cluster, live }: { cluster: ClusterDetail; live: boolean }) {
-  const brokers = useQueryParams().get('lose') || undefined;
-  const chosen = brokers?.split(',') ?? [];
-  const polled = useRunner('canLose', { cluster: cluster.name, brokers }, { pollSeconds: POLL_SECONDS });
-  // The answer to another choice is never shown for this one. Only its list of brokers stays, and so keeps the focus.
-  const latest = useRunner('canLose', { cluster: cluster.name, brokers }, { pollSeconds: false, keepsPrevious: true });
-  const listed = latest.answer?.value.brokers ?? [];
+export function LossSection({ cluster, loss, live }: { cluster: ClusterDetail; loss: Loss; live: boolean }) {
+  const { chosen, polled, latest } = loss;
+  const listed = latest?.brokers ?? [];
   const clear = chosen.length > 0 && (
     <Button size="sm" variant="secondary" onClick={() => choose([])}>
       Clear the choice
@@ -50,7 +57,7 @@ export function LossSection({ cluster, live }: { cluster: ClusterDetail; live: b
   return (
     <Section title="Can it lose a broker now?" badge={clear}>
       {listed.length > 1 && <BrokerChoice brokers={listed} chosen={chosen} />}
-      <Answered polled={polled} pollSeconds={POLL_SECONDS}>
+      <Answered polled={polled} pollSeconds={LOSS_POLL_SECONDS}>
         {(answer, inTouch) => {
           const [asked] = answer.outcomes;
           const isCurrent = inTouch && live;

@@ -15,10 +15,10 @@ const LOOKS: Record<LossVerdict, Look> = {
   no: { word: 'No', icon: 'times-circle', tone: 'error' },
   unknown: NOT_ENOUGH_DATA,
 };
-const CAPACITY_ONLY: Look = { ...NOT_ENOUGH_DATA, word: 'Capacity only' };
+const LOAD_FITS: Look = { ...NOT_ENOUGH_DATA, word: 'Load fits' };
 
 export function lookOfLoss({ verdict, capacity }: LossOutcome): Look {
-  return verdict === 'unknown' && capacity === 'yes' ? CAPACITY_ONLY : LOOKS[verdict];
+  return verdict === 'unknown' && capacity === 'yes' ? LOAD_FITS : LOOKS[verdict];
 }
 
 function describeToll({ partitions }: LossOutcome): string | null {
@@ -36,7 +36,12 @@ interface Props {
   isCurrent: boolean;
 }
 
-export function LossTable({ answer: { outcomes, threshold }, cluster, isCurrent }: Props) {
+export function LossTable({ answer: { outcomes, threshold, brokers }, cluster, isCurrent }: Props) {
+  // The table of brokers above goes by the names of their metrics.
+  const aliasOf = (id: number | null) => {
+    const metrics = id !== null && brokers.find((broker) => broker.id === id)?.metrics;
+    return metrics ? ` (${metrics})` : '';
+  };
   const columns: Array<DataColumn<LossOutcome>> = [
     {
       header: 'If it loses',
@@ -63,7 +68,7 @@ export function LossTable({ answer: { outcomes, threshold }, cluster, isCurrent 
       cell: ({ survivors: [busiest] }) =>
         busiest?.after ? (
           <>
-            {formatAfter(busiest, threshold)} <Text color="secondary">on {busiest.name}</Text>
+            {formatAfter(busiest, threshold)} <Text color="secondary">on {busiest.name + aliasOf(busiest.id)}</Text>
             <Meter ratio={busiest.after.value} tone={isCurrent ? toneOfRatio(busiest.after, cluster) : 'neutral'} />
           </>
         ) : (

@@ -7,6 +7,7 @@ import type { SizingReply } from '../../core/api/answer-replies';
 import type { Limit } from '../../core/limit/limit';
 import { oneBrokerRatio } from '../../core/limit/scale';
 import { scaleTraffic } from '../../core/peaks/peak';
+import type { SizingRule } from '../../core/sizing/count';
 import type { Sizing } from '../../core/sizing/sizing';
 import { counted, formatBytesPerSecond } from '../../core/units';
 import { Assumptions, NOT_ENOUGH_DATA, Verdict } from '../components/answer';
@@ -14,6 +15,13 @@ import { Facts } from '../components/facts';
 import { NotLiveBadge } from '../components/look-label';
 import { Section } from '../components/section';
 import { links } from '../links';
+
+const RULE_LABELS: Record<SizingRule, string> = {
+  headroom: 'For the headroom line',
+  'one-broker': "For one broker's loss",
+  rack: "For a rack's loss",
+  replication: 'For replication',
+};
 
 function markOf(kind: Mark['kind'], { traffic }: Sizing, brokers: number): Mark[] {
   const spot = spotOf(scaleTraffic(traffic, 1 / brokers));
@@ -74,8 +82,8 @@ export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: bo
         <Facts
           facts={[
             ['At the limit', `${formatBytesPerSecond(reply.limitBytesPerSecond)} a broker`],
-            ['At the line', `${formatBytesPerSecond(reply.lineBytesPerSecond)} a broker`],
-            ...needs.map(({ brokers: count, meaning }): [string, string] => [counted(count, 'broker'), meaning]),
+            ['At the headroom line', `${formatBytesPerSecond(reply.lineBytesPerSecond)} a broker`],
+            ...needs.map((need): [string, string] => [RULE_LABELS[need.rule], counted(need.brokers, 'broker')]),
           ]}
         />
         <Assumptions assumptions={reply.assumptions} open />

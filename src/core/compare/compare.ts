@@ -52,10 +52,15 @@ function changeOf(before: Span, after: Span): Change {
 /** "+12%". */
 export const formatChange = (ratio: number) => `${ratio < 0.995 ? '−' : '+'}${formatPercent(Math.abs(ratio - 1))}`;
 
-/** "60 MB/s to 63 MB/s", "at least 9,000/s". */
+/** "60 to 63 MB/s", "at least 9,000/s". */
 export function formatSpan({ low, high }: Span, { unit }: Part): string {
   const format = (rate: number) => (unit === 'bytes' ? formatBytesPerSecond(rate) : `${formatCount(rate)}/s`);
-  return high === null ? `at least ${format(low)}` : `${format(low)} to ${format(high)}`;
+  if (high === null) {
+    return `at least ${format(low)}`;
+  }
+  const unitOf = (text: string) => text.replace(/^[\d.,]+/, '');
+  const [from, to] = [format(low), format(high)];
+  return `${unitOf(from) === unitOf(to) ? from.replace(unitOf(from), '') : from} to ${to}`;
 }
 
 export const placeOf = ({ label, target }: Part) => (target === 'point' ? label : `the ${target} ceiling`);
@@ -72,13 +77,13 @@ function findingOn(parts: readonly ComparedPart[], index: number, name: string, 
     lower.length > 0 && `is lower at ${listNames(lower)}`,
     higher.length > 0 && `is higher at ${listNames(higher)}`,
     same.length > 0 && `shows no real difference at ${listNames(same)}`,
-    unknown.length > 0 && `cannot be told from it at ${listNames(unknown)}, where a bracket is not closed`,
   ].filter(Boolean);
   const hasOpenPoint = parts.some(({ target, cells }) => target === 'point' && cells[index]?.change === 'unknown');
   const unmoved = same.length > 0 && !hasOpenPoint ? 'same' : 'unknown';
   const change = lower.length > 0 ? (higher.length > 0 ? 'mixed' : 'lower') : higher.length > 0 ? 'higher' : unmoved;
-  const said = clauses.join('; it ') || 'has no size in common with it';
-  return { name, change, summary: `Against ${baseline}, ${name} ${said}.` } as const;
+  const said = clauses.join('; it ') || (unknown.length > 0 ? 'shows nothing certain' : 'has no size in common');
+  const open = unknown.length > 0 ? ` An open bracket could hide a difference at ${listNames(unknown)}.` : '';
+  return { name, change, summary: `Against ${baseline}, ${name} ${said}.${open}` } as const;
 }
 
 function assumptionsOf(named: readonly NamedLimit[]): string[] {

@@ -73,7 +73,7 @@ function fanOutTrait({ fanOut }: Habits, { workload }: Limit): Trait {
     excess === null ? null : Math.abs(excess) >= Math.max(FAN_OUT_GROUPS, FAN_OUT_SHARE * (groups ?? 0));
   return {
     trait: 'fan-out',
-    label: 'Reads of each byte',
+    label: 'Read fan-out',
     tested: groups === null ? null : String(groups),
     now: fanOut === null ? null : String(Number(fanOut.toFixed(1))),
     hasDrifted,

@@ -55,10 +55,11 @@ export function matchBrokers(running: readonly BrokerFigures[], brokers: readonl
 
 /** The brokers as the metrics alone show them. */
 export function membersOfMetrics(running: readonly BrokerFigures[], ids: BrokerIds): Member[] {
-  return running.map((figures) => {
+  const members = running.map((figures) => {
     const id = configured(ids, figures.name) ?? null;
     return { key: String(id ?? figures.name), id, rack: null, figures };
   });
+  return members.sort((a, b) => (a.id ?? -1) - (b.id ?? -1));
 }
 
 /** "broker 2", or "kafka-2:9404". */

@@ -1,10 +1,10 @@
 import type { Traffic } from '../limit/limit';
 import { sum, sumIfKnown } from '../statistics';
 import type { BrokerFigures } from '../watch/reading';
-import { type AssignedPartition, type Assignment, type Fate, fateOf, leaderAfter } from './assignment';
+import { type Assignment, type Fate, fateOf, leaderAfter } from './assignment';
 import { type BrokerIds, matchBrokers, type Member, membersOfMetrics } from './members';
 import { type ClusterTopics, estimateBytes, type Flow, FLOWS, groupBy } from './shares';
-import { shareOut, type Shares, sharesOf } from './shares';
+import { type Route, routesOf, type Shares, sharesOf } from './shares';
 
 /** What a survivor carries, as shares of what each broker carries now. */
 type Mix = Map<Member, Shares>;
@@ -13,7 +13,7 @@ export interface Aftermath {
   /** The least and the most that each survivor can have. They differ only if its metrics, or a donor's, are unmatched. */
   survivors: Array<{ member: Member; least: Traffic | null; most: Traffic | null }>;
   /** Those that are not fine. Null without the assignment. */
-  fates: Map<AssignedPartition, Fate> | null;
+  fates: Map<Route, Fate> | null;
 }
 
 /** Who would carry what if some brokers went. A loss costs only as much as the partitions that it touches. */
@@ -21,10 +21,9 @@ export class LossModel {
   readonly members: Member[];
   readonly unmatched: BrokerFigures[];
   private readonly byId: Map<number | null, Member>;
-  private readonly shares = new Map<AssignedPartition, Shares>();
-  private readonly inSyncOn = new Map<number | null, AssignedPartition[]>();
+  private readonly inSyncOn = new Map<number | null, Route[]>();
   private readonly estimatedBytes = new Map<Member, number>();
-  private readonly troubled: AssignedPartition[];
+  private readonly troubled: Route[];
 
   constructor(
     running: readonly BrokerFigures[],
@@ -38,16 +37,16 @@ export class LossModel {
     this.byId = new Map(this.members.map((member) => [member.id, member]));
     const partitions = assignment?.partitions ?? [];
     const estimate = estimateBytes(partitions, topics);
-    for (const [id, led] of groupBy(partitions, ({ leader }) => leader)) {
+    const routes = [...groupBy(partitions, ({ leader }) => leader)].flatMap(([id, led]) => {
       const member = this.byId.get(id);
       if (member) {
-        shareOut(led, member, estimate).forEach((shares, partition) => this.shares.set(partition, shares));
         this.estimatedBytes.set(member, sum(led.map(estimate)));
       }
-    }
+      return routesOf(led, member, estimate);
+    });
     this.members.forEach(({ id }) => this.inSyncOn.set(id, []));
-    partitions.forEach((partition) => partition.isr.forEach((id) => this.inSyncOn.get(id)?.push(partition)));
-    this.troubled = partitions.filter((partition) => fateOf(partition, (id) => this.byId.has(id)) !== 'fine');
+    routes.forEach((route) => route.first.isr.forEach((id) => this.inSyncOn.get(id)?.push(route)));
+    this.troubled = routes.filter(({ first }) => fateOf(first, (id) => this.byId.has(id)) !== 'fine');
   }
 
   /** By utilization. Where not every broker has one, by the bytes that it takes or should take. */
@@ -72,9 +71,9 @@ export class LossModel {
     };
 
     const touched = new Set([...lost].flatMap(({ id }) => this.inSyncOn.get(id) ?? []));
-    for (const partition of touched) {
-      const [leader, shares] = [this.byId.get(partition.leader), this.shares.get(partition)];
-      if (leader && shares) {
+    for (const { first: partition, shares } of touched) {
+      const leader = this.byId.get(partition.leader);
+      if (leader) {
         const followersKept = Math.max(0, partition.isr.filter(isUp).length - 1) / (partition.isr.length - 1 || 1);
         const kept = (flow: Flow) => (flow === 'replicationBytesOutPerSecond' ? followersKept : 1);
         add(leader, leader, (flow) => -shares[flow]);
@@ -86,7 +85,7 @@ export class LossModel {
       survivors.forEach((survivor) => add(survivor, member, () => 1 / survivors.length));
     }
 
-    const fates = [...this.troubled, ...touched].map((partition) => [partition, fateOf(partition, isUp)] as const);
+    const fates = [...this.troubled, ...touched].map((route) => [route, fateOf(route.first, isUp)] as const);
     return {
       survivors: [...mixes].map(([member, mix]) => ({
         member,

@@ -99,7 +99,9 @@ export function judgePartitions({ fates }: Aftermath): { partitions: PartitionTo
     return { partitions: null, objections: [] };
   }
   const namesOf = (fate: Fate) =>
-    [...fates].flatMap(([{ topic, partition }, its]) => (its === fate ? `${topic}-${partition}` : []));
+    [...fates]
+      .flatMap(([{ partitions }, its]) => (its === fate ? partitions : []))
+      .map(({ topic, partition }) => `${topic}-${partition}`);
   const [offline, under, unknown] = [namesOf('offline'), namesOf('under-min-isr'), namesOf('unknown')];
   const object = (names: string[], code: string, verdict: Objection['verdict'], what: string): Objection[] =>
     names.length > 0

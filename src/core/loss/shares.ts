@@ -58,30 +58,54 @@ export function estimateBytes(partitions: readonly AssignedPartition[], topics: 
   return ({ topic }: AssignedPartition) => each.get(topic) ?? 0;
 }
 
+/** Partitions with the same leader, replicas and minimum. They fare alike in any loss, and `first` stands for all. */
+export interface Route {
+  first: AssignedPartition;
+  partitions: AssignedPartition[];
+  /** Of its leader's traffic. */
+  shares: Shares;
+}
+
 /**
- * Each partition's share of its leader's traffic. No broker meters partitions, so those of one topic count alike.
- * Topics weigh by the leader's own figures where it has them, and otherwise by `estimate`.
+ * Shares a broker's traffic out over the partitions that it leads. No broker meters partitions, so those of one topic
+ * count alike. Topics weigh by the leader's own figures where it has them, and otherwise by `estimate`.
  */
-export function shareOut(
+export function routesOf(
   led: readonly AssignedPartition[],
-  { figures }: Member,
+  leader: Member | undefined,
   estimate: (partition: AssignedPartition) => number,
-): Map<AssignedPartition, Shares> {
-  const rates = new Map([...(figures?.summary?.topics ?? [])].map(([topic, rate]) => [topicKey(topic), rate]));
-  const siblings = groupBy(led, ({ topic }) => topic);
-  const metered = (guide: keyof TopicRates) => (partition: AssignedPartition) =>
-    (rates.get(topicKey(partition.topic))?.[guide] ?? 0) / siblings.get(partition.topic)!.length;
-  const columns = FLOWS.map((flow) => {
+): Route[] {
+  const topics = leader?.figures?.summary?.topics ?? [];
+  const rates = new Map([...topics].map(([topic, rate]) => [topicKey(topic), rate]));
+  const meters = new Map(
+    [...groupBy(led, ({ topic }) => topic)].map(([topic, { length }]) => [
+      topic,
+      { length, rates: rates.get(topicKey(topic)) },
+    ]),
+  );
+  const metered =
+    (guide: keyof TopicRates) =>
+    ({ topic }: AssignedPartition) => {
+      const meter = meters.get(topic)!;
+      return (meter.rates?.[guide] ?? 0) / meter.length;
+    };
+  const groups = [...groupBy(led, ({ replicas, isr, minIsr }) => `${replicas} ${isr} ${minIsr}`).values()];
+  const columnOf = (flow: Flow) => {
     // Each follower gets its own copy.
     const copies = ({ isr }: AssignedPartition) => (flow === 'replicationBytesOutPerSecond' ? isr.length - 1 : 1);
     for (const weigh of [metered(GUIDES[flow]), estimate, () => 1]) {
-      const weights = led.map((partition) => weigh(partition) * copies(partition));
+      const weights = groups.map((group) => sum(group.map(weigh)) * copies(group[0]!));
       const total = sum(weights);
       if (total > 0) {
         return weights.map((weight) => weight / total);
       }
     }
-    return led.map(() => 0);
-  });
-  return new Map(led.map((partition, at) => [partition, sharesOf((flow) => columns[FLOWS.indexOf(flow)]![at]!)]));
+    return [];
+  };
+  const columns = new Map(FLOWS.map((flow) => [flow, columnOf(flow)]));
+  return groups.map((partitions, at) => ({
+    first: partitions[0]!,
+    partitions,
+    shares: sharesOf((flow) => columns.get(flow)?.[at] ?? 0),
+  }));
 }

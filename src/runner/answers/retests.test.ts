@@ -73,7 +73,7 @@ test('a limit cannot make it send a file of the host', async () => {
 test('a refusal is on record and is not tried again, unless another runner started that very retest', async () => {
   start.mockRejectedValueOnce(new Failure('cluster-busy', 'It is in use.'));
   start.mockImplementationOnce(async (_cluster, _order, key) => {
-    store.runs.create(newRun('theirs'), { idempotency: { key, digest: 'd' } });
+    setTimeout(() => store.runs.create(newRun('theirs'), { idempotency: { key, digest: 'd' } }), 100);
     throw new Failure('cluster-busy', 'The lock is taken.');
   });
   schedule({ schedule: '0 * * * *' });

@@ -12,6 +12,8 @@ const BY = 'the schedule';
 const LOOK_MS = 30_000;
 /** A runner that was suspended must not overload a cluster at an hour that nobody chose. */
 const MOST_LATE_MS = 5 * 60_000;
+/** Another runner takes the cluster's lock for the same retest a moment before it stores the run. */
+const RIVAL_MS = 5000;
 
 interface Parts {
   launcher: Pick<Launcher, 'start'>;
@@ -37,6 +39,9 @@ async function retest(cluster: ClusterConfig, dueMs: number, { launcher, store, 
       BY,
     );
   } catch (error) {
+    if (error instanceof Failure && error.code === 'cluster-busy') {
+      await new Promise((resolve) => setTimeout(resolve, RIVAL_MS).unref());
+    }
     if (!store().runs.startedWith(key)) {
       log.warn({ cluster: cluster.name }, `The retest was skipped. ${messageOf(error)}`);
       store().events.add({ by: BY, action: 'skip', cluster: cluster.name, detail: messageOf(error) });
