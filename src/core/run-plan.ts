@@ -1,6 +1,6 @@
 import { assertFitsDisk, type DiskSituation, highestBytesPerSecond, peakBytesPerBroker } from './disk';
 import { UsageError } from './failure';
-import type { LoadRequest, SearchRequest } from './run';
+import type { LoadRequest, RunRequest, SearchRequest } from './run';
 import type { Aim, Goal } from './search/goal';
 import { assertObservable, type Durations, durationsOf, splitLoadDuration } from './search/profiles';
 import { LEAST_BATCHES } from './trial/doubts';
@@ -56,11 +56,20 @@ const FIXED_RATE_PRODUCERS = 32;
 /** At full speed, few producers with full requests cost both sides least. */
 const FULL_SPEED_PRODUCERS = 8;
 
-function assertWithinTime(seconds: number, { capSeconds }: Circumstances): void {
+export function assertWithinTime(seconds: number, { capSeconds }: Circumstances): void {
   if (seconds > capSeconds) {
     throw new UsageError(
       'over-cap',
       `This run would take about ${formatSeconds(seconds)}, and caps.duration allows ${formatSeconds(capSeconds)}.`,
+    );
+  }
+}
+
+export function assertWithinRate(bytesPerSecond: number, { capBytesPerSecond }: Circumstances): void {
+  if (bytesPerSecond > capBytesPerSecond) {
+    throw new UsageError(
+      'over-cap',
+      `With record framing this load is ${formatBytesPerSecond(bytesPerSecond)}, and caps.rate allows ${formatBytesPerSecond(capBytesPerSecond)}.`,
     );
   }
 }
@@ -130,7 +139,7 @@ export function planSearch(
 }
 
 export function planLoad(request: LoadRequest, shape: BatchShape, circumstances: Circumstances): LoadPlan {
-  const { disk, capBytesPerSecond } = circumstances;
+  const { disk } = circumstances;
   const { messageBytes, durationSeconds, workload } = request;
   const times = splitLoadDuration(durationSeconds);
   assertObservable(times.observationSeconds, circumstances.sampleIntervalSeconds, 'Give a longer --duration.');
@@ -142,12 +151,7 @@ export function planLoad(request: LoadRequest, shape: BatchShape, circumstances:
       ? highestRate(circumstances, backlogBytes > 0 ? circumstances.capSeconds : durationSeconds).bytesPerSecond
       : (request.bytesPerSecond / messageBytes) * shape.wireBytesPerMessage;
   const seconds = durationSeconds + backlogBytes / bytesPerSecond;
-  if (bytesPerSecond > capBytesPerSecond) {
-    throw new UsageError(
-      'over-cap',
-      `With record framing this load is ${formatBytesPerSecond(bytesPerSecond)}, and caps.rate allows ${formatBytesPerSecond(capBytesPerSecond)}.`,
-    );
-  }
+  assertWithinRate(bytesPerSecond, circumstances);
   assertWithinTime(seconds, circumstances);
   assertFitsDisk(disk, bytesPerSecond, seconds);
 
@@ -174,4 +178,13 @@ export function planLoad(request: LoadRequest, shape: BatchShape, circumstances:
       long: false,
     },
   };
+}
+
+export function describeRate(request: RunRequest, { highestBytesPerSecond }: Expectation): string {
+  const rate = `${formatBytesPerSecond(highestBytesPerSecond)} for the cluster`;
+  if (request.kind === 'replay') {
+    return `up to ${rate}`;
+  }
+  const isFixed = request.kind === 'load' && request.bytesPerSecond !== 'max';
+  return isFixed ? `${rate}, with record framing` : `what the cluster takes, up to ${rate}`;
 }

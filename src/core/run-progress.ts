@@ -38,6 +38,12 @@ function secondsOfWorkLeft(run: RunWithTrials, pace: Pace, nowMs: number): numbe
   if (run.request.kind === 'load') {
     return run.trials.some((trial) => !trial.addedWorkers) ? 0 : Math.max(0, trialSeconds - into.trial);
   }
+  if (run.request.kind === 'replay') {
+    const atSeconds = run.activity?.trial?.atSeconds ?? run.trials.length * trialSeconds;
+    const isWarm = run.activity?.phase === 'observation' || run.trials.length > 0;
+    const doneSeconds = atSeconds + (into.trial || (isWarm ? pace.warmUpSeconds : 0));
+    return Math.max(0, pace.warmUpSeconds + trialsPerAim * trialSeconds - doneSeconds);
+  }
   const { aims, reached } = reachedAim(run);
   const aim = aims[reached];
   if (!aim) {

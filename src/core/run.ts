@@ -1,4 +1,5 @@
 import type { Point, ProfileName } from './limit/limit';
+import type { Curve } from './replay/curve';
 import type { Trial, TrialPlan } from './trial/trial';
 import type { LauncherName } from './workers';
 import type { Workload } from './workload';
@@ -19,6 +20,16 @@ interface CommonRequest extends Crew {
   workload: Workload;
 }
 
+/** Searches that differ in one setting of the workload. Each is a run of its own. */
+export interface Study {
+  id: string;
+  /** The setting, by the name of its flag. */
+  factor: string;
+  variants: Array<{ value: string; workload: Workload }>;
+  /** The variant that this run searches. */
+  index: number;
+}
+
 export interface SearchRequest extends CommonRequest {
   kind: 'search';
   /** Payload sizes, ascending. */
@@ -26,6 +37,7 @@ export interface SearchRequest extends CommonRequest {
   profile: ProfileName;
   strategy: StrategyName;
   skipCeilings: boolean;
+  study?: Study;
 }
 
 export interface LoadRequest extends CommonRequest {
@@ -36,7 +48,18 @@ export interface LoadRequest extends CommonRequest {
   durationSeconds: number;
 }
 
-export type RunRequest = SearchRequest | LoadRequest;
+export interface ReplayRequest extends CommonRequest {
+  kind: 'replay';
+  curve: Curve;
+  multiplier: number;
+}
+
+export type RunRequest = SearchRequest | LoadRequest | ReplayRequest;
+
+/** The payload sizes that a run was asked for. A replay's follow its curve. */
+export function sizesOf(request: RunRequest): number[] {
+  return request.kind === 'search' ? request.sizesBytes : request.kind === 'load' ? [request.messageBytes] : [];
+}
 
 /** `interrupted`: its process died. A search that is not `running` or `completed` can be resumed. */
 export type RunStatus = 'running' | 'completed' | 'stopped' | 'failed' | 'interrupted';

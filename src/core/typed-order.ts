@@ -1,7 +1,9 @@
 /** The parts of a run as people type them, on the command line and in the form alike. */
-import { MOST_MESSAGE_BYTES, MOST_SIZES } from './api/run-order';
+import { MOST_MESSAGE_BYTES, MOST_MULTIPLIER, MOST_SIZES } from './api/run-order';
 import { UsageError } from './failure';
-import { parseBytes } from './units';
+import { readTime } from './replay/times';
+import { MOST_VARIANTS } from './study';
+import { parseBytes, parseSeconds } from './units';
 
 export function parseMessageBytes(text: string): number {
   const bytes = parseBytes(text);
@@ -37,6 +39,61 @@ export function parseTopicSetting(text: string): [name: string, value: string] {
     throw new UsageError('bad-usage', 'Give name=value, such as compression.type=gzip.');
   }
   return [name, value.trim()];
+}
+
+/** "1, 3, 5". */
+export function parseValues(text: string): string[] {
+  const values = [...new Set(text.split(',').map((value) => value.trim()))].filter(Boolean);
+  if (values.length < 2 || values.length > MOST_VARIANTS) {
+    throw new UsageError('bad-usage', `Give 2 to ${MOST_VARIANTS} different values, separated by commas.`);
+  }
+  return values;
+}
+
+export function parseVariation(text: string): { factor: string; values: string[] } {
+  const [, factor, values] = /^(?:--)?([\w.-]+)\s*=(.*)$/.exec(text.trim()) ?? [];
+  if (factor === undefined || values === undefined) {
+    throw new UsageError('bad-usage', 'Give a setting and its values, such as consumer-groups=1,3,5.');
+  }
+  return { factor: factor.toLowerCase(), values: parseValues(values) };
+}
+
+export function parseSwitch(text: string): boolean {
+  if (!/^(true|yes|on|false|no|off)$/i.test(text)) {
+    throw new UsageError('bad-usage', 'Give true or false.');
+  }
+  return /^(true|yes|on)$/i.test(text);
+}
+
+export function parseMultiplier(text: string): number {
+  const multiplier = parseNumber(text.replace(/[x×]\s*$/i, ''));
+  if (multiplier === 0 || multiplier > MOST_MULTIPLIER) {
+    throw new UsageError('bad-quantity', `Give a number over 0 and up to ${MOST_MULTIPLIER}, such as 1.5.`);
+  }
+  return multiplier;
+}
+
+export function parseBrokerCount(text: string): number {
+  if (!/^\s*[1-9]\d{0,4}\s*$/.test(text)) {
+    throw new UsageError('bad-quantity', 'Give a whole number of brokers.');
+  }
+  return Number(text);
+}
+
+/** "now-2h", milliseconds since 1970, or a time with its zone. Without one, it could be hours off. */
+export function parseMoment(text: string, nowMs: number): number {
+  const [isRelative, ago] = /^\s*now\s*(?:-(.+))?$/i.exec(text) ?? [];
+  if (isRelative) {
+    return nowMs - (ago ? parseSeconds(ago) * 1000 : 0);
+  }
+  const moment = /^\s*\d{4}/.test(text) ? readTime(text.trim(), 'day-first') : null;
+  if (!moment?.hasZone) {
+    throw new UsageError(
+      'bad-quantity',
+      'Give a time with its zone, such as 2026-03-01T02:40Z or 2026-03-01 03:40+01:00, or now-1h.',
+    );
+  }
+  return moment.atMs;
 }
 
 function spell(amount: number, units: Record<string, number>, smallestUnit: string): string {

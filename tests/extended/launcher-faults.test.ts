@@ -116,9 +116,9 @@ const OWN_CASES = {
       ['an image that cannot be pulled', { image: 'absent:1' }, /within 6 s.*ImagePullBackOff.*absent:1/],
       ['Pods that are not admitted', { pod: { hostNetwork: true } }, /has 0 Pods.*admission/],
       ['a misspelled Pod setting', { pod: { nodeSelecter: {} } }, /unknown field.*nodeSelecter/],
-    ])('%s are a clear failure', (_name, changes, message) => expectRefusal(changed(changes), message));
+    ])('a clear failure: %s', (_name, changes, message) => expectRefusal(changed(changes), message));
 
-    test('so is a denial by RBAC', () =>
+    test('a clear failure: a denial by RBAC', () =>
       expectRefusal(changed({ kubeconfig: site.kubeconfigWithoutRole }), /create a Job.*is forbidden.*launcher-role/));
   },
 };

@@ -65,6 +65,8 @@ export function runDetail(changes: Partial<RunDetail> = {}, search = SEARCH): Ru
     annotation: null,
     brackets: bracketsOf(run),
     workers: [],
+    replay: null,
+    study: null,
     events: [
       {
         at: STARTED_AT,

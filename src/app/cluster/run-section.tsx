@@ -6,6 +6,7 @@ import { factOfPoint } from '../components/limit-figures';
 import { NotLiveBadge } from '../components/look-label';
 import { Section } from '../components/section';
 import { links } from '../links';
+import { nameOfRun } from '../run/words';
 
 const VERDICTS: Verdict[] = ['safe', 'congested', 'inconclusive'];
 
@@ -21,7 +22,7 @@ export function RunSection({ run, current }: { run: RunWithTrials; current: bool
   const searching = request.kind === 'search';
   return (
     <Section
-      title={`${searching ? 'Search' : 'Fixed load'} on ${run.cluster}`}
+      title={nameOfRun(run)}
       badge={current ? <Badge color="blue" icon="play" text="Running" /> : <NotLiveBadge />}
     >
       {run.activity && <Text color={current ? 'primary' : 'secondary'}>{run.activity.text}</Text>}

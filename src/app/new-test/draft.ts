@@ -3,17 +3,21 @@ import { type RunOrder, runOrderSchema } from '../../core/api/run-order';
 import { messageOf } from '../../core/failure';
 import {
   parseMessageBytes,
+  parseMultiplier,
   parseNumber,
   parseSizes,
   parseTopicSetting,
+  parseValues,
+  parseSwitch,
   spellBytes,
   spellSeconds,
 } from '../../core/typed-order';
 import { parseBytes, parseBytesPerSecond, parseSeconds } from '../../core/units';
-import { type FieldName, LABELS } from './labels';
+import { FACTORS, type FieldName, LABELS } from './labels';
+import type { CurveReading } from './use-curve';
 
 export type SwitchName = 'idempotent' | 'skipCeilings';
-export type TextName = Exclude<FieldName, SwitchName>;
+export type TextName = Exclude<FieldName, SwitchName | 'curve'>;
 
 /** An order as it stands in the form. */
 export type Draft = Record<TextName, string> & Record<SwitchName, boolean>;
@@ -23,11 +27,23 @@ export type Mistakes = Partial<Record<FieldName, string>>;
 const DEFAULT_SEARCH = runOrderSchema.parse({ kind: 'search' });
 const DEFAULT_LOAD = runOrderSchema.parse({ kind: 'load', bytesPerSecond: 10e6 });
 const DEFAULT_COMPRESSION_RATIO = 4;
+const DEFAULT_REPLAY = {
+  source: 'cluster',
+  sourceCluster: '',
+  start: 'now-30m',
+  end: 'now',
+  csvBrokers: '',
+  multiplier: '1',
+};
 
 function ownFieldsOf(order: RunOrder): Partial<Draft> {
   if (order.kind === 'search') {
-    const { sizesBytes, profile, strategy, skipCeilings } = order;
-    return { sizesBytes: sizesBytes.map(spellBytes).join(', '), profile, strategy, skipCeilings };
+    const { sizesBytes, profile, strategy, skipCeilings, study } = order;
+    const varied = { factor: study?.factor ?? '', values: study?.variants.map(({ value }) => value).join(', ') ?? '' };
+    return { sizesBytes: sizesBytes.map(spellBytes).join(', '), profile, strategy, skipCeilings, ...varied };
+  }
+  if (order.kind === 'replay') {
+    return { source: 'earlier', multiplier: String(order.multiplier) };
   }
   return {
     messageBytes: spellBytes(order.messageBytes),
@@ -41,7 +57,12 @@ export function draftOf(order: RunOrder = DEFAULT_SEARCH): Draft {
   const { workload } = order;
   const { payload } = workload;
   return {
-    ...({ ...ownFieldsOf(DEFAULT_SEARCH), ...ownFieldsOf(DEFAULT_LOAD), ...ownFieldsOf(order) } as Draft),
+    ...({
+      ...ownFieldsOf(DEFAULT_SEARCH),
+      ...ownFieldsOf(DEFAULT_LOAD),
+      ...DEFAULT_REPLAY,
+      ...ownFieldsOf(order),
+    } as Draft),
     kind: order.kind,
     launcher: order.launcher ?? '',
     workers: String(order.workers ?? ''),
@@ -75,13 +96,33 @@ function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
       return `Give at most ${issue.maximum.toLocaleString('en-US')}`;
     case 'invalid_type':
       return 'Give a whole number';
+    case 'invalid_value':
+      return `Give one of ${issue.values.join(', ')}`;
     default:
       return undefined;
   }
 }
 
+/** Each variant is the draft with one field filled in otherwise, so a value is read as that field would read it. */
+function readVariants(draft: Draft, text: string) {
+  const field = FACTORS[draft.factor];
+  if (!field) {
+    throw new Error(`${draft.factor} can be varied only on the command line.`);
+  }
+  const variants = parseValues(text).map((value) => {
+    const own = field === 'idempotent' ? parseSwitch(value) : /Bytes$/.test(field) ? value : value.toLowerCase();
+    const payload = field === 'ratio' ? 'compressible' : draft.payload;
+    const { order, mistakes } = readDraft({ ...draft, factor: '', payload, [field]: own });
+    if (!order) {
+      throw new Error(`${value}: ${Object.values(mistakes).find(Boolean)}`);
+    }
+    return { value, workload: order.workload };
+  });
+  return { factor: draft.factor, variants };
+}
+
 /** Judges a draft by the schema that the runner will judge it by. The order is null while there is a mistake. */
-export function readDraft(draft: Draft): { order: RunOrder | null; mistakes: Mistakes } {
+export function readDraft(draft: Draft, curve?: CurveReading): { order: RunOrder | null; mistakes: Mistakes } {
   const mistakes: Mistakes = {};
   const read = (name: TextName, parse: (text: string) => unknown, { mayBeEmpty = false } = {}) => {
     const text = draft[name].trim();
@@ -100,16 +141,25 @@ export function readDraft(draft: Draft): { order: RunOrder | null; mistakes: Mis
   if (payload === 'file') {
     mistakes.payload = 'Choose one of these. A file can be given only on the command line.';
   }
+  const ownFields = {
+    search: () => ({
+      ...{ sizesBytes: read('sizesBytes', parseSizes), profile, strategy, skipCeilings },
+      study: draft.factor ? read('values', (text) => readVariants(draft, text)) : undefined,
+    }),
+    load: () => ({
+      messageBytes: read('messageBytes', parseMessageBytes),
+      bytesPerSecond: read('bytesPerSecond', parseRate),
+      durationSeconds: read('durationSeconds', parseSeconds),
+    }),
+    replay() {
+      mistakes.curve = typeof curve === 'string' ? curve : undefined;
+      return { curve, multiplier: read('multiplier', parseMultiplier) };
+    },
+  };
   const parsed = runOrderSchema.safeParse(
     {
       kind,
-      ...(kind === 'search'
-        ? { sizesBytes: read('sizesBytes', parseSizes), profile, strategy, skipCeilings }
-        : {
-            messageBytes: read('messageBytes', parseMessageBytes),
-            bytesPerSecond: read('bytesPerSecond', parseRate),
-            durationSeconds: read('durationSeconds', parseSeconds),
-          }),
+      ...ownFields[kind as RunOrder['kind']](),
       launcher: draft.launcher || undefined,
       workers: read('workers', parseNumber, { mayBeEmpty: true }),
       workload: {

@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Checkbox, Field, Input, RadioButtonGroup, TextArea, useStyles2 } from '@grafana/ui';
-import { type ReactNode, useId } from 'react';
+import { Checkbox, Combobox, Field, Input, RadioButtonGroup, TextArea, useStyles2 } from '@grafana/ui';
+import { type ReactNode, useId, useMemo } from 'react';
 import { useController } from 'react-hook-form';
 import type { Draft, SwitchName, TextName } from './draft';
 import { LABELS } from './labels';
@@ -54,6 +54,24 @@ export function ChoiceField({ name, choices }: ChoiceProps) {
         options={options}
         value={value}
         onChange={onChange}
+      />
+    </Field>
+  );
+}
+
+/** For more choices than fit side by side. `choices` gives each one's label. */
+export function SelectField({ name, choices }: { name: TextName; choices: Record<string, string> }) {
+  const { field } = useController<Draft, TextName>({ name });
+  const id = useId();
+  // Each poll brings equal choices, and new ones would move the highlight of an open menu.
+  const listed = JSON.stringify(Object.entries(choices).map(([value, label]) => ({ value, label })));
+  const options = useMemo(() => JSON.parse(listed) as Array<{ value: string }>, [listed]);
+  return (
+    <Field noMargin label={LABELS[name]}>
+      <Combobox
+        {...{ id, options, isClearable: true, placeholder: 'None' }}
+        value={field.value || null}
+        onChange={(option: { value: string } | null) => field.onChange(option?.value ?? '')}
       />
     </Field>
   );

@@ -6,6 +6,13 @@ export const LABELS = {
   messageBytes: 'Message size',
   bytesPerSecond: 'Rate',
   durationSeconds: 'Duration',
+  source: 'Traffic from',
+  sourceCluster: 'Cluster to replay',
+  start: 'Start',
+  end: 'End',
+  csvBrokers: 'Brokers in the file',
+  curve: 'Traffic',
+  multiplier: 'Multiply by',
   acks: 'Acks',
   replicationFactor: 'Replication factor',
   partitionsPerBroker: 'Partitions per broker',
@@ -21,23 +28,35 @@ export const LABELS = {
   topicConfig: 'Topic settings',
   strategy: 'Strategy',
   skipCeilings: 'Skip the ceilings',
+  factor: 'Setting to vary',
+  values: 'Its values',
   launcher: 'Launcher',
   workers: 'Workers',
 };
 
 export type FieldName = keyof typeof LABELS;
 
+/** The workload's fields that a study can vary, by the names of their flags. */
+export const FACTORS: Record<string, FieldName> = {
+  acks: 'acks',
+  'replication-factor': 'replicationFactor',
+  'partitions-per-broker': 'partitionsPerBroker',
+  topics: 'topics',
+  'batch-bytes': 'batchBytes',
+  idempotent: 'idempotent',
+  keys: 'keys',
+  compression: 'compression',
+  payload: 'payload',
+  'compression-ratio': 'ratio',
+  'consumer-groups': 'consumerGroups',
+  'consumer-backlog': 'consumerBacklogBytes',
+};
+
 const FLAGS: Record<string, FieldName> = {
-  '--profile': 'profile',
-  '--duration': 'durationSeconds',
-  '--replication-factor': 'replicationFactor',
-  '--batch-bytes': 'batchBytes',
-  '--idempotent': 'idempotent',
-  '--keys': 'keys',
-  '--compression': 'compression',
-  '--compression-ratio': 'ratio',
-  '--consumer-backlog': 'consumerBacklogBytes',
-  '--topic-config': 'topicConfig',
+  ...FACTORS,
+  profile: 'profile',
+  duration: 'durationSeconds',
+  'topic-config': 'topicConfig',
 };
 
 /** The runner's advice names the command line's flags and commands. Here those are fields, and a Resume button. */
@@ -46,5 +65,5 @@ export function inPageWords(message: string): string {
     .replace(/\nIts trials are kept\. To go on: kafka-headroom runs resume \w+/, '')
     .replace(' with --workers', ' in the next test')
     .replace('Give --spark-master, or set', 'Set')
-    .replace(/(?<= )--[a-z-]+/g, (flag) => (FLAGS[flag] ? `“${LABELS[FLAGS[flag]]}”` : flag));
+    .replace(/(?<= )--([a-z-]+)/g, (flag, name) => (FLAGS[name] ? `“${LABELS[FLAGS[name]]}”` : flag));
 }

@@ -4,14 +4,17 @@ import type { RunRequest, StrategyName } from '../../core/run';
 import type { LauncherName } from '../../core/workers';
 import { COMPRESSIONS, MAX_CONSUMER_GROUPS } from '../../core/workload';
 import type { Draft } from './draft';
-import { ChoiceField, FieldGrid, SwitchField, TextField } from './fields';
+import { ChoiceField, FieldGrid, SelectField, SwitchField, TextField } from './fields';
 import { Fold } from './fold';
+import { FACTORS, LABELS } from './labels';
+import { type ReplayChoices, ReplayFields } from './replay-fields';
 
 type Choices<Name extends string> = Record<Name, { label: string; meaning: string }>;
 
 const KINDS: Choices<RunRequest['kind']> = {
   search: { label: 'Search', meaning: 'Finds the limit: raises the load until the cluster congests, at each size.' },
   load: { label: 'Fixed load', meaning: 'Holds one rate, and says whether it was safe. It gives no limit.' },
+  replay: { label: 'Replay', meaning: "Sends a past period's traffic, and says whether and when it congests." },
 };
 
 const PROFILES: Choices<ProfileName> = {
@@ -46,6 +49,8 @@ const PAYLOADS: Choices<string> = {
 const CODECS: Choices<string> = Object.fromEntries(
   COMPRESSIONS.map((codec) => [codec, { label: codec, meaning: "The producers' codec." }]),
 );
+
+const FACTOR_LABELS = Object.fromEntries(Object.entries(FACTORS).map(([factor, field]) => [factor, LABELS[field]]));
 
 function WorkloadFields() {
   const payload = useWatch<Draft, 'payload'>({ name: 'payload' });
@@ -86,17 +91,20 @@ function LauncherField({ launchers: [usual = 'local', ...others] }: { launchers:
   return <ChoiceField name="launcher" choices={choices} />;
 }
 
-export function OrderFields({ launchers }: { launchers: LauncherName[] }) {
-  const isSearch = useWatch<Draft, 'kind'>({ name: 'kind' }) === 'search';
+export function OrderFields({ launchers, replay }: { launchers: LauncherName[]; replay: ReplayChoices }) {
+  const [kind, factor] = useWatch<Draft, ['kind', 'factor']>({ name: ['kind', 'factor'] });
+  const isSearch = kind === 'search';
   return (
     <>
       <ChoiceField name="kind" choices={KINDS} />
-      {isSearch ? (
+      {kind === 'replay' && <ReplayFields {...replay} />}
+      {isSearch && (
         <>
           <TextField name="sizesBytes" description="Separated by commas. Cover the sizes that production sends." />
           <ChoiceField name="profile" choices={PROFILES} />
         </>
-      ) : (
+      )}
+      {kind === 'load' && (
         <FieldGrid>
           <TextField name="messageBytes" description="Such as 100 B or 1 kB." />
           <TextField name="bytesPerSecond" description="For the cluster, or max." />
@@ -106,6 +114,12 @@ export function OrderFields({ launchers }: { launchers: LauncherName[] }) {
       <Fold title="Workload" hint="Acks, replication, batching and consumers. Make them like production's.">
         <WorkloadFields />
       </Fold>
+      {isSearch && (
+        <Fold title="Study" hint="Search once for each value of one setting, to see whether it matters.">
+          <SelectField name="factor" choices={FACTOR_LABELS} />
+          {factor && <TextField name="values" description="Separated by commas, such as 1, 3, 5." />}
+        </Fold>
+      )}
       <Fold title="Advanced" hint={isSearch ? 'Strategy, ceilings, launcher and workers.' : 'Launcher and workers.'}>
         {isSearch && <ChoiceField name="strategy" choices={STRATEGIES} />}
         {isSearch && (

@@ -1,6 +1,9 @@
 import { Stack, Text } from '@grafana/ui';
 import type { Plan } from '../../core/api/replies';
-import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
+import { describeReplay } from '../../core/replay/outcome';
+import { describeRate } from '../../core/run-plan';
+import { describeStudy } from '../../core/study';
+import { formatBytes, formatSeconds } from '../../core/units';
 import { describeCrew } from '../../core/workers';
 import { describeWorkload } from '../../core/workload';
 import { Facts } from '../components/facts';
@@ -20,8 +23,7 @@ function Figure({ label, value, remark }: { label: string; value: string; remark
 
 export function PlanFacts({ plan }: { plan: Plan }) {
   const { request } = plan;
-  const isFixedRate = request.kind === 'load' && request.bytesPerSecond !== 'max';
-  const rate = formatBytesPerSecond(plan.highestBytesPerSecond);
+  const rate = describeRate(request, plan);
   return (
     <>
       <Stack wrap="wrap" gap={2}>
@@ -35,11 +37,9 @@ export function PlanFacts({ plan }: { plan: Plan }) {
       <Facts
         facts={[
           ['Cluster id', `${plan.clusterId} (${counted(plan.brokerCount, 'broker')})`],
-          ['Sizes', describeSizes(request)],
-          [
-            'Rate',
-            isFixedRate ? `${rate} for the cluster, with record framing` : `What the cluster takes, up to ${rate}`,
-          ],
+          request.kind === 'replay' ? ['Period', describeReplay(request)] : ['Sizes', describeSizes(request)],
+          ['Study', request.kind === 'search' && request.study ? describeStudy(request.study) : null],
+          ['Rate', rate.charAt(0).toUpperCase() + rate.slice(1)],
           ['Workload', describeWorkload(request.workload)],
           ['Workers', describeCrew(request, plan.mostWorkers)],
         ]}

@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Alert, Stack, Text, TextLink, useStyles2 } from '@grafana/ui';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { FormProvider, type Resolver, useForm, useWatch } from 'react-hook-form';
 import type { Clusters } from '../../core/api/replies';
 import type { RunOrder } from '../../core/api/run-order';
@@ -15,6 +15,7 @@ import { type FieldName, LABELS } from './labels';
 import { Launch } from './launch';
 import { OrderFields } from './order-fields';
 import { Reason } from './refusal';
+import { useCurve } from './use-curve';
 
 const listOf = (mistakes: Mistakes) =>
   Object.entries(mistakes).filter((entry): entry is [FieldName, string] => entry[1] !== undefined);
@@ -79,7 +80,10 @@ interface Props {
 export function TestForm({ fleet, asked, template, inTouch }: Props) {
   const styles = useStyles2(getStyles);
   const form = useForm<Draft>({ defaultValues: draftOf(template), resolver, mode: 'onTouched' });
-  const { order, mistakes } = readDraft(useWatch({ control: form.control }) as Draft);
+  const draft = useWatch({ control: form.control }) as Draft;
+  const [file, onFile] = useState<File>();
+  const earlier = template?.kind === 'replay' ? template.curve : undefined;
+  const { order, mistakes } = readDraft(draft, useCurve(draft, file, earlier));
 
   const clusters = fleet.clusters
     .map(({ name, loadRefusal }) => ({ name, remark: loadRefusal ? 'May not be loaded' : undefined }))
@@ -98,7 +102,10 @@ export function TestForm({ fleet, asked, template, inTouch }: Props) {
             onChange={(name) => setQueryParams({ cluster: name }, 'replace')}
           />
           <FormProvider {...form}>
-            <OrderFields launchers={fleet.clusters.find(({ name }) => name === cluster)?.launchers ?? []} />
+            <OrderFields
+              launchers={fleet.clusters.find(({ name }) => name === cluster)?.launchers ?? []}
+              replay={{ clusters: clusters.map(({ name }) => name), earlier, onFile }}
+            />
           </FormProvider>
         </Stack>
       </Section>

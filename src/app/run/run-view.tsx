@@ -2,6 +2,7 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, TextLink, useStyles2 } from '@grafana/ui';
 import type { RunDetail } from '../../core/api/replies';
+import { sizesOf } from '../../core/run';
 import { describeCrew } from '../../core/workers';
 import { describeWorkload } from '../../core/workload';
 import { Facts } from '../components/facts';
@@ -11,7 +12,9 @@ import { describeEvent } from '../runs/describe-event';
 import { LimitCard } from '../runs/limit-card';
 import { BoundarySection } from './boundary-section';
 import { BracketsSection } from './brackets-section';
+import { ReplaySection } from './replay-section';
 import { StatusSection } from './status-section';
+import { StudySection } from './study-section';
 import { TrialsSection } from './trials-section';
 import { counted, describeOrder, describeSizes, formatTime } from './words';
 import { WorkersSection } from './workers-section';
@@ -47,6 +50,15 @@ export function RunView({ run, inTouch }: { run: RunDetail; inTouch: boolean }) 
   return (
     <Stack direction="column" gap={2}>
       <StatusSection run={run} inTouch={inTouch} />
+      {run.study && <StudySection study={run.study} sizesBytes={sizesOf(run.request)} runId={run.id} />}
+      {run.request.kind === 'replay' && run.replay && (
+        <ReplaySection
+          request={run.request}
+          brokerCount={run.brokerCount}
+          outcome={run.replay}
+          isComplete={run.status === 'completed'}
+        />
+      )}
       {run.limit && <LimitCard row={run.limit} inTouch={inTouch} />}
       {run.request.kind === 'search' && (isRunning || run.trials.length > 0) && (
         <div className={pair}>

@@ -9,7 +9,10 @@ import { inPageWords } from '../new-test/labels';
 import { lookOfRun, VERDICT_LOOKS } from './looks';
 import { counted, describeDuration, describeTimeLeft, formatRate, formatTime } from './words';
 
-function outcomeOf({ request, limit, trials }: RunDetail): string {
+function outcomeOf({ request, limit, trials, replay }: RunDetail): string {
+  if (replay) {
+    return replay.sentence;
+  }
   const trial = trials.at(-1);
   if (request.kind === 'load' && trial) {
     return `Each broker was offered ${formatRate('point', trial.evidence.offered)}, and delivery was ${formatRate('point', trial.delivered)}.`;

@@ -12,7 +12,7 @@ import { type Column, FoldingTable } from './folding-table';
 import { TrialEvidence } from './trial-evidence';
 import { CAUSE_WORDS, formatRate, nameOfAim, PURPOSE_WORDS, UNKNOWN } from './words';
 
-type Row = Trial & { number: number; isOpen: boolean };
+type Row = Trial & { number: number; isOpen: boolean; time?: string };
 
 /** The track is what was offered, and the bar what was delivered. */
 function DeliveredShare({ trial }: { trial: Trial }) {
@@ -49,7 +49,11 @@ const COLUMNS: Array<Column<Row>> = [
     ),
   },
   { title: 'For', cell: (trial) => <span style={{ whiteSpace: 'nowrap' }}>{nameOfAim(trial)}</span> },
-  { title: 'Purpose', cell: ({ purpose }) => PURPOSE_WORDS[purpose], isMinor: true },
+  {
+    title: 'Purpose',
+    cell: ({ purpose, time }) => `${PURPOSE_WORDS[purpose]}${time ? ` ${time}` : ''}`,
+    isMinor: true,
+  },
   { title: 'Producers', cell: ({ producers }) => producers, isNumber: true, isMinor: true },
   { title: 'Offered', cell: ({ target, evidence }) => formatRate(target, evidence.offered), isNumber: true },
   { title: 'Delivered', cell: ({ target, delivered }) => formatRate(target, delivered), isNumber: true, isMinor: true },
@@ -66,9 +70,16 @@ const COLUMNS: Array<Column<Row>> = [
 ];
 
 /** `?trial=N` opens that trial's evidence. */
-export function TrialsSection({ run: { trials, status, request } }: { run: RunDetail }) {
+export function TrialsSection({ run: { trials, status, request, replay } }: { run: RunDetail }) {
   const open = Number(useQueryParams().get('trial'));
-  const rows = trials.map((trial, index) => ({ ...trial, number: index + 1, isOpen: open === index + 1 })).reverse();
+  const rows = trials
+    .map((trial, index) => ({
+      ...trial,
+      number: index + 1,
+      isOpen: open === index + 1,
+      time: replay?.steps[index]?.time,
+    }))
+    .reverse();
   if (request.kind === 'load' && trials[0] && !trials[0].addedWorkers) {
     return (
       <Section title="Evidence">

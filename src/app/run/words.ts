@@ -1,8 +1,10 @@
 import { dateTimeFormat } from '@grafana/data';
 import type { RunRow } from '../../core/api/replies';
 import type { Traffic } from '../../core/limit/limit';
-import type { Run, RunRequest } from '../../core/run';
+import { describeReplay } from '../../core/replay/outcome';
+import { type Run, type RunRequest, sizesOf } from '../../core/run';
 import { rateSought } from '../../core/search/bracket-steps';
+import { describeVariant } from '../../core/study';
 import type { Cause, Purpose, Target, TrialPlan } from '../../core/trial/trial';
 import { formatBytes, formatBytesPerSecond, formatCount, formatSeconds } from '../../core/units';
 
@@ -29,6 +31,7 @@ export const PURPOSE_WORDS: Record<Purpose, string> = {
   repeat: 'Repeat',
   confirm: 'Confirm',
   'fixed-load': 'Fixed load',
+  replay: 'Replay',
 };
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -36,7 +39,7 @@ export const counted = (count: number, noun: string) => `${count} ${noun}${count
 /** In the user's time zone. */
 export const formatTime = (iso: string) => dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });
 
-export const nameOfKind = ({ kind }: RunRequest) => (kind === 'search' ? 'Search' : 'Fixed load');
+const nameOfKind = ({ kind }: RunRequest) => ({ search: 'Search', load: 'Fixed load', replay: 'Replay' })[kind];
 
 export const nameOfRun = ({ request, cluster }: Run) => `${nameOfKind(request)} on ${cluster}`;
 
@@ -45,14 +48,17 @@ export function nameOfAim({ target, messageBytes }: Pick<TrialPlan, 'target' | '
 }
 
 export function describeSizes(request: RunRequest): string {
-  return request.kind === 'search'
-    ? request.sizesBytes.map(formatBytes).join(', ') + (request.skipCeilings ? '' : ', then the ceilings')
-    : formatBytes(request.messageBytes);
+  const ceilings = request.kind === 'search' && !request.skipCeilings ? ', then the ceilings' : '';
+  return sizesOf(request).map(formatBytes).join(', ') + ceilings;
 }
 
 export function describeOrder(request: RunRequest): string {
   if (request.kind === 'search') {
-    return `${request.sizesBytes.map(formatBytes).join(', ')}; ${request.profile}`;
+    const { sizesBytes, profile, study } = request;
+    return [sizesBytes.map(formatBytes).join(', '), profile, ...(study ? [describeVariant(study)] : [])].join('; ');
+  }
+  if (request.kind === 'replay') {
+    return describeReplay(request);
   }
   const rate = request.bytesPerSecond === 'max' ? 'Full speed' : formatBytesPerSecond(request.bytesPerSecond);
   return `${rate} of ${formatBytes(request.messageBytes)} for ${formatSeconds(request.durationSeconds)}`;

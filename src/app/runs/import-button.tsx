@@ -1,12 +1,11 @@
 import { Button, Checkbox, Field, Modal, Stack, Text, FileUpload } from '@grafana/ui';
 import { useState } from 'react';
 import { MAX_LIMIT_FILE_BYTES } from '../../core/api/requests';
-import { formatBytes } from '../../core/units';
-import { RequestFailure } from '../api/failure';
 import { callRunner } from '../api/request';
 import { useAction } from '../api/use-action';
 import { ClusterPicker } from '../components/cluster-picker';
 import { FailureAlert } from '../components/failure-alert';
+import { readText } from '../components/read-text';
 import { RoleButton } from '../components/role-button';
 import { setQueryParams } from '../use-query-params';
 
@@ -14,19 +13,6 @@ interface Props {
   clusters: Array<{ name: string }>;
   /** The one that the page shows. */
   cluster: string | undefined;
-}
-
-async function textOf(file: File): Promise<string> {
-  if (file.size > MAX_LIMIT_FILE_BYTES) {
-    throw new RequestFailure('refused', `${file.name} is larger than ${formatBytes(MAX_LIMIT_FILE_BYTES)}.`);
-  }
-  // Unlike `file.text()`, a FileReader follows a byte order mark, so it reads the UTF-16 that PowerShell saves.
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(new RequestFailure('refused', `${file.name} could not be read. Choose it again.`));
-    reader.readAsText(file);
-  });
 }
 
 function ImportDialog({ clusters, cluster: shown, onClose }: Props & { onClose(): void }) {
@@ -37,7 +23,7 @@ function ImportDialog({ clusters, cluster: shown, onClose }: Props & { onClose()
     callRunner('importLimit', {
       cluster: given.cluster,
       fileName: given.file.name.slice(-200),
-      text: await textOf(given.file),
+      text: await readText(given.file, MAX_LIMIT_FILE_BYTES),
       activate,
     }),
   );

@@ -1,8 +1,10 @@
 /** What routes answer. Null is unknown, never zero. Times are ISO 8601 unless their name ends in Ms. */
 import type { Problem } from '../failure';
 import type { Limit } from '../limit/limit';
+import type { ReplayOutcome } from '../replay/outcome';
 import type { Run, RunRequest, RunWithTrials } from '../run';
 import type { Expectation } from '../run-plan';
+import type { StudyResult } from '../study';
 import type { Target, Trial, Verdict } from '../trial/trial';
 import type { ClusterStatus, ClusterSummary, WatchProblem } from '../watch/status';
 import type { LauncherName, WorkerRow } from '../workers';
@@ -145,7 +147,7 @@ export interface RunRow extends Run {
   canResume: boolean;
   /** The limit that it found. */
   limitId: number | null;
-  /** Of a fixed load that has completed. */
+  /** Of a fixed load or a replay that has completed. */
   verdict: Verdict | null;
   annotation: RunAnnotation | null;
 }
@@ -164,6 +166,8 @@ export interface RunBracket {
 export interface RunDetail extends RunRow, RunWithTrials {
   /** In the order of the search. Empty for a fixed load. */
   brackets: RunBracket[];
+  replay: ReplayOutcome | null;
+  study: StudyResult | null;
   /** As last seen. */
   workers: WorkerRow[];
   limit: LimitRow | null;

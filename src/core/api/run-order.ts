@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { PROFILE_NAMES } from '../limit/limit';
+import { curveSchema } from '../replay/curve';
 import { type Crew, type RunRequest, STRATEGY_NAMES } from '../run';
+import { MOST_VARIANTS } from '../study';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../workers';
 import { MANAGED_TOPIC_SETTINGS, workloadSchema } from '../workload';
 
@@ -8,6 +10,7 @@ export const DEFAULT_SIZES_BYTES = [100, 1000, 10_000];
 export const DEFAULT_REPLICATION_FACTOR = 3;
 export const MOST_SIZES = 20;
 export const MOST_MESSAGE_BYTES = 16_000_000;
+export const MOST_MULTIPLIER = 1000;
 
 const messageBytes = z.int().min(1).max(MOST_MESSAGE_BYTES);
 const { shape } = workloadSchema;
@@ -33,6 +36,17 @@ const workloadOrderSchema = workloadSchema
     path: ['consumerBacklogBytes'],
   });
 
+const studyOrderSchema = z.strictObject({
+  factor: z.string().min(1).max(200),
+  variants: z
+    .array(z.strictObject({ value: z.string().min(1).max(200), workload: workloadOrderSchema }))
+    .min(2)
+    .max(MOST_VARIANTS),
+  /** A stored request has these. An order starts a new study all the same. */
+  id: z.string().optional(),
+  index: z.int().optional(),
+});
+
 const common = {
   workload: workloadOrderSchema.prefault({}),
   /** Left out, these two follow the cluster's config. */
@@ -56,6 +70,8 @@ export const runOrderSchema = z.discriminatedUnion('kind', [
     profile: z.enum(PROFILE_NAMES).default('standard'),
     strategy: z.enum(STRATEGY_NAMES).default('guided'),
     skipCeilings: z.boolean().default(false),
+    /** Its variants' workloads take the place of `workload`. */
+    study: studyOrderSchema.optional(),
     ...common,
   }),
   z.strictObject({
@@ -66,12 +82,26 @@ export const runOrderSchema = z.discriminatedUnion('kind', [
     durationSeconds: z.number().positive().default(30),
     ...common,
   }),
+  z.strictObject({
+    kind: z.literal('replay'),
+    curve: curveSchema,
+    multiplier: z.number().positive().max(MOST_MULTIPLIER).default(1),
+    ...common,
+  }),
 ]);
 
 export type RunOrder = z.output<typeof runOrderSchema>;
 
 /** Fills in what only the runner knows. */
-export function toRunRequest(order: RunOrder, brokerCount: number, crew: Crew): RunRequest {
-  const replicationFactor = order.workload.replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount);
-  return { ...order, ...crew, workload: { ...order.workload, replicationFactor } };
+export function toRunRequest(order: RunOrder, brokerCount: number, crew: Crew, studyId = ''): RunRequest {
+  const fill = ({ replicationFactor, ...workload }: RunOrder['workload']) => ({
+    ...workload,
+    replicationFactor: replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount),
+  });
+  if (order.kind !== 'search') {
+    return { ...order, ...crew, workload: fill(order.workload) };
+  }
+  const variants = order.study?.variants.map(({ value, workload }) => ({ value, workload: fill(workload) })) ?? [];
+  const study = order.study && { id: studyId, factor: order.study.factor, variants, index: 0 };
+  return { ...order, ...crew, workload: variants[0]?.workload ?? fill(order.workload), study };
 }

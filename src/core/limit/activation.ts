@@ -82,7 +82,10 @@ function newSoftness(active: Limit, found: Limit): string | undefined {
 }
 
 /** Whether a complete search replaces the active limit by itself. An experiment must never move production's line. */
-export function decideActivation(active: Limit | undefined, found: Limit): Activation {
+export function decideActivation(active: Limit | undefined, found: Limit, isOfStudy = false): Activation {
+  if (isOfStudy) {
+    return { activate: false, reason: 'It is part of a study.' };
+  }
   if (active === undefined) {
     return { activate: true, reason: 'The cluster had no active limit.' };
   }

@@ -18,7 +18,7 @@ export type Verdict = 'safe' | 'congested' | 'inconclusive';
 export type Target = 'point' | 'bytes-out' | 'batches';
 
 /** Why a trial is run. */
-export type Purpose = 'bracket' | 'more-connections' | 'repeat' | 'confirm' | 'fixed-load';
+export type Purpose = 'bracket' | 'more-connections' | 'repeat' | 'confirm' | 'fixed-load' | 'replay';
 
 export interface TrialPlan {
   target: Target;
@@ -31,6 +31,8 @@ export interface TrialPlan {
   connectionsPerProducer: number;
   /** Whether it is observed for the profile's confirmation time. */
   long: boolean;
+  /** For a step of a replay: how far into the period it begins. */
+  atSeconds?: number;
 }
 
 export interface Judgment {

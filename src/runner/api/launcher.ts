@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import type { Logger } from 'pino';
 import type { Plan } from '../../core/api/replies';
 import { type RunOrder, toRunRequest } from '../../core/api/run-order';
@@ -9,20 +9,29 @@ import { chooseCrew, mostWorkers } from '../launchers/choose';
 import type { PlannedRun } from '../runs/conduct';
 import { Stop } from '../runs/guards';
 import { planLoadRun } from '../runs/load-run';
+import { planReplayRun } from '../runs/replay-run';
 import { resumption } from '../runs/resumption';
-import { planSearchRun } from '../runs/search-run';
 import { type Site, withSite } from '../runs/site';
+import { planSearches } from '../runs/study-run';
 import type { Idempotency } from '../store/runs';
 import type { Store } from '../store/store';
 
 type How = { by: string; idempotency?: Idempotency; resumeId?: string };
 
 function planRun(site: Site, request: RunRequest): Promise<PlannedRun<unknown>> {
-  return request.kind === 'search' ? planSearchRun(site, request) : planLoadRun(site, request);
+  switch (request.kind) {
+    case 'search':
+      return planSearches(site, request);
+    case 'load':
+      return planLoadRun(site, request);
+    case 'replay':
+      return planReplayRun(site, request);
+  }
 }
 
 function requestFor(order: RunOrder) {
-  return ({ cluster, config }: Site) => toRunRequest(order, cluster.brokerIds.length, chooseCrew(config, order));
+  return ({ cluster, config }: Site) =>
+    toRunRequest(order, cluster.brokerIds.length, chooseCrew(config, order), randomBytes(4).toString('hex'));
 }
 
 /** Conducts runs inside `serve`, by the same code as the command line. Each method answers once the run has its id. */

@@ -1,7 +1,10 @@
 import { createInterface } from 'node:readline/promises';
 import { Failure } from '../../core/failure';
-import type { RunRequest } from '../../core/run';
-import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
+import { describeReplay } from '../../core/replay/outcome';
+import { type RunRequest, sizesOf } from '../../core/run';
+import { describeRate } from '../../core/run-plan';
+import { describeStudy } from '../../core/study';
+import { formatBytes, formatSeconds } from '../../core/units';
 import { describeCrew } from '../../core/workers';
 import { describeWorkload } from '../../core/workload';
 import { nowMs } from '../clock';
@@ -19,16 +22,17 @@ const SAME_INTERRUPT_MS = 1000;
 
 function describePlan({ config, cluster }: Site, request: RunRequest, plan: PlannedRun<unknown>): string {
   const search = request.kind === 'search' ? request : null;
-  const sizes = request.kind === 'search' ? request.sizesBytes : [request.messageBytes];
-  const fixedRate = request.kind === 'load' && request.bytesPerSecond !== 'max';
+  const sizes = `${sizesOf(request).map(formatBytes).join(', ')}${search && !search.skipCeilings ? ', then the two ceilings' : ''}`;
+  const study = search?.study;
   const brokers = `${cluster.brokerIds.length} broker${cluster.brokerIds.length > 1 ? 's' : ''}`;
   return [
     search ? `A search overloads ${config.name} on purpose.` : `This puts load on ${config.name}.`,
     `  Cluster id  ${cluster.id} (${brokers})`,
-    `  Sizes       ${sizes.map(formatBytes).join(', ')}${search && !search.skipCeilings ? ', then the two ceilings' : ''}`,
+    request.kind === 'replay' ? `  Period      ${describeReplay(request)}` : `  Sizes       ${sizes}`,
     `  Workload    ${describeWorkload(request.workload)}`,
+    ...(study ? [`  Study       ${describeStudy(study)}`] : []),
     `  Workers     ${describeCrew(request, mostWorkers(config, request))}`,
-    `  Rate        ${fixedRate ? '' : 'what the cluster takes, up to '}${formatBytesPerSecond(plan.highestBytesPerSecond)} for the cluster`,
+    `  Rate        ${describeRate(request, plan)}`,
     `  Duration    about ${formatSeconds(plan.seconds)}${search ? ` (${search.profile}, ${search.strategy})` : ''}`,
     `  Disk        up to ${formatBytes(plan.diskBytesPerBroker)} a broker, of a budget of ${formatBytes(plan.budgetBytesPerBroker)}`,
   ].join('\n');

@@ -6,6 +6,7 @@ import { addCommonOptions } from './context';
 import { registerLimits } from './limits';
 import { registerLoad } from './load';
 import { hasPrintedJson, printable, printJson } from './output';
+import { registerReplay } from './replay';
 import { registerRules } from './rules';
 import { registerRuns } from './runs';
 import { registerServe } from './serve';
@@ -41,6 +42,7 @@ function createProgram(): Command {
   registerCheck(program);
   registerSearch(program);
   registerLoad(program);
+  registerReplay(program);
   registerResume(registerRuns(program));
   registerLimits(program);
   registerServe(program);

@@ -7,7 +7,9 @@ import { parseBytes } from '../../core/units';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../../core/workers';
 import { COMPRESSIONS, MANAGED_TOPIC_SETTINGS, type Workload, workloadSchema } from '../../core/workload';
 
-/** The flags that `search` and `load` share. */
+export const WORKLOAD_GROUP = 'Workload:';
+
+/** The flags that `search`, `load` and `replay` share. */
 export interface RunOptions extends Partial<Crew> {
   acks?: Workload['acks'];
   replicationFactor?: number;
@@ -71,7 +73,7 @@ export function addRunOptions(command: Command): Command {
     .option('--workers <count>', 'processes that generate the load; locally, one less than the cores', parseWorkers)
     .addOption(choice('--launcher <name>', 'what starts them; local without a config', LAUNCHER_NAMES))
     .option('--spark-master <url>', 'for the spark launcher, such as spark://host:7077 or yarn')
-    .optionsGroup('Workload:')
+    .optionsGroup(WORKLOAD_GROUP)
     .addOption(choice('--acks <acks>', 'what producers wait for; all by default', ['all', '1']))
     .option('--replication-factor <count>', '3 by default, or the broker count if that is less', aNumber)
     .option('--partitions-per-broker <count>', 'that each broker leads in each topic (default: 10)', aNumber)

@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { Failure } from '../../core/failure';
+import { describeReplay, replayOutcome } from '../../core/replay/outcome';
 import type { Run, RunRequest, RunWithTrials } from '../../core/run';
+import { describeVariant } from '../../core/study';
 import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
 import { nowMs } from '../clock';
 import type { Resource } from '../store/runs';
+import { readStudy } from '../store/studies';
 import { type Context, withContext } from './context';
 import { formatTime, pointTable, printJson, printText, renderTable, trialTable } from './output';
+import { replayTable } from './replay';
+import { studyTable } from './vary';
 import { workerTable } from './worker-table';
 
 const STOP_WAIT_MS = 20_000;
@@ -27,7 +32,12 @@ function parseCount(text: string): number {
 
 function describeRequest(request: RunRequest): string {
   if (request.kind === 'search') {
-    return `${request.profile} search at ${request.sizesBytes.map(formatBytes).join(', ')}`;
+    const { profile, sizesBytes, study } = request;
+    const variant = study ? ` with ${describeVariant(study)}` : '';
+    return `${profile} search at ${sizesBytes.map(formatBytes).join(', ')}${variant}`;
+  }
+  if (request.kind === 'replay') {
+    return `replay of ${describeReplay(request)}`;
   }
   const rate = request.bytesPerSecond === 'max' ? 'full speed' : formatBytesPerSecond(request.bytesPerSecond);
   return `load of ${formatBytes(request.messageBytes)} at ${rate} for ${formatSeconds(request.durationSeconds)}`;
@@ -81,8 +91,10 @@ function show(context: Context, idOrCluster: string): void {
   const run = findRun(context, idOrCluster);
   const leftovers = run.status === 'running' ? [] : context.store().runs.resources(run.id);
   const workers = context.store().workers.of(run.id);
+  const replay = run.request.kind === 'replay' ? replayOutcome(run.request, run) : null;
+  const study = run.request.kind === 'search' ? readStudy(context.store(), run.request) : null;
   if (context.json) {
-    return printJson({ ...run, workers, leftovers });
+    return printJson({ ...run, replay, study, workers, leftovers });
   }
   const facts = [
     `Run ${run.id}: ${describeRequest(run.request)}`,
@@ -95,9 +107,10 @@ function show(context: Context, idOrCluster: string): void {
   );
   const sections = [
     facts.join('\n').trimEnd(),
-    run.trials.length > 0 ? trialTable(run.trials) : 'No trial has finished.',
+    run.trials.length === 0 ? 'No trial has finished.' : replay ? replayTable(replay) : trialTable(run.trials),
     findings.join('\n'),
     run.points.length > 0 && `Points per broker:\n\n${pointTable(run.points)}`,
+    study && studyTable(study),
     workers.length > 0 && workerTable(workers, run.status === 'running'),
     leftovers.length > 0 && describeLeftovers(leftovers),
   ];

@@ -5,14 +5,17 @@ import { type SearchRequest, STRATEGY_NAMES, type StrategyName } from '../../cor
 import { parseSizes } from '../../core/typed-order';
 import { resumption } from '../runs/resumption';
 import type { Site } from '../runs/site';
+import { readStudy } from '../store/studies';
 import { type Context, withContext } from './context';
 import { limitTable, printJson, printText } from './output';
 import { addRunOptions, argument, choice, type RunOptions, workloadFrom } from './run-options';
+import { studyFrom, studyTable } from './vary';
 
 const EXAMPLES = `
 Examples:
   kafka-headroom search staging --sizes 100,1kB,10kB --profile quick
   kafka-headroom search staging --acks 1 --consumer-groups 3 --consumer-backlog 20GB
+  kafka-headroom search staging --sizes 1kB --skip-ceilings --vary consumer-groups=1,3,5,8
   kafka-headroom search staging --compression zstd --compression-ratio 4 --json > limit.json`;
 
 interface SearchOptions extends RunOptions {
@@ -20,6 +23,7 @@ interface SearchOptions extends RunOptions {
   profile: ProfileName;
   strategy: StrategyName;
   skipCeilings?: boolean;
+  vary?: string;
 }
 
 async function conductSearch(
@@ -28,16 +32,20 @@ async function conductSearch(
   requestFor: (site: Site) => SearchRequest,
   how: { yes?: boolean; resumeId?: string },
 ): Promise<void> {
-  const [{ clusterConfig }, { withSite }, { planSearchRun }, { attend }] = await Promise.all([
+  const [{ clusterConfig }, { withSite }, { planSearches }, { attend }] = await Promise.all([
     import('../config/load'),
     import('../runs/site'),
-    import('../runs/search-run'),
+    import('../runs/study-run'),
     import('./attend'),
   ]);
-  const { stored, activated, reason } = await withSite(clusterConfig(context.config, name), async (site) => {
+  const { request, stored, activated, reason } = await withSite(clusterConfig(context.config, name), async (site) => {
     const request = requestFor(site);
-    return attend(context, { site, request, plan: await planSearchRun(site, request) }, how);
+    return { request, ...(await attend(context, { site, request, plan: await planSearches(site, request) }, how)) };
   });
+  const study = readStudy(context.store(), request);
+  if (study) {
+    return context.json ? printJson(study) : printText(`\n${studyTable(study)}`);
+  }
   const standing = activated
     ? `Limit ${stored.id} is now the active limit of ${name}. ${reason}`
     : `Limit ${stored.id} is stored, but not active. ${reason} To use it: kafka-headroom limits activate ${stored.id}`;
@@ -48,13 +56,24 @@ async function conductSearch(
   printText(`\n${limitTable(stored.limit)}\n\n${standing}`);
 }
 
-async function search(context: Context, name: string, options: SearchOptions): Promise<void> {
+async function search(context: Context, name: string, options: SearchOptions, command: Command): Promise<void> {
   const { sizes: sizesBytes, profile, strategy, skipCeilings = false, yes } = options;
   const workloadFor = await workloadFrom(options);
+  const studyFor = options.vary === undefined ? null : await studyFrom(command, options, options.vary);
   const { chooseCrew } = await import('../launchers/choose');
   const requestFor = ({ cluster, config }: Site): SearchRequest => {
-    const workload = workloadFor(cluster.brokerIds.length);
-    return { kind: 'search', sizesBytes, profile, strategy, skipCeilings, ...chooseCrew(config, options), workload };
+    const study = studyFor?.(cluster.brokerIds.length);
+    const workload = study?.variants[0]?.workload ?? workloadFor(cluster.brokerIds.length);
+    return {
+      kind: 'search',
+      sizesBytes,
+      profile,
+      strategy,
+      skipCeilings,
+      ...chooseCrew(config, options),
+      workload,
+      study,
+    };
   };
   await conductSearch(context, name, requestFor, { yes });
 }
@@ -73,6 +92,7 @@ export function registerSearch(program: Command): void {
     .addOption(choice('--profile <name>', 'how long trials last', PROFILE_NAMES).default('standard'))
     .addOption(choice('--strategy <name>', 'how the next rate is chosen', STRATEGY_NAMES).default('guided'))
     .option('--skip-ceilings', 'leave bytes out and batches per second unchecked')
+    .option('--vary <setting=values>', 'a search for each value of one workload setting')
     .addHelpText('after', EXAMPLES);
   withContext(addRunOptions(command), search);
 }

@@ -8,9 +8,10 @@ export function storeSearchResult(
   store: Store,
   cluster: string,
   limit: Limit,
+  isOfStudy = false,
 ): { stored: StoredLimit; activated: boolean; reason: string } {
   const decideAndStore = store.db.transaction(() => {
-    const { activate, reason } = decideActivation(store.limits.active(cluster)?.limit, limit);
+    const { activate, reason } = decideActivation(store.limits.active(cluster)?.limit, limit, isOfStudy);
     const added = store.limits.add(cluster, limit, limit.runId);
     return {
       stored: activate ? store.limits.activate(added.id, `search ${limit.runId}`) : added,

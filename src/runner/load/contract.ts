@@ -22,11 +22,16 @@ export interface LoadSpec {
    * With 0 they start at the end of each partition and read the tail.
    */
   backlogMessages: number;
+  /** For the whole cluster, if the load will be retuned. The readers are made ready for it. */
+  peakBytesPerSecond?: number;
   /** The speed of the workers' network link, in place of what their card tells. */
   linkBytesPerSecond?: number;
   /** Workers stop by themselves after this long. */
   maxSeconds: number;
 }
+
+/** What can change while a load goes on. */
+export type Tuning = Pick<LoadSpec, 'messageBytes' | 'producerMessagesPerSecond' | 'batchesPerRequest'>;
 
 /** Since the load began, summed over the workers. */
 export interface LoadTotals {
@@ -47,9 +52,12 @@ export interface LoadProgress extends LoadTotals {
 }
 
 export interface Load {
+  /** At its start. */
   shape: BatchShape;
   /** At most about half a second old. */
   progress(): LoadProgress;
+  /** Changes the rate and size on the same connections. Call it between observations. */
+  retune(tuning: Tuning): Promise<void>;
   /** Forgives what is overdue and still unsent, so that a slow warm-up is not judged, and starts measuring. */
   beginObservation(): void;
   /** Load goes on, and another observation may follow. A dead or hung worker is counted as missing, not waited for. */

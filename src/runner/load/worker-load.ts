@@ -1,6 +1,7 @@
 import { clamp } from '../../core/statistics';
 import type { BatchPool } from './batches/pool';
 import type { Assignment, LoadContext } from './context';
+import type { LoadSpec } from './contract';
 import { BrokerProducers } from './produce/broker-producers';
 import { BrokerReaders } from './read/broker-readers';
 import { GroupMember } from './read/group-member';
@@ -62,6 +63,16 @@ export class WorkerLoad {
     const startMs = performance.now();
     this.producers.forEach((broker) => broker.begin(startMs));
     this.readers.forEach((broker) => broker.begin());
+    this.tick();
+  }
+
+  /** What is overdue and still unsent is dropped. */
+  retune(spec: LoadSpec, pool: BatchPool): void {
+    Object.assign(this.context, { spec, pool });
+    const startMs = performance.now();
+    this.producers.forEach((broker) => broker.retune(startMs));
+    this.readers.forEach((broker) => broker.retune());
+    clearTimeout(this.ticker);
     this.tick();
   }
 

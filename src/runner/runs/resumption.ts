@@ -6,7 +6,10 @@ import { conditionsOf, type Site } from './site';
 /** Refuses a run that cannot go on. The result gives its request, if the cluster is still the one that it measured. */
 export function resumption(store: Store, { id, request, ...run }: Run): (site: Site) => SearchRequest {
   if (request.kind !== 'search') {
-    throw new UsageError('not-resumable', `Run ${id} is a fixed load. Only a search can be resumed.`);
+    throw new UsageError(
+      'not-resumable',
+      `Run ${id} is a ${request.kind === 'load' ? 'fixed load' : 'replay'}. Only a search can be resumed.`,
+    );
   }
   if (run.status === 'running' || run.status === 'completed') {
     throw new Failure('not-resumable', `Run ${id} is ${run.status}, so it cannot be resumed.`);

@@ -18,7 +18,7 @@ import { runTrial } from './trial';
 
 const MOST_SPOILED_PROBES = 3;
 
-type SearchResult = ReturnType<typeof storeSearchResult>;
+export type SearchResult = ReturnType<typeof storeSearchResult>;
 
 async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, plan: SearchPlan): Promise<Outcome[]> {
   const { runId } = rig;
@@ -93,7 +93,7 @@ export async function planSearchRun(site: Site, request: SearchRequest): Promise
         runId: rig.runId,
         trials: how.store.runs.require(rig.runId).trials.map((trial) => ({ ...trial })),
       };
-      return storeSearchResult(how.store, config.name, limit);
+      return storeSearchResult(how.store, config.name, limit, request.study !== undefined);
     });
   return { ...plan, budgetBytesPerBroker: disk.budgetBytesPerBroker, conduct };
 }

@@ -1,7 +1,8 @@
 import { defaultBudgetBytes } from '../../core/disk';
 import { UsageError } from '../../core/failure';
 import type { Fingerprint } from '../../core/limit/limit';
-import type { RunRequest } from '../../core/run';
+import { secondsOf } from '../../core/replay/curve';
+import { type RunRequest, sizesOf } from '../../core/run';
 import type { Circumstances } from '../../core/run-plan';
 import type { ClusterConfig } from '../config/schema';
 import { type BrokerSettings, readBrokerSettings } from '../kafka/broker-settings';
@@ -43,6 +44,17 @@ export function conditionsOf(site: Site): string {
   return JSON.stringify([fingerprintOf(site), handlerIdleRatio, isrShrunkShare, backlogGrowthRatio, latencyP99Ms]);
 }
 
+function isLong(request: RunRequest): boolean {
+  return request.kind === 'search'
+    ? request.profile !== 'quick'
+    : (request.kind === 'load' ? request.durationSeconds : secondsOf(request.curve)) > 300;
+}
+
+function largestSizes(request: RunRequest): number[] {
+  const counted = request.kind === 'replay' ? request.curve.rates : [];
+  return [...sizesOf(request), ...counted.map(([messages, bytes]) => (messages > 0 ? bytes / messages : 0))];
+}
+
 export function circumstancesOf({ config, cluster, settings, recorder }: Site, request: RunRequest): Circumstances {
   const { workload } = request;
   const brokerCount = cluster.brokerIds.length;
@@ -53,15 +65,14 @@ export function circumstancesOf({ config, cluster, settings, recorder }: Site, r
     );
   }
   assertLaunchable(config, request);
-  const sizesBytes = request.kind === 'search' ? request.sizesBytes : [request.messageBytes];
   return {
     disk: {
       workload,
       brokerCount,
       budgetBytesPerBroker: config.caps.diskBytesPerBroker ?? defaultBudgetBytes(settings.freeBytesPerBroker),
       retentionCheckSeconds: settings.retentionCheckSeconds,
-      keepMuch: request.kind === 'search' ? request.profile !== 'quick' : request.durationSeconds > 300,
-      largestBatchBytes: Math.max(workload.batchBytes, ...sizesBytes),
+      keepMuch: isLong(request),
+      largestBatchBytes: Math.max(workload.batchBytes, ...largestSizes(request)),
     },
     replicaLagSeconds: settings.replicaLagSeconds,
     sampleIntervalSeconds: recorder.sampleIntervalSeconds,

@@ -9,7 +9,7 @@ import { gatherEvidence, judgeTrial } from '../../core/trial/verdict';
 import { formatBytes, formatBytesPerSecond } from '../../core/units';
 import type { BatchShape, Workload } from '../../core/workload';
 import { nowMs } from '../clock';
-import type { Load, LoadTotals } from '../load/contract';
+import type { Load, LoadTotals, Tuning } from '../load/contract';
 import { hold } from './hold';
 import type { Rig } from './rig';
 import { followWatermarks } from './watermarks';
@@ -27,11 +27,13 @@ export interface TrialOrder {
   observationSeconds: number;
 }
 
-function batchesPerRequest({ plan, workload, shape }: TrialOrder, brokerCount: number): number {
+export function tuningOf({ plan, workload, shape }: TrialOrder, brokerCount: number): Tuning {
+  const { messageBytes, producerMessagesPerSecond } = plan;
   // Not divided among a producer's connections: doubling those must double what can be in flight.
-  const batchesPerSecond = plan.producerMessagesPerSecond / shape.messagesPerBatch / brokerCount;
+  const batchesPerSecond = producerMessagesPerSecond / shape.messagesPerBatch / brokerCount;
   const most = workload.batchBytes === 0 ? 1 : workload.partitionsPerBroker * workload.topics;
-  return clamp(Math.floor(batchesPerSecond * LINGER_SECONDS), 1, most);
+  const batchesPerRequest = clamp(Math.floor(batchesPerSecond * LINGER_SECONDS), 1, most);
+  return { messageBytes, producerMessagesPerSecond, batchesPerRequest };
 }
 
 function describe({ plan, shape }: TrialOrder, brokerCount: number): string {
@@ -45,7 +47,7 @@ async function findMovedLeader({ topics }: Rig): Promise<Finding<InconclusiveCau
   return disorder ? { cause: 'cluster-changed', message: `The cluster changed during the trial: ${disorder}.` } : null;
 }
 
-async function observe(rig: Rig, load: Load, { workload, observationSeconds }: TrialOrder) {
+export async function observe(rig: Rig, load: Load, { workload, observationSeconds }: TrialOrder) {
   const fromMs = nowMs();
   load.beginObservation();
   const endWatermarks = followWatermarks(rig.topics, needsHighWatermarks(workload) ? rig.cluster.brokerIds : []);
@@ -58,8 +60,8 @@ async function observe(rig: Rig, load: Load, { workload, observationSeconds }: T
   }
 }
 
-/** Warms up, observes and judges. The cluster's recovery is left to the caller. */
-export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Trial; totals: LoadTotals }> {
+/** Starts a trial's load, and holds it until it may be observed. */
+export async function warmUp(rig: Rig, order: TrialOrder, peakBytesPerSecond?: number): Promise<Load> {
   const { plan, workload, shape, warmUpSeconds, observationSeconds } = order;
   const { config, cluster, topics, reporter } = rig;
   const brokerCount = cluster.brokerIds.length;
@@ -68,19 +70,17 @@ export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Tr
   // A cluster that cannot fill the backlog at a third of the offered rate is congested in any case.
   const fillSeconds = backlogMessages > 0 ? Math.max(60, (3 * backlogMessages) / offeredMessagesPerSecond(plan)) : 0;
 
-  const startedAt = new Date().toISOString();
   const load = await rig.generator.start({
+    ...tuningOf(order, brokerCount),
     kafka: cluster.connection,
     linkBytesPerSecond: config.caps.linkBytesPerSecond,
     topics: topics.names,
     groups: rig.groups(workload.consumerGroups),
     workload,
-    messageBytes: plan.messageBytes,
     producers: plan.producers,
-    producerMessagesPerSecond: plan.producerMessagesPerSecond,
     connectionsPerProducer: plan.connectionsPerProducer,
-    batchesPerRequest: batchesPerRequest(order, brokerCount),
     backlogMessages,
+    peakBytesPerSecond,
     maxSeconds: fillSeconds + warmUpSeconds + observationSeconds + OVERRUN_SECONDS,
   });
 
@@ -90,22 +90,23 @@ export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Tr
   await hold(rig, load, fillSeconds, () => load.progress().backlogFilled);
   reporter.activity({ phase: 'warm-up', text: `Warming up: ${text}`, trial: plan }, warmUpSeconds);
   await hold(rig, load, warmUpSeconds);
-  const verb = plan.long ? 'Confirming' : 'Observing';
-  reporter.activity({ phase: 'observation', text: `${verb}: ${text}`, trial: plan }, observationSeconds);
-  const seen = await observe(rig, load, order);
-  const [totals, metrics, movedLeader] = await Promise.all([
-    load.stop(),
-    rig.recorder.window(seen.fromMs, seen.toMs),
-    findMovedLeader(rig),
-  ]);
+  return load;
+}
+
+type Seen = Awaited<ReturnType<typeof observe>>;
+
+/** Waits for the brokers' metrics of an observation, and gives its verdict. */
+export async function judge(rig: Rig, order: TrialOrder, seen: Seen, startedAt: string): Promise<Trial> {
+  const { plan, workload, shape, warmUpSeconds, observationSeconds } = order;
+  const { config, cluster, topics } = rig;
+  const [metrics, movedLeader] = await Promise.all([rig.recorder.window(seen.fromMs, seen.toMs), findMovedLeader(rig)]);
   // Ending a run ends its workers, and that must not be stored as a trial that lost them.
   rig.signal.throwIfAborted();
-  assertNoSetUpError(totals.errors);
 
   const facts: TrialFacts = {
     workload,
     shape,
-    brokerCount,
+    brokerCount: cluster.brokerIds.length,
     metrics,
     thresholds: config.thresholds,
     load: seen.observation,
@@ -116,6 +117,19 @@ export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Tr
     disturbances: [rig.foreignTraffic(), movedLeader].filter((finding) => finding !== null),
   };
   const evidence = gatherEvidence(facts, warmUpSeconds + observationSeconds);
-  const trial: Trial = { ...plan, ...judgeTrial(facts), startedAt, evidence };
+  return { ...plan, ...judgeTrial(facts), startedAt, evidence };
+}
+
+/** Warms up, observes and judges. The cluster's recovery is left to the caller. */
+export async function runTrial(rig: Rig, order: TrialOrder): Promise<{ trial: Trial; totals: LoadTotals }> {
+  const { plan, observationSeconds } = order;
+  const startedAt = new Date().toISOString();
+  const load = await warmUp(rig, order);
+  const text = `${plan.long ? 'Confirming' : 'Observing'}: ${describe(order, rig.cluster.brokerIds.length)}`;
+  rig.reporter.activity({ phase: 'observation', text, trial: plan }, observationSeconds);
+  const seen = await observe(rig, load, order);
+  const [totals, trial] = await Promise.all([load.stop(), judge(rig, order, seen, startedAt)]);
+  rig.signal.throwIfAborted();
+  assertNoSetUpError(totals.errors);
   return { trial: rig.fleet.growAfter(trial) ? { ...trial, addedWorkers: true } : trial, totals };
 }

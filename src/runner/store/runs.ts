@@ -89,6 +89,10 @@ export class RunStore {
     );
   }
 
+  ofStudy(studyId: string): Run[] {
+    return this.select("WHERE request ->> '$.study.id' = @studyId ORDER BY rowid", { studyId });
+  }
+
   page(paging: Paging) {
     return mapPage(selectPage<RunRow>(this.db, 'runs', '*', paging), (row) => this.withTrials(toRun(row)));
   }

@@ -6,7 +6,7 @@ import type { Problem } from '../../core/failure';
 import type { WorkerStrain } from '../../core/trial/observation';
 import type { BatchShape } from '../../core/workload';
 import type { Assignment } from '../load/context';
-import type { LoadTotals } from '../load/contract';
+import type { LoadTotals, Tuning } from '../load/contract';
 import type { Counts } from '../load/tally';
 
 /** Raise it with any change to a message, or to what a worker does for one. */
@@ -53,6 +53,7 @@ export interface WorkerApi {
   keepSamples(samples: string): void;
   prepare(assignment: Assignment): Promise<BatchShape>;
   begin(): WorkerProgress;
+  retune(tuning: Tuning): Promise<BatchShape>;
   beginObservation(): void;
   /** Null if the worker did not load throughout. */
   endObservation(): WorkerObservation | null;

@@ -2,6 +2,7 @@ import type { WorkerStrain } from '../../core/trial/observation';
 import type { BatchShape } from '../../core/workload';
 import { type BatchPool, buildPool } from '../load/batches/pool';
 import type { Assignment } from '../load/context';
+import type { Tuning } from '../load/contract';
 import { countPartitions } from '../load/layout';
 import { WorkerLoad } from '../load/worker-load';
 import type { WorkerApi, WorkerObservation, WorkerProgress } from './protocol';
@@ -12,7 +13,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface Job {
   load: WorkerLoad;
-  spec: Assignment['spec'];
+  assignment: Assignment;
   localAddresses: string[];
   begun?: { atMs: number; cpu: NodeJS.CpuUsage };
   peakRssBytes: number;
@@ -55,7 +56,7 @@ export class WorkerService implements WorkerApi {
   async prepare(assignment: Assignment): Promise<BatchShape> {
     const pool = await this.poolFor(assignment);
     const load = new WorkerLoad(assignment, pool);
-    const job: Job = { load, spec: assignment.spec, localAddresses: [], peakRssBytes: 0 };
+    const job: Job = { load, assignment, localAddresses: [], peakRssBytes: 0 };
     this.job = job;
     job.localAddresses = await load.connect();
     return pool.shape;
@@ -66,17 +67,25 @@ export class WorkerService implements WorkerApi {
     job.begun = { atMs: performance.now(), cpu: process.cpuUsage() };
     job.deadline = setTimeout(
       () => (job.expiry = job.load.drain().then(() => job.load.close())),
-      Math.min(job.spec.maxSeconds * 1000, MAX_TIMER_MS),
+      Math.min(job.assignment.spec.maxSeconds * 1000, MAX_TIMER_MS),
     );
     job.load.begin();
     return progressOf(job);
+  }
+
+  async retune(tuning: Tuning): Promise<BatchShape> {
+    const { load, assignment } = this.currentJob();
+    const spec = { ...assignment.spec, ...tuning };
+    const pool = await this.poolFor({ ...assignment, spec });
+    load.retune(spec, pool);
+    return pool.shape;
   }
 
   beginObservation(): void {
     const job = this.currentJob();
     job.endStrain?.();
     job.load.beginObservation();
-    job.endStrain = watchStrain(job.localAddresses, job.spec.linkBytesPerSecond);
+    job.endStrain = watchStrain(job.localAddresses, job.assignment.spec.linkBytesPerSecond);
   }
 
   endObservation(): WorkerObservation | null {

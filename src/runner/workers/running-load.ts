@@ -1,13 +1,15 @@
 import type { LoadObservation } from '../../core/trial/observation';
 import type { BatchShape } from '../../core/workload';
 import { nowMs } from '../clock';
-import type { Load, LoadProgress, LoadSpec, LoadTotals } from '../load/contract';
+import type { Load, LoadProgress, LoadSpec, LoadTotals, Tuning } from '../load/contract';
 import type { BrokerLayout } from '../load/layout';
 import { DRAIN_MS } from '../load/worker-load';
 import { mergeObservations, mergeTotals } from './merge';
 import type { RemoteWorker } from './remote-worker';
 
 const ANSWER_MS = 3000;
+/** A new size takes a new pool of batches. */
+const RETUNE_MS = 15_000;
 /** A worker's own waits for readers and groups, and time to answer. */
 export const FINISH_MS = 6000;
 
@@ -19,7 +21,7 @@ export class RunningLoad implements Load {
   private last: LoadProgress | null = null;
 
   constructor(
-    private readonly spec: LoadSpec,
+    private spec: LoadSpec,
     private readonly layout: BrokerLayout[],
     private readonly workers: RemoteWorker[],
     readonly shape: BatchShape,
@@ -33,6 +35,19 @@ export class RunningLoad implements Load {
         backlogFilled: parts.every((part) => part.backlogFilled),
         missingWorkers: this.workers.filter((worker) => worker.missing).length,
       }
+    );
+  }
+
+  async retune(tuning: Tuning): Promise<void> {
+    this.spec = { ...this.spec, ...tuning };
+    await Promise.all(
+      this.workers.map((worker) =>
+        worker.call('retune', RETUNE_MS, tuning).then(
+          (shape) => worker.gauge.start(shape.wireBytesPerMessage, worker.progress!),
+          // It would go on at the old rate, and pass for a cluster that delivers too little or too much.
+          () => worker.drop(),
+        ),
+      ),
     );
   }
 

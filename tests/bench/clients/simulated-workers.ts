@@ -3,6 +3,8 @@ import { encodeIntoCompressedBase64 } from 'hdr-histogram-js';
 import { latencyHistogram } from '../../../src/runner/load/tally';
 import { readInvitation, work } from '../../../src/runner/worker/work';
 
+const SHAPE = { messagesPerBatch: 16, wireBytesPerMessage: 1012, compressionRatio: 1 };
+
 const [runnerUrl = '', count] = process.argv.slice(2);
 const beginningsMs: number[] = [];
 
@@ -27,9 +29,10 @@ function simulatedService() {
     keepSamples() {},
     async prepare({ layout, spec }) {
       [brokers, groups] = [layout.length, spec.groups.length];
-      return { messagesPerBatch: 16, wireBytesPerMessage: 1012, compressionRatio: 1 };
+      return SHAPE;
     },
     begin: () => (beginningsMs.push((begunAtMs = performance.now())), progress()),
+    retune: async () => SHAPE,
     beginObservation() {},
     endObservation: () => ({
       acknowledgedMessagesPerSecond: rates(),

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { Followed } from '../../../src/runner/launchers/followed';
 
 /** Servers that a test starts, each in a process group of its own so that its children end with it. */
@@ -30,9 +31,10 @@ export class Servers {
   }
 }
 
+/** One that has ended and waits for a suspended parent to notice is not. */
 export function isAlive(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch {
     return false;
   }

@@ -1,7 +1,10 @@
 import type { LimitRow, RunDetail, RunRow } from '../../../core/api/replies';
+import { replayOutcome } from '../../../core/replay/outcome';
 import type { RunWithTrials } from '../../../core/run';
 import { bracketsOf, progressOf } from '../../../core/run-progress';
+import type { Verdict } from '../../../core/trial/trial';
 import { usersOf } from '../../limits/resolve';
+import { readStudy } from '../../store/studies';
 import type { StoredLimit } from '../../store/limits';
 import type { Store } from '../../store/store';
 import type { Parts } from './contract';
@@ -9,6 +12,14 @@ import type { Parts } from './contract';
 export function limitRow({ config, store }: Parts, stored: StoredLimit): LimitRow {
   const { trials, ...limit } = stored.limit;
   return { ...stored, limit, usedBy: usersOf(config, stored), events: store().events.about('limit_id', stored.id) };
+}
+
+function verdictOf(run: RunWithTrials): Verdict | null {
+  const { request, status, trials } = run;
+  if (request.kind === 'search' || status !== 'completed') {
+    return null;
+  }
+  return request.kind === 'replay' ? replayOutcome(request, run).verdict : (trials.at(-1)?.verdict ?? null);
 }
 
 export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
@@ -21,7 +32,7 @@ export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
     isStopping: run.status === 'running' && stopRequested,
     canResume: run.request.kind === 'search' && run.status !== 'running' && run.status !== 'completed',
     limitId: store.limits.foundBy(run.id),
-    verdict: (run.request.kind === 'load' && run.status === 'completed' && trials.at(-1)?.verdict) || null,
+    verdict: verdictOf(withTrials),
     annotation: store.annotations.of(run.id),
   };
 }
@@ -38,6 +49,8 @@ export function runDetail(parts: Parts, id: string): RunDetail {
     ...row,
     trials: run.trials,
     brackets: bracketsOf(run),
+    replay: run.request.kind === 'replay' ? replayOutcome(run.request, run) : null,
+    study: run.request.kind === 'search' ? readStudy(store, run.request) : null,
     workers: store.workers.of(id),
     limit: row.limitId === null ? null : limitRow(parts, store.limits.require(row.limitId)),
     events: store.events.about('run_id', id),

@@ -13,6 +13,22 @@ const BACKLOGGED_WAKE_MS = 50;
 const FRAME_BYTES_PER_BROKER = 2_000_000;
 const FRAME_BYTES_PER_WORKER = 12_000_000;
 
+function planRequests({ spec, layout, pool }: LoadContext, brokerIndex: number) {
+  const broker = layout[brokerIndex]!;
+  const batches = spec.workload.batchBytes === 0 ? 1 : clamp(spec.batchesPerRequest, 1, broker.partitions.length);
+  const schedule = {
+    requestsPerSecond: offeredMessagesPerSecond(spec, layout, broker) / (batches * pool.shape.messagesPerBatch),
+    senders: spec.producers * spec.connectionsPerProducer,
+    phase: brokerIndex / layout.length,
+  };
+  const requests = new ProduceRequests(broker.partitions, batches, spec.workload.acks, pool);
+  const { idempotent, keys, compression } = spec.workload;
+  const interchangeable = !idempotent && keys === 0 && compression === 'none';
+  const budgetBytes = Math.min(FRAME_BYTES_PER_BROKER, FRAME_BYTES_PER_WORKER / layout.length);
+  const frames = new ReadyFrames(requests, interchangeable ? budgetBytes : 0);
+  return { schedule, requests, frames };
+}
+
 /** One worker's senders to one broker. Brokers share nothing, so a slow one holds back no other. */
 export class BrokerProducers {
   readonly senders: Sender[];
@@ -21,23 +37,29 @@ export class BrokerProducers {
   private cursor = 0;
   private round = 0;
 
-  constructor(context: LoadContext, brokerIndex: number) {
-    const { spec, layout, share, pool, tally } = context;
-    const broker = layout[brokerIndex]!;
-    const batches = spec.workload.batchBytes === 0 ? 1 : clamp(spec.batchesPerRequest, 1, broker.partitions.length);
-    const schedule = {
-      requestsPerSecond: offeredMessagesPerSecond(spec, layout, broker) / (batches * pool.shape.messagesPerBatch),
-      senders: spec.producers * spec.connectionsPerProducer,
-      phase: brokerIndex / layout.length,
+  constructor(
+    private readonly context: LoadContext,
+    private readonly brokerIndex: number,
+  ) {
+    const { layout, share, tally } = context;
+    const planned = planRequests(context, brokerIndex);
+    this.route = {
+      ...planned,
+      broker: layout[brokerIndex]!,
+      acknowledged: tally.acknowledged[brokerIndex]!,
+      startMs: null,
     };
-    const requests = new ProduceRequests(broker.partitions, batches, spec.workload.acks, pool);
-    const { idempotent, keys, compression } = spec.workload;
-    const interchangeable = !idempotent && keys === 0 && compression === 'none';
-    const budgetBytes = Math.min(FRAME_BYTES_PER_BROKER, FRAME_BYTES_PER_WORKER / layout.length);
-    const frames = new ReadyFrames(requests, interchangeable ? budgetBytes : 0);
-    this.route = { broker, schedule, requests, frames, acknowledged: tally.acknowledged[brokerIndex]!, startMs: null };
-    const indexes = dealt(schedule.senders, share, brokerIndex * schedule.senders);
-    this.senders = indexes.map((index) => new Sender(context, this.route, index));
+    const { senders } = planned.schedule;
+    this.senders = dealt(senders, share, brokerIndex * senders).map((index) => new Sender(context, this.route, index));
+  }
+
+  /** Starts a new schedule from the context's present rate and pool, unless sending has stopped. */
+  retune(startMs: number): void {
+    const planned = planRequests(this.context, this.brokerIndex);
+    planned.frames.blockedSockets = this.route.frames.blockedSockets;
+    Object.assign(this.route, planned, { startMs: this.route.startMs === null ? null : startMs });
+    [this.cursor, this.round] = [0, 0];
+    this.senders.forEach((sender) => sender.restart());
   }
 
   begin(startMs: number): void {

@@ -68,7 +68,7 @@ export class ProduceRequests {
       lead.writeInt32BE(batch.bytes, headerAt - 4);
       batch.writeHeader(lead, headerAt, wallClockMs);
       if (sequences) {
-        sequences.number(lead, headerAt, slot);
+        sequences.number(lead, headerAt, slot, this.pool.shape.messagesPerBatch);
         batch.seal(lead, headerAt);
       }
       pieces.push(lead, batch.body);

@@ -28,7 +28,7 @@ export interface Route {
 export class Sender extends LoadConnection {
   private round = 0;
   private sentRequests = 0;
-  private inFlight: Array<{ intendedMs: number; epoch: number }> = [];
+  private inFlight: Array<{ intendedMs: number; epoch: number; messagesPerBatch: number }> = [];
   private sequences: Sequences | null = null;
   private awaitingWrite = false;
 
@@ -56,13 +56,14 @@ export class Sender extends LoadConnection {
     if (!socket || startMs === null || this.awaitingWrite) {
       return;
     }
+    const { messagesPerBatch } = this.context.pool.shape;
     let lastPiece: Buffer | undefined;
     for (; inFlight.length < MAX_IN_FLIGHT; this.round++) {
       const intendedMs = startMs + intendedSendMs(schedule, this.index, this.round);
       if (intendedMs > nowMs) {
         break;
       }
-      inFlight.push({ intendedMs, epoch: this.sequences?.epoch ?? 0 });
+      inFlight.push({ intendedMs, epoch: this.sequences?.epoch ?? 0, messagesPerBatch });
       const turn = this.index + this.sentRequests++;
       for (const piece of frames.get(turn, nowMs) ?? requests.encode(turn, this.sequences)) {
         if (lastPiece) {
@@ -82,6 +83,11 @@ export class Sender extends LoadConnection {
     }
   }
 
+  /** For a schedule that begins now. */
+  restart(): void {
+    this.round = 0;
+  }
+
   /** Drops the backlog. */
   forgive(nowMs: number): void {
     this.pump(nowMs);
@@ -95,7 +101,7 @@ export class Sender extends LoadConnection {
     if (this.context.spec.workload.idempotent) {
       // An id for each connection: sequence numbers cannot be kept in order across several.
       const { producerId, producerEpoch } = await api.initProducerId({ transactionTimeout: 60_000 });
-      this.sequences = new Sequences(BigInt(producerId), producerEpoch, this.context.pool.shape.messagesPerBatch);
+      this.sequences = new Sequences(BigInt(producerId), producerEpoch);
     }
     return produceResponseReceiver(this.onResponse, () => this.pump());
   }
@@ -120,7 +126,7 @@ export class Sender extends LoadConnection {
     }
     if (acknowledgedBatches > 0) {
       const nowMs = performance.now();
-      this.route.acknowledged.add(acknowledgedBatches * this.context.pool.shape.messagesPerBatch, nowMs);
+      this.route.acknowledged.add(acknowledgedBatches * request.messagesPerBatch, nowMs);
       this.tally.countLatency(request.intendedMs, nowMs, acknowledgedBatches);
     }
     this.tally.countThrottle('produce', throttledMs);

@@ -10,13 +10,12 @@ export class Sequences {
   constructor(
     private readonly producerId: bigint,
     public epoch: number,
-    private readonly messagesPerBatch: number,
   ) {}
 
   /** Numbers the batch whose header lies at `at`. `slot` stands for its partition. */
-  number(target: Buffer, at: number, slot: number): void {
+  number(target: Buffer, at: number, slot: number, messages: number): void {
     const sequence = this.next.get(slot) ?? 0;
-    this.next.set(slot, (sequence + this.messagesPerBatch) % SEQUENCE_MODULUS);
+    this.next.set(slot, (sequence + messages) % SEQUENCE_MODULUS);
     target.writeBigInt64BE(this.producerId, at + BATCH.producerId);
     target.writeInt16BE(this.epoch, at + BATCH.producerEpoch);
     target.writeInt32BE(sequence, at + BATCH.baseSequence);

@@ -1,11 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dealt } from '../../../core/pacing';
 import type { LoadContext } from '../context';
-import { countPartitions, offeredMessagesPerSecond } from '../layout';
+import { type BrokerLayout, countPartitions, offeredMessagesPerSecond } from '../layout';
 import { patiently } from '../wire/retry';
-import { planFetches } from './fetch-plan';
+import { type FetchPlan, planFetches } from './fetch-plan';
 import { LeaderOffsets } from './leader-offsets';
 import { fetchIntervalMs, type Position, Reader, type Source } from './reader';
+
+function planReaders({ spec, layout, pool }: LoadContext, broker: BrokerLayout): FetchPlan {
+  const bytesPerSecond = offeredMessagesPerSecond(spec, layout, broker) * pool.shape.wireBytesPerMessage;
+  return planFetches({
+    offeredBytesPerSecond: Math.max(bytesPerSecond, (spec.peakBytesPerSecond ?? 0) / layout.length),
+    partitions: broker.partitions.length,
+    batchBytes: pool.largestBatchBytes,
+    connectionsPerProducer: spec.connectionsPerProducer,
+  });
+}
 
 /** One worker's readers of one broker, for all the groups. */
 export class BrokerReaders {
@@ -17,14 +27,9 @@ export class BrokerReaders {
     private readonly context: LoadContext,
     brokerIndex: number,
   ) {
-    const { spec, layout, share, pool, dialer, tally } = context;
+    const { spec, layout, share, dialer, tally } = context;
     const broker = layout[brokerIndex]!;
-    const plan = planFetches({
-      offeredBytesPerSecond: offeredMessagesPerSecond(spec, layout, broker) * pool.shape.wireBytesPerMessage,
-      partitions: broker.partitions.length,
-      batchBytes: pool.largestBatchBytes,
-      connectionsPerProducer: spec.connectionsPerProducer,
-    });
+    const plan = planReaders(context, broker);
     const offsets = new LeaderOffsets(dialer, broker);
     const backlogMessages = Math.ceil(spec.backlogMessages / countPartitions(layout));
     this.source = { broker, offsets, batchesPerFetch: plan.batchesPerFetch, backlogMessages, begun: false };
@@ -66,6 +71,11 @@ export class BrokerReaders {
     if (this.source.backlogMessages > 0 && this.readers.length > 0) {
       void this.followEnds();
     }
+  }
+
+  /** Fetches are counted in batches, which may now have another size. */
+  retune(): void {
+    this.source.batchesPerFetch = planReaders(this.context, this.source.broker).batchesPerFetch;
   }
 
   async findEnds(): Promise<void> {

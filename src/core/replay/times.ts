@@ -1,0 +1,43 @@
+/** Times as Grafana and spreadsheets write them. */
+
+export interface Moment {
+  atMs: number;
+  /** Whether the text said which zone it is in. If not, it is read as if in UTC. */
+  hasZone: boolean;
+}
+
+export type DateOrder = 'day-first' | 'month-first';
+
+const DATE = String.raw`(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})`;
+const CLOCK = String.raw`(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?`;
+const ZONE = String.raw`(z|utc|gmt)?(?:([+-]\d\d):?(\d\d))?`;
+const WRITTEN = new RegExp(String.raw`^(?:${DATE}(?:t|,?\s+))?${CLOCK}\s*${ZONE}$`, 'i');
+
+function readNumbered(count: number): Moment | null {
+  if (count < 1e6) {
+    // Seconds from the start.
+    return { atMs: count * 1000, hasZone: false };
+  }
+  // Seconds or milliseconds since 1970, which cannot be confused before the year 5000.
+  const atMs = count < 1e11 ? count * 1000 : count;
+  return atMs > 1e11 && atMs < 4e12 ? { atMs, hasZone: true } : null;
+}
+
+/** Null if it is no time. `order` decides only where the year comes last. */
+export function readTime(text: string, order: DateOrder): Moment | null {
+  if (/^\d+(\.\d+)?$/.test(text)) {
+    return readNumbered(Number(text));
+  }
+  const match = WRITTEN.exec(text);
+  if (!match) {
+    return null;
+  }
+  const [, a = '1970', b = '1', c = '1', hours, minutes, seconds = '0', half, named, zoneHours, zoneMinutes] = match;
+  const [year, month, day] = (a.length === 4 ? [a, b, c] : order === 'day-first' ? [c, b, a] : [c, a, b]).map(Number);
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hours);
+  const date = new Date(Date.UTC(year! < 100 ? 2000 + year! : year!, month! - 1, day, hour, Number(minutes)));
+  const isReal = date.getUTCMonth() === month! - 1 && date.getUTCHours() === hour && date.getTime() >= 0;
+  const aheadMinutes = zoneHours ? Number(zoneHours) * 60 + Number(`${zoneHours[0]}${zoneMinutes}`) : 0;
+  const atMs = date.getTime() + Number(seconds.replace(',', '.')) * 1000 - aheadMinutes * 60_000;
+  return isReal && atMs < 4e12 ? { atMs, hasZone: Boolean(named ?? zoneHours) } : null;
+}
