@@ -57,6 +57,9 @@ beforeAll(async () => {
   dying = await servePage(new ScriptedBroker());
   fading = { isGone: false };
   const [one, other] = await brokers(2);
+  const behindCollector = [10e6, 70e6].map((bytesPerSecond) => new ScriptedBroker({ bytesPerSecond }));
+  const labeledPage = (broker, index) =>
+    broker.page().replace(/^(\w+)(?:\{(.*)\})? /gm, (_, name, own = '') => `${name}{host="h${index}",${own}} `);
   const scrape_configs = [
     scrapeJob('kafka', [...three, controller], { name: 'of-the-site', site: ODD_LABEL }),
     scrapeJob('kafka-again', three.slice(0, 1)),
@@ -71,6 +74,7 @@ beforeAll(async () => {
     scrapeJob('dying', [...(await brokers(1)), dying.url]),
     scrapeJob('fading', [await edited((page) => (fading.isGone ? '' : page))]),
     scrapeJob('topics-only', [await edited((page) => page.replace(/^\w+_(bytesin|messagesin)_total \S+$/gm, ''))]),
+    scrapeJob('collector', [await urlOf({ page: () => behindCollector.map(labeledPage).join('') })]),
     scrapeJob('renamed', [await edited((page) => page.replaceAll('kafka_server_', 'acme_'))]),
     ...(await Promise.all(BROKER_FIXTURES.map(async (file) => scrapeJob(file, [await urlOf(animated(file))])))),
   ];
@@ -153,7 +157,18 @@ it('adds up the topics where a site drops their total, and takes custom names', 
   });
 });
 
+it('counts a series once when a custom name repeats a known one', async () => {
+  const names = { bytesIn: 'kafka_server_brokertopicmetrics_bytesin_total' };
+  expect((await check('{job="topics-only"}', {}, { names })).brokers).toMatchObject([CALM_BROKER]);
+});
+
+it('tells the brokers behind one collector apart by their own label', async () => {
+  const { state, brokers } = await check('{job="collector"}', { brokerLabel: 'host' });
+  expect([state, brokers.map(({ name }) => name)]).toEqual(['near-limit', ['h0', 'h1']]);
+});
+
 it.each([
+  ['series-ambiguous', '{job="collector"}', {}],
   ['selector-matches-nothing', '{job="kafak"}', {}],
   ['multiple-clusters', '{job=~"kafka|other"}', {}],
   ['multiple-clusters', '{job="shared"}', {}],

@@ -13,10 +13,12 @@ interface GapRule {
   code: string;
   blocks: boolean;
   applies(broker: BrokerSummary): boolean;
+  /** It leaves the broker without any figure, so its other gaps are not told. */
+  voidsAll?: boolean;
   /** What is missing and what that costs, as a sentence that goes on from the brokers' names. */
   effect: string;
   /** The attribute to export, or other advice. */
-  remedy: { mbean: string; attribute: string } | string;
+  remedy: { mbean: string; attribute: string } | string | ((broker: BrokerSummary) => string);
 }
 
 const IDLE_COUNT = {
@@ -33,8 +35,18 @@ const RULES = [
     code: 'metrics-frozen',
     blocks: true,
     applies: ({ frozen }) => frozen,
-    effect: 'no count moves, not even idle time',
-    remedy: 'Either the page is cached or the broker hangs.',
+    voidsAll: true,
+    effect: 'the counts stand still, so traffic is unknown',
+    remedy: 'Either the page is cached or the broker hangs. For a page that changes once a minute, use a window of 3m.',
+  },
+  {
+    code: 'series-ambiguous',
+    blocks: true,
+    applies: ({ ambiguity }) => ambiguity !== undefined,
+    voidsAll: true,
+    effect: 'several series stand for one signal, so traffic is unknown',
+    remedy: ({ ambiguity }) =>
+      `Those of ${ambiguity?.signal} differ in the label ${ambiguity?.label}. If it names brokers, read them through Prometheus with it as brokerLabel. Otherwise pick one series under metrics.names, or set metrics.topicLabel for your own names.`,
   },
   {
     code: 'bytes-in-missing',
@@ -134,27 +146,26 @@ export function listNames(names: readonly string[]): string {
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
 }
 
-function adviceFor({ remedy }: GapRule, namingId: string): string {
-  if (typeof remedy === 'string') {
-    return remedy;
+function adviceFor({ remedy }: GapRule, broker: BrokerSummary): string {
+  if (typeof remedy !== 'object') {
+    return typeof remedy === 'string' ? remedy : remedy(broker);
   }
-  const how = NAMINGS.find(({ id }) => id === namingId)?.advice;
+  const how = NAMINGS.find(({ id }) => id === broker.naming)?.advice;
   const usual = "Add it to the exporter's rules, or name its series under metrics.names.";
   return `It is the ${remedy.attribute} of ${remedy.mbean}. ${how ?? usual}`;
 }
 
 /** One entry for each kind of gap, with the brokers that have it and how to close it. */
 export function findGaps(brokers: readonly BrokerSummary[]): Array<Gap & { code: GapCode }> {
+  const voiding = brokers.map((broker) => RULES.find((rule: GapRule) => rule.voidsAll && rule.applies(broker)));
   return RULES.flatMap((rule) => {
-    const affected = brokers.filter(
-      (broker) => rule.applies(broker) && broker.frozen === (rule.code === 'metrics-frozen'),
-    );
+    const affected = brokers.filter((broker, index) => rule.applies(broker) && (voiding[index] ?? rule) === rule);
     const [first] = affected;
     if (!first) {
       return [];
     }
     const where = affected.length === brokers.length ? 'every broker' : listNames(affected.map(({ name }) => name));
-    const message = `On ${where}, ${rule.effect}. ${adviceFor(rule, first.naming)}`;
+    const message = `On ${where}, ${rule.effect}. ${adviceFor(rule, first)}`;
     return [{ code: rule.code, blocks: rule.blocks, message }];
   });
 }

@@ -44,7 +44,8 @@ function outrunsOnePool(life: readonly Sample[], slackSeconds: number): boolean 
  */
 export function isKnownSum(recent: readonly Sample[]): boolean {
   if (!recent.at(-2)?.idleIsSum) {
-    return outrunsOnePool(recent, 1);
+    // Where Prometheus did not keep a scrape's duration, the count may have been read seconds after the sample's time.
+    return outrunsOnePool(recent, recent.at(-1)?.uncertaintyMs ? 1 : 5);
   }
   const [first, last] = [recent[0], recent.at(-1)];
   const isLongEnough = first && last && last.atMs - first.atMs >= 30_000;

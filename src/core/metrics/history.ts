@@ -55,7 +55,7 @@ export class History {
         samples.pop();
       }
     }
-    const { atMs, uncertaintyMs, naming, values, kafkaVersion, topics } = sample;
+    const { atMs, uncertaintyMs, naming, values, kafkaVersion, ambiguity, topics } = sample;
     // Spelled out, because a copy made by spreading is several times slower to make and to read.
     const kept = {
       atMs,
@@ -63,6 +63,7 @@ export class History {
       naming,
       values,
       kafkaVersion,
+      ambiguity,
       topics: this.sinceBaseline(topics),
       idleIsSum: false,
     };

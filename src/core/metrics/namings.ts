@@ -11,6 +11,8 @@ export interface Naming {
   topicLabel: string;
   /** It leaves out the broker pool's idle meter even on Kafka 4.2, so that meter's absence says nothing. */
   hidesBrokerPool?: boolean;
+  /** An agent reads the broker on a schedule of its own and serves the last reading, even after the broker is gone. */
+  isRelayed?: boolean;
   /** How to get a signal that this setup lacks. */
   advice?: string;
 }
@@ -147,6 +149,7 @@ export const NAMINGS: readonly Naming[] = [
     title: 'Aiven',
     topicLabel: 'topic',
     hidesBrokerPool: true,
+    isRelayed: true,
     advice: "Aiven chooses what it exports: if the service's Prometheus endpoint has it, name it under metrics.names.",
     names: spell({
       traffic: suffixed('_Count'),
@@ -162,6 +165,7 @@ export const NAMINGS: readonly Naming[] = [
     title: "OpenTelemetry's JMX rules",
     topicLabel: 'topic',
     hidesBrokerPool: true,
+    isRelayed: true,
     advice: 'Add a rule for it to a custom JMX rules file, and name the series under metrics.names.',
     // Whether a unit and `_total` are added depends on the collector's settings.
     names: {

@@ -21,19 +21,26 @@ export function byName(a: { name: string }, b: { name: string }): number {
   return NAME_ORDER.compare(a.name, b.name);
 }
 
+const hasReplicas = ({ values }: Sample) =>
+  (values.underReplicatedPartitions ?? values.underMinIsrPartitions) !== undefined;
+
 /**
  * A node is left out as a controller only on evidence, or a broker with too few metrics would vanish unremarked.
- * A controller exports the traffic meters too, standing at zero.
+ * A controller exports the traffic meters too, standing at zero, and would pull the cluster's mean down. Where its own
+ * metrics are filtered out, the evidence is that it lacks the replicas that other nodes show.
  */
-function isBrokerSample({ values }: Sample): boolean {
-  const replicas = values.underReplicatedPartitions ?? values.underMinIsrPartitions;
+function isBrokerSample(sample: Sample, othersHaveReplicas: boolean): boolean {
+  const { values, ambiguity } = sample;
   const brokerPool = values.brokerPoolIdleNanoseconds ?? values.brokerPoolIdleOneMinuteRatio;
+  if (hasReplicas(sample) || brokerPool !== undefined || values.bytesIn || ambiguity) {
+    return true;
+  }
   const controller = values.kraftControllerOffset ?? values.activeControllers ?? values.controllerPoolIdle;
-  return controller === undefined || (replicas ?? brokerPool) !== undefined || (values.bytesIn ?? 0) > 0;
+  return controller === undefined && !(othersHaveReplicas && values.bytesIn === 0);
 }
 
-/** Whether the counts of two targets contradict each other: what was surely read later is lower, with no restart. */
-function disagree(a: Target, b: Target): boolean {
+/** Two targets' latest counts disagree if what was surely read later is lower, with no restart. */
+function compareCounts(a: Target, b: Target): 'agree' | 'disagree' | 'no-overlap' {
   const contradicts = (before: Sample, after: Sample) =>
     before.atMs + before.uncertaintyMs < after.atMs - after.uncertaintyMs &&
     COUNTERS.some((signal) => (after.values[signal] ?? Infinity) < (before.values[signal] ?? 0));
@@ -44,29 +51,44 @@ function disagree(a: Target, b: Target): boolean {
   };
   const [ours, theirs] = [lastLife(a), lastLife(b)];
   const timeOf = (sample: Sample | undefined) => sample?.atMs ?? NaN;
-  const overlap = timeOf(ours[0]) < timeOf(theirs.at(-1)) && timeOf(theirs[0]) < timeOf(ours.at(-1));
-  return overlap && ours.some((one) => theirs.some((other) => contradicts(one, other) || contradicts(other, one)));
+  if (!(timeOf(ours[0]) < timeOf(theirs.at(-1)) && timeOf(theirs[0]) < timeOf(ours.at(-1)))) {
+    return 'no-overlap';
+  }
+  const disagree = ours.some((one) => theirs.some((other) => contradicts(one, other) || contradicts(other, one)));
+  return disagree ? 'disagree' : 'agree';
 }
 
-/** What two targets may share if they are one process. Equal counts alone prove nothing: idle brokers have them too. */
-function identities({ name, address, samples }: Target): string[] {
+/**
+ * What two targets may share if they are one process. Equal counts alone prove nothing: idle brokers have them too.
+ * A strong sign holds unless the counts disagree. A weak one is also shared by the brokers behind one proxy, so the
+ * counts must agree, or a dead broker would be taken for a second name of a live one.
+ */
+function identities({ name, address, samples }: Target): { strong: string[]; weak: string[] } {
   const startSeconds = latestValue(samples, 'processStartSeconds');
-  // Brokers that start together can share even the millisecond, so the number of loaded classes must agree as well.
-  const process = startSeconds && `process ${startSeconds} ${latestValue(samples, 'classesLoaded')}`;
-  return [`name ${name}`, address && `address ${address}`, process].flatMap((identity) => identity || []);
+  // Brokers that start together can share even the millisecond, so the number of loaded classes must have agreed too.
+  const classCounts = new Set(samples.slice(-3).flatMap(({ values }) => values.classesLoaded ?? []));
+  const jvms = startSeconds ? [...classCounts].map((count) => `jvm ${startSeconds} ${count}`) : [];
+  const process = startSeconds && jvms.length === 0 && `process ${startSeconds}`;
+  return {
+    strong: [`name ${name}`, ...jvms],
+    weak: [address && `address ${address}`, process].flatMap((identity) => identity || []),
+  };
 }
 
 function groupTwins(targets: readonly Target[]): Target[][] {
   const groups: Target[][] = [];
   const byIdentity = new Map<string, Target[][]>();
+  const sharing = (keys: string[]) => keys.flatMap((key) => byIdentity.get(key) ?? []);
   for (const target of targets) {
-    const keys = identities(target);
-    const candidates = keys.flatMap((key) => byIdentity.get(key) ?? []);
-    const group = candidates.find((twins) => !twins.some((twin) => disagree(twin, target))) ?? [];
+    const { strong, weak } = identities(target);
+    const group =
+      sharing(strong).find((twins) => twins.every((twin) => compareCounts(twin, target) !== 'disagree')) ??
+      sharing(weak).find((twins) => twins.every((twin) => compareCounts(twin, target) === 'agree')) ??
+      [];
     if (group.push(target) === 1) {
       groups.push(group);
     }
-    keys.forEach((key) => byIdentity.set(key, [...(byIdentity.get(key) ?? []), group]));
+    [...strong, ...weak].forEach((key) => byIdentity.set(key, [...(byIdentity.get(key) ?? []), group]));
   }
   return groups;
 }
@@ -83,9 +105,10 @@ function joinSamples(twins: readonly Target[]): readonly Sample[] {
 }
 
 export function identifyNodes(targets: readonly Target[]): KafkaNode[] {
+  const someHaveReplicas = targets.some(({ samples }) => samples.some(hasReplicas));
   return groupTwins(targets).map((twins) => {
     const all = joinSamples(twins);
-    const asBroker = all.filter(isBrokerSample);
+    const asBroker = all.filter((sample) => isBrokerSample(sample, someHaveReplicas));
     const otherRole = all.length > 0 ? 'controller' : 'unseen';
     return {
       name: twins[0]?.name ?? '',

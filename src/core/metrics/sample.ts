@@ -36,6 +36,12 @@ export const TOPIC_SIGNALS = ['messagesIn', 'bytesIn', 'bytesOut'] as const;
 export type TopicSignal = (typeof TOPIC_SIGNALS)[number];
 export type TopicCounts = Partial<Record<TopicSignal, number>>;
 
+/** Several series stand for one signal, and this label tells them apart. */
+export interface Ambiguity {
+  signal: Signal;
+  label: string;
+}
+
 /** One scrape of one node. A signal that it did not export is absent. */
 export interface Sample {
   /** The middle of the scrape. */
@@ -46,6 +52,7 @@ export interface Sample {
   naming: string;
   values: Values;
   kafkaVersion?: string;
+  ambiguity?: Ambiguity;
   /** Null without per-topic series. */
   topics: Map<string, TopicCounts> | null;
   /** The idle meter has read over 1.1 since the process started, so it adds up two thread pools. */

@@ -54,8 +54,26 @@ describe('rates', () => {
   });
 
   it('do not take the jumps of a cached page for a combined node', () => {
-    const samples = range(6).map((turn) => ({ ...sample(turn < 4 ? 100 : 160), atMs: turn * 10_000 }));
+    const samples = range(8).map((turn) => ({ ...sample(60 * Math.floor((turn + 5) / 6)), atMs: turn * 10_000 }));
     expect(summarize(throughHistory(samples)).brokers[0].idle.correction).toBeNull();
+  });
+
+  it('do not take a late reading for a combined node where the duration of a scrape is unknown', () => {
+    const samples = range(20).map((turn) => ({
+      ...sample(15 * turn, { handlerIdleNanoseconds: (15 * turn + (turn > 0 ? 2 : 0)) * 1e9 }),
+      uncertaintyMs: 0,
+    }));
+    expect(summarize(throughHistory(samples)).brokers[0].idle.correction).toBeNull();
+  });
+
+  it('are unknown once their count has left the page', () => {
+    const samples = range(8).map((s) => sample(s, { bytesOut: s < 6 ? 1e6 * s : undefined }));
+    expect(summarize(samples).brokers[0].consumerBytesOutPerSecond).toBeNull();
+  });
+
+  it('come with no Produce p99 when nothing is written', () => {
+    const p99Of = (values) => summarize(range(3).map((s) => sample(s, values))).brokers[0].produceP99Ms;
+    expect([p99Of({ produceP99Ms: 900 }), p99Of({ produceP99Ms: 900, bytesIn: 7e9 })]).toEqual([900, null]);
   });
 
   it("keep the one-minute average out of a trial's window", () => {
@@ -126,6 +144,26 @@ describe('nodes', () => {
   it('are two for equal counts alone, or for a start in the same millisecond', () => {
     expect(countOf(target('a', series(0)), target('b', series(0)))).toBe(2);
     expect(countOf(target('a', series(0, process(7))), target('b', series(0, process(8))))).toBe(2);
+  });
+
+  it('are still one process just after it has loaded a class', () => {
+    const loading = (s) => process(s > 3 ? 8 : 7)();
+    expect(countOf(target('a', series(0, loading)), target('b', series(0.5, loading)))).toBe(1);
+  });
+
+  it('are two behind one proxy, also when one has stopped answering', () => {
+    const [proxy, larger] = [{ address: 'x' }, (s) => ({ bytesIn: 5e9 + s })];
+    for (const samples of [series(100, larger), series(0, larger), []]) {
+      expect(countOf(target('a', series(100), proxy), target('b', samples, proxy))).toBe(2);
+    }
+  });
+
+  it('are controllers if they have no traffic and lack the replicas that others show', () => {
+    const rolesOf = (...all) =>
+      identifyNodes(all.map((one, index) => target(`n${index}`, one))).map(({ role }) => role);
+    const bare = (bytesIn) => series(0, () => ({ bytesIn, underReplicatedPartitions: undefined }));
+    expect(rolesOf(series(0), bare(0), bare(7), bare(undefined))).toEqual(['broker', 'controller', 'broker', 'broker']);
+    expect(rolesOf(bare(0), bare(7))).toEqual(['broker', 'broker']);
   });
 
   it("join a pod's samples from before and after it moved", () => {

@@ -1,8 +1,17 @@
+import { rateSamples, samplesSince } from './cached-pages';
 import { handlerIdle, type HandlerIdle, type IdleOptions } from './handler-idle';
 import { isrSpans, shrunkShare, type Span } from './isr-share';
 import type { KafkaNode } from './nodes';
 import { counterRate, topicRates } from './rates';
-import { latestValue, type Sample, type Signal, SIGNALS, splitLives, typicalIntervalMs } from './sample';
+import {
+  type Ambiguity,
+  latestValue,
+  type Sample,
+  type Signal,
+  SIGNALS,
+  splitLives,
+  typicalIntervalMs,
+} from './sample';
 import type { BrokerWindow, ClusterWindow } from './window';
 
 export interface SummaryOptions extends IdleOptions {
@@ -16,47 +25,46 @@ export interface BrokerSummary extends BrokerWindow {
   naming: string;
   exports: ReadonlySet<Signal>;
   idle: HandlerIdle;
-  /** Nothing on its page moves, not even idle time, so the page says nothing about the present. */
+  /** Its page stands still, so it says nothing about the present. */
   frozen: boolean;
+  ambiguity: Ambiguity | undefined;
 }
 
 export interface WindowSummary extends ClusterWindow {
   brokers: BrokerSummary[];
 }
 
-function isFrozen(samples: readonly Sample[]): boolean {
-  const [first, last] = [samples[0]?.values, samples.at(-1)?.values];
-  const moving = ['handlerIdleNanoseconds', 'brokerPoolIdleNanoseconds', 'bytesIn', 'processCpuSeconds'] as const;
-  return (
-    samples.length > 1 &&
-    first?.handlerIdleNanoseconds !== undefined &&
-    moving.every((signal) => first[signal] === last?.[signal])
-  );
-}
-
 function summarizeBroker(name: string, all: readonly Sample[], options: SummaryOptions) {
-  const firstRecent = all.findIndex(({ atMs }) => atMs >= (options.trafficFromMs ?? -Infinity));
-  const recent = all.slice(Math.max(0, Math.min(firstRecent < 0 ? Infinity : firstRecent, all.length - 2)));
-  const frozen = isFrozen(recent);
-  const [samples, lives] = frozen ? [[], []] : [all, splitLives(recent)];
+  const { trafficFromMs = -Infinity } = options;
+  const counted = rateSamples(all, trafficFromMs);
+  const frozen = counted === null;
+  const { ambiguity } = all.at(-1) ?? {};
+  const [samples, lives] = frozen || ambiguity ? [[], []] : [all, splitLives(counted)];
   const idle = handlerIdle(splitLives(samples), options);
+  const exports = new Set(SIGNALS.filter((signal) => latestValue(all, signal) !== null));
+  // Earlier samples would still give a rate for a count that has left the page.
+  const rateOf = (signal: Signal) => (exports.has(signal) ? counterRate(lives, signal) : null);
+  const bytesPerSecond = rateOf('bytesIn');
   return {
     name,
     naming: all.findLast(({ values }) => values.bytesIn !== undefined)?.naming ?? all.at(-1)?.naming ?? '',
-    exports: new Set(SIGNALS.filter((signal) => latestValue(all, signal) !== null)),
+    exports,
     idle,
     frozen,
+    ambiguity,
     sampleCount: all.filter(({ values }) => values.bytesIn !== undefined).length,
     handlerIdleRatio: idle.ratio,
-    messagesPerSecond: counterRate(lives, 'messagesIn'),
-    bytesPerSecond: counterRate(lives, 'bytesIn'),
-    consumerBytesOutPerSecond: counterRate(lives, 'bytesOut'),
-    replicationBytesOutPerSecond: counterRate(lives, 'replicationBytesOut'),
-    batchesPerSecond: counterRate(lives, 'batchesIn'),
+    messagesPerSecond: rateOf('messagesIn'),
+    bytesPerSecond,
+    consumerBytesOutPerSecond: rateOf('bytesOut'),
+    replicationBytesOutPerSecond: rateOf('replicationBytesOut'),
+    batchesPerSecond: rateOf('batchesIn'),
     underReplicatedPartitions: latestValue(samples, 'underReplicatedPartitions'),
     underMinIsrPartitions: latestValue(samples, 'underMinIsrPartitions'),
-    produceP99Ms: latestValue(samples, 'produceP99Ms'),
-    topics: topicRates(lives),
+    // Kafka's histogram keeps its last reading when writes stop.
+    produceP99Ms: bytesPerSecond === 0 ? null : latestValue(samples, 'produceP99Ms'),
+    // Older samples have lost their topics.
+    topics: topicRates(splitLives(samplesSince(samples, trafficFromMs, 2))),
   };
 }
 
@@ -69,7 +77,11 @@ export function summarizeWindow(nodes: readonly KafkaNode[], window: Span, optio
       return [];
     }
     const broker = summarizeBroker(name, samples, options);
-    const spans = isrSpans(broker.frozen ? [] : samples, window, typicalIntervalMs(samples) ?? 1000);
+    const spans = isrSpans(
+      broker.frozen || broker.ambiguity ? [] : samples,
+      window,
+      typicalIntervalMs(samples) ?? 1000,
+    );
     return [{ spans, broker: { ...broker, isrShrunkShare: shrunkShare([spans], excused) } }];
   });
   return {

@@ -127,6 +127,22 @@ describe('setups without a fixture', () => {
     expect(gaps[0]).toMatchObject({ code: 'bytes-in-missing', blocks: true });
   });
 
+  it('does not let the first of several brokers on one page speak for all', () => {
+    const page = (s) => `kafka_network_io_bytes_total{direction="in",host="a"} ${1e7 * s + 1}
+      kafka_network_io_bytes_total{direction="in",host="b"} ${9e7 * s}
+      kafka_message_count_total{host="a"} ${1e4 * s + 1}
+      kafka_message_count_total{host="b"} ${9e4 * s}`;
+    expect(summarize(page)).toMatchObject({
+      bytesPerSecond: null,
+      gaps: [{ code: 'series-ambiguous', blocks: true, message: expect.stringContaining('the label host') }],
+    });
+    const names = {
+      bytesIn: 'kafka_network_io_bytes_total{host="a"}',
+      messagesIn: 'kafka_message_count_total{host="a"}',
+    };
+    expect(summarize(page, new Vocabulary(names))).toMatchObject(TRAFFIC);
+  });
+
   it('takes custom names, alone or beside a known naming', () => {
     const vocabulary = new Vocabulary({ bytesIn: 'io{dir="in"}', messagesIn: 'msgs', handlerIdleNanoseconds: 'idle' });
     const own = (s) => `io{dir="out"} 1\nio{dir="in"} ${1e7 * s}\nmsgs ${1e4 * s}\nidle ${3e8 * s}`;

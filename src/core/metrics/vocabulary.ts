@@ -1,6 +1,14 @@
 import { maxBy, sum } from '../statistics';
 import { type Naming, NAMINGS, PROCESS_NAMES, type SignalNames } from './namings';
-import { type Sample, type Signal, SIGNALS, TOPIC_SIGNALS, type TopicCounts, type Values } from './sample';
+import {
+  type Ambiguity,
+  type Sample,
+  type Signal,
+  SIGNALS,
+  TOPIC_SIGNALS,
+  type TopicCounts,
+  type Values,
+} from './sample';
 import { compileMatchers, type Labels, type Matcher, parseSelector } from './selector';
 
 /** One way in which a series can stand for a signal. */
@@ -36,15 +44,27 @@ const BUILT_IN = [...NAMINGS, PROCESS].flatMap(patternsOf);
 /** Copied for each sample, so that all have one shape. Objects that grow key by key are slower and thrice the size. */
 const NO_VALUES: Values = Object.fromEntries(SIGNALS.map((signal) => [signal, undefined]));
 
+/** An ambiguous one of these may mean several brokers on one page, of which the first must not speak for all. */
+const ESSENTIAL: readonly Signal[] = ['bytesIn', 'messagesIn', 'handlerIdleNanoseconds', 'underReplicatedPartitions'];
+
+interface Found {
+  pattern: Pattern;
+  labels: Labels;
+  /** Undefined once a second series has contradicted the first. */
+  value: number | undefined;
+}
+
 /** What a scrape says when it is read under one naming. */
 class Interpretation {
-  private readonly found: Array<[Signal, number]> = [];
+  private readonly found: Found[] = [];
+  readonly ambiguities: Ambiguity[] = [];
   topics: Map<string, TopicCounts> | null = null;
   kafkaVersion: string | undefined;
 
   constructor(readonly naming: Naming) {}
 
-  add(signal: Signal, labels: Labels, value: number): void {
+  add(pattern: Pattern, labels: Labels, value: number): void {
+    const { signal } = pattern;
     const topic = labels[this.naming.topicLabel];
     const topicSignal = topic && TOPIC_SIGNALS.find((candidate) => candidate === signal);
     if (signal === 'kafkaVersionInfo') {
@@ -53,8 +73,8 @@ class Interpretation {
       const counts = this.topics?.get(topic) ?? {};
       counts[topicSignal] = (counts[topicSignal] ?? 0) + value;
       (this.topics ??= new Map()).set(topic, counts);
-    } else if (!topic && !this.has(signal)) {
-      this.found.push([signal, value]);
+    } else if (!topic) {
+      this.addTotal({ pattern, labels, value });
     }
   }
 
@@ -65,7 +85,7 @@ class Interpretation {
 
   /** Traffic is exported twice, per topic and for all topics. The topics stand in only where the total is missing. */
   writeTo(values: Values): void {
-    this.found.forEach(([signal, value]) => (values[signal] = value));
+    this.found.forEach(({ pattern, value }) => (values[pattern.signal] = value));
     for (const signal of this.topics ? TOPIC_SIGNALS.filter((candidate) => !this.has(candidate)) : []) {
       const counts = [...(this.topics?.values() ?? [])].flatMap((topic) => topic[signal] ?? []);
       values[signal] = counts.length > 0 ? sum(counts) : values[signal];
@@ -73,7 +93,22 @@ class Interpretation {
   }
 
   has(signal: Signal): boolean {
-    return this.found.some(([known]) => known === signal);
+    return this.found.some(({ pattern }) => pattern.signal === signal);
+  }
+
+  private addTotal(next: Found): void {
+    const { signal } = next.pattern;
+    const first = this.found.find(({ pattern }) => pattern.signal === signal);
+    if (!first) {
+      this.found.push(next);
+    } else if (first.pattern === next.pattern && first.value !== undefined && first.value !== next.value) {
+      const names = Object.keys({ ...first.labels, ...next.labels });
+      const label = names.find((name) => first.labels[name] !== next.labels[name]);
+      if (label !== undefined) {
+        first.value = undefined;
+        this.ambiguities.push({ signal, label });
+      }
+    }
   }
 }
 
@@ -103,15 +138,16 @@ export class Vocabulary {
    * Reads one scrape of one node under the naming that explains most of it, since one name can mean different things
    * under two. Null if nothing in it is Kafka's.
    */
-  interpret(readings: Iterable<Reading>): Pick<Sample, 'naming' | 'values' | 'topics' | 'kafkaVersion'> | null {
+  interpret(readings: Iterable<Reading>): Omit<Sample, 'atMs' | 'uncertaintyMs'> | null {
     const found = new Map<string, Interpretation>();
     for (const { patterns, labels, value } of readings) {
-      for (const { naming, signal, matches } of patterns) {
+      for (const pattern of patterns) {
+        const { naming, matches } = pattern;
         // No signal can be negative, and exporters write -1 or NaN for "no value".
         if (value >= 0 && value < Infinity && matches(labels)) {
           const interpretation = found.get(naming.id) ?? new Interpretation(naming);
           found.set(naming.id, interpretation);
-          interpretation.add(signal, labels, value);
+          interpretation.add(pattern, labels, value);
         }
       }
     }
@@ -125,6 +161,9 @@ export class Vocabulary {
     const values = { ...NO_VALUES };
     [process, best, custom].forEach((interpretation) => interpretation?.writeTo(values));
     const kafkaVersion = custom?.kafkaVersion ?? process?.kafkaVersion;
-    return { naming: named.naming.id, values, topics: custom?.topics ?? best?.topics ?? null, kafkaVersion };
+    const ambiguity = [custom, best]
+      .flatMap((interpretation) => interpretation?.ambiguities ?? [])
+      .find(({ signal }) => ESSENTIAL.includes(signal) && values[signal] === undefined);
+    return { naming: named.naming.id, values, topics: custom?.topics ?? best?.topics ?? null, kafkaVersion, ambiguity };
   }
 }

@@ -1,6 +1,6 @@
 import { SCRAPE_SECONDS, UP } from '../../../core/metrics/queries';
 import type { Labels } from '../../../core/metrics/selector';
-import type { Reading, Vocabulary } from '../../../core/metrics/vocabulary';
+import { CUSTOM_NAMING_ID, type Reading, type Vocabulary } from '../../../core/metrics/vocabulary';
 import type { Series } from './api';
 
 export interface Scrape {
@@ -16,6 +16,15 @@ export interface ScrapedTarget {
   labels: Labels;
   /** By the time at which each began, in milliseconds on the server's clock. */
   scrapes: Map<number, Scrape>;
+}
+
+/** A series under a custom name can be in two answers, and its topic would then be added up twice. */
+export function joinAnswers(answers: readonly Series[][], vocabulary: Vocabulary): Series[] {
+  const seen = new Set<string>();
+  return answers.flat().filter(({ metric }) => {
+    const isCustom = vocabulary.named(metric.__name__ ?? '')?.some(({ naming }) => naming.id === CUSTOM_NAMING_ID);
+    return !isCustom || seen.size < seen.add(JSON.stringify(Object.entries(metric).sort())).size;
+  });
 }
 
 /** The names of the labels that all these series have. The others tell series apart, not targets. */

@@ -8,8 +8,10 @@ import type { Vocabulary } from '../../../core/metrics/vocabulary';
 import { nowMs } from '../../clock';
 import type { PrometheusConfig } from '../../config/watch-schema';
 import type { MetricsSource, SourceOptions } from '../source';
-import { PrometheusApi, type Series } from './api';
-import { regroupScrapes, type ScrapedTarget } from './scrapes';
+import { PrometheusApi } from './api';
+import { explainNothing } from './explain-nothing';
+import { joinAnswers, regroupScrapes, type ScrapedTarget } from './scrapes';
+import { ServerClock } from './server-clock';
 
 /** Enough for three samples at the slowest common scrape interval, a minute. */
 const LEAST_RANGE_MS = 200_000;
@@ -33,13 +35,12 @@ interface StoredTarget {
  */
 export class PrometheusSource implements MetricsSource {
   private readonly api: PrometheusApi;
+  private readonly clock: ServerClock;
   private readonly cluster: Matcher[];
   private readonly targets = new Map<string, StoredTarget>();
   private readonly retention: Retention;
   private polling: Promise<void> | null = null;
   private lastFailure: Problem | null = null;
-  /** Our clock minus the server's. */
-  private clockOffsetMs = 0;
   private withTopics: boolean;
   /** The last range was not delivered. Asking a struggling server for as much again could keep it from ever answering. */
   private isModest = false;
@@ -50,6 +51,7 @@ export class PrometheusSource implements MetricsSource {
     { retention, allTopics }: SourceOptions,
   ) {
     this.api = new PrometheusApi(config);
+    this.clock = new ServerClock(this.api);
     this.cluster = parseSelector(config.selector).matchers;
     this.withTopics = allTopics;
     this.retention = { ...retention, fineMs: Math.max(retention.fineMs, LEAST_RANGE_MS) };
@@ -106,38 +108,29 @@ export class PrometheusSource implements MetricsSource {
   }
 
   private async fetch(): Promise<void> {
-    await this.setClock();
+    if (await this.clock.adjust()) {
+      // What is kept was timed by the old offset. It is read again.
+      this.targets.clear();
+    }
     const mostSeconds = this.isModest ? RECENT_MS / 1000 + this.config.delaySeconds : Infinity;
     const rangeSeconds = Math.ceil(Math.min(this.rangeMs() / 1000, mostSeconds));
     this.isModest = true;
     const selectors = signalSelectors(this.vocabulary, this.cluster, this.withTopics);
     const answers = await Promise.all(selectors.map((selector) => this.api.query(`${selector}[${rangeSeconds}s]`)));
     this.isModest = false;
-    const series = answers.flat();
+    const series = joinAnswers(answers, this.vocabulary);
     regroupScrapes(series, this.config.brokerLabel, this.vocabulary).forEach((target) => this.store(target));
 
     const latest = [...this.targets.values()].flatMap(({ history }) => history.latest() ?? []);
     if (latest.length === 0) {
-      throw this.explainNothing(series);
+      const areAllDown = [...this.targets.values()].every(({ failure }) => failure);
+      throw explainNothing({ config: this.config, address: this.api.address, series, areAllDown });
     }
-    if (!this.withTopics && latest.every(({ values }) => values.bytesIn === undefined)) {
+    if (!this.withTopics && latest.every(({ values, ambiguity }) => values.bytesIn === undefined && !ambiguity)) {
       // Some sites drop the all-topics series and keep the rest.
       this.withTopics = true;
       this.targets.clear();
       await this.fetch();
-    }
-  }
-
-  /** A clock that is off by seconds would shift a trial's window, and one off by minutes would make old data fresh. */
-  private async setClock(): Promise<void> {
-    const startMs = nowMs();
-    const serverSeconds = (await this.api.query('vector(1)'))[0]?.value?.[0];
-    const halfTripMs = (nowMs() - startMs) / 2;
-    const offsetMs = startMs + halfTripMs - Number(serverSeconds) * 1000;
-    if (Math.abs(offsetMs - this.clockOffsetMs) > halfTripMs + 500) {
-      this.clockOffsetMs = offsetMs;
-      // What is kept was timed by the old offset. It is read again.
-      this.targets.clear();
     }
   }
 
@@ -164,7 +157,7 @@ export class PrometheusSource implements MetricsSource {
       const reading = this.vocabulary.interpret(readings);
       if (reading) {
         const uncertaintyMs = durationMs / 2;
-        target.history.add({ atMs: startMs + this.clockOffsetMs + uncertaintyMs, uncertaintyMs, ...reading });
+        target.history.add({ atMs: startMs + this.clock.offsetMs + uncertaintyMs, uncertaintyMs, ...reading });
         target.failure = null;
       } else if (isUp === false) {
         target.failure = { code: 'target-down', message: `Prometheus cannot scrape ${name}.` };
@@ -181,23 +174,5 @@ export class PrometheusSource implements MetricsSource {
         this.targets.delete(key);
       }
     }
-  }
-
-  private explainNothing(series: readonly Series[]): Failure {
-    const { selector, brokerLabel } = this.config;
-    const where = `${selector} in Prometheus at ${this.api.address}`;
-    const labelNames = Object.keys(series[0]?.metric ?? {}).filter((name) => name !== '__name__');
-    if (series.length === 0) {
-      return new Failure('selector-matches-nothing', `No recent series matches ${where}. Check the selector.`);
-    }
-    if (series.every(({ metric }) => !metric[brokerLabel])) {
-      const advice = `Set brokerLabel to one of: ${labelNames.join(', ')}`;
-      return new Failure('broker-label-missing', `The series that match ${where} have no ${brokerLabel}. ${advice}.`);
-    }
-    if ([...this.targets.values()].every(({ failure }) => failure)) {
-      return new Failure('target-down', `Every target that matches ${where} is down.`);
-    }
-    const advice = 'Check the selector, or give your own metric names under metrics.names';
-    return new Failure('no-kafka-metrics', `The targets that match ${where} have no known Kafka metrics. ${advice}.`);
   }
 }
