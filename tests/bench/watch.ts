@@ -1,16 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SERIES } from '../../src/core/watch/series';
 import type { ClusterSummary } from '../../src/core/watch/status';
-import { tempFolder, writeConfig } from '../support/cli';
+import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { type Prometheus, startPrometheus } from '../support/prometheus';
-import { ScriptedBroker, serveHttp } from '../support/scripted-broker';
+import { serveHttp } from '../support/scripted-broker';
 import { startServe, valueOn } from '../support/serve';
-import { LIMIT, readPage } from '../support/watched-cluster';
+import { LIMIT } from '../support/watched-cluster';
 import { atLeast, type Figure, median, plain, under } from './figures';
+import { benchExporterPages } from './watch-exporter';
 import { INTERVAL_SECONDS, writeHistory } from './watch-history';
 
 const CLUSTERS = 50;
@@ -30,6 +32,11 @@ async function queriesAnswered({ url }: Prometheus): Promise<number> {
   return valueOn(page, 'prometheus_http_requests_total', { code: '200', handler: '/api/v1/query' }) ?? NaN;
 }
 
+/** The kernel's record, which also holds the peaks between two scrapes. */
+function peakMemoryBytes({ child }: Runner): number {
+  return Number(/^VmHWM:\s*(\d+) kB/m.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) * 1024;
+}
+
 async function scrape(runner: Runner, prometheus: Prometheus) {
   const startMs = performance.now();
   const page = await runner.metrics();
@@ -38,7 +45,6 @@ async function scrape(runner: Runner, prometheus: Prometheus) {
     ms: performance.now() - startMs,
     series: page.split('\n').filter((line) => line.startsWith('kafka')).length,
     cpuSeconds: valueOn(page, SERIES.cpu.name) ?? NaN,
-    memoryBytes: valueOn(page, SERIES.memory.name) ?? NaN,
     judged: valuesOf(page, SERIES.brokerUtilization.name).length,
     oldestTurnSeconds: Date.now() / 1000 - Math.min(...valuesOf(page, SERIES.evaluatedAt.name)),
     queries: await queriesAnswered(prometheus),
@@ -46,10 +52,9 @@ async function scrape(runner: Runner, prometheus: Prometheus) {
 }
 
 async function measure(runner: Runner, prometheus: Prometheus): Promise<Figure[]> {
-  const startUp = [await scrape(runner, prometheus)];
   await eventually(async () => {
     await sleep(2000);
-    if (startUp[startUp.push(await scrape(runner, prometheus)) - 1]!.judged < CLUSTERS * BROKERS) {
+    if ((await scrape(runner, prometheus)).judged < CLUSTERS * BROKERS) {
       const { clusters } = (await (await runner.get('/api/v1/clusters')).json()) as { clusters: ClusterSummary[] };
       throw new Error(
         `Not every broker has a utilization:\n${[...new Set(clusters.map(({ summary }) => summary))].join('\n')}`,
@@ -64,32 +69,32 @@ async function measure(runner: Runner, prometheus: Prometheus): Promise<Figure[]
     scrapes.push(await scrape(runner, prometheus));
   }
   const [first, last] = [scrapes[0]!, scrapes.at(-1)!];
-  const all = (key: keyof typeof first, from = scrapes) => from.map((one) => one[key]);
+  const all = (key: keyof typeof first) => scrapes.map((one) => one[key]);
   return [
     atLeast('Brokers with a utilization at every scrape', Math.min(...all('judged')), CLUSTERS * BROKERS, ''),
     under('CPU', ((last.cpuSeconds - first.cpuSeconds) * 1000) / (last.atMs - first.atMs), 0.5, ' cores'),
-    under('Memory, highest seen', Math.max(...all('memoryBytes', [...startUp, ...scrapes])) / 1e6, 500, ' MB'),
+    under('Peak memory', peakMemoryBytes(runner) / 1e6, 500, ' MB'),
     under('Queries per cluster and turn', (last.queries - first.queries) / CLUSTERS / TURNS, 5, ''),
     plain('Series on /metrics', last.series, ''),
     plain('/metrics, median', median(all('ms')), ' ms'),
     under('/metrics, slowest', Math.max(...all('ms')), 500, ' ms'),
     under('Longest time since a turn, beside a hanging source', Math.max(...all('oldestTurnSeconds')), 17, ' s'),
+    plain('Load average of the machine', loadavg()[0]!, ''),
   ];
 }
 
-function largePage(): Figure {
-  const line = (index: number) =>
-    `kafka_log_log_size{partition="${index % 100}",topic="some.topic.name.${index}"} 1.234567E9\n`;
-  const page = Array.from({ length: 300_000 }, (_, index) => line(index)).join('') + new ScriptedBroker().page();
-  const timeOne = () => {
-    const startMs = performance.now();
-    return readPage(page) ? performance.now() - startMs : NaN;
-  };
-  return plain(
-    `Parsing an exporter page of ${Math.round(page.length / 1e6)} MB`,
-    median([1, 2, 3].map(timeOne)),
-    ' ms',
-  );
+/** The queries of one `check`. Nothing else may ask Prometheus meanwhile. */
+async function queriesFor(prometheus: Prometheus, selector: string, brokers: number): Promise<number> {
+  const metrics = { prometheus: { url: prometheus.url, selector, brokerLabel: 'pod' } };
+  const before = await queriesAnswered(prometheus);
+  const { json } = await runCli(['check', 'c', '--json', '--config', writeConfig({ clusters: { c: { metrics } } })]);
+  return json.brokers.length === brokers ? (await queriesAnswered(prometheus)) - before : NaN;
+}
+
+async function queryGrowth(prometheus: Prometheus): Promise<Figure> {
+  const forOne = await queriesFor(prometheus, '{kafka_cluster="c0",pod="kafka-0"}', 1);
+  const forAll = await queriesFor(prometheus, '{kafka_cluster="c0"}', BROKERS);
+  return under(`More queries for ${BROKERS} brokers than for one`, forAll - forOne, 1, '');
 }
 
 /** The built runner watches a fleet through a real Prometheus, with the default interval and a full window. */
@@ -111,7 +116,9 @@ export async function benchWatch(): Promise<Figure[]> {
     ];
     const clusters = [clusterAt(hanging.url, 'hanging'), ...names.map((name) => clusterAt(prometheus.url, name))];
     runner = await startServe(writeConfig({ clusters: Object.fromEntries(clusters) }));
-    return [...(await measure(runner, prometheus)), largePage()];
+    const figures = await measure(runner, prometheus);
+    await runner.stop();
+    return [...figures, await queryGrowth(prometheus), ...(await benchExporterPages())];
   } finally {
     hanging.close();
     await Promise.all([runner?.stop(), prometheus.stop()]);

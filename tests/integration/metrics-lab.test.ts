@@ -10,6 +10,7 @@ import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { scrapeJob, startPrometheus } from '../support/prometheus';
 import { startServe } from '../support/serve';
+import { stage } from '../support/staging';
 import { LIMIT } from '../support/watched-cluster';
 
 const MESSAGES_PER_SECOND = 500;
@@ -20,6 +21,8 @@ let lab;
 let prometheus;
 let configPath;
 let stopTraffic = async () => {};
+
+const storedMetrics = () => ({ prometheus: { url: prometheus.url, selector: '{job="kafka"}' } });
 
 async function startTraffic() {
   const kafka = createKafka({ bootstrap: lab.bootstrap });
@@ -59,7 +62,7 @@ beforeAll(async () => {
   configPath = writeConfig({
     clusters: {
       direct: { ...shared, bootstrap: lab.bootstrap, metrics: { exporters } },
-      stored: { ...shared, metrics: { prometheus: { url: prometheus.url, selector: '{job="kafka"}' } } },
+      stored: { ...shared, metrics: storedMetrics() },
     },
   });
   await startTraffic();
@@ -90,6 +93,14 @@ it('records the traffic of an 8 s trial from exporters and from Prometheus, and 
   const { json, exitCode } = await checking;
   expect([json.state, json.brokers.length, exitCode]).toEqual(['ok', 2, 0]);
   expect(total(json.brokers, (broker) => broker.messagesPerSecond)).toEqual(about(MESSAGES_PER_SECOND));
+});
+
+it('judges a real trial by the metrics in Prometheus', async () => {
+  await stopTraffic();
+  const { json } = await stage(lab, { metrics: storedMetrics() }).run(
+    'load staging --size 1kB --rate 1MB/s --duration 8s --yes',
+  );
+  expect(json).toMatchObject({ verdict: 'safe', causes: [] });
 });
 
 it("sees a broker's restart as degraded, never as congested, and then as over", async () => {
