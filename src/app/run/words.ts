@@ -34,7 +34,7 @@ export const PURPOSE_WORDS: Record<Purpose, string> = {
   replay: 'Replay',
 };
 
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export { counted } from '../../core/units';
 
 /** In the user's time zone. */
 export const formatTime = (iso: string) => dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });

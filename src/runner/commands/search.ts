@@ -7,6 +7,7 @@ import { resumption } from '../runs/resumption';
 import type { Site } from '../runs/site';
 import { readStudy } from '../store/studies';
 import { type Context, withContext } from './context';
+import { addLikeOption, withLikeness } from './like';
 import { limitTable, printJson, printText } from './output';
 import { addRunOptions, argument, choice, type RunOptions, workloadFrom } from './run-options';
 import { studyFrom, studyTable } from './vary';
@@ -24,6 +25,7 @@ interface SearchOptions extends RunOptions {
   strategy: StrategyName;
   skipCeilings?: boolean;
   vary?: string;
+  like?: string;
 }
 
 async function conductSearch(
@@ -56,7 +58,8 @@ async function conductSearch(
   printText(`\n${limitTable(stored.limit)}\n\n${standing}`);
 }
 
-async function search(context: Context, name: string, options: SearchOptions, command: Command): Promise<void> {
+async function search(context: Context, name: string, given: SearchOptions, command: Command): Promise<void> {
+  const options = await withLikeness(context, given, command);
   const { sizes: sizesBytes, profile, strategy, skipCeilings = false, yes } = options;
   const workloadFor = await workloadFrom(options);
   const studyFor = options.vary === undefined ? null : await studyFrom(command, options, options.vary);
@@ -94,7 +97,7 @@ export function registerSearch(program: Command): void {
     .option('--skip-ceilings', 'leave bytes out and batches per second unchecked')
     .option('--vary <setting=values>', 'a search for each value of one workload setting')
     .addHelpText('after', EXAMPLES);
-  withContext(addRunOptions(command), search);
+  withContext(addRunOptions(addLikeOption(command)), search);
 }
 
 export function registerResume(runs: Command): void {

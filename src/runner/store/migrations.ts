@@ -100,6 +100,19 @@ const MIGRATIONS = [
   ) STRICT, WITHOUT ROWID;
   `,
   `
+  CREATE TABLE daily_peaks (
+    cluster TEXT NOT NULL,
+    day INTEGER NOT NULL,
+    brokers INTEGER NOT NULL,
+    hours INTEGER NOT NULL,
+    messages REAL NOT NULL,
+    bytes REAL NOT NULL,
+    bytes_out REAL,
+    batches REAL,
+    PRIMARY KEY (cluster, day)
+  ) STRICT, WITHOUT ROWID;
+  `,
+  `
   CREATE TABLE workers (run_id TEXT PRIMARY KEY REFERENCES runs, body TEXT NOT NULL) STRICT;
   `,
 ];

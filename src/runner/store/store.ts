@@ -8,6 +8,7 @@ import { EventStore } from './events';
 import { HistoryStore } from './history';
 import { LimitStore } from './limits';
 import { migrate, pendingMigrations } from './migrations';
+import { PeakStore } from './peaks';
 import { RunStore } from './runs';
 import { WorkerStore } from './workers';
 
@@ -19,6 +20,7 @@ export interface Store {
   events: EventStore;
   annotations: AnnotationStore;
   history: HistoryStore;
+  peaks: PeakStore;
   workers: WorkerStore;
   dataDir: string;
   db: Database;
@@ -56,6 +58,7 @@ function prepare(db: Database): Store {
     events,
     annotations: new AnnotationStore(db),
     history: new HistoryStore(db),
+    peaks: new PeakStore(db),
     workers: new WorkerStore(db),
     dataDir: dirname(db.name),
     db,

@@ -6,8 +6,11 @@ import { trafficSeconds } from '../../core/watch/settings';
 import type { ClusterStatus, ClusterSummary, TrafficSample } from '../../core/watch/status';
 import { busiestOf, TOP_TOPICS, topicsOf } from '../../core/watch/top-topics';
 import { brokerStatusOf, summaryOf, trafficSampleOf } from '../../core/watch/views';
+import { Outlook } from '../answers/outlook';
+import { sharedRead } from '../answers/shared-read';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
+import { readAssignment } from '../kafka/assignment';
 import { openSource } from '../metrics/open-source';
 import type { MetricsSource } from '../metrics/source';
 import type { Store } from '../store/store';
@@ -15,11 +18,18 @@ import { ClusterRecords } from './records';
 import { countRegisteredBrokers } from './registered-brokers';
 
 const TRAIL_SAMPLES = 240;
+/** However many pages ask, Kafka is asked for all its topics at most this often. */
+const ASSIGNMENT_KEPT_MS = 5000;
 const STARTING = { code: 'metrics-pending', message: 'The first metrics have not arrived yet.' };
 
 /** Everything that is known about one watched cluster. Whoever owns it says when to poll and when to judge. */
 export class ClusterWatcher {
   readonly source: MetricsSource;
+  readonly assignment = sharedRead(
+    () => readAssignment(this.cluster),
+    () => ASSIGNMENT_KEPT_MS,
+  );
+  readonly outlook: Outlook;
   private readonly observer: Observer;
   private readonly records: ClusterRecords;
   private readonly trail: TrafficSample[] = [];
@@ -45,6 +55,7 @@ export class ClusterWatcher {
     this.source = openSource(cluster, { retention, allTopics: false });
     this.observer = new Observer(cluster);
     this.records = new ClusterRecords(config, cluster, store);
+    this.outlook = new Outlook(config, cluster, store);
     this.assessment = this.evaluate();
   }
 
@@ -79,6 +90,10 @@ export class ClusterWatcher {
 
   recordHistory(): void {
     this.records.addToHistory(historyPointOf(this.assessment));
+    // A test's load is no demand, and it stays in the rates for as long as they reach back.
+    if (nowMs() > this.lastLoadedMs + 2 * trafficSeconds(this.cluster.watch) * 1000) {
+      this.records.addToPeaks(this.assessment);
+    }
   }
 
   summary(): ClusterSummary {
@@ -106,7 +121,14 @@ export class ClusterWatcher {
   watched(): WatchedCluster {
     const assessment = this.current();
     const { cluster: settings, pollSeconds } = this;
-    return { settings, assessment, topTopics: this.topTopics(assessment), isLoaded: this.isLoaded(), pollSeconds };
+    return {
+      settings,
+      assessment,
+      topTopics: this.topTopics(assessment),
+      isLoaded: this.isLoaded(),
+      pollSeconds,
+      forecast: this.outlook.latest,
+    };
   }
 
   /** Figures that have grown old since they were judged are not handed out. */
