@@ -9,8 +9,8 @@ import { FleetGenerator } from '../../src/runner/workers/generator';
 import { tempFolder } from '../support/cli';
 import { loadSpec } from '../support/load';
 import { startSink } from '../support/sink';
-import { type Figure, under } from './figures';
-import { bundle } from './rig';
+import { type Figure, plain, under } from './figures';
+import { bundle, withGenerator } from './rig';
 
 const WORKERS = 200;
 const BROKERS = 200;
@@ -19,7 +19,30 @@ const TRIALS = 3;
 /** Those of the quick profile, which has the most starts and observations for its time. */
 const [WARM_UP_MS, OBSERVATION_MS] = [3000, 8000];
 
+/** As in a search: paced, over many connections, with one batch in each request. It sizes a fleet. */
+function measurePacedCost(): Promise<Figure> {
+  return withGenerator(async (generator) => {
+    const sink = await startSink({ brokers: 3 });
+    const load = await generator.start(loadSpec(sink.bootstrap, { producers: 40, producerMessagesPerSecond: 4500 }));
+    await sleep(WARM_UP_MS);
+    const before = load.progress();
+    await sleep(OBSERVATION_MS);
+    const after = load.progress();
+    await load.stop().finally(() => sink.stop());
+    const megabytes = (after.acknowledgedMessages - before.acknowledgedMessages) / 1000;
+    return plain(
+      'One worker at 180 MB/s, a batch a request',
+      megabytes / (after.cpuSeconds - before.cpuSeconds),
+      ' MB/CPU-s',
+    );
+  });
+}
+
 export async function benchWorkers(): Promise<Figure[]> {
+  return [...(await measureFleet()), await measurePacedCost()];
+}
+
+async function measureFleet(): Promise<Figure[]> {
   const sink = await startSink({ brokers: BROKERS });
   const entry = bundle('tests/bench/clients/simulated-workers.ts');
   let printed!: Promise<unknown>;

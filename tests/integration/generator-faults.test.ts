@@ -54,6 +54,19 @@ describe('pacing', () => {
     expect(observation.latency.p50Ms).toBeLessThan(observation.latency.p99Ms);
   });
 
+  test('a new rate and size apply on the same connections, and what was in flight keeps its count', async () => {
+    await start();
+    await flowing();
+    proxy.setFaults({ roundTripMs: 20 });
+    await load.retune({ messageBytes: 100, producerMessagesPerSecond: 3000, batchesPerRequest: 2 });
+    const observation = await observe(load, 3);
+
+    expect(observation.brokers.map((broker) => broker.offeredMessagesPerSecond)).toEqual([4000, 4000, 4000]);
+    delivery(observation).forEach((share) => expect(share).toBeCloseTo(1, 1));
+    expect(observation.lostConnections).toBe(0);
+    expect((await load.stop()).acknowledgedMessages).toBe(sink.receivedMessages);
+  });
+
   test('what a slow warm-up left unsent is forgiven', async () => {
     await start();
     proxy.setFaults({ stopReading: true });

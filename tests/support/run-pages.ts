@@ -31,7 +31,7 @@ export function serve(own: Routes) {
 }
 
 export const textOf = (name: string | RegExp) => screen.getByRole('region', { name }).textContent;
-export const button = (name: string) => screen.getByRole<HTMLButtonElement>('button', { name });
+const button = (name: string) => screen.getByRole<HTMLButtonElement>('button', { name });
 export const isDisabled = (name: string) =>
   button(name).disabled || button(name).getAttribute('aria-disabled') === 'true';
 

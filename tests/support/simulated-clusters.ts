@@ -10,7 +10,7 @@ import {
 } from './simulator';
 
 export const SIMULATED_WORKLOAD = workloadSchema.parse({ replicationFactor: 1, consumerGroups: 0 });
-export const SIMULATED_SIZES = [100, 1000, 10_000];
+const SIMULATED_SIZES = [100, 1000, 10_000];
 
 /** 100 MB/s at any size, with idle handlers and no quirk. */
 export const PLAIN_MODEL: ClusterModel = {

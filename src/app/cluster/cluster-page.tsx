@@ -1,11 +1,11 @@
-import { Alert, Combobox, LinkButton, Stack } from '@grafana/ui';
+import { Alert, Button, Combobox, LinkButton, Stack } from '@grafana/ui';
 import { useMemo } from 'react';
 import { freshnessOf } from '../api/freshness';
 import { useRunner } from '../api/polling';
 import { Empty } from '../components/empty';
 import { Loaded } from '../components/loaded';
 import { Page } from '../components/page';
-import { TimePicker, useTimeChoice } from '../components/time-picker';
+import { resolveTime, TimePicker, useTimeChoice } from '../components/time-picker';
 import { goTo, links } from '../links';
 import { useQueryParams } from '../use-query-params';
 import { ClusterView } from './cluster-view';
@@ -52,10 +52,22 @@ export function ClusterPage({ name }: { name: string }) {
       button={<LinkButton href={links.clusters()}>See all clusters</LinkButton>}
     />
   );
+  const replay = () => {
+    const { from, to } = resolveTime(time);
+    goTo(links.newTest({ replay: name, start: from.toISOString(), end: to.toISOString() }));
+  };
   const actions = (
     <Stack wrap="wrap">
       <ClusterPicker name={name} />
       <TimePicker choice={time} />
+      <Button
+        variant="secondary"
+        icon="history"
+        tooltip="Send this period's traffic to a test cluster"
+        onClick={replay}
+      >
+        Replay
+      </Button>
     </Stack>
   );
   return (

@@ -22,6 +22,16 @@ test.each([
   expect(readDraft(draftOf(order)).order).toEqual(order);
 });
 
+test('a study is the form once for each value, and names a value that is wrong', () => {
+  const { order } = read({ keys: '5', factor: 'batch-bytes', values: '0, 1 MB' });
+  expect(order.study.variants.map(({ workload }) => [workload.batchBytes, workload.keys])).toEqual([
+    [0, 5],
+    [1e6, 5],
+  ]);
+  expect(readDraft(draftOf(order)).order).toEqual(order);
+  expect(read({ factor: 'compression', values: 'GZIP, rar' }).mistakes.values).toMatch(/^rar: Give one of none, gzip/);
+});
+
 test('takes quantities as people type them, and pasted settings with any line ends', () => {
   const typed = {
     messageBytes: '1KB',

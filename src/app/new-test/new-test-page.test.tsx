@@ -53,6 +53,27 @@ test("offers the cluster's launchers, and leaves the choice to its config until 
   expect(textOf('Plan')).toContain('Workers2 (kubernetes)');
 });
 
+test("replays the period in the address from the cluster's history, and not one with a gap", async () => {
+  const startMs = Date.parse('2026-03-01T02:40:00Z');
+  const history = (...minutes) => ({
+    points: minutes.map((minute) => ({ atMs: startMs + minute * 60_000, messagesPerSecond: 10, bytesPerSecond: 9000 })),
+  });
+  const { routes, sent } = await open(
+    { 'GET history': ok(history(0, 1, 2)) },
+    '?replay=production&start=2026-03-01T02:40Z&end=2026-03-01T02:43Z',
+  );
+  await fill(/^Multiply by/, '1.5');
+  await pass(2);
+  expect(textOf('Plan')).toContain('3 min of production from 2026-03-01 02:40:00 UTC, × 1.5');
+  expect(sent('POST plans').at(-1).body.request.curve).toMatchObject({ brokerCount: 1, stepSeconds: 60 });
+
+  routes['GET history'] = ok(history(0, 1, 2, 20));
+  await fill(/^End/, '2026-03-01T03:01Z');
+  await pass(1);
+  expect(textOf('Plan')).toContain('Not enough data');
+  expect(isDisabled('Start test')).toBe(true);
+});
+
 test('a changed order cannot start on the plan of the one before', async () => {
   const { routes, sent } = await open();
   await fill(/to confirm/, 'staging');

@@ -6,11 +6,16 @@ import { useQueryParams } from '../use-query-params';
 import { LikeForm } from './like-form';
 import { TestForm } from './test-form';
 
-/** `?cluster=NAME` chooses the cluster, `?from=RUN` fills the form in as that run was, and `?like=NAME` as that cluster's traffic is. */
+/**
+ * `?cluster=NAME` chooses the cluster. `?from=RUN` fills the form in as that run was, `?like=NAME` as that cluster's
+ * traffic is, and `?replay=NAME&start=…&end=…` for a replay of that period.
+ */
 export function NewTestPage() {
   const query = useQueryParams();
   const [cluster, from] = [query.get('cluster') ?? undefined, query.get('from')];
   const like = query.get('like');
+  const [sourceCluster, start, end] = ['replay', 'start', 'end'].map((name) => query.get(name));
+  const replay = sourceCluster && start && end ? { kind: 'replay', sourceCluster, start, end } : undefined;
   const clusters = useRunner('clusters', {});
   const earlier = useRunner('run', { id: from ?? '' }, { enabled: from !== null, pollSeconds: false });
   const run = earlier.answer?.value;
@@ -30,6 +35,7 @@ export function NewTestPage() {
               fleet={fleet}
               asked={cluster ?? run?.cluster}
               template={run?.request}
+              filledIn={replay}
               inTouch={inTouch}
             />
           )}

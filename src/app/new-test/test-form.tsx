@@ -74,12 +74,13 @@ interface Props {
   asked: string | undefined;
   /** What the form starts from, in place of the defaults. */
   template?: RunOrder;
+  filledIn?: Partial<Draft>;
   inTouch: boolean;
 }
 
-export function TestForm({ fleet, asked, template, inTouch }: Props) {
+export function TestForm({ fleet, asked, template, filledIn, inTouch }: Props) {
   const styles = useStyles2(getStyles);
-  const form = useForm<Draft>({ defaultValues: draftOf(template), resolver, mode: 'onTouched' });
+  const form = useForm<Draft>({ defaultValues: { ...draftOf(template), ...filledIn }, resolver, mode: 'onTouched' });
   const draft = useWatch({ control: form.control }) as Draft;
   const [file, onFile] = useState<File>();
   const earlier = template?.kind === 'replay' ? template.curve : undefined;

@@ -3,6 +3,7 @@ import { locationService } from '@grafana/runtime';
 import { screen, within } from '@testing-library/react';
 import { fill, isDisabled, ok, press, serve, textOf } from '../../../tests/support/run-pages';
 import { runDetail, simulatedSearch } from '../../../tests/support/simulated-runs';
+import { replayOutcome } from '../../core/replay/outcome';
 
 async function open(run, { routes = {}, query = '', role = 'Editor' } = {}) {
   const runner = serve({ 'GET runs/4f2a': ok(run), ...routes });
@@ -165,4 +166,45 @@ test.each([
   await open(null, { routes: { 'GET runs/4f2a': answer } });
   expect(document.body.textContent).toContain(text);
   expect(screen.queryByRole('region', { name: 'Status' })).toBeNull();
+});
+
+test('a replay says when it congested, and draws what was delivered beside the input', async () => {
+  const { request: search, trials } = simulatedSearch();
+  const curve = {
+    source: 'production',
+    startMs: 0,
+    isUtc: false,
+    stepSeconds: 60,
+    brokerCount: 1,
+    rates: [
+      [1, 6e7],
+      [1, 7e7],
+    ],
+  };
+  const request = { kind: 'replay', curve, multiplier: 1, workload: search.workload, launcher: 'local', workers: 1 };
+  const steps = ['safe', 'congested'].map((verdict, index) => ({
+    ...trials.find((trial) => trial.verdict === verdict),
+    ...{ purpose: 'replay', atSeconds: 60 * index },
+  }));
+  const run = { request, trials: steps, status: 'completed' };
+  await open({ ...runDetail(run), limit: null, verdict: 'congested', replay: replayOutcome(request, run) });
+  expect(textOf('Status')).toMatch(/^CongestedIt first congested at 00:01:00, 60 s in/);
+  expect(screen.getAllByTestId('replay-congested')).toHaveLength(1);
+  expect(screen.getByTestId('delivered').getAttribute('d')).toMatch(/^M[\d.,]+H[\d.]+L[\d.,]+H[\d.]+$/);
+});
+
+test('a study draws the limit against its factor, and links its other runs', async () => {
+  const point = (rate, bound) => [{ messageBytes: 100, payloadBytesPerSecond: rate, bound }];
+  const rows = [
+    { value: '1', runId: 'aaaa', status: 'completed', points: point(60e6, 'at-least') },
+    { value: '3', runId: '4f2a', status: 'completed', points: point(30e6, 'measured') },
+    { value: '5', runId: null, status: null, points: [] },
+  ];
+  await open(
+    runDetail({ status: 'completed', study: { factor: 'topics', rows, findings: ['It matters.'], assumptions: [] } }),
+  );
+  expect(textOf('The limit against topics')).toMatch(
+    /It matters.*1At least 60 MB\/s.*3 \(this run\)30 MB\/s.*5not begun/,
+  );
+  expect(screen.getByRole('link', { name: '1' }).getAttribute('href')).toMatch(/runs\/aaaa$/);
 });

@@ -98,10 +98,14 @@ export function toRunRequest(order: RunOrder, brokerCount: number, crew: Crew, s
     ...workload,
     replicationFactor: replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount),
   });
+  const filled = { ...crew, workload: fill(order.workload) };
   if (order.kind !== 'search') {
-    return { ...order, ...crew, workload: fill(order.workload) };
+    return { ...order, ...filled };
   }
-  const variants = order.study?.variants.map(({ value, workload }) => ({ value, workload: fill(workload) })) ?? [];
-  const study = order.study && { id: studyId, factor: order.study.factor, variants, index: 0 };
-  return { ...order, ...crew, workload: variants[0]?.workload ?? fill(order.workload), study };
+  const { study, ...search } = order;
+  if (!study) {
+    return { ...search, ...filled };
+  }
+  const variants = study.variants.map(({ value, workload }) => ({ value, workload: fill(workload) }));
+  return { ...search, ...crew, workload: variants[0]!.workload, study: { ...study, id: studyId, variants, index: 0 } };
 }

@@ -276,6 +276,12 @@ describe('replicas and absent brokers', () => {
     expect([2, 3, ['kafka-0', 'kafka-9']].map(namesOf)).toEqual([[], ['unseen-1'], ['kafka-9']]);
   });
 
+  it('misses a Prometheus target that was down before the runner first looked', () => {
+    const watch = new SimulatedWatch(2, {}, { metrics: { prometheus: { clusterLabels: [], delaySeconds: 0 } } });
+    watch.silent.add(1);
+    expect(watch.after(60).state).toBe('unknown');
+  });
+
   it('expects a broker from Prometheus for a day after it was last seen', () => {
     const watch = new SimulatedWatch(2, {}, { metrics: { prometheus: { clusterLabels: [], delaySeconds: 0 } } });
     watch.run(60);

@@ -9,9 +9,18 @@ export interface Sighting {
   seenAtMs: number;
 }
 
+/** A target of the brokers' own job that was down before anyone looked has never been sighted, and is still missed. */
+function downBeside(nodes: readonly KafkaNode[], live: readonly KafkaNode[]): string[] {
+  const jobs = new Set(live.flatMap(({ targets }) => targets.map(({ labels }) => labels.job)));
+  const down = nodes.filter(({ failure, targets }) => failure && targets.some(({ labels }) => jobs.has(labels.job)));
+  return down.map(({ name }) => name);
+}
+
 /** Knows which brokers there should be. */
 export class Roster {
   readonly sightings = new Map<string, Sighting>();
+  /** Those whose day has passed, and that are still listed as down. */
+  private retired = new Set<string>();
 
   constructor(private readonly settings: Pick<WatchSettings, 'expectedBrokers' | 'metrics'>) {}
 
@@ -32,8 +41,10 @@ export class Roster {
     for (const [name, { seenAtMs }] of this.sightings) {
       if (seenAtMs < nowMs - REMEMBER_MS) {
         this.sightings.delete(name);
+        this.retired.add(name);
       }
     }
+    this.retired = new Set(nodes.flatMap(({ name, failure }) => (failure && this.retired.has(name) ? name : [])));
   }
 
   /** The brokers that should report and do not: by `expectedBrokers`, else the exporter list, else recent sightings. */
@@ -43,7 +54,9 @@ export class Roster {
     if (Array.isArray(expectedBrokers)) {
       return [...new Set(expectedBrokers)].filter((name) => !reporting.has(name));
     }
-    const known = metrics.exporters ? nodes.map(({ name }) => name) : [...this.sightings.keys()];
+    const known = metrics.exporters
+      ? nodes.map(({ name }) => name)
+      : [...new Set([...this.sightings.keys(), ...downBeside(nodes, live).filter((name) => !this.retired.has(name))])];
     const silent = known.filter((name) => !reporting.has(name) && this.sightings.get(name)?.isBroker !== false);
     if (expectedBrokers === undefined) {
       return silent;

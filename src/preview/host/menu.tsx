@@ -14,7 +14,7 @@ interface MenuPage {
 
 const PAGES = manifest.includes.filter(({ type }) => type === 'page') as MenuPage[];
 
-export const LOGO = `/public/plugins/${manifest.id}/${manifest.info.logos.small}`;
+const LOGO = `/public/plugins/${manifest.id}/${manifest.info.logos.small}`;
 
 /** As in Grafana, the page of the menu whose path is the longest start of the address. */
 export function useMenuPage(): MenuPage | undefined {

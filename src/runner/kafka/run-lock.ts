@@ -8,7 +8,7 @@ import type { KafkaCluster } from './cluster';
 // it shares a protocol with the present ones, and every holder names a protocol of its own. The coordinator evicts a
 // holder that stops sending heartbeats, so a crashed run frees the lock by itself.
 
-export const LOCK_GROUP = 'kafka-headroom-lock';
+const LOCK_GROUP = 'kafka-headroom-lock';
 /** Long enough for heartbeats to get through an overloaded broker. */
 const SESSION_TIMEOUT_MS = 30_000;
 const HEARTBEAT_MS = 3000;

@@ -1,0 +1,31 @@
+import { Command } from 'commander';
+import { addRunOptions } from './run-options';
+import { studyFrom } from './vary';
+
+async function workloadsOf(text, options = {}) {
+  const study = (await studyFrom(addRunOptions(new Command()), options, text))(3);
+  return study.variants.map(({ workload }) => workload);
+}
+
+test.each([
+  ['consumer-groups=1, 3,', [{ consumerGroups: 1 }, { consumerGroups: 3 }]],
+  ['--Batch-Bytes=0,16KiB', [{ batchBytes: 0 }, { batchBytes: 16_384 }]],
+  ['acks=ALL,1', [{ acks: 'all' }, { acks: '1' }]],
+  ['idempotent=no,yes', [{ idempotent: false }, { idempotent: true }]],
+  ['payload=random,repeated', [{ payload: { kind: 'random' } }, { payload: { kind: 'repeated' } }]],
+  [
+    'topic-config.flush.messages=1,100',
+    [1, 100].map((count) => ({ topicConfig: { a: 'b', 'flush.messages': `${count}` } })),
+  ],
+])('%s varies that setting and keeps the others', async (text, expected) => {
+  const workloads = await workloadsOf(text, { keys: 7, compressionRatio: 2, topicConfig: { a: 'b' } });
+  expect(workloads).toMatchObject(expected.map((own) => ({ keys: 7, ...own })));
+});
+
+test.each([
+  ['workers=1,2', /not a workload setting.*consumer-groups/],
+  ['consumer-groups=1', '2 to 12 different values'],
+  ['consumer-groups=1,11', '--consumer-groups'],
+  ['compression=gzip,rar', '--vary compression=rar: Choose one of'],
+  ['consumer-groups', 'such as consumer-groups=1,3,5'],
+])('%s is refused', (text, message) => expect(workloadsOf(text)).rejects.toThrow(message));
