@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Failure, messageOf, UsageError } from '../../core/failure';
 import { dial } from './dial';
 import {
@@ -48,6 +49,8 @@ interface Options {
 /** Serves a runner until it dismisses this worker, and throws if it is lost. Either way the load has stopped. */
 export async function work(invitation: Invitation, options: Options = {}): Promise<void> {
   const { onConnected, signal, service = new WorkerService() } = options;
+  // Opening connections makes much garbage, for which V8 would grow the heap and keep it.
+  setFlagsFromString('--heap-growing-percent=20');
   const socket = await dial(invitation);
   // Failing to send means that the runner is gone, which 'close' handles.
   const send = (message: WorkerMessage) => socket.send(JSON.stringify(message), () => undefined);
