@@ -9,6 +9,7 @@ import { stretchesOf } from '../charts/stretches';
 import type { Scale } from '../core/limit/scale';
 import { headroomRatio } from '../core/limit/utilization';
 import type { Report } from '../core/report/report';
+import { Key } from './parts';
 
 const SIZE = { width: 500, height: 360 };
 const CAPTIONS = { bytes: 'In bytes', messages: 'In messages' };
@@ -49,16 +50,7 @@ export function Charts({ report, marks }: { report: Report; marks: Mark[] }) {
           </figure>
         ))}
       </div>
-      <ul className="key" aria-label="Legend">
-        {entries.map(([name, symbol]) => (
-          <li key={name}>
-            <svg viewBox="-12 -12 24 24" width={22} height={22} aria-hidden>
-              {symbol}
-            </svg>
-            {name}
-          </li>
-        ))}
-      </ul>
+      <Key entries={entries} />
     </>
   );
 }

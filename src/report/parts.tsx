@@ -1,4 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
+import type { KeyEntry } from '../charts/key-entries';
 
 export type Fact = [label: string, value: string | number | false | null | undefined];
 
@@ -60,5 +61,20 @@ export function Section({ title, children }: { title: string; children: ReactNod
       <h2>{title}</h2>
       {children}
     </section>
+  );
+}
+
+export function Key({ entries }: { entries: KeyEntry[] }) {
+  return (
+    <ul className="key" aria-label="Legend">
+      {entries.map(([name, symbol]) => (
+        <li key={name}>
+          <svg viewBox="-12 -12 24 24" width={22} height={22} aria-hidden>
+            {symbol}
+          </svg>
+          {name}
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -1,6 +1,7 @@
 import { renderToStaticMarkup } from 'react-dom/server';
 import type { Limit } from '../core/limit/limit';
 import { awaitsAcceptance } from '../core/limit/utilization';
+import { describeReplay, type ReplayOutcome, replayOutcome } from '../core/replay/outcome';
 import type { Report, ReportBundle } from '../core/report/report';
 import type { RunRequest } from '../core/run';
 import { counted, formatBytes, formatBytesPerSecond, formatSeconds } from '../core/units';
@@ -8,11 +9,13 @@ import { describeWorkload } from '../core/workload';
 import { Charts, marksOfReport } from './charts';
 import { Method } from './method';
 import { type Fact, Facts, Section } from './parts';
+import { ReplayChart } from './replay-chart';
 import { STYLES } from './styles';
 import { LimitTable, TrialTable } from './tables';
 
 /** The file asks for nothing, and a browser holds it to that. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
+const KINDS: Record<RunRequest['kind'], string> = { search: 'Search', load: 'Fixed load', replay: 'Replay' };
 
 const formatTime = (iso: string) => `${new Date(iso).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
@@ -24,7 +27,10 @@ function describeLimit({ points }: Limit): string {
   return `Each broker safely took ${new Intl.ListFormat('en-US').format(rates)}.`;
 }
 
-function leadOf({ run: { status, reason, trials }, limit }: Report): string {
+function leadOf({ run: { status, reason, trials }, limit }: Report, replay: ReplayOutcome | null): string {
+  if (replay) {
+    return `${replay.sentence} ${reason ?? ''}`;
+  }
   if (limit) {
     return describeLimit(limit);
   }
@@ -47,7 +53,11 @@ function factsOfRequest(request: RunRequest): Fact[] {
       ['Sizes', request.sizesBytes.map(formatBytes).join(', ')],
       ['Profile', request.profile],
       ['Strategy', request.strategy],
+      ['In a study of', request.study?.factor],
     ];
+  }
+  if (request.kind === 'replay') {
+    return [['Period', describeReplay(request)]];
   }
   const { bytesPerSecond, messageBytes, durationSeconds } = request;
   const rate = bytesPerSecond === 'max' ? 'Full speed' : `${formatBytesPerSecond(bytesPerSecond)} in all`;
@@ -83,9 +93,10 @@ function Setup({ report: { run, limit } }: { report: Report }) {
 
 function Page({ report }: { report: Report }) {
   const { run, limit, version, madeAt } = report;
-  const title = `${run.request.kind === 'search' ? 'Search' : 'Load test'} on ${run.cluster}`;
+  const title = `${KINDS[run.request.kind]} on ${run.cluster}`;
   const took = run.endedAt && `, took ${formatSeconds((Date.parse(run.endedAt) - Date.parse(run.startedAt)) / 1000)}`;
-  const marks = marksOfReport(report);
+  const replay = run.request.kind === 'replay' ? replayOutcome(run.request, run) : null;
+  const marks = replay ? [] : marksOfReport(report);
   const points = limit?.points ?? run.points;
   return (
     <html lang="en">
@@ -103,7 +114,7 @@ function Page({ report }: { report: Report }) {
             Run {run.id} on {counted(run.brokerCount, 'broker')}, started {formatTime(run.startedAt)} by {run.startedBy}
             {took}.
           </p>
-          <p className="lead">{leadOf(report)}</p>
+          <p className="lead">{leadOf(report, replay)}</p>
           {limit && awaitsAcceptance(limit) && (
             <p className="warning">This limit is provisional: short trials can overstate what a cluster keeps up.</p>
           )}
@@ -118,12 +129,18 @@ function Page({ report }: { report: Report }) {
               <Charts report={report} marks={marks} />
             </Section>
           )}
+          {replay && replay.steps.length > 0 && (
+            <Section title="Over time">
+              <ReplayChart replay={replay} />
+            </Section>
+          )}
           <Setup report={report} />
           <Section title="Trials">
             {run.trials.length > 0 ? <TrialTable trials={run.trials} /> : <p>No trial has finished.</p>}
           </Section>
           <Section title="Method">
             <Method report={report} />
+            {replay && <p>In a replay, each step is judged as a trial. {replay.assumptions.join(' ')}</p>}
           </Section>
           <p className="muted">
             Made by Kafka Headroom {version} on {formatTime(madeAt)}.

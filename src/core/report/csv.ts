@@ -11,6 +11,7 @@ const COLUMNS: Record<string, (trial: Trial, index: number, run: RunWithTrials) 
   started_at: ({ startedAt }) => startedAt,
   target: ({ target }) => target,
   purpose: ({ purpose }) => purpose,
+  replayed_at_seconds: ({ atSeconds }) => atSeconds,
   message_bytes: ({ messageBytes }) => messageBytes,
   producers: ({ producers }) => producers,
   connections_per_producer: ({ connectionsPerProducer }) => connectionsPerProducer,
