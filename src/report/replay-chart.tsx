@@ -3,7 +3,7 @@ import { type KeyEntry, lineSymbol } from '../charts/key-entries';
 import { Shape } from '../charts/marks';
 import { usePalette } from '../charts/palette';
 import type { ReplayOutcome } from '../core/replay/outcome';
-import { formatBytesPerSecond, formatSeconds } from '../core/units';
+import { formatBytesPerSecond } from '../core/units';
 import { Key } from './parts';
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [760, 280, 80, 736, 12, 236];
@@ -43,13 +43,13 @@ export function ReplayChart({ replay: { steps, stepSeconds } }: { replay: Replay
         ))}
         {steps
           .filter((_, index) => index % Math.ceil(steps.length / 7) === 0)
-          .map(({ atSeconds }) => (
+          .map(({ atSeconds, time }) => (
             <text key={atSeconds} x={x(atSeconds)} y={BOTTOM + 18} textAnchor="middle">
-              {formatSeconds(atSeconds)}
+              {/\d\d:\d\d:\d\d/.exec(time)?.[0]}
             </text>
           ))}
         <text x={(LEFT + RIGHT) / 2} y={BOTTOM + 38} textAnchor="middle">
-          Time since {steps[0]!.time}
+          From {steps[0]!.time}
         </text>
         <path d={offered.join('')} fill="none" stroke={palette.traffic} strokeWidth={1.5} strokeDasharray={DASHES} />
         {steps.map(({ atSeconds, deliveredBytesPerSecond: delivered, verdict, time }) =>

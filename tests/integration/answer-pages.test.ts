@@ -120,11 +120,11 @@ test('the keyboard chooses a loss, plans for growth and compares limits', async 
   await tab.show('/runs');
   await press(tab.link('Compare limits'), 'Enter');
   await tab.tabTo(page.getByRole('combobox', { name: 'Compared with' }));
-  await page.keyboard.type('Limit 2');
-  await page.getByRole('option', { name: /Limit 2/ }).waitFor();
+  await page.keyboard.type('Limit 1');
+  await page.getByRole('option', { name: /Limit 1/ }).waitFor();
   await page.keyboard.press('Enter');
-  await page.waitForURL(/limits=1%2C2$/);
-  await tab.see('is lower at 100 B');
+  await page.waitForURL(/limits=2%2C1$/);
+  await tab.see('is higher at 100 B');
   expect(tab.takeErrors()).toEqual([]);
   await page.close();
 });

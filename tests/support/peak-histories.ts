@@ -5,8 +5,8 @@ import { type DailyPeak, DAY_MS, dayOf } from '../../src/core/peaks/peak';
 import { median } from '../../src/core/statistics';
 import { seededRandom } from './simulator';
 
-export const TODAY = dayOf(Date.parse('2026-06-01'));
-export const LINE = 0.8;
+const TODAY = dayOf(Date.parse('2026-06-01'));
+const LINE = 0.8;
 export const PEAK_LIMIT: Limit = {
   formatVersion: 1,
   brokerCount: 3,

@@ -10,11 +10,11 @@ import { simulatedSearch } from './simulated-runs';
 import type { ClusterModel } from './simulator';
 import { newRun, WORKLOAD } from './stored-samples';
 
-export const ODD_NAME = '=1+1 <img src=x onerror=alert(1)>';
+const ODD_NAME = '=1+1 <img src=x onerror=alert(1)>';
 const WEEK = [1, 0.97, 0.95, 0.96, 0.9, 0.6, 0.55];
 
 /** Its busiest weekday reaches the line in about 20 days. One day had a spike. */
-export function growingPeak(day: number): number {
+function growingPeak(day: number): number {
   const wobble = day === -33 ? 1.6 : 1 + 0.03 * Math.sin(day * day);
   return 0.8 * Math.exp(0.004 * (day - 20)) * WEEK[(day + 700) % 7]! * wobble;
 }

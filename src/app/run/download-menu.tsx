@@ -23,7 +23,7 @@ export function DownloadMenu({ id }: { id: string }) {
   return (
     <>
       <Dropdown overlay={menu}>
-        <Button variant="secondary" icon={download.isPending ? 'spinner' : 'download-alt'}>
+        <Button variant="secondary" icon="download-alt">
           Download
         </Button>
       </Dropdown>

@@ -143,6 +143,13 @@ test.each([
   expect([outcome.verdict, codes(outcome)]).toEqual([verdict, expected]);
 });
 
+test('a survivor without a figure is no yes, even if no problem names it', () => {
+  const watch = watching(0.1, 0.1, 0.1);
+  const assessment = watch.after(90);
+  assessment.brokers[1].summary.bytesPerSecond = null;
+  expect(codes(first(watch, inRing(3), { brokers: ['3'] }, { assessment }))).toEqual(['traffic-unknown']);
+});
+
 test('over a lower bound nobody knows, and with no survivor it is no', () => {
   const watch = watching(0.6, 0.6, 0.6);
   watch.limit = atLeast;

@@ -9,8 +9,16 @@ import type { Assignment } from './assignment';
 import { capacityDoubts, laggingIds, partitionDoubts } from './doubts';
 import { type BrokerIds, type Member, nameOf } from './members';
 import { LossModel } from './model';
-import { formatAfter, judgePartitions, judgeSurvivors, type LossVerdict, type Objection } from './outcome';
-import { type PartitionToll, type Survivor, verdictOf } from './outcome';
+import {
+  formatAfter,
+  judgePartitions,
+  judgeSurvivors,
+  type LossVerdict,
+  type Objection,
+  type PartitionToll,
+  type Survivor,
+  verdictOf,
+} from './outcome';
 import { groupBy } from './shares';
 
 export const SCENARIOS = ['any-one', 'busiest', 'share', 'largest-rack'] as const;
@@ -133,6 +141,9 @@ export function canLose(facts: LossFacts, choice: LossChoice = {}): LossAnswer {
     const message = `Replicas on ${listNames(behind)} are still catching up, so traffic has not settled.`;
     const unsettled: Objection[] = behind.length > 0 ? [{ code: 'catching-up', verdict: 'unknown', message }] : [];
     const capacity = [...onCapacity, ...(members.length > 0 ? load.objections : []), ...unsettled];
+    if (capacity.length === 0 && !(load.survivors.length > 0 && load.survivors.every(({ after }) => after))) {
+      capacity.push({ code: 'traffic-unknown', verdict: 'unknown', message: "The survivors' traffic is not known." });
+    }
     const objections = [...toll.objections, ...capacity, ...onPartitions].sort(
       (a, b) => GRAVITY[b.verdict] - GRAVITY[a.verdict],
     );

@@ -3,8 +3,17 @@ import { sum, sumIfKnown } from '../statistics';
 import type { BrokerFigures } from '../watch/reading';
 import { type Assignment, type Fate, fateOf, leaderAfter } from './assignment';
 import { type BrokerIds, matchBrokers, type Member, membersOfMetrics } from './members';
-import { type ClusterTopics, estimateBytes, type Flow, FLOWS, groupBy } from './shares';
-import { type Route, routesOf, type Shares, sharesOf } from './shares';
+import {
+  type ClusterTopics,
+  estimateBytes,
+  type Flow,
+  FLOWS,
+  groupBy,
+  type Route,
+  routesOf,
+  type Shares,
+  sharesOf,
+} from './shares';
 
 /** What a survivor carries, as shares of what each broker carries now. */
 type Mix = Map<Member, Shares>;

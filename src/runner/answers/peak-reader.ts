@@ -1,7 +1,16 @@
 import { messageOf } from '../../core/failure';
 import type { Limit } from '../../core/limit/limit';
-import { byDay, type DailyPeak, DAY_MS, dayOf, HOUR_MS, hourBitOf, isWhole } from '../../core/peaks/peak';
-import { PEAK_DAYS, type Peaks } from '../../core/peaks/peak';
+import {
+  byDay,
+  type DailyPeak,
+  DAY_MS,
+  dayOf,
+  HOUR_MS,
+  hourBitOf,
+  isWhole,
+  PEAK_DAYS,
+  type Peaks,
+} from '../../core/peaks/peak';
 import { type PeakFigure, peakQueries } from '../../core/peaks/queries';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';

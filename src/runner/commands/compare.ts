@@ -1,6 +1,15 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { type Cell, type Change, type ComparedPart, compareLimits, type Comparison } from '../../core/compare/compare';
-import { formatChange, formatSpan, MOST_COMPARED, type NamedLimit } from '../../core/compare/compare';
+import {
+  type Cell,
+  type Change,
+  type ComparedPart,
+  compareLimits,
+  type Comparison,
+  formatChange,
+  formatSpan,
+  MOST_COMPARED,
+  type NamedLimit,
+} from '../../core/compare/compare';
 import { type Gate, judgeGate } from '../../core/compare/gate';
 import { UsageError } from '../../core/failure';
 import { formatPercent } from '../../core/units';
