@@ -33,6 +33,14 @@ const TOPICS = {
   fragile: { messages: 0, replicas: [[1, 2]] },
 };
 
+/** 90 messages a tick for each broker, of 1,010 bytes as brokers count them. */
+const OFFERED_BYTES_PER_SECOND = (3 * 90 * 1010 * 1000) / TICK_MS;
+
+/** A prediction is for the same traffic, and on a busy machine the producer can fall short for a while. */
+function expectOffered(bytesPerSecond) {
+  expect(Math.abs(bytesPerSecond / OFFERED_BYTES_PER_SECOND - 1)).toBeLessThan(0.04);
+}
+
 let lab, producer, sending;
 const stopping = new AbortController();
 
@@ -87,10 +95,14 @@ function commandsOn(changes = {}) {
 test('the prediction for the busiest survivor is within 10% of what it carries once the broker is stopped', async () => {
   const names = lab.exporters.map((url) => new URL(url).host);
   const run = commandsOn({ brokerIds: Object.fromEntries(names.map((name, index) => [name, index + 1])) });
-  await sleep(8000);
+  await sleep(5000);
 
-  const [predicted, fragile, unmatched] = await Promise.all([
-    run('can-lose production --brokers 3'),
+  const predicted = await eventually(async () => {
+    const result = await run('can-lose production --brokers 3');
+    result.json.survivors.forEach(({ before }) => expectOffered(3 * before * LIMIT));
+    return result;
+  });
+  const [fragile, unmatched] = await Promise.all([
     run('can-lose production --brokers 2'),
     commandsOn()('can-lose production --brokers 3'),
   ]);
@@ -100,8 +112,12 @@ test('the prediction for the busiest survivor is within 10% of what it carries o
   expect(unmatched).toMatchObject({ exitCode: 0, json: { survivors: [{ id: 1, isWorstCase: true }, { id: 2 }] } });
 
   await lab.stopBroker(3);
-  await sleep(8000);
-  const { json } = await run('check production --window 10s');
+  await sleep(5000);
+  const json = await eventually(async () => {
+    const status = (await run('check production --window 10s')).json;
+    expectOffered(2 * status.traffic.bytesPerSecond);
+    return status;
+  });
   const measured = names.slice(0, 2).map((name) => json.brokers.find((broker) => broker.name === name).utilization);
   const ratios = measured.map(({ binding }, index) => binding.value / predicted.json.survivors[index].after.value);
   const [{ before, after }] = predicted.json.survivors;
