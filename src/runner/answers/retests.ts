@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Logger } from 'pino';
 import { retestOrder } from '../../core/compare/retest';
 import { Failure, messageOf } from '../../core/failure';
-import type { Launcher } from '../api/launcher';
+import type { Conductor } from '../api/conductor';
 import { nextRetestMs } from '../config/retest-schema';
 import type { ClusterConfig } from '../config/schema';
 import type { Store } from '../store/store';
@@ -16,7 +16,7 @@ const MOST_LATE_MS = 5 * 60_000;
 const RIVAL_MS = 5000;
 
 interface Parts {
-  launcher: Pick<Launcher, 'start'>;
+  conductor: Pick<Conductor, 'start'>;
   store(): Store;
   log: Logger;
 }
@@ -25,14 +25,14 @@ interface Parts {
  * It starts as a user's search does, so every rule of safety applies. The key is made of the cluster and the time that
  * was due, so that time starts one run, even across restarts and among runners that share the store.
  */
-async function retest(cluster: ClusterConfig, dueMs: number, { launcher, store, log }: Parts): Promise<void> {
+async function retest(cluster: ClusterConfig, dueMs: number, { conductor, store, log }: Parts): Promise<void> {
   const digest = createHash('sha256').update(cluster.name).digest('hex').slice(0, 16);
   const key = `retest:${digest}:${new Date(dueMs).toISOString()}`;
   try {
     if (Date.now() > dueMs + MOST_LATE_MS) {
       throw new Failure('too-late', 'The runner was suspended when it was due.');
     }
-    await launcher.start(
+    await conductor.start(
       cluster,
       retestOrder(store().limits.active(cluster.name)?.limit, cluster.retest ?? {}),
       key,

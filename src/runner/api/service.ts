@@ -10,7 +10,7 @@ import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watch/cluster-watcher';
 import { keepWatching } from '../watch/watch-loop';
 import { accessFor } from './access';
-import { Launcher } from './launcher';
+import { Conductor } from './conductor';
 import { createServer } from './server';
 
 export interface Service {
@@ -30,8 +30,12 @@ export async function startService(
   const watchers = new Map(
     [...config.clusters].map(([name, cluster]) => [name, new ClusterWatcher(config, cluster, store)]),
   );
-  const launcher = new Launcher(store, log);
-  const server = createServer({ config, store, watchers, launcher, needsToken: access.tokens.length > 0 }, access, log);
+  const conductor = new Conductor(store, log);
+  const server = createServer(
+    { config, store, watchers, conductor, needsToken: access.tokens.length > 0 },
+    access,
+    log,
+  );
   try {
     await server.listen(listen);
   } catch (error) {
@@ -44,13 +48,13 @@ export async function startService(
   const loops = [...watchers.values()].map((watcher, index) => keepWatching(watcher, index, log, stopping.signal));
   // Never awaited: a stop must not wait for Prometheus.
   void keepForecasting([...watchers.values()], stopping.signal);
-  config.clusters.forEach((cluster) => scheduleRetests(cluster, { launcher, store, log }, stopping.signal));
+  config.clusters.forEach((cluster) => scheduleRetests(cluster, { conductor, store, log }, stopping.signal));
   const { address, family, port } = server.server.address() as AddressInfo;
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,
     async stop() {
       // First, so that pages and alerts can follow the runs to their end.
-      await launcher.stop();
+      await conductor.stop();
       stopping.abort();
       watchers.forEach(({ source }) => source.close());
       await Promise.all([server.close(), ...loops]);

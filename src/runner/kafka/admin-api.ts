@@ -5,7 +5,7 @@ import Encoder from 'kafkajs/src/protocol/encoder.js';
 // @ts-expect-error kafkajs has no types for its internals.
 import metadataResponse from 'kafkajs/src/protocol/requests/metadata/v5/response.js';
 import { sum } from '../../core/statistics';
-import type { Address, ControlApi } from '../load/wire/kafkajs-internals';
+import type { Address, ControlApi } from './wire/kafkajs-internals';
 
 // The runner talks to kafkajs's brokers and not to its admin client. That one asks for the metadata of every topic
 // before each call and throws all of it away over one partition's error, so a stranger's sick topic would stop a run.

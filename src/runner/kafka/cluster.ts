@@ -1,7 +1,7 @@
 import { Failure, messageOf } from '../../core/failure';
-import { ControlConnection, Dialer } from '../load/wire/dialer';
-import type { Address } from '../load/wire/kafkajs-internals';
-import { patiently } from '../load/wire/retry';
+import { ControlConnection, Dialer } from './wire/dialer';
+import type { Address } from './wire/kafkajs-internals';
+import { patiently } from './wire/retry';
 import { type AdminApi, fetchMetadata, type Metadata } from './admin-api';
 import type { KafkaConnection } from './client';
 

@@ -1,4 +1,4 @@
-import { errorCodeOf } from '../load/wire/kafkajs-internals';
+import { errorCodeOf } from './wire/kafkajs-internals';
 import type { KafkaCluster } from './cluster';
 
 const UNKNOWN_TOPIC_OR_PARTITION = 3;

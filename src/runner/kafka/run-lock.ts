@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Failure, messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
-import { errorCodeOf } from '../load/wire/kafkajs-internals';
+import { errorCodeOf } from './wire/kafkajs-internals';
 import type { KafkaCluster } from './cluster';
 
 // One run at a time, across processes and hosts. The lock is membership of a group: Kafka admits a new member only if

@@ -2,7 +2,7 @@ import { type DiskPlan, FILE_DELETE_DELAY_SECONDS } from '../../core/disk';
 import { layOutReplicas } from '../../core/replica-layout';
 import { sum } from '../../core/statistics';
 import type { Workload } from '../../core/workload';
-import { errorName } from '../load/wire/kafkajs-internals';
+import { errorName } from './wire/kafkajs-internals';
 import { fetchDiskUsage, type PartitionOffsets } from './admin-api';
 import type { KafkaCluster } from './cluster';
 

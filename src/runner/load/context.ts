@@ -3,7 +3,7 @@ import type { BatchPool } from './batches/pool';
 import type { LoadSpec } from './contract';
 import type { BrokerLayout } from './layout';
 import type { Tally } from './tally';
-import type { Dialer } from './wire/dialer';
+import type { Dialer } from '../kafka/wire/dialer';
 
 /** One worker's part in a load. It travels as JSON. */
 export interface Assignment {

@@ -1,9 +1,9 @@
 import { Failure } from '../../core/failure';
 import { sum } from '../../core/statistics';
 import type { LoadSpec } from './contract';
-import { ControlConnection, Dialer } from './wire/dialer';
-import type { Address } from './wire/kafkajs-internals';
-import { patiently } from './wire/retry';
+import { ControlConnection, Dialer } from '../kafka/wire/dialer';
+import type { Address } from '../kafka/wire/kafkajs-internals';
+import { patiently } from '../kafka/wire/retry';
 
 export interface TopicPartition {
   topic: string;

@@ -3,7 +3,7 @@ import { sum } from '../../core/statistics';
 import type { LoadObservation } from '../../core/trial/observation';
 import type { LoadTotals } from './contract';
 import { Meter } from './meter';
-import { errorName } from './wire/kafkajs-internals';
+import { errorName } from '../kafka/wire/kafkajs-internals';
 
 type Api = 'produce' | 'fetch';
 

@@ -6,9 +6,9 @@ import { BrokerProducers } from './produce/broker-producers';
 import { BrokerReaders } from './read/broker-readers';
 import { GroupMember } from './read/group-member';
 import { Tally } from './tally';
-import { Dialer } from './wire/dialer';
-import { type LoadConnection, openAll } from './wire/load-connection';
-import { allowTime, waitUntil } from './wire/retry';
+import { Dialer } from '../kafka/wire/dialer';
+import { type LoadConnection, openAll } from './load-connection';
+import { allowTime, waitUntil } from '../kafka/wire/retry';
 
 /** Waking costs more than sending, so requests that fall due this close together leave together. */
 const MIN_TICK_MS = 2;

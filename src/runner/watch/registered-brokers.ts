@@ -1,5 +1,5 @@
 import { type AdminApi, fetchMetadata } from '../kafka/admin-api';
-import { ControlConnection, Dialer } from '../load/wire/dialer';
+import { ControlConnection, Dialer } from '../kafka/wire/dialer';
 
 const PATIENCE_MS = 3000;
 const MAX_ASKED = 5;

@@ -5,13 +5,13 @@ import type { Config } from '../../config/schema';
 import type { Store } from '../../store/store';
 import type { ClusterWatcher } from '../../watch/cluster-watcher';
 import type { Caller } from '../callers';
-import type { Launcher } from '../launcher';
+import type { Conductor } from '../conductor';
 
 export interface Parts {
   config: Config;
   store(): Store;
   watchers: ReadonlyMap<string, ClusterWatcher>;
-  launcher: Launcher;
+  conductor: Conductor;
   needsToken: boolean;
 }
 

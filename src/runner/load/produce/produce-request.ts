@@ -2,7 +2,7 @@ import type { Workload } from '../../../core/workload';
 import type { BatchPool } from '../batches/pool';
 import { BATCH } from '../batches/record-batch';
 import { byTopic, type TopicPartition } from '../layout';
-import { encodeString, requestHeader } from '../wire/request-header';
+import { encodeString, requestHeader } from '../../kafka/wire/request-header';
 import type { Sequences } from './sequences';
 
 const PRODUCE = 0;

@@ -1,4 +1,4 @@
-import type { Receiver } from '../wire/dialer';
+import type { Receiver } from '../../kafka/wire/dialer';
 
 export interface ProduceResponse {
   acknowledgedBatches: number;

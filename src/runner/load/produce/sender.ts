@@ -2,9 +2,9 @@ import { dueRequests, intendedSendMs, type Schedule } from '../../../core/pacing
 import type { LoadContext } from '../context';
 import type { BrokerLayout } from '../layout';
 import type { Meter } from '../meter';
-import type { Receiver } from '../wire/dialer';
-import type { ControlApi } from '../wire/kafkajs-internals';
-import { LoadConnection } from '../wire/load-connection';
+import type { Receiver } from '../../kafka/wire/dialer';
+import type { ControlApi } from '../../kafka/wire/kafkajs-internals';
+import { LoadConnection } from '../load-connection';
 import type { ProduceRequests } from './produce-request';
 import { type ProduceResponse, produceResponseReceiver } from './produce-response';
 import type { ReadyFrames } from './ready-frames';

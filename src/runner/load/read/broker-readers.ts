@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { dealt } from '../../../core/pacing';
 import type { LoadContext } from '../context';
 import { type BrokerLayout, countPartitions, offeredMessagesPerSecond } from '../layout';
-import { patiently } from '../wire/retry';
+import { patiently } from '../../kafka/wire/retry';
 import { type FetchPlan, planFetches } from './fetch-plan';
 import { LeaderOffsets } from './leader-offsets';
 import { fetchIntervalMs, type Position, Reader, type Source } from './reader';

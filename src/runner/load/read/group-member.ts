@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AssignerProtocol } from 'kafkajs';
 import type { LoadContext } from '../context';
 import { byTopic } from '../layout';
-import { ControlConnection } from '../wire/dialer';
-import { errorCodeOf } from '../wire/kafkajs-internals';
-import { patiently } from '../wire/retry';
+import { ControlConnection } from '../../kafka/wire/dialer';
+import { errorCodeOf } from '../../kafka/wire/kafkajs-internals';
+import { patiently } from '../../kafka/wire/retry';
 import type { Position } from './reader';
 
 const ILLEGAL_GENERATION = 22;

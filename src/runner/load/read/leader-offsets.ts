@@ -1,5 +1,5 @@
 import { type BrokerLayout, byTopic, type TopicPartition } from '../layout';
-import { ControlConnection, type Dialer } from '../wire/dialer';
+import { ControlConnection, type Dialer } from '../../kafka/wire/dialer';
 
 const TIMESTAMPS = { start: -2, end: -1 };
 

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { Broker, ISocketFactory, Logger } from 'kafkajs';
 // @ts-expect-error kafkajs has no types for its internals.
 import { errorCodes } from 'kafkajs/src/protocol/error.js';
-import { createKafka, type KafkaConnection } from '../../kafka/client';
+import { createKafka, type KafkaConnection } from '../client';
 
 // All that the generator needs of kafkajs beyond its public API is in this file. It is why the version is pinned.
 

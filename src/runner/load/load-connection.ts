@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
-import type { BrokerLayout } from '../layout';
-import type { Tally } from '../tally';
-import type { Dialer, Receiver } from './dialer';
-import type { ControlApi, Session } from './kafkajs-internals';
-import { patiently } from './retry';
+import type { BrokerLayout } from './layout';
+import type { Tally } from './tally';
+import type { Dialer, Receiver } from '../kafka/wire/dialer';
+import type { ControlApi, Session } from '../kafka/wire/kafkajs-internals';
+import { patiently } from '../kafka/wire/retry';
 
 const RECONNECT_MS = 500;
 /** Under a broker's listen backlog of 50. Past that the kernel drops attempts, and each is repeated a second later. */

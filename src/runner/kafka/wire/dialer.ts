@@ -1,6 +1,6 @@
 import { connect, type Socket } from 'node:net';
 import type { ISocketFactory } from 'kafkajs';
-import type { KafkaConnection } from '../../kafka/client';
+import type { KafkaConnection } from '../client';
 import {
   type Address,
   type ControlApi,

@@ -1,4 +1,4 @@
-import { CLIENT_ID } from '../../kafka/client';
+import { CLIENT_ID } from '../client';
 
 export function encodeString(text: string): Buffer {
   const bytes = Buffer.from(`\0\0${text}`);

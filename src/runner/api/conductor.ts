@@ -35,7 +35,7 @@ function requestFor(order: RunOrder) {
 }
 
 /** Conducts runs inside `serve`, by the same code as the command line. Each method answers once the run has its id. */
-export class Launcher {
+export class Conductor {
   private readonly stopping = new AbortController();
   private readonly conducted = new Set<Promise<unknown>>();
   /** By idempotency key, until the store has it. */
