@@ -68,10 +68,10 @@ test('gives each rule its threshold and closest value, those that are met first'
     expect.stringMatching(/^Met now.*Busy · Fires when under 20% for 3 min10% on <img src=x>, b1$/),
     expect.stringMatching(/^Not met.*40% on b, b1No figure for 1 of 3 clusters$/),
     expect.stringMatching(/^Silenced.*1% on a/),
-    expect.stringMatching(/^No figure/),
+    expect.stringMatching(/^Unknown/),
   ]);
   fireEvent.click(screen.getByLabelText('Details of Calm'));
-  expect(textOf('Calm')).toMatch(/Reduce the traffic.*aNot met90%under 20%.*cNo figurenone/);
+  expect(textOf('Calm')).toMatch(/Reduce the traffic.*aNot met90%under 20%.*cUnknownnone/);
 });
 
 test('installs editable rules on the default Prometheus, in a new folder', async () => {

@@ -6,12 +6,12 @@ import type { Look } from '../components/states';
 export const isMet = ({ holds, isSilenced }: AlertReading) => holds === true && !isSilenced;
 
 const NOT_MET: Look = { word: 'Not met', icon: 'check', tone: 'success' };
-const NO_FIGURE: Look = { word: 'No figure', icon: 'minus', tone: 'neutral' };
+const UNKNOWN: Look = { word: 'Unknown', icon: 'minus', tone: 'neutral' };
 const SILENCED: Look = { word: 'Silenced', icon: 'bell-slash', tone: 'neutral' };
 
 export function lookOf({ severity }: AlertRule, reading: AlertReading | undefined): Look {
   if (!reading || reading.holds === null) {
-    return NO_FIGURE;
+    return UNKNOWN;
   }
   const met: Look = { word: 'Met now', icon: 'bell', tone: severity === 'critical' ? 'error' : 'warning' };
   return reading.holds ? (reading.isSilenced ? SILENCED : met) : NOT_MET;

@@ -80,7 +80,7 @@ function columnsOf(sparklineSeconds: number): Array<DataColumn<Row>> {
           quiet('no history')
         ),
     },
-    { header: 'Can lose', width: 104, cell: lossOf },
+    { header: 'Capacity to lose', width: 116, cell: lossOf },
     { header: 'Data age', width: 88, cell: ageOf },
     {
       header: 'Limit age',

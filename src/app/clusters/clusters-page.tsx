@@ -18,7 +18,7 @@ function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
         <>
           <ClusterTable list={{ ...list, clusters: shown }} contact={contact} />
           <Text variant="bodySmall" color="secondary">
-            The mark on a bar is the headroom line. &quot;Can lose&quot; counts brokers by capacity alone: a
+            The mark on a bar is the headroom line. &quot;Capacity to lose&quot; counts brokers by load alone: a
             topic&apos;s replication may allow fewer.
           </Text>
         </>
