@@ -23,3 +23,15 @@ test('gives the busier direction of the link in use, taking one that tells no sp
   show('eth1', -1, 9e9, 9e9);
   expect(watches.map((utilization) => utilization(2))).toEqual([0.8, 36, null, 0.5]);
 });
+
+test.each([
+  [2, 0.1],
+  [21, 1],
+])("believes a card's speed, and not that of a container's interface (peer %d)", (peer, share) => {
+  show('eth0', 10_000, 0, 0);
+  writeFileSync(join(directory, 'eth0/ifindex'), '2\n');
+  writeFileSync(join(directory, 'eth0/iflink'), `${peer}\n`);
+  const utilization = watchLinks(['192.0.2.1'], undefined, system);
+  show('eth0', 10_000, 125e6, 0);
+  expect(utilization(1)).toBe(share);
+});

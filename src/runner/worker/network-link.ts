@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { networkInterfaces } from 'node:os';
+import { hostname, networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 
 const BYTES_PER_MEGABIT = 125_000;
@@ -12,6 +12,15 @@ function readNumber(...path: string[]): number {
     return Number.parseInt(readFileSync(join(...path), 'utf8'), 10);
   } catch {
     return NaN;
+  }
+}
+
+/** The same for every container on a machine, where the host name is not. */
+export function machineId(): string {
+  try {
+    return readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+  } catch {
+    return hostname();
   }
 }
 
@@ -38,7 +47,9 @@ export function watchLinks(
       addresses?.some(({ address, internal }) => !internal && localAddresses.includes(address)),
     )
     .flatMap(([name]) => {
-      const megabits = readNumber(system.directory, name, 'speed');
+      // A container's interface is one end of a pair, and claims 10 Gbit/s whatever card its machine has.
+      const [own, peer] = ['ifindex', 'iflink'].map((file) => readNumber(system.directory, name, file));
+      const megabits = Object.is(own, peer) ? readNumber(system.directory, name, 'speed') : NaN;
       const bytesPerSecond = givenBytesPerSecond ?? (megabits > 0 ? megabits : ASSUMED_MEGABITS) * BYTES_PER_MEGABIT;
       return ['tx_bytes', 'rx_bytes'].map((counter) => {
         const read = () => readNumber(system.directory, name, 'statistics', counter);

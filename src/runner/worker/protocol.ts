@@ -45,6 +45,8 @@ export interface WorkerProgress extends LoadTotals {
 
 export interface WorkerObservation extends Counts {
   strain: WorkerStrain;
+  /** Whose traffic `strain.linkUtilization` counts: all that these addresses of this machine carry. */
+  link: { machine: string; addresses: string };
 }
 
 /** What a runner can ask of a worker, in the order of a load. */

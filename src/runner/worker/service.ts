@@ -5,6 +5,7 @@ import type { Assignment } from '../load/context';
 import type { Tuning } from '../load/contract';
 import { countPartitions } from '../load/layout';
 import { WorkerLoad } from '../load/worker-load';
+import { machineId } from './network-link';
 import type { WorkerApi, WorkerObservation, WorkerProgress } from './protocol';
 import { watchStrain } from './strain';
 
@@ -93,8 +94,9 @@ export class WorkerService implements WorkerApi {
     const strain = job.endStrain?.();
     const counts = job.load.tally.endObservation();
     job.endStrain = undefined;
+    const link = { machine: machineId(), addresses: job.localAddresses.toSorted().join() };
     // The silence after the time limit would pass for a cluster that fell behind.
-    return counts && strain && !job.expiry ? { ...counts, strain } : null;
+    return counts && strain && !job.expiry ? { ...counts, strain, link } : null;
   }
 
   async drain(): Promise<void> {

@@ -13,6 +13,7 @@ function answer(latencyMs, batches) {
     throttledMs: { produce: 5, fetch: 0 },
     lostConnections: 1,
     strain: { stalledShare: 0 },
+    link: { machine: 'a', addresses: '' },
   };
 }
 
@@ -40,4 +41,14 @@ test('adds rates and histograms, and offers a missing worker’s load all the sa
     missingWorkers: 1,
   });
   expect(merged.latency.maxMs / 90_000).toBeCloseTo(1, 2);
+});
+
+test("Pods on one node fill its link together, and a Pod's traffic counts once", () => {
+  const at = (machine, addresses, linkUtilization) => ({
+    ...answer(1, 1),
+    ...{ strain: { linkUtilization }, link: { machine, addresses } },
+  });
+  const answers = [at('a', 'x', 0.5), at('a', 'x', 0.5), at('a', 'y', 0.4), at('b', 'z', 0.3), at('b', 'w', null)];
+  const { workers } = mergeObservations({ groups: [] }, [], 8, answers);
+  expect(workers.map(({ linkUtilization }) => linkUtilization)).toEqual([0.9, 0.9, 0.9, 0.3, null]);
 });

@@ -1,6 +1,6 @@
 import { decodeFromCompressedBase64 } from 'hdr-histogram-js';
 import { sum } from '../../core/statistics';
-import type { LoadObservation } from '../../core/trial/observation';
+import type { LoadObservation, WorkerStrain } from '../../core/trial/observation';
 import type { LoadSpec, LoadTotals } from '../load/contract';
 import { type BrokerLayout, offeredMessagesPerSecond } from '../load/layout';
 import { ErrorCounts, latencyHistogram } from '../load/tally';
@@ -18,6 +18,13 @@ function mergeLatencies(parts: WorkerObservation[]): LoadObservation['latency'] 
   parts.forEach((part) => histogram.add(decodeFromCompressedBase64(part.latencies, 64)));
   const atMs = (percentile: number) => histogram.getValueAtPercentile(percentile) / 1000;
   return histogram.totalCount === 0 ? null : { p50Ms: atMs(50), p99Ms: atMs(99), maxMs: atMs(100) };
+}
+
+/** Pods on one node each count only their own traffic, and fill its card together. Workers at one address count the same. */
+function strainWithNeighbors({ strain, link }: WorkerObservation, parts: WorkerObservation[]): WorkerStrain {
+  const neighbors = parts.filter((part) => part.link.machine === link.machine);
+  const byAddresses = new Map(neighbors.map((part) => [part.link.addresses, part.strain.linkUtilization ?? 0]));
+  return strain.linkUtilization === null ? strain : { ...strain, linkUtilization: sum([...byAddresses.values()]) };
 }
 
 export function mergeTotals(parts: LoadTotals[]): LoadTotals {
@@ -59,7 +66,7 @@ export function mergeObservations(
     errors: mergeErrors(parts),
     throttledMs: { produce: total((part) => part.throttledMs.produce), fetch: total((part) => part.throttledMs.fetch) },
     lostConnections: total((part) => part.lostConnections),
-    workers: parts.map((part) => part.strain),
+    workers: parts.map((part) => strainWithNeighbors(part, parts)),
     missingWorkers: answers.length - parts.length,
   };
 }

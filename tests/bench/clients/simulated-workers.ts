@@ -39,6 +39,7 @@ function simulatedService() {
       readMessagesPerSecond: Array.from({ length: groups }, rates),
       ...{ latencies, errors: [], throttledMs: { produce: 0, fetch: 0 }, lostConnections: 0 },
       strain: { eventLoopUtilization: 0.5, stalledShare: 0, linkUtilization: null },
+      link: { machine: 'simulated', addresses: '' },
     }),
     async drain() {},
     finish: async () => (begunAtMs = null),
