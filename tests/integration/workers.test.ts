@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
@@ -12,6 +13,7 @@ import { FleetGenerator } from '../../src/runner/workers/generator';
 import { makeCertificate } from '../support/certificate';
 import { spawnCli, tempFolder } from '../support/cli';
 import { delivery, loadSpec, observe, until } from '../support/load';
+import { listen } from '../support/loopback-server';
 import { startSink } from '../support/sink';
 
 const STRAINED = { causes: ['generator-limited'] };
@@ -94,6 +96,18 @@ test('a worker without a token, or with a bad address, is told what to give', as
     exitCode: 2,
     stderr: expect.stringContaining('such as ws://'),
   });
+});
+
+test('a worker whose first attempt gets no answer dials again', async () => {
+  const { mustered, token, url } = await invite({ startSeconds: 20 });
+  let attempts = 0;
+  const firewall = await listen((socket) => {
+    socket.on('error', () => undefined);
+    return ++attempts === 1 ? socket.resume() : socket.pipe(connect(new URL(url).port, '127.0.0.1')).pipe(socket);
+  });
+  spawnCli(['worker', '--runner', `ws://127.0.0.1:${firewall.port}`], { env: { [TOKEN_VARIABLE]: token } });
+  await mustered.finally(() => firewall.close());
+  expect(attempts).toBe(2);
 });
 
 test('with TLS, a worker trusts only the runner that its certificates vouch for', async () => {

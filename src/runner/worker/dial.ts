@@ -9,7 +9,8 @@ import { type Greeting, type Invitation, PROTOCOL_VERSION } from './protocol';
 const PATIENCE_MS = 15_000;
 const RETRY_MS = 500;
 const HANDSHAKE_MS = 5000;
-const PASSING_ERRORS = ['ECONNREFUSED', 'EHOSTUNREACH', 'ENETUNREACH', 'ENOTFOUND', 'EAI_AGAIN'];
+/** By code or, for a handshake that got no answer, by message. */
+const PASSING_ERRORS = /ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|handshake has timed out/;
 const MAX_REASON_CHARACTERS = 500;
 
 function connect({ runnerUrl, token, ca }: Invitation): Promise<WebSocket> {
@@ -40,7 +41,7 @@ export async function dial(invitation: Invitation): Promise<WebSocket> {
       if (error instanceof Failure) {
         throw error;
       }
-      if (!PASSING_ERRORS.includes(code) || performance.now() > deadlineMs) {
+      if (!PASSING_ERRORS.test(code || messageOf(error)) || performance.now() > deadlineMs) {
         const reason = messageOf(error) || code;
         throw new Failure('runner-unreachable', `Cannot reach the runner at ${invitation.runnerUrl}: ${reason}`);
       }
