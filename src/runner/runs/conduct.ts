@@ -74,6 +74,8 @@ async function begin(commission: Commission) {
 }
 
 async function setUp(rig: Rig, { store, disk, pace }: Commission): Promise<void> {
+  // A stop that came while the lock was being taken has not closed the fleet, which did not exist yet.
+  rig.signal.throwIfAborted();
   // First, because it can take minutes, after which the cluster may no longer be quiet.
   rig.reporter.activity({ phase: 'preparing', text: 'Starting the workers' });
   await rig.fleet.muster();
