@@ -48,6 +48,19 @@ test.each(
       ',"3,000,000","2,500",3/1/26 11:59:30 PM',
       'paged,"1,500,000","1,200",3/1/26 11:59:00 PM',
     ],
+    'with units in its titles, and labels that look like some': [
+      ',bytes_in_kB{cluster="gb-1"},Messages (K/s)',
+      '23:59:00,1500,1.2',
+      '23:59:30,3000,2.5',
+      '23:59:60,0,0',
+    ],
+    'with units in a row of their own': [
+      'Time,Messages,Bytes',
+      ',msg/s,kB/s',
+      '23:59:00,1200,1500',
+      '23:59:30,2500,3000',
+      '23:59:60,0,0',
+    ],
     'with tabs, and rows without values at its ends': [
       'Time\tMessages\tBytes',
       '2026-03-01 23:58:30\tnull\tnull',
@@ -81,6 +94,14 @@ test.each([
   [['time,messages,bytes in,bytes out', '10:00,1,2,3'], '2 columns could be the bytes'],
   [['time,messages,Mb/s', '10:00,1,2'], 'capital B'],
   [['time,messages/min,bytes', '10:00,1,2'], 'may not be messages a second'],
+  [['time,messages_per_minute,bytes', '10:00,1,2'], 'may not be messages a second'],
+  [['time,messages (thousands),bytes', '10:00,1,2'], 'may not be messages a second'],
+  [['time,messages,kilobytes/s', '10:00,1,2'], 'may not be bytes a second'],
+  [['time,messages,bytes', '10:00,1,200,1,500,000'], 'line 2 has more than 3 cells'],
+  [['t,messages,bytes,note', '10:00,1,2,', '10:01,1,2,"paged', '10:02,9,9,'], 'quotation mark in line 3'],
+  [['46082.416667,1,2', '46082.417361,1,2'], '"46082.416667" in line 1 is not a time'],
+  [['10:00,1,2', '10:01,1,2', '10:02,,', '10:03,,', '10:04,,'], "the last 3 of the period's 5 moments"],
+  [['10:00,1,2', '10:01,1,800 kb/s'], 'line 2 are not messages/s and bytes/s'],
   [['10:00,1,2', '10:01,1,8 Mb/s'], 'line 2 are not messages/s and bytes/s'],
   [['10:00,1,2', '10:01,-1,2'], 'line 2'],
   [['10:00,1,2', '', '2026-02-30 10:01,1,2'], '"2026-02-30 10:01" in line 3 is not a time'],
@@ -126,4 +147,5 @@ test("a gap in a cluster's history is never replayed as calm", () => {
     5, 6, 6, 7, 8,
   ]);
   expect(() => curveOfHistory('production', history([5, 6, null, null, null, 7, 8]))).toThrow('Not enough data');
+  expect(() => curveOfHistory('production', history([5, 6, null, null, null]))).toThrow('the last 3 of');
 });

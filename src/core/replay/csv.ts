@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { UsageError } from '../failure';
 import { minBy } from '../statistics';
-import { type Curve, curveOf, type Sample } from './curve';
+import { assertEndsKnown, type Curve, curveOf, type Sample } from './curve';
 import { type DecimalMark, factorOf, type Quantity, readFigure } from './figures';
 import { type DateOrder, type Moment, readTime } from './times';
 
@@ -17,6 +17,11 @@ const NAMES = {
   bytes: /byte|\b[kmgt]?i?b\s*\/\s*s|\b[kmg]i?b\b/i,
   messages: /mess|msg|record|event/i,
 };
+const UNIT_IN_TITLE = {
+  bytes: /\b(?:[kmgt]i?(?:b|bytes?)|\w*bits?|\w*bps|(?:kilo|mega|giga|[kmg].bi)bytes?|thousands?|millions?)\b/i,
+  messages: /\b(?:k(?=\s*(?:[/)]|msg|mess|rec))|thousands?|millions?)/i,
+};
+const NOT_PER_SECOND = /(\/|per)\s*(min|[mh]\b|hour|day)/i;
 
 interface Row {
   line: number;
@@ -27,9 +32,12 @@ type Columns = Record<keyof typeof NAMES, number>;
 
 const refusal = (source: string, reason: string) => new UsageError('bad-csv', `Cannot read ${source}: ${reason}`);
 
-function rowsOf(text: string, delimiter: string, preview = 0): Row[] {
-  return Papa.parse<string[]>(text, { delimiter, preview })
-    .data.map((cells, index) => ({
+/** Without a query's labels, which may hold any word, and with the words of bytes_in_mb apart. */
+const wordsOf = (title: string) => title.replace(/\{.*\}/, '').replaceAll('_', ' ');
+
+function rowsOf({ data }: Papa.ParseResult<string[]>): Row[] {
+  return data
+    .map((cells, index) => ({
       line: index + 1,
       cells: cells.map((cell) => cell.trim().slice(0, MAX_CELL_CHARACTERS)),
     }))
@@ -39,7 +47,7 @@ function rowsOf(text: string, delimiter: string, preview = 0): Row[] {
 /** A column is what the first name that fits says: "sum(BytesInPerSec{topic='events'})" is bytes. */
 function findColumns(source: string, header: string[]): Columns {
   const kinds = header.map((title) =>
-    (['bytes', 'messages', 'time'] as const).find((kind) => NAMES[kind].test(title.replace(/\{.*\}/, ''))),
+    (['bytes', 'messages', 'time'] as const).find((kind) => NAMES[kind].test(wordsOf(title))),
   );
   const only = (kind: keyof Columns) => {
     const found = kinds.flatMap((one, index) => (one === kind ? index : []));
@@ -55,19 +63,36 @@ function findColumns(source: string, header: string[]): Columns {
   return { time: only('time'), messages: only('messages'), bytes: only('bytes') };
 }
 
+/** A quotation mark that is left open swallows the rows after it, and a bare 1,200 moves the cells after it. */
+function readRows(source: string, text: string, delimiter: string, first: number, columnCount: number): Row[] {
+  const parsed = Papa.parse<string[]>(text, { delimiter });
+  const rows = rowsOf(parsed).slice(first);
+  const misquoted = parsed.errors.find(({ type }) => type === 'Quotes');
+  const wide = rows.find(({ cells }) => cells.slice(columnCount).some((cell) => /^\d/.test(cell)));
+  if (misquoted) {
+    throw refusal(source, `a quotation mark in line ${(misquoted.row ?? 0) + 1} is not closed.`);
+  }
+  if (wide) {
+    throw refusal(source, `line ${wide.line} has more than ${columnCount} cells. Save its figures without separators.`);
+  }
+  return rows;
+}
+
 /** The table begins at the first row that holds a time. The row above is its header; without one the order is fixed. */
 function findTable(source: string, text: string) {
   const isTime = (cell: string) => readTime(cell, 'day-first') ?? readTime(cell, 'month-first');
   for (const delimiter of DELIMITERS) {
-    const top = rowsOf(text, delimiter, MOST_TITLE_LINES);
+    const top = rowsOf(Papa.parse(text, { delimiter, preview: MOST_TITLE_LINES }));
     const first = top.findIndex(({ cells }) => cells.length >= 3 && cells.some(isTime));
     if (first >= 0) {
-      const header = [top[first - 1]?.cells ?? []].find((cells) => cells.filter(Boolean).length >= 3);
+      // The time may have no title.
+      const header = [top[first - 1]?.cells ?? []].find((cells) => cells.slice(1).filter(Boolean).length >= 2);
       if (!header && top[first]!.cells.length > 3) {
         throw refusal(source, 'it has more than three columns, and no header that names them.');
       }
       const columns = header ? findColumns(source, header) : { time: 0, messages: 1, bytes: 2 };
-      return { delimiter, header: header ?? [], columns, rows: rowsOf(text, delimiter).slice(first) };
+      const rows = readRows(source, text, delimiter, first, header?.length ?? 3);
+      return { delimiter, header: header ?? [], columns, rows };
     }
   }
   throw refusal(
@@ -92,10 +117,10 @@ function readTimes(source: string, rows: Row[], column: number): Moment[] {
 
 /** As in "Bytes in (MB/s)" or "MiB/s". */
 function factorInTitle(source: string, title: string, quantity: Quantity): number {
-  const unit = quantity === 'bytes' ? /\b(?:[kmgt]i?(?:b|bytes?)\b|\w*bits?\b|\w*bps\b)/i.exec(title)?.[0] : undefined;
-  const factor = factorOf(unit ?? '', quantity);
-  if (factor === null || /(\/|per)\s*(min|h\b|hour|day)/i.test(title)) {
-    throw refusal(source, `the column "${title}" may not be ${quantity} a second. Give bytes with a capital B.`);
+  const factor = factorOf(UNIT_IN_TITLE[quantity].exec(wordsOf(title))?.[0] ?? '', quantity);
+  if (factor === null || NOT_PER_SECOND.test(wordsOf(title))) {
+    const units = quantity === 'bytes' ? 'B/s, kB/s or MB/s, with a capital B' : 'msg/s or K msg/s';
+    throw refusal(source, `the column "${title}" may not be ${quantity} a second. Give it in ${units}.`);
   }
   return factor;
 }
@@ -105,6 +130,7 @@ export function curveOfCsv(source: string, text: string, brokerCount: number | n
   const { delimiter, header, columns, rows: all } = findTable(source, text);
   const hasValues = ({ cells }: Row) => ![columns.messages, columns.bytes].some((at) => NO_VALUE.test(cells[at] ?? ''));
   const rows = all.filter(hasValues);
+  assertEndsKnown(source, all.map(hasValues));
   const times = rows.length > 0 ? readTimes(source, rows, columns.time) : [];
   const read = (mark: DecimalMark) =>
     (['messages', 'bytes'] as const).map((quantity) => {

@@ -61,6 +61,16 @@ function meansOf(samples: readonly Sample[], endMs: number, count: number): Curv
   return rates.map(([messages, bytes]) => [Number(messages.toPrecision(6)), Number(bytes.toPrecision(6))]);
 }
 
+/** Metrics often fail at the height of an incident, and the calm before it must not pass for the whole period. */
+export function assertEndsKnown(source: string, known: readonly boolean[]): void {
+  const [first, last] = [known.indexOf(true), known.toReversed().indexOf(true)];
+  if (Math.max(first, last) >= MOST_BRIDGED_INTERVALS) {
+    const [end, count] = first > last ? ['first', first] : ['last', last];
+    const lack = `${source} has no traffic figures for the ${end} ${count} of the period's ${known.length} moments`;
+    throw new Failure('not-enough-data', `Not enough data: ${lack}. Replay a period without them.`);
+  }
+}
+
 /** Samples may come in any order and at uneven times. */
 export function curveOf(unordered: readonly Sample[], about: Pick<Curve, 'source' | 'isUtc' | 'brokerCount'>): Curve {
   const samples = unordered.toSorted((a, b) => a.atMs - b.atMs);
@@ -88,6 +98,10 @@ export function curveOf(unordered: readonly Sample[], about: Pick<Curve, 'source
 export function curveOfHistory(source: string, { points }: Pick<History, 'points'>): Curve {
   const samples = points.flatMap(({ atMs, messagesPerSecond, bytesPerSecond }) =>
     messagesPerSecond === null || bytesPerSecond === null ? [] : { atMs, messagesPerSecond, bytesPerSecond },
+  );
+  assertEndsKnown(
+    source,
+    points.map(({ messagesPerSecond, bytesPerSecond }) => messagesPerSecond !== null && bytesPerSecond !== null),
   );
   return curveOf(samples, { source, isUtc: true, brokerCount: 1 });
 }

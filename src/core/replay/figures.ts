@@ -8,22 +8,31 @@ const PREFIXES = ['', 'k', 'm', 'g', 't'];
 const PER_SECOND = String.raw`\s*(?:/\s*s(?:ec(?:ond)?)?|per[ _]sec(?:ond)?)?`;
 const BYTE_UNIT = new RegExp(String.raw`^([kmgt]?)(i?)(b|bytes?)?${PER_SECOND}$`, 'i');
 const COUNT_UNIT = new RegExp(
-  String.raw`^([Kk]|Mil|M(?![a-z])|)\s*(?:[Mm]sgs?|[Mm]essages?|[Rr]ecords?|ops|mps|req|c)?${PER_SECOND}$`,
+  String.raw`^([Kk]|M(?![a-z])|)\s*(?:[Mm]sgs?|[Mm]essages?|[Rr]ec(?:ords?)?|evt|ops|mps|req|c)?${PER_SECOND}$`,
 );
+/** Grafana's unit "short". */
+const SHORT_FACTORS = new Map([
+  ['Mil', 1e6],
+  ['Bil', 1e9],
+]);
+const DIGITS = {
+  '.': /^(?:\d+|[1-9]\d{0,2}(?:[,\s'’]\d{3})+)(?:\.\d+)?$/,
+  ',': /^(?:\d+|[1-9]\d{0,2}(?:[.\s'’]\d{3})+)(?:,\d+)?$/,
+};
+const SEPARATORS = { '.': /[^\d.]/g, ',': /[^\d,]/g };
 
 /** What a unit multiplies by. Null if it is none for this quantity, or could mean bits. */
 export function factorOf(unit: string, quantity: Quantity): number | null {
   const [whole, prefix = '', binary, letter] = (quantity === 'bytes' ? BYTE_UNIT : COUNT_UNIT).exec(unit.trim()) ?? [];
-  if (whole === undefined || (letter === 'b' && /[MGT]/.test(prefix))) {
-    return unit.trim() === 'Mil' ? 1e6 : null;
+  // Grafana writes bits as b/s, kb/s, Kib/s, Mb/s and so on.
+  if (whole === undefined || (letter === 'b' && !/[mgt]/.test(prefix))) {
+    return SHORT_FACTORS.get(unit.trim()) ?? null;
   }
   return (binary ? 1024 : 1000) ** PREFIXES.indexOf(prefix.slice(0, 1).toLowerCase());
 }
 
 function digitsOf(digits: string, mark: DecimalMark): string | null {
-  const group = mark === '.' ? ',' : '\\.';
-  const pattern = new RegExp(String.raw`^(?:\d+|[1-9]\d{0,2}(?:[${group}\s'’]\d{3})+)(?:[${mark}]\d+)?$`);
-  return pattern.test(digits) ? digits.replace(new RegExp(`[${group}\\s'’]`, 'g'), '').replace(',', '.') : null;
+  return DIGITS[mark].test(digits) ? digits.replace(SEPARATORS[mark], '').replace(',', '.') : null;
 }
 
 /** Null if it is no figure with this decimal mark. A unit of its own overrules that of its column. */

@@ -12,6 +12,8 @@ const DATE = String.raw`(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})`;
 const CLOCK = String.raw`(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?`;
 const ZONE = String.raw`(z|utc|gmt)?(?:([+-]\d\d):?(\d\d))?`;
 const WRITTEN = new RegExp(String.raw`^(?:${DATE}(?:t|,?\s+))?${CLOCK}\s*${ZONE}$`, 'i');
+/** A spreadsheet's count of days, from a date that has lost its format. It must not pass for seconds. */
+const DAY_NUMBER = /^[45]\d{4}\.\d{4,}$/;
 
 function readNumbered(count: number): Moment | null {
   if (count < 1e6) {
@@ -26,7 +28,7 @@ function readNumbered(count: number): Moment | null {
 /** Null if it is no time. `order` decides only where the year comes last. */
 export function readTime(text: string, order: DateOrder): Moment | null {
   if (/^\d+(\.\d+)?$/.test(text)) {
-    return readNumbered(Number(text));
+    return DAY_NUMBER.test(text) ? null : readNumbered(Number(text));
   }
   const match = WRITTEN.exec(text);
   if (!match) {
