@@ -48,6 +48,7 @@ function assumptionsOf({ curve }: ReplayRequest, stepSeconds: number): string[] 
       : 'Each test broker gets the traffic of the mean broker of the source. A hot broker is not reproduced.',
     `The rate and the message size hold for ${formatSeconds(stepSeconds)} at a time, so a shorter burst is smoothed.`,
     'What producers could not send in a step is dropped. Followers and readers keep their backlog.',
+    'A step that only falls behind may lack connections, if a Produce request takes over 50 ms or the batches are tiny.',
     'A step that is too quiet to judge is raised to 20 batches a broker.',
     "Batching, acks and readers are the test's workload, not the source's.",
   ];
@@ -59,12 +60,11 @@ export function replayOutcome(request: ReplayRequest, run: Pick<RunWithTrials, '
   const stepSeconds = steps[1]?.atSeconds ?? trials[0]?.evidence.observedSeconds ?? request.curve.stepSeconds;
   const firstCongested = steps.find(({ verdict }) => verdict === 'congested') ?? null;
   const unjudged = steps.filter(({ verdict }) => verdict === 'inconclusive');
-  // A replay that ends early by itself does so on an inconclusive step.
-  const verdict = firstCongested
-    ? 'congested'
-    : unjudged.length > 0 || status !== 'completed'
-      ? 'inconclusive'
-      : 'safe';
+  // A replay also ends early by itself, when a worker goes missing or other traffic arrives.
+  const [doneSeconds, wholeSeconds] = [steps.length * stepSeconds, secondsOf(request.curve)];
+  const isPartial = wholeSeconds - doneSeconds > stepSeconds / 2;
+  const isSafe = unjudged.length === 0 && !isPartial && status === 'completed';
+  const verdict = firstCongested ? 'congested' : isSafe ? 'safe' : 'inconclusive';
   const highest = formatBytesPerSecond(Math.max(0, ...steps.map((step) => step.offeredBytesPerSecond)));
 
   let sentence = `It took the whole period without congesting, at up to ${highest} a broker.`;
@@ -76,7 +76,10 @@ export function replayOutcome(request: ReplayRequest, run: Pick<RunWithTrials, '
   } else if (unjudged[0]) {
     sentence = `No step was congested, but ${unjudged.length} of ${steps.length} could not be judged, the first at ${unjudged[0].time} (${unjudged[0].causes.join(', ')}).`;
   } else if (verdict === 'inconclusive') {
-    sentence = `No step was congested in the ${formatSeconds(steps.length * stepSeconds)} that have been replayed.`;
+    sentence = `No step was congested in the ${formatSeconds(doneSeconds)} that have been replayed.`;
+  }
+  if (isPartial && status !== 'running') {
+    sentence += ` The last ${formatSeconds(wholeSeconds - doneSeconds)} of the period were not replayed.`;
   }
   return { verdict, sentence, firstCongested, stepSeconds, steps, assumptions: assumptionsOf(request, stepSeconds) };
 }

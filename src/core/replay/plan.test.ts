@@ -41,6 +41,12 @@ test.each([
   expect(offeredMessagesPerSecond(steps[0].plan)).toBe(rate);
 });
 
+test('every step has the connections that the busiest needs', async () => {
+  const { steps } = await plan(requestOf([100, 60_000].map((rate) => [rate, rate * 1000])));
+  // 3,750 batches a second to each broker, over 32 producers, at 20 to a connection.
+  expect(steps.map((step) => step.plan.connectionsPerProducer)).toEqual([6, 6]);
+});
+
 test('steps are long and busy enough to be judged', async () => {
   const { steps, stepSeconds } = await plan(requestOf(Array(12).fill([0, 0])), { sampleIntervalSeconds: 15 });
   expect([steps.length, stepSeconds, offeredMessagesPerSecond(steps[0].plan)]).toEqual([2, 60, 16]);
@@ -60,6 +66,8 @@ test.each([
   [['safe', 'safe'], 'completed', 'safe', 'without congesting, at up to 2 MB/s a broker'],
   [['safe', 'safe'], 'stopped', 'inconclusive', 'in the 20 s that have been replayed'],
   [['safe', 'inconclusive'], 'completed', 'inconclusive', '1 of 2 could not be judged'],
+  [['inconclusive'], 'completed', 'inconclusive', 'The last 10 s of the period were not replayed'],
+  [['safe'], 'completed', 'inconclusive', 'in the 10 s that have been replayed'],
   [
     ['inconclusive', 'congested'],
     'stopped',

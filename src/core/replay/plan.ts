@@ -3,14 +3,17 @@ import { UsageError } from '../failure';
 import type { ReplayRequest } from '../run';
 import { assertWithinRate, assertWithinTime, type Circumstances, type Expectation, type Pace } from '../run-plan';
 import { assertObservable, leastWindowSeconds } from '../search/profiles';
+import { MOST_CONNECTIONS_PER_PRODUCER } from '../search/pursue';
+import { clamp } from '../statistics';
 import { LEAST_BATCHES } from '../trial/doubts';
 import { offeredMessagesPerSecond, type TrialPlan } from '../trial/trial';
 import { formatBytes } from '../units';
 import type { BatchShape } from '../workload';
 import { coarsen, type Curve, secondsOf, timeOf } from './curve';
 
-/** Enough connections that round trips seldom hold a step back. */
 const PRODUCERS = 32;
+/** A broker serves a connection's requests one at a time, so this many keep up while each takes under 50 ms. */
+const REQUESTS_PER_SECOND_PER_CONNECTION = 20;
 /** In a shorter step, a rate cannot be told to 2%. */
 const LEAST_STEP_SECONDS = 5;
 const MOST_WARM_UP_SECONDS = 60;
@@ -53,6 +56,14 @@ export function scaleOf({ curve, multiplier }: ReplayRequest, brokerCount: numbe
   return (multiplier * brokerCount) / (curve.brokerCount ?? brokerCount);
 }
 
+/** A search repeats a shortfall with more connections. A replay cannot, so it opens those of its busiest step. */
+function withConnections(steps: ReplayStep[], brokerCount: number): ReplayStep[] {
+  const batchRates = steps.map(({ plan, shape }) => plan.producerMessagesPerSecond / shape.messagesPerBatch);
+  const needed = Math.ceil(Math.max(...batchRates) / brokerCount / REQUESTS_PER_SECOND_PER_CONNECTION);
+  const connectionsPerProducer = clamp(needed, 1, MOST_CONNECTIONS_PER_PRODUCER);
+  return steps.map(({ plan, shape }) => ({ shape, plan: { ...plan, connectionsPerProducer } }));
+}
+
 async function stepsOf(curve: Curve, scale: number, brokerCount: number, shapeOf: ShapeOf): Promise<ReplayStep[]> {
   const payloads = new Map<number, Awaited<ReturnType<typeof payloadFor>>>();
   const sizes = curve.rates.map(([messages, bytes]) => (messages > 0 ? bytes / messages : null));
@@ -79,7 +90,7 @@ async function stepsOf(curve: Curve, scale: number, brokerCount: number, shapeOf
       plan: { target: 'point', purpose: 'replay', messageBytes, ...producers, long: false, atSeconds },
     });
   }
-  return steps;
+  return withConnections(steps, brokerCount);
 }
 
 export const bytesPerSecondOf = ({ plan, shape }: ReplayStep) =>

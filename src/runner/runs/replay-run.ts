@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { Run, ReplayRequest } from '../../core/run';
 import { replayOutcome, type ReplayOutcome } from '../../core/replay/outcome';
 import { bytesPerSecondOf, planReplay, type ReplayPlan } from '../../core/replay/plan';
@@ -50,8 +51,9 @@ async function replaySteps(rig: Rig, store: Store, { workload, curve }: ReplayRe
 
 export async function planReplayRun(site: Site, request: ReplayRequest): Promise<PlannedRun<ReplayResult>> {
   const circumstances = circumstancesOf(site, request);
+  // Hundreds of sizes take seconds. Meanwhile `serve` must answer, and other runs' workers must hear from it.
   const shapeOf = (messageBytes: number) =>
-    describeBatches(request.workload, messageBytes, site.cluster.brokerIds.length);
+    breathe().then(() => describeBatches(request.workload, messageBytes, site.cluster.brokerIds.length));
   const plan = await planReplay(request, shapeOf, circumstances);
   const { disk } = circumstances;
 
