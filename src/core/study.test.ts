@@ -36,6 +36,7 @@ test.each([
   [[[60, 'at-least'], [30]], 'at least 60 MB/s with 1'],
   [[[60], [58], [56]], 'makes no difference'],
   [[[60], [30, 'at-least']], 'not enough data'],
+  [[[60], [58]], 'not enough data'],
   [[[60]], 'not enough data'],
 ])('from %j it finds: %s', (points, finding) => {
   expect(resultOf(...points).findings).toEqual([expect.stringContaining(finding)]);

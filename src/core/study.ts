@@ -75,10 +75,10 @@ function findingAt(messageBytes: number, factor: string, rows: StudyRow[]): stri
   }
   // The lower limit's bracket reaches 5% over its point, and the brackets must lie 5% apart.
   if (rateOf(highest) <= rateOf(lowest) * CLOSED_RATIO ** 2) {
-    const isFirm = found.every(({ bound }) => bound === 'measured');
+    const isFirm = found.length === rows.length && found.every(({ bound }) => bound === 'measured');
     return isFirm
       ? `${at}, ${factor} makes no difference that the brackets can show.`
-      : `${at}: not enough data. No difference shows, but some searches did not reach the limit.`;
+      : `${at}: not enough data. No difference shows, but some searches have not reached the limit.`;
   }
   const say = ({ value, bound, payloadBytesPerSecond }: typeof highest) =>
     `${bound === 'at-least' ? 'at least ' : ''}${formatBytesPerSecond(payloadBytesPerSecond)} with ${value}`;
