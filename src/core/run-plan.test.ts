@@ -52,6 +52,11 @@ test('full speed is the highest rate that the disk budget and the cap allow', ()
   expect(load(fullSpeed, { capBytesPerSecond: 7e6 }).highestBytesPerSecond).toBe(7e6);
 });
 
+test('a fixed rate opens enough connections that round trips cannot pass for congestion', () => {
+  const connectionsAt = (bytesPerSecond) => load({ bytesPerSecond, durationSeconds: 10 }).trial.connectionsPerProducer;
+  expect([10e6, 90e6, 800e6].map(connectionsAt)).toEqual([1, 3, 16]);
+});
+
 test('a run over a cap is refused by the name of that cap', () => {
   expect(() => load({ durationSeconds: 30 }, { capBytesPerSecond: 40e6 })).toThrow('caps.rate');
   expect(() => load({ durationSeconds: 30 }, { capSeconds: 20 })).toThrow('caps.duration');

@@ -3,6 +3,8 @@ import { UsageError } from './failure';
 import type { LoadRequest, RunRequest, SearchRequest } from './run';
 import type { Aim, Goal } from './search/goal';
 import { assertObservable, type Durations, durationsOf, splitLoadDuration } from './search/profiles';
+import { MOST_CONNECTIONS_PER_PRODUCER } from './search/pursue';
+import { clamp } from './statistics';
 import { LEAST_BATCHES } from './trial/doubts';
 import type { TrialPlan } from './trial/trial';
 import { formatBytes, formatBytesPerSecond, formatSeconds } from './units';
@@ -51,10 +53,17 @@ export interface LoadPlan extends Expectation {
 /** Before the confirmation, the repeat with more connections included. From the simulator. */
 const TYPICAL_TRIALS = { guided: 4, bisect: 8 };
 const TYPICAL_RECOVERY_SECONDS = 2;
-/** Enough connections that round trips seldom hold a fixed rate back. */
-const FIXED_RATE_PRODUCERS = 32;
+export const FIXED_RATE_PRODUCERS = 32;
+/** A broker serves a connection's requests one at a time, so this many keep up while each takes under 50 ms. */
+const REQUESTS_PER_SECOND_PER_CONNECTION = 20;
 /** At full speed, few producers with full requests cost both sides least. */
 const FULL_SPEED_PRODUCERS = 8;
+
+/** A search repeats a shortfall with more connections. A run at a given rate cannot, so it opens enough at once. */
+export function connectionsFor(producerBatchesPerSecond: number, brokerCount: number): number {
+  const needed = Math.ceil(producerBatchesPerSecond / brokerCount / REQUESTS_PER_SECOND_PER_CONNECTION);
+  return clamp(needed, 1, MOST_CONNECTIONS_PER_PRODUCER);
+}
 
 export function assertWithinTime(seconds: number, { capSeconds }: Circumstances): void {
   if (seconds > capSeconds) {
@@ -156,6 +165,8 @@ export function planLoad(request: LoadRequest, shape: BatchShape, circumstances:
   assertFitsDisk(disk, bytesPerSecond, seconds);
 
   const producers = request.bytesPerSecond === 'max' ? FULL_SPEED_PRODUCERS : FIXED_RATE_PRODUCERS;
+  const producerMessagesPerSecond = bytesPerSecond / shape.wireBytesPerMessage / producers;
+  const connections = connectionsFor(producerMessagesPerSecond / shape.messagesPerBatch, disk.brokerCount);
   return {
     ...times,
     pace: {
@@ -173,8 +184,8 @@ export function planLoad(request: LoadRequest, shape: BatchShape, circumstances:
       purpose: 'fixed-load',
       messageBytes,
       producers,
-      producerMessagesPerSecond: bytesPerSecond / shape.wireBytesPerMessage / producers,
-      connectionsPerProducer: 1,
+      producerMessagesPerSecond,
+      connectionsPerProducer: request.bytesPerSecond === 'max' ? 1 : connections,
       long: false,
     },
   };

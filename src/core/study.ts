@@ -1,6 +1,7 @@
+import { spanOf } from './compare/brackets';
+import { changeOf } from './compare/compare';
 import type { Bound, Limit } from './limit/limit';
 import type { Run, RunStatus, SearchRequest, Study } from './run';
-import { CLOSED_RATIO } from './search/bracket';
 import { maxBy, minBy } from './statistics';
 import { formatBytes, formatBytesPerSecond } from './units';
 
@@ -58,37 +59,34 @@ export interface StudyResult {
 
 type Finished = { run: Run; stored: { id: number; limit: Limit } | null };
 
-function findingAt(messageBytes: number, factor: string, rows: StudyRow[]): string {
-  const found = rows.flatMap(({ value, points }) =>
-    points.filter((point) => point.messageBytes === messageBytes).map((point) => ({ value, ...point })),
-  );
-  const rateOf = (point: StudyPoint) => point.payloadBytesPerSecond;
-  const highest = maxBy(found, rateOf);
-  // An at-least point may lie anywhere higher, so only a measured one can be the lower of two.
-  const lowest = minBy(
-    found.filter(({ bound }) => bound === 'measured'),
-    rateOf,
-  );
-  const at = `At ${formatBytes(messageBytes)}`;
+function findingAt(messageBytes: number, factor: string, limits: Array<{ value: string; limit?: Limit }>): string {
+  const part = { target: 'point', messageBytes, label: formatBytes(messageBytes), unit: 'bytes' } as const;
+  const found = limits.flatMap(({ value, limit }) => {
+    const span = limit && spanOf(limit, part);
+    return span ? { value, ...span } : [];
+  });
+  const highest = maxBy(found, ({ low }) => low);
+  const lowest = minBy(found, ({ high }) => high ?? Infinity);
   if (found.length < 2 || !highest || !lowest) {
-    return `${at}: not enough data. It takes two limits, one of them measured.`;
+    return `At ${part.label}: not enough data. It takes two limits.`;
   }
-  // The lower limit's bracket reaches 5% over its point, and the brackets must lie 5% apart.
-  if (rateOf(highest) <= rateOf(lowest) * CLOSED_RATIO ** 2) {
-    const isFirm = found.length === rows.length && found.every(({ bound }) => bound === 'measured');
-    return isFirm
-      ? `${at}, ${factor} makes no difference that the brackets can show.`
-      : `${at}: not enough data. No difference shows, but some searches have not reached the limit.`;
+  if (changeOf(lowest, highest) !== 'higher') {
+    return found.length === limits.length && found.every((span) => changeOf(span, highest) === 'same')
+      ? `At ${part.label}, ${factor} makes no difference that the brackets can show.`
+      : `At ${part.label}: not enough data. No difference shows, but some searches have not reached the limit.`;
   }
-  const say = ({ value, bound, payloadBytesPerSecond }: typeof highest) =>
-    `${bound === 'at-least' ? 'at least ' : ''}${formatBytesPerSecond(payloadBytesPerSecond)} with ${value}`;
-  return `${at}, ${factor} matters: a broker carries a payload of ${say(highest)}, and ${say(lowest)}.`;
+  const say = ({ value, bound, low }: typeof highest) =>
+    `${bound === 'at-least' ? 'at least ' : ''}${formatBytesPerSecond(low)} with ${value}`;
+  return `At ${part.label}, ${factor} matters: a broker carries a payload of ${say(highest)}, and ${say(lowest)}.`;
 }
 
 /** `runs` are those of the study that have begun. */
 export function studyResult({ id, factor, variants }: Study, sizesBytes: number[], runs: Finished[]): StudyResult {
+  const runOf = (index: number) =>
+    runs.find(({ run: { request } }) => request.kind === 'search' && request.study?.index === index);
+  const limits = variants.map(({ value }, index) => ({ value, limit: runOf(index)?.stored?.limit }));
   const rows = variants.map(({ value }, index): StudyRow => {
-    const own = runs.find(({ run: { request } }) => request.kind === 'search' && request.study?.index === index);
+    const own = runOf(index);
     const points = (own?.stored?.limit.points ?? []).map(
       ({ messageBytes, messagesPerSecond, bytesPerSecond, bound }) => ({
         ...{ messageBytes, bytesPerSecond, bound },
@@ -105,7 +103,7 @@ export function studyResult({ id, factor, variants }: Study, sizesBytes: number[
   });
   return {
     ...{ id, factor, rows },
-    findings: sizesBytes.map((size) => findingAt(size, factor, rows)),
+    findings: sizesBytes.map((size) => findingAt(size, factor, limits)),
     assumptions: [
       `Only ${factor} changes. The searches ran one after another, so a cluster that changed meanwhile would pass for its effect.`,
       'No limit of a study becomes active by itself.',

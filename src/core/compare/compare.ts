@@ -39,7 +39,7 @@ export interface Comparison {
   assumptions: string[];
 }
 
-function changeOf(before: Span, after: Span): Change {
+export function changeOf(before: Span, after: Span): Change {
   const liesOver = (upper: Span, lower: Span) => upper.low > (lower.high ?? Infinity) * NOISE_RATIO * ROUNDING_RATIO;
   if (liesOver(after, before) || liesOver(before, after)) {
     return after.low > before.low ? 'higher' : 'lower';

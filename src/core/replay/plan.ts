@@ -1,19 +1,22 @@
 import { assertFitsDisk, peakBytesPerBroker } from '../disk';
 import { UsageError } from '../failure';
 import type { ReplayRequest } from '../run';
-import { assertWithinRate, assertWithinTime, type Circumstances, type Expectation, type Pace } from '../run-plan';
+import {
+  assertWithinRate,
+  assertWithinTime,
+  type Circumstances,
+  connectionsFor,
+  type Expectation,
+  FIXED_RATE_PRODUCERS,
+  type Pace,
+} from '../run-plan';
 import { assertObservable, leastWindowSeconds } from '../search/profiles';
-import { MOST_CONNECTIONS_PER_PRODUCER } from '../search/pursue';
-import { clamp } from '../statistics';
 import { LEAST_BATCHES } from '../trial/doubts';
 import { offeredMessagesPerSecond, type TrialPlan } from '../trial/trial';
 import { formatBytes } from '../units';
 import type { BatchShape } from '../workload';
 import { coarsen, type Curve, secondsOf, timeOf } from './curve';
 
-const PRODUCERS = 32;
-/** A broker serves a connection's requests one at a time, so this many keep up while each takes under 50 ms. */
-const REQUESTS_PER_SECOND_PER_CONNECTION = 20;
 /** In a shorter step, a rate cannot be told to 2%. */
 const LEAST_STEP_SECONDS = 5;
 const MOST_WARM_UP_SECONDS = 60;
@@ -56,11 +59,10 @@ export function scaleOf({ curve, multiplier }: ReplayRequest, brokerCount: numbe
   return (multiplier * brokerCount) / (curve.brokerCount ?? brokerCount);
 }
 
-/** A search repeats a shortfall with more connections. A replay cannot, so it opens those of its busiest step. */
+/** One load serves every step, so it opens the connections of the busiest. */
 function withConnections(steps: ReplayStep[], brokerCount: number): ReplayStep[] {
   const batchRates = steps.map(({ plan, shape }) => plan.producerMessagesPerSecond / shape.messagesPerBatch);
-  const needed = Math.ceil(Math.max(...batchRates) / brokerCount / REQUESTS_PER_SECOND_PER_CONNECTION);
-  const connectionsPerProducer = clamp(needed, 1, MOST_CONNECTIONS_PER_PRODUCER);
+  const connectionsPerProducer = connectionsFor(Math.max(...batchRates), brokerCount);
   return steps.map(({ plan, shape }) => ({ shape, plan: { ...plan, connectionsPerProducer } }));
 }
 
@@ -83,8 +85,8 @@ async function stepsOf(curve: Curve, scale: number, brokerCount: number, shapeOf
     payloads.set(rung, payload);
     const { messageBytes, shape } = payload;
     const leastRate = (LEAST_BATCHES * shape.messagesPerBatch * brokerCount) / curve.stepSeconds;
-    const producerMessagesPerSecond = Math.max(leastRate, messagesPerSecond * scale) / PRODUCERS;
-    const producers = { producers: PRODUCERS, producerMessagesPerSecond, connectionsPerProducer: 1 };
+    const producerMessagesPerSecond = Math.max(leastRate, messagesPerSecond * scale) / FIXED_RATE_PRODUCERS;
+    const producers = { producers: FIXED_RATE_PRODUCERS, producerMessagesPerSecond, connectionsPerProducer: 1 };
     steps.push({
       shape,
       plan: { target: 'point', purpose: 'replay', messageBytes, ...producers, long: false, atSeconds },

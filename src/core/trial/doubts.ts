@@ -134,7 +134,7 @@ export function findDoubts(facts: TrialFacts): Doubt[] {
 
 function describeStrain(worker: WorkerStrain, shortfallRatio: number): string | null {
   if (worker.linkUtilization !== null && worker.linkUtilization > 0.85) {
-    return `used ${formatPercent(worker.linkUtilization)} of its network link (a card that tells no speed counts as 1 Gbit/s, unless caps.generatorLink gives it)`;
+    return `used ${formatPercent(worker.linkUtilization)} of its network link (in a container, or if its card tells no speed, that counts as 1 Gbit/s unless caps.generatorLink gives it)`;
   }
   if (worker.eventLoopUtilization > 0.9) {
     return `was busy ${formatPercent(worker.eventLoopUtilization)} of the time`;

@@ -35,7 +35,15 @@ export function chooseCrew({ workers: config }: ClusterConfig, asked: Partial<Cr
 }
 
 /** How far a run may grow. As with the count, a maximum for a cluster of machines is not one for this machine. */
-export function mostWorkers({ workers: { max = 0, launcher: usual } }: ClusterConfig, { launcher, workers }: Crew) {
+export function mostWorkers(
+  { workers: { max = 0, launcher: usual } }: ClusterConfig,
+  request: Crew & { kind?: string },
+) {
+  const { launcher, workers } = request;
+  if (request.kind === 'replay') {
+    // It cannot repeat a step.
+    return workers;
+  }
   return Math.max(workers, launcher === 'local' && usual !== 'local' ? Math.min(max, defaultLocalWorkers()) : max);
 }
 
