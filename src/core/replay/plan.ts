@@ -1,7 +1,15 @@
 import { assertFitsDisk, peakBytesPerBroker } from '../disk';
 import { UsageError } from '../failure';
 import type { ReplayRequest } from '../run';
-import { assertWithinRate, assertWithinTime, type Circumstances, type Expectation, type Pace } from '../run-plan';
+import {
+  assertWithinRate,
+  assertWithinTime,
+  type Circumstances,
+  connectionsFor,
+  type Expectation,
+  FIXED_RATE_PRODUCERS,
+  type Pace,
+} from '../run-plan';
 import { assertObservable, leastWindowSeconds } from '../search/profiles';
 import { LEAST_BATCHES } from '../trial/doubts';
 import { offeredMessagesPerSecond, type TrialPlan } from '../trial/trial';
@@ -9,8 +17,6 @@ import { formatBytes } from '../units';
 import type { BatchShape } from '../workload';
 import { coarsen, type Curve, secondsOf, timeOf } from './curve';
 
-/** Enough connections that round trips seldom hold a step back. */
-const PRODUCERS = 32;
 /** In a shorter step, a rate cannot be told to 2%. */
 const LEAST_STEP_SECONDS = 5;
 const MOST_WARM_UP_SECONDS = 60;
@@ -53,6 +59,13 @@ export function scaleOf({ curve, multiplier }: ReplayRequest, brokerCount: numbe
   return (multiplier * brokerCount) / (curve.brokerCount ?? brokerCount);
 }
 
+/** One load serves every step, so it opens the connections of the busiest. */
+function withConnections(steps: ReplayStep[], brokerCount: number): ReplayStep[] {
+  const batchRates = steps.map(({ plan, shape }) => plan.producerMessagesPerSecond / shape.messagesPerBatch);
+  const connectionsPerProducer = connectionsFor(Math.max(...batchRates), brokerCount);
+  return steps.map(({ plan, shape }) => ({ shape, plan: { ...plan, connectionsPerProducer } }));
+}
+
 async function stepsOf(curve: Curve, scale: number, brokerCount: number, shapeOf: ShapeOf): Promise<ReplayStep[]> {
   const payloads = new Map<number, Awaited<ReturnType<typeof payloadFor>>>();
   const sizes = curve.rates.map(([messages, bytes]) => (messages > 0 ? bytes / messages : null));
@@ -72,14 +85,14 @@ async function stepsOf(curve: Curve, scale: number, brokerCount: number, shapeOf
     payloads.set(rung, payload);
     const { messageBytes, shape } = payload;
     const leastRate = (LEAST_BATCHES * shape.messagesPerBatch * brokerCount) / curve.stepSeconds;
-    const producerMessagesPerSecond = Math.max(leastRate, messagesPerSecond * scale) / PRODUCERS;
-    const producers = { producers: PRODUCERS, producerMessagesPerSecond, connectionsPerProducer: 1 };
+    const producerMessagesPerSecond = Math.max(leastRate, messagesPerSecond * scale) / FIXED_RATE_PRODUCERS;
+    const producers = { producers: FIXED_RATE_PRODUCERS, producerMessagesPerSecond, connectionsPerProducer: 1 };
     steps.push({
       shape,
       plan: { target: 'point', purpose: 'replay', messageBytes, ...producers, long: false, atSeconds },
     });
   }
-  return steps;
+  return withConnections(steps, brokerCount);
 }
 
 export const bytesPerSecondOf = ({ plan, shape }: ReplayStep) =>
