@@ -1,6 +1,6 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Badge, Icon, useStyles2 } from '@grafana/ui';
+import { Badge, Icon, useStyles2, useTheme2 } from '@grafana/ui';
 import { colorOf, NOT_LIVE, type Look } from './states';
 
 /** A word with its icon. `muted` is for what is no longer current, which must lose its color. */
@@ -14,7 +14,9 @@ export function LookLabel({ look: { word, icon, tone }, muted = false }: { look:
 }
 
 export function NotLiveBadge() {
-  return <Badge color="darkgrey" icon={NOT_LIVE.icon} text={NOT_LIVE.word} />;
+  // The badge's own gray is too faint to read in the light theme.
+  const style = { color: useTheme2().colors.text.primary };
+  return <Badge color="darkgrey" style={style} icon={NOT_LIVE.icon} text={NOT_LIVE.word} />;
 }
 
 const getStyles = (theme: GrafanaTheme2, tone: Look['tone']) =>
