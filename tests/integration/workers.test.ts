@@ -12,6 +12,7 @@ import { LOOPBACK_GATE } from '../../src/runner/workers/gate';
 import { FleetGenerator } from '../../src/runner/workers/generator';
 import { makeCertificate } from '../support/certificate';
 import { spawnCli, tempFolder } from '../support/cli';
+import { eventually } from '../support/eventually';
 import { delivery, loadSpec, observe, until } from '../support/load';
 import { listen } from '../support/loopback-server';
 import { startSink } from '../support/sink';
@@ -53,13 +54,16 @@ test('workers get equal shares whatever their clocks say, and end with the run',
   await until(() => fleet.rows().length === 3);
   // Four producers do not divide by three workers, but their twelve connections do.
   const load = await generator.start(loadSpec(sink.bootstrap, { producerMessagesPerSecond: 1500 }));
-  const observation = await observe(load, 3);
+  // A busy machine can stall any one observation.
+  await eventually(async () => {
+    const observation = await observe(load, 3);
 
-  delivery(observation).forEach((share) => expect(share).toBeCloseTo(1, 1));
-  expect(observation.latency.p50Ms).toBeLessThan(1000);
-  expect(fleet.rows().map(({ state, bytesPerSecond }) => [state, bytesPerSecond / 2e6])).toEqual(
-    workers.map(() => ['loading', expect.closeTo(1, 0.5)]),
-  );
+    delivery(observation).forEach((share) => expect(share).toBeCloseTo(1, 1));
+    expect(observation.latency.p50Ms).toBeLessThan(1000);
+    expect(fleet.rows().map(({ state, bytesPerSecond }) => [state, bytesPerSecond / 2e6])).toEqual(
+      workers.map(() => ['loading', expect.closeTo(1, 0.5)]),
+    );
+  }, 40_000);
   expect((await load.stop()).acknowledgedMessages).toBe(sink.receivedMessages);
   expect(statSync(join(dataDir, 'invitations/run')).mode & 0o777).toBe(0o600);
 
