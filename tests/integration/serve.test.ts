@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { dayOf } from '../../src/core/peaks/peak';
 import { SERIES } from '../../src/core/watch/series';
 import { openStore } from '../../src/runner/store/store';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
+import { peaksOf } from '../support/peak-histories';
 import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
 import { startServe, valueOn } from '../support/serve';
 import { newRun } from '../support/stored-samples';
@@ -50,7 +52,13 @@ it('serves the status and every series of the catalog, in a form that promtool a
   const name = 'eu/"prod" \\ 1';
   const ceilings = { batches: { perSecond: 500, bound: 'at-least' } };
   const limit = limitFile({ ...LIMIT, ceilings, measuredAt: '2020-01-01T00:00:00Z', trials: [{}] });
+  const dataDir = tempFolder();
+  const store = openStore(dataDir);
+  // Peaks that are over the line give the forecast its dates.
+  peaksOf(3, () => 0.9, dayOf(Date.now())).forEach((peak) => store.peaks.record('calm', peak, LIMIT));
+  store.close();
   const runner = await serve({
+    dataDir,
     clusters: {
       calm: clusterOf([await exporter()]),
       [name]: clusterOf([await exporter(), await exporter()], { limit, labels: { team: 'a "b"\n' } }),
