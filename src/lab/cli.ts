@@ -41,6 +41,8 @@ function readOptions(): LabOptions {
     .option('--exporter-version <version>', 'of the JMX exporter', DEFAULT_EXPORTER_VERSION)
     .option('--exporter-rules <file>', 'a JMX exporter rule file')
     .option('--controller-exporter', 'give the separate controller an exporter too')
+    .option('--secured', 'add TLS and SASL listeners, and print a config that uses SCRAM over TLS')
+    .option('--authorizer', 'enforce ACLs on clients that have logged in')
     .addHelpText('after', '\nExample:\n  npm run --silent lab -- --cap 6MB/s > lab.yaml')
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
     .parse()
@@ -58,7 +60,8 @@ function describeLimit(caps: number[], brokers: number): string {
 runUntilInterrupted(async (signal, defer) => {
   const options = readOptions();
   const lab = await startLastingLab({ ...options, signal }, defer);
-  process.stdout.write(stringify({ dataDir: './data', clusters: { lab: loadableCluster(lab) } }));
+  const cluster = { ...loadableCluster(lab), ...lab.secured?.clients['SCRAM-SHA-512'] };
+  process.stdout.write(stringify({ dataDir: './data', clusters: { lab: cluster } }));
   console.error(`\nThe lab is up, with its data and logs in ${lab.folder}.`);
   if (lab.controllerExporterUrl) {
     console.error(`The controller's metrics are at ${lab.controllerExporterUrl}.`);

@@ -7,6 +7,7 @@ import { checkCap, resolveOptions, type LabOptions } from './options';
 import { LOOPBACK, portPicker } from './ports';
 import { waitForBrokers, waitForCoordinators, waitForHttp } from './readiness';
 import { runProgram, type ProgramOptions, type ProgramResult } from './run-program';
+import { addScramUser, describeSecured, makeCredentials, type Secured } from './secured';
 import { randomKafkaId } from './storage';
 import { Supervisor } from './supervisor/client';
 
@@ -34,6 +35,8 @@ export interface Lab {
   /** Set when the `controllerExporter` option asked for it. */
   controllerExporterUrl: string | undefined;
   brokers: LabBroker[];
+  /** Set when the `secured` option asked for it. */
+  secured: Secured | undefined;
   classPath: string;
   /** A temporary folder that holds all the lab's data and is deleted with it. */
   folder: string;
@@ -64,7 +67,8 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
   const supervisor = new Supervisor(folder);
   signal?.addEventListener('abort', () => void supervisor.stop(), { once: true });
   try {
-    return await boot({ clusterId, folder, settings, installation, nodes }, supervisor);
+    const credentials = settings.secured ? await makeCredentials(folder) : undefined;
+    return await boot({ clusterId, folder, settings, installation, nodes, credentials }, supervisor);
   } catch (error) {
     await supervisor.stop();
     signal?.throwIfAborted();
@@ -73,7 +77,7 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
 }
 
 async function boot(layout: Layout, supervisor: Supervisor): Promise<Lab> {
-  const { nodes, folder } = layout;
+  const { nodes, folder, credentials } = layout;
   const exporterUrl = (port: number) => `http://${LOOPBACK}:${port}/metrics`;
   const startNode = async (nodeId: number) => {
     const pid = await supervisor.request({ kind: 'start', nodeId });
@@ -117,16 +121,26 @@ async function boot(layout: Layout, supervisor: Supervisor): Promise<Lab> {
   await Promise.all(allExporters.map((url) => waitForHttp(url, assertRunning)));
 
   const { classPath } = layout.installation;
+  const toolArgs = (jvmArgs: string[] = []) => [...tidyJvmFlags(folder), ...jvmArgs, '-cp', classPath];
+  if (credentials) {
+    await addScramUser(toolArgs(), brokerById(1).address, credentials);
+  }
   return {
     clusterId: layout.clusterId,
     bootstrap,
     exporters,
     controllerExporterUrl,
     brokers,
+    secured:
+      credentials &&
+      describeSecured(
+        credentials,
+        nodes.flatMap((node) => node.secured ?? []),
+      ),
     classPath,
     folder,
-    runTool(mainClass, args, { jvmArgs = [], ...options } = {}) {
-      const javaArgs = [...tidyJvmFlags(folder), ...jvmArgs, '-cp', classPath, mainClass, ...args];
+    runTool(mainClass, args, { jvmArgs, ...options } = {}) {
+      const javaArgs = [...toolArgs(jvmArgs), mainClass, ...args];
       return runProgram('java', javaArgs, { timeoutMs: TOOL_TIMEOUT_MS, ...options });
     },
     async setCap(brokerId, bytesPerSecond) {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { LabSettings } from './options';
 import { LOOPBACK } from './ports';
 import { formatProperties, type Properties } from './properties';
+import { AUTHORIZER, type Credentials, SECURED_LISTENERS, type SecuredPorts, withSecuredListeners } from './secured';
 import { metaProperties } from './storage';
 import type { NodePlan } from './supervisor/messages';
 
@@ -37,6 +38,7 @@ export interface NodePorts {
   id: number;
   /** Where the broker listens, and where clients reach it. They differ when a proxy stands between. */
   broker?: { listening: number; advertised: number };
+  secured?: SecuredPorts;
   controller?: number;
   exporter?: number;
 }
@@ -49,9 +51,14 @@ export async function assignPorts(settings: LabSettings, pickPort: () => Promise
   }
   for (let id = 1; id <= settings.brokers; id++) {
     const listening = await pickPort();
+    const secured: SecuredPorts = [];
+    for (const listener of settings.secured ? SECURED_LISTENERS : []) {
+      secured.push([listener, await pickPort()]);
+    }
     nodes.push({
       id,
       broker: { listening, advertised: settings.caps ? await pickPort() : listening },
+      secured,
       controller: settings.combined ? await pickPort() : undefined,
       exporter: await pickPort(),
     });
@@ -65,6 +72,8 @@ export interface Layout {
   settings: LabSettings;
   installation: Installation;
   nodes: NodePorts[];
+  /** Of a secured lab. */
+  credentials?: Credentials;
 }
 
 export function nodePaths(folder: string, id: number) {
@@ -107,7 +116,8 @@ export function tidyJvmFlags(folder: string): string[] {
   return ['-XX:-UsePerfData', `-Djava.io.tmpdir=${folder}`, '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn'];
 }
 
-function nodeProperties({ nodes, settings, folder }: Layout, { id, broker, controller }: NodePorts): Properties {
+function nodeProperties(layout: Layout, { id, broker, secured = [], controller }: NodePorts): Properties {
+  const { nodes, settings, folder, credentials } = layout;
   const voters = nodes.filter((node) => node.controller).map((node) => `${node.id}@${LOOPBACK}:${node.controller}`);
   const listeners = [
     broker && `PLAINTEXT://${LOOPBACK}:${broker.listening}`,
@@ -121,19 +131,20 @@ function nodeProperties({ nodes, settings, folder }: Layout, { id, broker, contr
     'controller.listener.names': 'CONTROLLER',
     'controller.quorum.voters': voters.join(','),
     'log.dirs': nodePaths(folder, id).dataDir,
+    ...(settings.authorizer && AUTHORIZER),
   };
   if (!broker) {
     // Some broker settings are applied by the controller: topic defaults, deletion and authorization among them.
     return { 'num.io.threads': 1, 'num.network.threads': 1, ...settings.brokerSettings, ...common };
   }
   const replicationFactor = Math.min(3, settings.brokers);
-  return {
+  const plain = {
     ...common,
     ...BROKER_DEFAULTS,
     // Followers use the advertised address too, so replication passes through the cap.
     'advertised.listeners': `PLAINTEXT://${LOOPBACK}:${broker.advertised}`,
     'offsets.topic.replication.factor': replicationFactor,
     'transaction.state.log.replication.factor': replicationFactor,
-    ...settings.brokerSettings,
   };
+  return { ...(credentials ? withSecuredListeners(plain, secured, credentials) : plain), ...settings.brokerSettings };
 }

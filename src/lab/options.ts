@@ -27,6 +27,10 @@ export interface LabOptions {
   exporterVersion?: string;
   /** Give the separate controller an exporter too. */
   controllerExporter?: boolean;
+  /** Give each broker a listener for TLS, mutual TLS, SASL over TLS and SASL in the clear, beside its plaintext one. */
+  secured?: boolean;
+  /** Enforce ACLs on clients that have logged in. Anonymous ones, the lab's own among them, may do anything. */
+  authorizer?: boolean;
   /** More flags for every node's JVM. They win over the lab's own. */
   jvmArgs?: string[];
   /** Aborting stops the lab, during start-up or later. */
@@ -46,6 +50,10 @@ export function resolveOptions(options: LabOptions): LabSettings {
   if (combined && controllerExporter) {
     throw new UsageError('bad-lab-option', 'Combined nodes leave no separate controller to put an exporter on.');
   }
+  const { secured = false, authorizer = false } = options;
+  if (secured && cap !== undefined) {
+    throw new UsageError('bad-lab-option', 'The secured listeners have no proxy, so a secured lab cannot be capped.');
+  }
   const caps = typeof cap === 'number' ? new Array<number>(brokers).fill(cap) : cap;
   if (caps && caps.length !== brokers) {
     throw new UsageError(
@@ -62,6 +70,8 @@ export function resolveOptions(options: LabOptions): LabSettings {
     brokers,
     combined,
     controllerExporter,
+    secured,
+    authorizer,
     caps,
     exporterRules,
     brokerSettings: options.brokerSettings ?? {},

@@ -6,8 +6,9 @@ import type { Admin } from 'kafkajs';
 import { formatBytes } from '../../src/core/units';
 import type { Lab } from '../../src/lab/lab';
 import { describeBatches } from '../../src/runner/load/batch-shape';
-import type { Generator } from '../../src/runner/load/contract';
+import type { Generator, LoadSpec } from '../../src/runner/load/contract';
 import { loadSpec, until } from '../support/load';
+import { connectionFor } from '../support/secured';
 import { atLeast, type Figure, median, medianRatio, plain } from './figures';
 import {
   bundle,
@@ -36,6 +37,8 @@ const NODE_WARM_UP_SECONDS = 1.5;
 const MAX_WARM_UP_SECONDS = 120;
 const SETTLE_MS = 300;
 const TURN_MS = 1600;
+/** Only the optimizing compiler uses the processor's AES instructions. Without them the broker would set the pace. */
+const SECURED = { secured: true, jvmArgs: ['-XX:TieredStopAtLevel=4'] };
 const UNIT = ' MB/CPU-s';
 
 function warm(pid: number, seconds: number): Promise<void> {
@@ -58,6 +61,24 @@ async function producerPerformance(lab: Lab, topic: string, messageBytes: number
   });
 }
 
+/** Everyone is measured from outside, in the same way: messages by the broker, processor time by the kernel. */
+async function measure(admin: Admin, { topics: [topic = ''], messageBytes }: LoadSpec, pid: number): Promise<number> {
+  await sleep(SETTLE_MS);
+  const [messages, seconds] = [await storedMessages(admin, topic), cpuSeconds(pid)];
+  await sleep(TURN_MS);
+  const megabytes = (((await storedMessages(admin, topic)) - messages) * messageBytes) / 1e6;
+  if (megabytes === 0) {
+    throw new Error('A client delivered nothing in its turn. Measure again when the machine is less busy.');
+  }
+  return megabytes / (cpuSeconds(pid) - seconds);
+}
+
+async function generatorTurn(admin: Admin, generator: Generator, spec: LoadSpec): Promise<number> {
+  const load = await generator.start(spec);
+  await warm(generator.workerPids()[0]!, NODE_WARM_UP_SECONDS);
+  return measure(admin, spec, generator.workerPids()[0]!).finally(() => load.stop());
+}
+
 async function benchSize(
   lab: Lab,
   admin: Admin,
@@ -70,22 +91,7 @@ async function benchSize(
   const spec = loadSpec(lab.bootstrap, { ...FLAT_OUT, topics: [topic], messageBytes, workload: { acks: '1' } });
   const { messagesPerBatch } = await describeBatches(spec.workload, messageBytes);
 
-  // Everyone is measured from outside, in the same way: messages by the broker, processor time by the kernel.
-  const measure = async (pid: number) => {
-    await sleep(SETTLE_MS);
-    const [messages, seconds] = [await storedMessages(admin, topic), cpuSeconds(pid)];
-    await sleep(TURN_MS);
-    const megabytes = (((await storedMessages(admin, topic)) - messages) * messageBytes) / 1e6;
-    if (megabytes === 0) {
-      throw new Error('A client delivered nothing in its turn. Measure again when the machine is less busy.');
-    }
-    return megabytes / (cpuSeconds(pid) - seconds);
-  };
-  const ourTurn = async () => {
-    const load = await generator.start(spec);
-    await warm(generator.workerPids()[0]!, NODE_WARM_UP_SECONDS);
-    return measure(generator.workerPids()[0]!).finally(() => load.stop());
-  };
+  const ourTurn = () => generatorTurn(admin, generator, spec);
   const nodeRival = (name: string, last: number) => {
     const args = [lab.bootstrap[0], topic, messageBytes, PARTITIONS, last].map(String);
     return new Rival(process.execPath, [bundle(`tests/bench/clients/${name}.ts`), ...args]);
@@ -102,7 +108,7 @@ async function benchSize(
     for (let repeat = 0; repeat < REPEATS; repeat++) {
       ours.push(await ourTurn());
       for (const [index, results] of [java, bare, kafkajs].entries()) {
-        results.push(await rivals[index]!.turn(() => measure(rivals[index]!.pid)));
+        results.push(await rivals[index]!.turn(() => measure(admin, spec, rivals[index]!.pid)));
       }
     }
   } finally {
@@ -123,8 +129,26 @@ async function benchSize(
   ];
 }
 
-export function benchProduce(): Promise<Figure[]> {
-  return withBroker((lab, admin) =>
+/** Encryption costs by the byte, so one size tells it. */
+async function benchTls(lab: Lab, admin: Admin, generator: Generator): Promise<Figure[]> {
+  const topic = 'produce-tls';
+  await createTopic(admin, topic, 5e8);
+  const spec = loadSpec(lab.bootstrap, { ...FLAT_OUT, topics: [topic], messageBytes: 1000, workload: { acks: '1' } });
+  const overTls = { ...spec, kafka: connectionFor(lab.secured!.clients.TLS) };
+  const [plaintext, tls]: [number[], number[]] = [[], []];
+  await generatorTurn(admin, generator, overTls);
+  for (let repeat = 0; repeat < REPEATS; repeat++) {
+    plaintext.push(await generatorTurn(admin, generator, spec));
+    tls.push(await generatorTurn(admin, generator, overTls));
+  }
+  return [
+    plain('1 kB: generator over TLS', median(tls), UNIT),
+    plain('1 kB: TLS ÷ plaintext', 100 * medianRatio(tls, plaintext), '%'),
+  ];
+}
+
+export async function benchProduce(): Promise<Figure[]> {
+  const plaintext = await withBroker((lab, admin) =>
     withGenerator(async (generator) => {
       const figures: Figure[] = [];
       for (const size of SIZES) {
@@ -133,4 +157,10 @@ export function benchProduce(): Promise<Figure[]> {
       return figures;
     }),
   );
+  // On a broker and a worker of its own, so that the figures above do not depend on it.
+  const secured = await withBroker(
+    (lab, admin) => withGenerator((generator) => benchTls(lab, admin, generator)),
+    SECURED,
+  );
+  return [...plaintext, ...secured];
 }

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import type { Admin } from 'kafkajs';
 import { sum } from '../../src/core/statistics';
-import { type Lab, startLab } from '../../src/lab/lab';
+import { type Lab, type LabOptions, startLab } from '../../src/lab/lab';
 import { createKafka } from '../../src/runner/kafka/client';
 import type { Generator } from '../../src/runner/load/contract';
 import { createGenerator } from '../../src/runner/workers/generator';
@@ -30,8 +30,8 @@ export async function withGenerator<T>(work: (generator: Generator) => Promise<T
   return work(generator).finally(() => generator.close());
 }
 
-export async function withBroker<T>(work: (lab: Lab, admin: Admin) => Promise<T>): Promise<T> {
-  const lab = await startLab({ brokers: 1, combined: true });
+export async function withBroker<T>(work: (lab: Lab, admin: Admin) => Promise<T>, options?: LabOptions): Promise<T> {
+  const lab = await startLab({ brokers: 1, combined: true, ...options });
   const admin = createKafka({ bootstrap: lab.bootstrap }).admin();
   try {
     await admin.connect();

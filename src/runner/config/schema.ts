@@ -82,6 +82,7 @@ function limitSourceSchema(folder: string) {
 function clusterSchema(folder: string) {
   return z.strictObject({
     bootstrap: bootstrapSchema.optional(),
+    clientProperties: pathSchema(folder).optional(),
     allowLoadTests: z.string('must be the id that the Kafka cluster reports').trim().optional(),
     limit: limitSourceSchema(folder).optional(),
     thresholds: thresholdsSchema.prefault({}),
@@ -124,6 +125,10 @@ function clustersSchema(folder: string) {
       if (cluster.retest && (!cluster.bootstrap || cluster.allowLoadTests === undefined)) {
         const message = 'loads the cluster, so it needs "bootstrap" and "allowLoadTests"';
         context.addIssue({ code: 'custom', message, path: [cluster.name, 'retest'] });
+      }
+      if (cluster.clientProperties && !cluster.bootstrap) {
+        const message = 'needs "bootstrap" beside it: bootstrap.servers is not read from the file';
+        context.addIssue({ code: 'custom', message, path: [cluster.name, 'clientProperties'] });
       }
       const message = limitSourceProblem(clusters, cluster);
       if (message !== undefined) {

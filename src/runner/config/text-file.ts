@@ -8,6 +8,8 @@ const CAUSES: Record<string, string> = {
   EACCES: 'permission is denied',
 };
 
+export const NOT_TEXT = 'it is not UTF-8 text';
+
 /** Reads instead of asking for the size, which a pipe does not have. */
 function readUpTo(path: string, bytes: number): Buffer {
   const buffer = Buffer.allocUnsafe(bytes);
@@ -42,7 +44,7 @@ export function decodeText(bytes: Buffer): FileText {
   // Windows PowerShell writes UTF-16 when output is redirected to a file.
   const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
   if (text.includes('\0')) {
-    return { cause: 'it is not UTF-8 text' };
+    return { cause: NOT_TEXT };
   }
   return text.trim() === '' ? { cause: 'it is empty' } : { text: text.replace(/\r\n?/g, '\n') };
 }

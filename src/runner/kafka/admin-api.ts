@@ -20,10 +20,11 @@ export interface AdminApi extends ControlApi {
   connectionPool: { send<T>(exchange: { request: object; response: object }): Promise<T> };
   createTopics(request: {
     timeout: number;
+    validateOnly?: boolean;
     topics: Array<{
       topic: string;
-      replicaAssignment: Array<{ partition: number; replicas: number[] }>;
-      configEntries: Array<{ name: string; value: string }>;
+      replicaAssignment?: Array<{ partition: number; replicas: number[] }>;
+      configEntries?: Array<{ name: string; value: string }>;
     }>;
   }): Promise<unknown>;
   deleteTopics(request: { topics: string[]; timeout: number }): Promise<unknown>;
@@ -60,11 +61,41 @@ function exchange<T>(api: AdminApi, request: object, body: unknown, decode: (byt
   });
 }
 
+function speaks(api: AdminApi, { apiKey, apiVersion }: { apiKey: number; apiVersion: number }): boolean {
+  return (api.versions[apiKey]?.maxVersion ?? 0) >= apiVersion;
+}
+
 /** Errors of topics and partitions are part of the answer, not thrown. It never creates a topic. */
 export function fetchMetadata(api: AdminApi, topics: readonly string[] | 'all'): Promise<Metadata> {
   const body = topics === 'all' ? new Encoder().writeInt32(-1) : new Encoder().writeArray(topics);
   const request = { apiKey: 3, apiVersion: 5, apiName: 'Metadata' };
   return exchange<Metadata>(api, request, body.writeBoolean(false), metadataResponse.decode);
+}
+
+const TOPIC_AUTHORIZATION_FAILED = 29;
+
+/** Kafka's set of allowed operations, a bit for each. It is negative where the broker has left it out. */
+function readOperations(bytes: Buffer, bytesFromEnd: number): number | null {
+  const operations = bytes.readInt32BE(bytes.length - bytesFromEnd);
+  return operations < 0 ? null : operations;
+}
+
+/** What the user may do to a topic, which need not exist and is not created. Null if the broker does not tell. */
+export async function fetchTopicOperations(api: AdminApi, topic: string): Promise<number | null> {
+  const request = { apiKey: 3, apiVersion: 8, apiName: 'Metadata' };
+  if ((await fetchMetadata(api, [topic])).topicMetadata[0]?.topicErrorCode === TOPIC_AUTHORIZATION_FAILED) {
+    return 0;
+  }
+  // No creation, not the cluster's operations, but the topic's. The answer ends with the topic's, then the cluster's.
+  const body = new Encoder().writeArray([topic]).writeBoolean(false).writeBoolean(false).writeBoolean(true);
+  return speaks(api, request) ? exchange(api, request, body, (bytes) => readOperations(bytes, 8)) : null;
+}
+
+/** The same for a group, from its coordinator. */
+export async function fetchGroupOperations(api: AdminApi, group: string): Promise<number | null> {
+  const request = { apiKey: 15, apiVersion: 3, apiName: 'DescribeGroups' };
+  const body = new Encoder().writeArray([group]).writeBoolean(true);
+  return speaks(api, request) ? exchange(api, request, body, (bytes) => readOperations(bytes, 4)) : null;
 }
 
 export interface DiskUsage {
@@ -123,7 +154,7 @@ export async function fetchDiskUsage(
   partitionsPerTopic: number,
 ): Promise<DiskUsage | null> {
   const request = { apiKey: 35, apiVersion: 4, apiName: 'DescribeLogDirs' };
-  if ((api.versions[request.apiKey]?.maxVersion ?? 0) < request.apiVersion) {
+  if (!speaks(api, request)) {
     return null;
   }
   const noTags = 0;

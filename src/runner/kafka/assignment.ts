@@ -3,6 +3,7 @@ import type { Assignment } from '../../core/loss/assignment';
 import { NO_BOOTSTRAP } from '../../core/loss/can-lose';
 import type { ClusterConfig } from '../config/schema';
 import { KafkaCluster } from './cluster';
+import { connectionOf } from './connection';
 
 const TOPIC_RESOURCE = 2;
 const MIN_ISR = 'min.insync.replicas';
@@ -30,7 +31,11 @@ async function readMinIsr(cluster: KafkaCluster, topics: readonly string[]): Pro
 }
 
 async function describe(cluster: KafkaCluster): Promise<Assignment> {
-  const { brokers, topicMetadata } = await cluster.metadata('all');
+  const { brokers, topicMetadata } = await cluster.metadata('all').catch(async (error: unknown) => {
+    // It says which advertised address is at fault, if one is.
+    await cluster.assertAllReachable();
+    throw error;
+  });
   const sick = topicMetadata.find(({ topicErrorCode }) => topicErrorCode !== 0 && topicErrorCode !== UNKNOWN_TOPIC);
   if (sick) {
     throw new Failure('metadata-failed', `Kafka answered with error ${sick.topicErrorCode} for ${sick.topic}.`);
@@ -51,15 +56,15 @@ async function describe(cluster: KafkaCluster): Promise<Assignment> {
 }
 
 /** The replica assignment, or why there is none. It sends only Metadata and DescribeConfigs, which change nothing. */
-export async function readAssignment({ bootstrap }: ClusterConfig): Promise<Assignment | Problem> {
-  if (!bootstrap) {
+export async function readAssignment(config: ClusterConfig): Promise<Assignment | Problem> {
+  if (!config.bootstrap) {
     return NO_BOOTSTRAP;
   }
   let timer: NodeJS.Timeout | undefined;
   const tooSlow = new Promise<never>((_, reject) => {
     timer = setTimeout(reject, PATIENCE_SECONDS * 1000, new Error(`Kafka did not answer in ${PATIENCE_SECONDS} s.`));
   });
-  const connecting = KafkaCluster.connect({ bootstrap });
+  const connecting = Promise.resolve().then(() => KafkaCluster.connect(connectionOf(config)!));
   try {
     return await Promise.race([connecting.then(describe), tooSlow]);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { fetchDiskUsage } from './admin-api';
 import type { KafkaCluster } from './cluster';
 
-const BROKER_RESOURCE = 4;
+export const BROKER_RESOURCE = 4;
 
 /** Those that bear on throughput, so that a limit says what it was measured with. */
 const FINGERPRINT_SETTINGS = [

@@ -1,4 +1,5 @@
 import { Failure, messageOf } from '../../core/failure';
+import { hintAtProtocol } from './wire/access-failure';
 import { ControlConnection, Dialer } from './wire/dialer';
 import type { Address } from './wire/kafkajs-internals';
 import { patiently } from './wire/retry';
@@ -31,6 +32,7 @@ export class KafkaCluster {
   static async connect(connection: KafkaConnection): Promise<KafkaCluster> {
     const dialer = new Dialer(connection);
     const reasons = new Set<string>();
+    let refusal: Failure | undefined;
     try {
       // Each new connection takes the next bootstrap server.
       for (let tried = 0; tried < connection.bootstrap.length; tried++) {
@@ -39,15 +41,19 @@ export class KafkaCluster {
           return new KafkaCluster(connection, metadata);
         } catch (error) {
           reasons.add(messageOf(error));
+          refusal = error instanceof Failure ? error : refusal;
+          // One broker's certificate may be bad alone. A password is wrong for all, and more tries could lock the account.
+          if (refusal?.code === 'wrong-credentials') {
+            break;
+          }
         }
       }
     } finally {
       dialer.close();
     }
-    throw new Failure(
-      'broker-unreachable',
-      `No Kafka broker answers at ${connection.bootstrap.join(', ')} (${[...reasons].join('; ')}).`,
-    );
+    const why = [...reasons].join('; ');
+    const message = `No Kafka broker answers at ${connection.bootstrap.join(', ')} (${why}).`;
+    throw refusal ?? new Failure('broker-unreachable', message + hintAtProtocol(connection, why));
   }
 
   /** Requests on one `lane` share a connection, and a broker answers them one after another. */
@@ -100,10 +106,12 @@ export class KafkaCluster {
       this.known.brokers.map((broker) =>
         this.at(broker, (api) => fetchMetadata(api, []))
           .catch((error: unknown) => {
-            throw new Failure(
-              'broker-unreachable',
-              `Broker ${broker.nodeId} does not answer at ${formatAddress(broker)}, the address that it advertises (${messageOf(error)}).`,
-            );
+            throw error instanceof Failure
+              ? error
+              : new Failure(
+                  'broker-unreachable',
+                  `Broker ${broker.nodeId} does not answer at ${formatAddress(broker)}, the address that it advertises (${messageOf(error)}). Check its advertised.listeners, and the route from this host.`,
+                );
           })
           .then((metadata) => this.assertSameCluster(metadata)),
       ),

@@ -2,12 +2,17 @@ import { UsageError } from '../../core/failure';
 import type { Crew } from '../../core/run';
 import { LAUNCHER_NAMES, type LauncherName } from '../../core/workers';
 import type { ClusterConfig } from '../config/schema';
+import { holdsSecrets } from '../kafka/connection';
 import { defaultLocalWorkers } from './local';
 
 /** One machine is what the local launcher is for. */
 const DEFAULT_REMOTE_WORKERS = 2;
 
-function whatIsLacking({ name, workers }: ClusterConfig, { launcher, sparkMaster }: Omit<Crew, 'workers'>) {
+function whatIsLacking(cluster: ClusterConfig, { launcher, sparkMaster }: Omit<Crew, 'workers'>) {
+  const { name, workers } = cluster;
+  if (launcher !== 'local' && !workers.tls && holdsSecrets(cluster)) {
+    return `The ${launcher} launcher would send Kafka credentials to its workers in the clear. Set clusters.${name}.workers.tls.`;
+  }
   if (launcher === 'spark' && (sparkMaster ?? workers.spark.master) === undefined) {
     return `The spark launcher needs a master. Give --spark-master, or set clusters.${name}.workers.spark.master.`;
   }

@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/failure';
-import type { Config } from '../config/schema';
+import type { ClusterConfig, Config } from '../config/schema';
 import { KafkaCluster } from '../kafka/cluster';
+import { connectionOf } from '../kafka/connection';
 import { deleteGroup, deleteTopic } from '../kafka/removal';
 import { releaseRunLock } from '../kafka/run-lock';
 import type { Resource } from '../store/runs';
@@ -40,12 +41,16 @@ export async function removeLeftoversFrom(cluster: KafkaCluster, store: Store, l
   }
 }
 
+async function connectTo(config: ClusterConfig | undefined): Promise<KafkaCluster | null> {
+  const connection = config && connectionOf(config);
+  return connection ? KafkaCluster.connect(connection) : null;
+}
+
 /** Cleans up after runs that crashed, in each cluster that still reports the id that they loaded. It never throws. */
 export async function removeLeftovers(config: Config, store: Store, log: Log): Promise<void> {
   try {
     for (const name of new Set(store.runs.leftovers().map(({ run }) => run.cluster))) {
-      const bootstrap = config.clusters.get(name)?.bootstrap;
-      const cluster = await (bootstrap ? KafkaCluster.connect({ bootstrap }) : Promise.resolve(null)).catch((error) =>
+      const cluster = await connectTo(config.clusters.get(name)).catch((error) =>
         log(`An earlier run left topics in ${name}, which cannot be removed now. ${messageOf(error)}`),
       );
       if (cluster) {

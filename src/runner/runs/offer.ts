@@ -1,6 +1,7 @@
 import { Failure, UsageError } from '../../core/failure';
 import type { ClusterConfig } from '../config/schema';
 import { KafkaCluster } from '../kafka/cluster';
+import { connectionOf } from '../kafka/connection';
 
 /** Why the config lets nobody load a cluster, or null if it does. Kafka is not asked. */
 export function whyNotOffered({ name, bootstrap, allowLoadTests }: ClusterConfig): string | null {
@@ -25,17 +26,17 @@ function refusal({ name, allowLoadTests }: ClusterConfig, reportedId: string): U
 
 /** The only way to a cluster that is to be loaded: it must report the id that the config file offers. */
 export async function connectIfOffered(config: ClusterConfig): Promise<KafkaCluster> {
-  const { bootstrap, allowLoadTests } = config;
+  const connection = connectionOf(config);
   const why = whyNotOffered(config);
-  if (!bootstrap) {
+  if (!connection) {
     throw new UsageError('not-offered', String(why));
   }
-  const cluster = await KafkaCluster.connect({ bootstrap }).catch((error: unknown) => {
+  const cluster = await KafkaCluster.connect(connection).catch((error: unknown) => {
     throw why !== null && error instanceof Failure
       ? new UsageError('not-offered', `${why} That id could not be read either. ${error.message}`)
       : error;
   });
-  if (cluster.id !== allowLoadTests) {
+  if (cluster.id !== config.allowLoadTests) {
     cluster.close();
     throw refusal(config, cluster.id);
   }

@@ -7,6 +7,7 @@ import type { Circumstances } from '../../core/run-plan';
 import type { ClusterConfig } from '../config/schema';
 import { type BrokerSettings, readBrokerSettings } from '../kafka/broker-settings';
 import type { KafkaCluster } from '../kafka/cluster';
+import { assertPermitted } from '../kafka/permissions';
 import { assertLaunchable } from '../launchers/choose';
 import type { MetricsRecorder } from '../metrics/contract';
 import { startRecorder } from '../metrics/recorder';
@@ -25,6 +26,7 @@ export async function withSite<T>(config: ClusterConfig, use: (site: Site) => Pr
   let recorder: MetricsRecorder | undefined;
   try {
     await cluster.assertAllReachable();
+    await assertPermitted(cluster);
     const settings = await readBrokerSettings(cluster);
     recorder = await startRecorder(config);
     return await use({ config, cluster, settings, recorder });

@@ -68,7 +68,7 @@ export class ClusterWatcher {
   /** Judges what has arrived so far. Kafka itself is asked only when a broker is silent. */
   async judge(): Promise<Assessment> {
     const { bootstrap } = this.cluster;
-    this.registeredBrokers = bootstrap && this.hasSilentBroker() ? await countRegisteredBrokers(bootstrap) : null;
+    this.registeredBrokers = bootstrap && this.hasSilentBroker() ? await countRegisteredBrokers(this.cluster) : null;
     this.assessment = this.evaluate();
     const sample = trafficSampleOf(this.assessment);
     if (sample && sample.atMs > (this.trail.at(-1)?.atMs ?? 0) && this.trail.push(sample) > TRAIL_SAMPLES) {

@@ -1,19 +1,24 @@
+import type { ClusterConfig } from '../config/schema';
 import { type AdminApi, fetchMetadata } from '../kafka/admin-api';
+import { connectionOf } from '../kafka/connection';
 import { ControlConnection, Dialer } from '../kafka/wire/dialer';
 
 const PATIENCE_MS = 3000;
 const MAX_ASKED = 5;
 
 /** How many brokers the cluster's metadata lists, by the first server to answer. Null if none does in time. */
-export async function countRegisteredBrokers(bootstrap: string[]): Promise<number | null> {
-  // All at once, because the broker that is down may be the first in the list.
-  const dialers = bootstrap.slice(0, MAX_ASKED).map((address) => new Dialer({ bootstrap: [address] }));
-  const answers = dialers.map((dialer) =>
-    new ControlConnection(dialer).call((api) => fetchMetadata(api as AdminApi, [])),
-  );
+export async function countRegisteredBrokers(cluster: ClusterConfig): Promise<number | null> {
+  let dialers: Dialer[] = [];
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise<null>((resolve) => (timer = setTimeout(resolve, PATIENCE_MS, null).unref()));
   try {
+    const kafka = connectionOf(cluster);
+    // All at once, because the broker that is down may be the first in the list.
+    dialers =
+      kafka?.bootstrap.slice(0, MAX_ASKED).map((address) => new Dialer({ ...kafka, bootstrap: [address] })) ?? [];
+    const answers = dialers.map((dialer) =>
+      new ControlConnection(dialer).call((api) => fetchMetadata(api as AdminApi, [])),
+    );
     return (await Promise.race([Promise.any(answers), timeout]))?.brokers.length ?? null;
   } catch {
     return null;

@@ -1,14 +1,17 @@
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { ISocketFactory } from 'kafkajs';
 import type { KafkaConnection } from '../client';
 import {
   type Address,
   type ControlApi,
   errorCodeOf,
+  logIn,
   type OpenSession,
   type Session,
   sessionOpener,
 } from './kafkajs-internals';
+import { createLogin, type Login } from './login';
+import { type OpenSocket, socketOpener } from './sockets';
 
 /** Is given the first `length` bytes of a buffer that is overwritten as soon as it returns. */
 export type Receiver = (buffer: Buffer, length: number) => void;
@@ -16,15 +19,23 @@ export type Receiver = (buffer: Buffer, length: number) => void;
 /** Every socket of the process reads into this, so reading allocates nothing and memory does not grow with sockets. */
 const readBuffer = Buffer.allocUnsafeSlow(256 * 1024);
 
+/** A response's size and correlation id. */
+const RESPONSE_HEADER_BYTES = 8;
+const LOGIN_ANSWER_MS = 30_000;
+
 /** Opens the connections of one load through kafkajs, and closes them all at its end. */
 export class Dialer {
   private readonly receivers = new Map<Socket, Receiver>();
   private readonly sessions = new Set<Session>();
   private readonly openSession: OpenSession;
+  private readonly openSocket: OpenSocket;
+  private readonly login?: Login;
   closed = false;
 
   constructor(kafka: KafkaConnection) {
-    this.openSession = sessionOpener(kafka, this.createSocket);
+    this.openSocket = socketOpener(kafka.tls);
+    this.login = kafka.sasl && createLogin(kafka.sasl, kafka.tls?.ca);
+    this.openSession = sessionOpener(kafka, { socketFactory: this.createSocket, sasl: this.login?.options });
   }
 
   async open(address?: Address): Promise<Session> {
@@ -54,6 +65,15 @@ export class Dialer {
     return socket.on('error', () => undefined);
   }
 
+  async prepareLogin(): Promise<void> {
+    await this.login?.prepare();
+  }
+
+  /** On a socket that was taken over and awaits no answer. Resolves with the new login's life in milliseconds. */
+  logInAgain(socket: Socket, address: Address): Promise<number> {
+    return logIn(this.login?.options, address, (frame) => this.ask(socket, frame));
+  }
+
   localAddresses(): string[] {
     return [...new Set([...this.receivers.keys()].flatMap((socket) => socket.localAddress ?? []))];
   }
@@ -64,12 +84,34 @@ export class Dialer {
     this.receivers.forEach((_, socket) => socket.destroy());
   }
 
+  /** Borrows the socket from its receiver for one answer. After a failure, the socket is of no more use. */
+  private ask(socket: Socket, frame: Buffer): Promise<Buffer> {
+    return new Promise((resolve, reject) => {
+      const fail = () => reject(new Error('The broker closed the connection.'));
+      const owner = this.receivers.get(socket);
+      if (!owner) {
+        return fail();
+      }
+      const timer = setTimeout(() => socket.destroy(), LOGIN_ANSWER_MS).unref();
+      let answer = Buffer.alloc(0);
+      this.receivers.set(socket, (buffer, length) => {
+        answer = Buffer.concat([answer, buffer.subarray(0, length)]);
+        if (answer.length >= RESPONSE_HEADER_BYTES && answer.length >= 4 + answer.readInt32BE()) {
+          clearTimeout(timer);
+          this.receivers.set(socket.off('close', fail), owner);
+          resolve(answer.subarray(RESPONSE_HEADER_BYTES));
+        }
+      });
+      socket.once('close', fail).write(frame);
+    });
+  }
+
   private readonly createSocket: ISocketFactory = ({ host, port, onConnect }) => {
     const callback = (length: number) => {
       this.receivers.get(socket)?.(readBuffer, length);
       return true;
     };
-    const socket: Socket = connect({ host, port, noDelay: true, onread: { buffer: readBuffer, callback } }, onConnect);
+    const socket: Socket = this.openSocket({ host, port }, { buffer: readBuffer, callback }, onConnect);
     this.receivers.set(socket, (buffer, length) => socket.emit('data', Buffer.from(buffer.subarray(0, length))));
     return socket.once('close', () => this.receivers.delete(socket));
   };

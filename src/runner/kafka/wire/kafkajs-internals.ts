@@ -1,8 +1,13 @@
 import type { Socket } from 'node:net';
-import type { Broker, ISocketFactory, Logger } from 'kafkajs';
+import type { Broker, Logger } from 'kafkajs';
+// @ts-expect-error kafkajs has no types for its internals.
+import SaslAuthenticator from 'kafkajs/src/broker/saslAuthenticator/index.js';
 // @ts-expect-error kafkajs has no types for its internals.
 import { errorCodes } from 'kafkajs/src/protocol/error.js';
-import { createKafka, type KafkaConnection } from '../client';
+// @ts-expect-error kafkajs has no types for its internals.
+import encodeRequest from 'kafkajs/src/protocol/request.js';
+import { CLIENT_ID, createKafka, type KafkaConnection, type Transport } from '../client';
+import { explainRefusal } from './access-failure';
 
 // All that the generator needs of kafkajs beyond its public API is in this file. It is why the version is pinned.
 
@@ -40,7 +45,10 @@ export type ControlApi = Pick<Broker, 'metadata' | 'offsetCommit'> & {
   leaveGroup(request: { groupId: string; memberId: string }): Promise<unknown>;
 };
 
-interface Connection {
+interface Connection extends Address {
+  /** In milliseconds, and 0 if the login does not expire. */
+  sessionLifetime: { toString(): string };
+  authenticatedAt: [number, number] | null;
   socket?: Socket;
   requestQueue: { pending: unknown[]; scheduleCheckPendingRequests(): void; destroy(): void };
   rejectRequests(error: Error): void;
@@ -61,6 +69,8 @@ interface Cluster {
 /** One connection that kafkajs has opened and greeted. */
 export interface Session {
   api: ControlApi;
+  /** How much longer the broker accepts its login. Infinity if that does not expire. */
+  loginLeftMs(): number;
   /** Ends kafkajs's part: none of its timers or listeners remain. */
   takeSocket(): Socket;
   close(): void;
@@ -69,8 +79,8 @@ export interface Session {
 /** Without an address, it takes the bootstrap servers in turn. */
 export type OpenSession = (address?: Address) => Promise<Session>;
 
-function createCluster(connection: KafkaConnection, socketFactory: ISocketFactory): Cluster {
-  const kafka = createKafka(connection, socketFactory);
+function createCluster(connection: KafkaConnection, transport: Transport): Cluster {
+  const kafka = createKafka(connection, transport);
   const key = Object.getOwnPropertySymbols(kafka).find((symbol) => symbol.description?.endsWith(':createCluster'));
   if (!key) {
     throw new Error('The installed kafkajs is not the pinned version.');
@@ -88,13 +98,27 @@ function stopIdlePolling({ requestQueue }: Connection): void {
   };
 }
 
-export function sessionOpener(kafka: KafkaConnection, socketFactory: ISocketFactory): OpenSession {
-  const cluster = createCluster(kafka, socketFactory);
+/** A broker closes a connection that logs in again within a second. */
+export const MIN_RENEWAL_MS = 1100;
+
+const lifetimeMsOf = (connection: Connection) => Number(connection.sessionLifetime.toString());
+
+/** kafkajs renews a login in its last 10 s: too late on an overloaded broker, and at every request if it is short. */
+function renewLoginAtHalfLife(connection: Connection): void {
+  const get = () => Math.min(Math.floor(lifetimeMsOf(connection) / 2), lifetimeMsOf(connection) - MIN_RENEWAL_MS);
+  Object.defineProperty(connection, 'reauthenticationThreshold', { get });
+}
+
+export function sessionOpener(kafka: KafkaConnection, transport: Transport): OpenSession {
+  const cluster = createCluster(kafka, transport);
   return async (address) => {
     const connectionPool = await cluster.connectionPoolBuilder.build(address);
     // The pool's second connection is for kafkajs's own fetches, and is never opened.
     const [connection] = connectionPool.pool;
     stopIdlePolling(connection);
+    if (kafka.sasl) {
+      renewLoginAtHalfLife(connection);
+    }
     const broker = cluster.brokerPool.createBroker({ connectionPool, logger: cluster.rootLogger });
     const close = () => {
       connection.rejectRequests(new Error('The connection was closed.'));
@@ -103,11 +127,15 @@ export function sessionOpener(kafka: KafkaConnection, socketFactory: ISocketFact
     };
     await broker.connect().catch((error: unknown) => {
       close();
-      throw error;
+      throw explainRefusal(kafka, `${connection.host}:${connection.port}`, error) ?? error;
     });
     return {
       api: broker,
       close,
+      loginLeftMs() {
+        const [seconds, nanoseconds] = process.hrtime(connection.authenticatedAt ?? undefined);
+        return (lifetimeMsOf(connection) || Infinity) - (seconds * 1000 + nanoseconds / 1e6);
+      },
       takeSocket() {
         const socket = connection.socket!;
         connection.requestQueue.destroy();
@@ -119,6 +147,33 @@ export function sessionOpener(kafka: KafkaConnection, socketFactory: ISocketFact
       },
     };
   };
+}
+
+interface Exchange {
+  request: object;
+  response: { decode(body: Buffer): Promise<unknown>; parse(decoded: unknown): Promise<unknown> };
+}
+
+/** SaslHandshake and SaslAuthenticate. A broker whose logins expire has version 1 of both. */
+const SASL_VERSIONS = { 17: { minVersion: 1, maxVersion: 1 }, 36: { minVersion: 1, maxVersion: 1 } };
+const SILENT = { namespace: () => SILENT, debug() {}, error() {} };
+
+/**
+ * Runs kafkajs's SASL on a socket that it no longer has. `ask` sends a request and resolves with the answer's body.
+ * Resolves with the new login's life in milliseconds.
+ */
+export async function logIn(
+  sasl: Transport['sasl'],
+  address: Address,
+  ask: (frame: Buffer) => Promise<Buffer>,
+): Promise<number> {
+  const send = async ({ request, response }: Exchange) => {
+    const { buffer } = await encodeRequest({ request, correlationId: 0, clientId: CLIENT_ID });
+    return response.parse(await response.decode(await ask(buffer)));
+  };
+  const authenticator = new SaslAuthenticator({ ...address, sasl, send }, SILENT, SASL_VERSIONS, true);
+  await authenticator.authenticate();
+  return Number(authenticator.sessionLifetime) || Infinity;
 }
 
 /** kafkajs knows a few errors by names that Kafka has dropped, and that nobody would find in a broker's log. */

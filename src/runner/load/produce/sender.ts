@@ -53,7 +53,7 @@ export class Sender extends LoadConnection {
   pump(nowMs = performance.now()): void {
     const { socket, inFlight } = this;
     const { startMs, schedule, requests, frames } = this.route;
-    if (!socket || startMs === null || this.awaitingWrite) {
+    if (!socket || startMs === null || this.awaitingWrite || this.held) {
       return;
     }
     const { messagesPerBatch } = this.context.pool.shape;
@@ -93,6 +93,10 @@ export class Sender extends LoadConnection {
     this.pump(nowMs);
     const { startMs, schedule } = this.route;
     this.round = Math.max(this.round, dueRequests(schedule, this.index, nowMs - (startMs ?? nowMs)));
+  }
+
+  protected get awaitsAnswer(): boolean {
+    return this.inFlight.length > 0;
   }
 
   protected async greet(api: ControlApi): Promise<Receiver> {

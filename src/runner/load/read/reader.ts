@@ -37,6 +37,7 @@ export interface Source {
 /** One connection of one group to one broker, with one fetch under way at a time. */
 export class Reader extends LoadConnection implements FetchListener {
   private readonly positionsByKey: Map<string, Position>;
+  protected awaitsAnswer = false;
   private busy = false;
   private fetchedAtMs = 0;
   private fetchCount = 0;
@@ -58,12 +59,13 @@ export class Reader extends LoadConnection implements FetchListener {
   }
 
   pump(): void {
-    if (!this.socket || this.busy || !this.source.begun) {
+    if (!this.socket || this.busy || this.held || !this.source.begun) {
       return;
     }
     const fetches = this.nextFetches();
     if (fetches.length > 0) {
       this.busy = true;
+      this.awaitsAnswer = true;
       this.fetchedAtMs = performance.now();
       this.outcome = { messages: 0, failed: false, outOfRange: false };
       this.socket.write(encodeFetchRequest(fetches));
@@ -92,6 +94,7 @@ export class Reader extends LoadConnection implements FetchListener {
   }
 
   onEnd(): void {
+    this.awaitsAnswer = false;
     const { socket } = this;
     const resume = () => {
       // A new socket has started afresh.
@@ -113,6 +116,7 @@ export class Reader extends LoadConnection implements FetchListener {
 
   protected async greet(): Promise<Receiver> {
     this.busy = false;
+    this.awaitsAnswer = false;
     const parser = new FetchResponseParser(this);
     return (buffer, length) => {
       parser.receive(buffer, length);

@@ -1,0 +1,43 @@
+import { dirname, resolve } from 'node:path';
+import { getProperties } from 'properties-file';
+import { UsageError } from '../../core/failure';
+import { readTextFile } from './text-file';
+
+const MAX_PROPERTIES_BYTES = 1_000_000;
+
+/** A Java properties file that holds secrets. Its refusals name keys, and never values. */
+export class PropertiesFile {
+  private readonly values: Map<string, string>;
+
+  constructor(private readonly path: string) {
+    const content = readTextFile(path, MAX_PROPERTIES_BYTES);
+    if ('cause' in content) {
+      throw this.refusal(`It cannot be read: ${content.cause}.`);
+    }
+    try {
+      this.values = new Map(Object.entries(getProperties(content.text)));
+    } catch {
+      // The parser's message would quote the line.
+      throw this.refusal('It has a malformed \\u escape. Write a backslash as \\\\.');
+    }
+  }
+
+  /** Trimmed, as Kafka does. */
+  get(key: string): string | undefined {
+    const value = this.values.get(key)?.trim();
+    if (this.values.has('config.providers') && /\$\{[\w.-]+:/.test(value ?? '')) {
+      throw this.refusal(`${key} refers to a config provider, which only Java clients have. Write the value itself.`);
+    }
+    return value;
+  }
+
+  /** The file that a key names, from this file's folder. */
+  pathAt(key: string): string | undefined {
+    const value = this.get(key);
+    return value ? resolve(dirname(this.path), value) : undefined;
+  }
+
+  refusal(message: string): UsageError {
+    return new UsageError('bad-client-properties', `${this.path}: ${message}`);
+  }
+}

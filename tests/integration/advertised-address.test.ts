@@ -1,0 +1,33 @@
+import { readAssignment } from '../../src/runner/kafka/assignment';
+import { KafkaCluster } from '../../src/runner/kafka/cluster';
+import { API, array, frameSplitter, int16, int32, readRequest, response, string } from '../support/kafka-frames';
+import { listen, LOOPBACK } from '../support/loopback-server';
+
+test('a broker that answers at the bootstrap address, and not at the one that it advertises, is named', async () => {
+  const deaf = await listen((socket) => socket.resetAndDestroy());
+  const answer = (frame) => {
+    const { apiKey, correlationId } = readRequest(frame);
+    const brokers = array([7], (id) => [int32(id), string(LOOPBACK), int32(deaf.port), int16(-1)]);
+    return apiKey === API.metadata
+      ? response(correlationId, int32(0), brokers, string('id'), int32(7), int32(0))
+      : response(correlationId, int16(0), int32(0), int32(0));
+  };
+  const front = await listen((socket) => {
+    socket
+      .on(
+        'data',
+        frameSplitter((frame) => socket.write(answer(frame))),
+      )
+      .on('error', () => undefined)
+      .resume();
+  });
+  const bootstrap = [`${LOOPBACK}:${front.port}`];
+  const expected = new RegExp(`Broker 7 does not answer at ${LOOPBACK}:${deaf.port}, .*advertised.listeners`);
+  const cluster = await KafkaCluster.connect({ bootstrap });
+  try {
+    await expect(cluster.assertAllReachable()).rejects.toThrow(expected);
+    expect((await readAssignment({ bootstrap })).message).toMatch(expected);
+  } finally {
+    [cluster, front, deaf].forEach((one) => one.close());
+  }
+});

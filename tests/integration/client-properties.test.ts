@@ -1,0 +1,154 @@
+import { execFileSync } from 'node:child_process';
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { UsageError } from '../../src/core/failure';
+import { makeCertificates } from '../../src/lab/certificates';
+import { formatProperties } from '../../src/lab/properties';
+import { readClientProperties } from '../../src/runner/config/client-properties';
+import { loadConfig } from '../../src/runner/config/load';
+import { launchersOf } from '../../src/runner/launchers/choose';
+import { tempFolder, writeConfig } from '../support/cli';
+
+const folder = tempFolder();
+const path = join(folder, 'client.properties');
+const SECRET = 'hunter22';
+const SCRAM = 'security.protocol=SASL_PLAINTEXT\nsasl.mechanism=SCRAM-SHA-512\n';
+const OAUTH = 'security.protocol=SASL_PLAINTEXT\nsasl.mechanism=OAUTHBEARER\n';
+const ENDPOINT = 'sasl.oauthbearer.token.endpoint.url=https://idp.example/token\n';
+const SSL = 'security.protocol=SSL\n';
+const JAAS = `sasl.jaas.config=a.Module required username="u" password="${SECRET}";\n`;
+
+const pem = (name) => readFileSync(join(folder, name), 'utf8');
+const read = (text) => (writeFileSync(path, text), readClientProperties(path));
+
+function refusal(text) {
+  try {
+    read(text);
+  } catch (error) {
+    expect(error).toBeInstanceOf(UsageError);
+    return error.message;
+  }
+  throw new Error('It was accepted.');
+}
+
+beforeAll(() => makeCertificates(folder, 'headroom'));
+
+test.each([
+  ['plain', SCRAM + JAAS],
+  ['with CRLF, a byte order mark and comments', `\uFEFF# a\n! b\n\n${SCRAM}${JAAS}acks=all`.replaceAll('\n', '\r\n')],
+  ['in UTF-16', Buffer.from(`\uFEFF${SCRAM}${JAAS}`, 'utf16le')],
+  ['with other separators and case', `security.protocol : sasl_plaintext \nsasl.mechanism scram-sha-512\n${JAAS}`],
+  [
+    'over several lines',
+    `${SCRAM}sasl.jaas.config=a.Module required \\\r\n  username='u' \\\r\n  password = ${SECRET} ;`,
+  ],
+  ["in librdkafka's words", `${SCRAM.replace('mechanism', 'mechanisms')}sasl.username=u\nsasl.password=${SECRET}`],
+])('a file %s', (_, text) => {
+  expect(read(text)).toEqual({ sasl: { mechanism: 'SCRAM-SHA-512', username: 'u', password: SECRET } });
+});
+
+test.each([
+  `${ENDPOINT}sasl.jaas.config=a.Module required clientId="c" clientSecret="s" scope="k";`,
+  `${ENDPOINT}sasl.jaas.config=a.Module required ;\nsasl.oauthbearer.client.credentials.client.id=c\nsasl.oauthbearer.client.credentials.client.secret=s\nsasl.oauthbearer.scope=k`,
+  'sasl.jaas.config=a.Module required oauth.client.id="c" oauth.client.secret="s" oauth.scope="k" oauth.token.endpoint.uri="https://idp.example/token";',
+])('OAuth: %s', (text) => {
+  const expected = { tokenUrl: 'https://idp.example/token', clientId: 'c', clientSecret: 's', scope: 'k' };
+  expect(read(OAUTH + text).sasl).toMatchObject(expected);
+});
+
+test('any password survives both layers of quoting', () => {
+  const property = fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), (password) => {
+    const jaas = `a.Module required password="${password.replace(/["\\]/g, '\\$&')}" username="u";`;
+    expect(read(SCRAM + formatProperties({ 'sasl.jaas.config': jaas })).sasl).toMatchObject({ password });
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('a garbled login is read or refused, and never quoted', () => {
+  const piece = fc.constantFrom('"', "'", '\\', '\\u', ';', '=', ' ', '\n', 'password', 'username="u"', SECRET);
+  const property = fc.property(fc.array(piece), (pieces) => {
+    try {
+      expect(read(`${SCRAM}sasl.jaas.config=a.Module required ${pieces.join('')}`).sasl.username).toBeTruthy();
+    } catch (error) {
+      expect(error).toBeInstanceOf(UsageError);
+      expect(error.message).not.toContain(SECRET);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  [JAAS, 'security.protocol must be set'],
+  [`security.protocol=SASL_SSL\n${JAAS}`, 'Kerberos'],
+  [SCRAM, 'needs username'],
+  [SCRAM + JAAS.replace('";', ';'), 'must have the form'],
+  [SCRAM + JAAS.replace(';', ' tokenauth=true;'), 'Delegation tokens'],
+  [`${SCRAM}config.providers=env\n${JAAS.replace('"u"', '"${env:USER}"')}`, 'config provider'],
+  [OAUTH + JAAS, 'token.endpoint.url'],
+  [OAUTH + ENDPOINT + JAAS, 'needs clientId'],
+  [`${SSL}ssl.truststore.location=gone.pem`, 'gone.pem: there is no such file'],
+  [`${SSL}ssl.truststore.location=client.key`, 'holds no certificate'],
+  [`${SSL}ssl.keystore.location=client.crt`, 'holds no private key'],
+  [`${SSL}ssl.key.location=client.key`, 'needs both'],
+  [`${SSL}ssl.certificate.location=client.crt\nssl.key.location=broker.key`, 'does not belong'],
+  ['#'.repeat(1_000_001), 'larger than 1 MB'],
+])('refusal %#', (text, expected) => {
+  expect(refusal(text)).toContain(expected);
+  expect(refusal(text)).not.toContain(SECRET);
+});
+
+test('PEM may be written into the file, with an encrypted key', () => {
+  const encryption = { type: 'pkcs8', format: 'pem', cipher: 'aes-256-cbc', passphrase: SECRET };
+  const inline = (key, text) => `${key}=${text.trim().replaceAll('\n', ' \\\n  ')}\n`;
+  const text = [
+    SSL,
+    inline('ssl.truststore.certificates', pem('ca.crt')),
+    inline('ssl.keystore.certificate.chain', pem('client.crt')),
+    inline('ssl.keystore.key', createPrivateKey(pem('client.key')).export(encryption)),
+  ].join('');
+
+  const tls = { ca: pem('ca.crt'), cert: pem('client.crt'), key: pem('client.key'), checksHostName: true };
+  expect(read(`${text}ssl.key.password=${SECRET}`)).toEqual({ tls });
+  expect(refusal(`${text}ssl.key.password=other`)).toContain('ssl.key.password does not open it');
+});
+
+test.each(['JKS', 'PKCS12'])('the commands that a refusal gives convert %s stores', (type) => {
+  const shell = (line) =>
+    execFileSync('sh', ['-c', line], { cwd: folder, input: `${SECRET}\n`.repeat(3), stdio: 'pipe' });
+  const [trust, keys] = [`it's trust.${type}`, `my keys.${type}`];
+  shell(`keytool -importcert -noprompt -file ca.crt -keystore "${trust}" -storetype ${type} -storepass ${SECRET}`);
+  shell(`openssl pkcs12 -export -in client.pem -out made.p12 -passout pass:${SECRET}`);
+  shell(`keytool -importkeystore -srckeystore made.p12 -destkeystore "${keys}" -deststoretype ${type}`);
+
+  let text = `${SSL}ssl.truststore.location=${trust}\nssl.keystore.location=${keys}\n`;
+  for (const store of ['truststore', 'keystore']) {
+    const advice = refusal(text);
+    // openssl would ask the terminal for the password.
+    advice.match(/^ {4}.*/gm).forEach((line) => shell(line.replace('openssl pkcs12', '$& -passin stdin')));
+    text += `${new RegExp(`ssl.${store}.location=.*\\.pem`).exec(advice)[0]}\n`;
+  }
+  const { tls } = read(text);
+  expect([tls.ca, tls.cert].map((one) => new X509Certificate(one).subject)).toEqual([
+    'CN=Kafka Headroom lab CA',
+    'CN=headroom',
+  ]);
+});
+
+test.each([
+  [SCRAM + JAAS, {}, ['local']],
+  [`${SSL}ssl.keystore.location=client.pem`, {}, ['local']],
+  ['unreadable', {}, ['local']],
+  [`${SSL}ssl.truststore.location=ca.crt`, {}, ['local', 'manual']],
+  [SCRAM + JAAS, { tls: { certFile: 'a', keyFile: 'b' } }, ['local', 'manual']],
+])('only workers.tls lets secrets go to other hosts (%#)', (text, workers, launchers) => {
+  writeFileSync(path, text);
+  const staging = {
+    bootstrap: 'kafka:9093',
+    clientProperties: path,
+    metrics: { exporters: ['http://kafka'] },
+    workers,
+  };
+  expect(launchersOf(loadConfig(writeConfig({ clusters: { staging } })).clusters.get('staging'))).toEqual(launchers);
+});
