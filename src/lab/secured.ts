@@ -72,22 +72,20 @@ export function withSecuredListeners(plain: Properties, ports: SecuredPorts, cre
   };
 }
 
-/** One request for each mechanism, because Kafka refuses to alter a user twice in one. */
 export async function addScramUser(javaArgs: string[], broker: string, { user, password }: Credentials): Promise<void> {
-  const tool = [...javaArgs, '-XX:TieredStopAtLevel=1', 'org.apache.kafka.tools.ConfigCommand', '--bootstrap-server', broker];
-  const alter = [...tool, '--alter', '--entity-type', 'users', '--entity-name', user, '--add-config'];
-  await Promise.all(
-    SCRAM.map((mechanism) =>
-      runOrThrow(
-        `Kafka could not add a ${mechanism} user.`,
-        'java',
-        [...alter, `${mechanism}=[password=${password}]`],
-        {
-          timeoutMs: 120_000,
-        },
-      ),
+  const alter = ['--bootstrap-server', broker, '--alter', '--entity-type', 'users', '--entity-name', user];
+  const add = (tool: string, mechanism: string) => {
+    const args = [...javaArgs, tool, ...alter, '--add-config', `${mechanism}=[password=${password}]`];
+    return runOrThrow(`Kafka could not add a ${mechanism} user.`, 'java', args, { timeoutMs: 120_000 });
+  };
+  // One request for each mechanism, because Kafka refuses to alter a user twice in one.
+  const additions = SCRAM.map((mechanism) =>
+    add('org.apache.kafka.tools.ConfigCommand', mechanism).catch((error: Error) =>
+      // Older versions have the tool in another package.
+      error.message.includes('ClassNotFound') ? add('kafka.admin.ConfigCommand', mechanism) : Promise.reject(error),
     ),
   );
+  await Promise.all(additions);
 }
 
 /** Writes a client.properties for each way to log in. Each of `clients` has the keys that a cluster's config takes. */

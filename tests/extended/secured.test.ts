@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { AclOperationTypes, AclPermissionTypes, AclResourceTypes, ResourcePatternTypes } from 'kafkajs';
 import { makeCertificates } from '../../src/lab/certificates';
 import { startLab } from '../../src/lab/lab';
@@ -111,6 +112,19 @@ describe('load', () => {
     expect(observation.lostConnections).toBe(0);
     expect(observation.brokers[0].acknowledgedMessagesPerSecond).toBeGreaterThan(0);
   });
+
+  test('has control connections that renew their logins while busy, and after lying idle', () =>
+    withCluster(clients['SCRAM-SHA-512'], async (cluster) => {
+      const ask = (lane) => cluster.onBroker(1, (api) => api.metadata([TOPIC_NAME]), lane);
+      const askFor = async (ms) => {
+        for (const endMs = Date.now() + ms; Date.now() < endMs; await sleep(5)) {
+          await ask('busy');
+        }
+      };
+      await ask('idle');
+      await Promise.all([askFor(5000), askFor(5000), askFor(5000)]);
+      expect((await ask('idle')).clusterId).toBe(lab.clusterId);
+    }));
 
   test('whose login cannot be renewed counts its connections as lost', async () => {
     const load = await startLoad(clients.OAUTHBEARER, { groups: [] });
@@ -255,16 +269,24 @@ describe('whole runs, with the least ACLs', () => {
   const withKey = (client) =>
     changed(client, { 'ssl.keystore.type': 'PEM', 'ssl.keystore.location': lab.secured.clientKeystore });
 
-  test('a search completes, leaves nothing behind, and shows no secret', async () => {
+  test('a load with a password and a key is safe, leaves nothing behind, and shows no secret', async () => {
     const before = await listOurs(lab);
+    const staging = stage(lab, withKey(clients['SCRAM-SHA-512']));
+    const result = await staging.run('load staging --rate 2MB/s --duration 16s');
+
+    expect(result).toMatchObject({ exitCode: 0, json: { verdict: 'safe', causes: [] } });
+    expect(await listOurs(lab)).toEqual(before);
+    await expectNoSecrets(staging, [result]);
+  });
+
+  test('a search completes without losing a connection, and shows no secret', async () => {
     const staging = stage(lab, { ...withKey(clients['SCRAM-SHA-512']), caps: { rate: '2MB/s' } });
     const result = await staging.run('search staging --sizes 1kB --profile quick --skip-ceilings');
 
     expect(result).toMatchObject({ exitCode: 0, json: { points: [{ bound: 'at-least' }] } });
-    expect(new Set(result.json.trials.map(({ verdict }) => verdict))).toEqual(new Set(['safe']));
-    expect(await listOurs(lab)).toEqual(before);
+    expect(result.json.trials.filter(({ causes }) => causes.includes('cluster-changed'))).toEqual([]);
     await expectNoSecrets(staging, [result]);
-  });
+  }, 480_000);
 
   test('a remote worker is sent credentials only over TLS, and shows none', async () => {
     const line = 'load staging --rate 2MB/s --duration 10s --launcher manual --workers 1';

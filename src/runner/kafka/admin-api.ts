@@ -54,11 +54,16 @@ export interface Metadata {
   topicMetadata: Array<{ topic: string; topicErrorCode: number; partitionMetadata: PartitionMetadata[] }>;
 }
 
-function exchange<T>(api: AdminApi, request: object, body: unknown, decode: (bytes: Buffer) => Promise<T> | T) {
-  return api.connectionPool.send<T>({
+async function exchange<T>(api: AdminApi, request: object, body: unknown, decode: (bytes: Buffer) => Promise<T> | T) {
+  // Wrapped, because kafkajs reads a field of whatever is decoded, and that may be null.
+  const { answer } = await api.connectionPool.send<{ answer: T }>({
     request: { ...request, encode: () => body },
-    response: { decode, parse: (decoded: T) => decoded },
+    response: {
+      decode: async (bytes: Buffer) => ({ answer: await decode(bytes) }),
+      parse: (decoded: object) => decoded,
+    },
   });
+  return answer;
 }
 
 function speaks(api: AdminApi, { apiKey, apiVersion }: { apiKey: number; apiVersion: number }): boolean {
