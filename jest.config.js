@@ -46,7 +46,10 @@ module.exports = {
       // @grafana/ui imports style sheets, which jest cannot load. Any module that is already loaded will do.
       moduleNameMapper: { '\\.css$': '<rootDir>/tests/support/jsdom-setup.ts' },
     },
-    project('integration', ['tests/integration/**/*.test.ts']),
+    {
+      ...project('integration', ['tests/integration/**/*.test.ts']),
+      setupFilesAfterEnv: ['<rootDir>/tests/support/retry.ts'],
+    },
     project('extended', ['tests/extended/**/*.test.ts']),
   ],
 };

@@ -59,6 +59,14 @@ const PROGRAMS = [
     download: 'https://prometheus.io/download/',
   },
   {
+    name: 'OpenSSL',
+    testsOnly: true,
+    commands: ['openssl'],
+    apt: ['openssl'],
+    packages: { brew: 'openssl', dnf: 'openssl', pacman: 'openssl', apk: 'openssl' },
+    download: 'https://openssl-library.org/source/',
+  },
+  {
     // Only to check docker-compose.yml, which needs no engine.
     name: 'Docker Compose',
     testsOnly: true,

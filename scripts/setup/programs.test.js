@@ -57,7 +57,7 @@ test.each([
 
 test('a program that the system does not package gets a download address', () => {
   expect(installAdvice(missingPrograms('test', nothingInstalled), 'brew', false)).toEqual([
-    'brew install temurin maven chromium prometheus docker-compose',
+    'brew install temurin maven chromium prometheus openssl docker-compose',
     expect.stringMatching(/^Alertmanager: get it from https:/),
   ]);
   expect(installAdvice(missingPrograms('demo', nothingInstalled), undefined, false)).toEqual([
