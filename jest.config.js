@@ -35,6 +35,8 @@ const project = (displayName, testMatch, testEnvironment = 'node') => ({
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/tests/extended/grafana-13/'],
 });
 
+const retrying = ['<rootDir>/tests/support/retry.ts'];
+
 module.exports = {
   // Generous, because a timeout here guards against a hang and is no speed target.
   testTimeout: 300_000,
@@ -46,10 +48,9 @@ module.exports = {
       // @grafana/ui imports style sheets, which jest cannot load. Any module that is already loaded will do.
       moduleNameMapper: { '\\.css$': '<rootDir>/tests/support/jsdom-setup.ts' },
     },
-    {
-      ...project('integration', ['tests/integration/**/*.test.ts']),
-      setupFilesAfterEnv: ['<rootDir>/tests/support/retry.ts'],
-    },
+    { ...project('integration', ['tests/integration/**/*.test.ts']), setupFilesAfterEnv: retrying },
+    // These start Kafka or measure rates, so each needs the machine to itself.
+    { ...project('serial', ['tests/serial/**/*.test.ts']), setupFilesAfterEnv: retrying },
     project('extended', ['tests/extended/**/*.test.ts']),
   ],
 };

@@ -10,7 +10,7 @@ import type { LoadTotals, Tuning } from '../load/contract';
 import type { Counts } from '../load/tally';
 
 /** Raise it with any change to a message, or to what a worker does for one. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 1;
 
 /** How often each side speaks, whatever else happens. */
 export const HEARTBEAT_MS = 250;
