@@ -31,7 +31,7 @@ test('the demo needs only Java and Maven', () => {
 });
 
 test('a program counts under any of its names', () => {
-  const installed = ['java', 'mvn', 'chromium-browser', 'prometheus', 'alertmanager', 'docker compose'];
+  const installed = ['java', 'mvn', 'chromium-browser', 'prometheus', 'alertmanager', 'openssl', 'docker compose'];
   expect(names(missingPrograms('test', (command) => installed.includes(command)))).toEqual(['promtool']);
 });
 
@@ -39,10 +39,10 @@ test('apt takes the first package that the release has, and each package once', 
   const all = missingPrograms('test', nothingInstalled);
   const lacking = (absent) => (name) => !absent.includes(name);
   expect(aptPackages(all, lacking(['promtool'])).join(' ')).toBe(
-    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager docker-compose',
+    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager openssl docker-compose',
   );
   expect(aptPackages(all, lacking(['openjdk-17-jre-headless', 'chromium'])).join(' ')).toBe(
-    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager docker-compose',
+    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager openssl docker-compose',
   );
 });
 

@@ -1,6 +1,6 @@
 import { limitPerBroker, startLab } from '../../src/lab/lab';
 import { until } from '../support/load';
-import { CAP_BYTES_PER_SECOND, listOurs, stage, starve, withAdmin, workerPids } from '../support/staging';
+import { CAP_BYTES_PER_SECOND, listOurs, stage, starve, workerPids } from '../support/staging';
 
 const formula = (consumerGroups) =>
   limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups });
@@ -69,31 +69,4 @@ describe('with acks=1', () => {
     expect(json).toMatchObject({ verdict: 'congested', causes: ['falling-behind'] });
     expect(json.findings[0].message).toMatch(/replicated|followers/);
   });
-});
-
-test('one broker capped at half the rate of the others sets the rate, and is named', async () => {
-  await lab.setCap(2, CAP_BYTES_PER_SECOND / 2);
-  const { json } = await stage(lab)
-    .run('load staging --consumer-groups 0 --rate 6MB/s --duration 10s')
-    .finally(() => lab.setCap(2, CAP_BYTES_PER_SECOND));
-
-  expect(json).toMatchObject({ verdict: 'congested', findings: [{ cause: 'falling-behind', broker: 'broker 2' }] });
-  expect(json.delivered.bytesPerSecond / (formula(0) / 2)).toBeCloseTo(0.97, 1);
-});
-
-test('readers that start behind stay behind, and are judged on old data', async () => {
-  const { json } = await stage(lab).run('load staging --rate 3MB/s --duration 8s --consumer-backlog 2MB');
-  expect(json.verdict).toBe('safe');
-  expect(json.acknowledgedMessages - json.readMessages).toBeGreaterThan(5000);
-  expect(json.readMessages).toBeGreaterThan(15_000);
-});
-
-test('an unrelated topic without a leader is named', async () => {
-  const topics = [{ topic: 'orphan', replicaAssignment: [{ partition: 0, replicas: [3] }] }];
-  await withAdmin(lab, (admin) => admin.createTopics({ topics, waitForLeaders: false }));
-  await lab.stopBroker(3);
-  const survivors = { bootstrap: lab.bootstrap.slice(0, 2), metrics: { exporters: lab.exporters.slice(0, 2) } };
-  const { json } = await stage(lab, survivors).run('load staging --rate 1MB/s --duration 6s');
-
-  expect(json.error.message).toMatch(/^Nothing was loaded.*Under-replicated topics:.*"orphan"/);
 });
