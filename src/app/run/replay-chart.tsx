@@ -37,10 +37,8 @@ export function ReplayChart({ curve, perBroker, steps, stepSeconds }: Props) {
           : `${(rates[index - 1] ?? null) === null ? 'M' : 'L'}${x(index * seconds)},${y(rate)}H${x((index + 1) * seconds)}`,
       )
       .join('');
-  const labelCount = Math.max(1, Math.floor(width / TIME_LABEL_PIXELS));
-  const labelled = [
-    ...new Set(Array.from({ length: labelCount }, (_, i) => Math.floor((i * input.length) / labelCount))),
-  ];
+  const stride = Math.ceil(input.length / Math.max(1, Math.floor((width - MARGIN.left) / TIME_LABEL_PIXELS)));
+  const labelled = Array.from({ length: Math.floor(input.length / stride) }, (_, index) => index * stride);
   const delivered = steps.map((step) => step.deliveredBytesPerSecond);
 
   return (

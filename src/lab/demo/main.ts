@@ -16,7 +16,8 @@ import { WanderingTraffic } from './traffic';
 
 const RUNNER_DIR = path.join(__dirname, '../../../dist/runner');
 const CLI = path.join(RUNNER_DIR, 'cli.js');
-const SEARCH = ['search', 'staging', '--sizes', '100,1kB,10kB', '--profile', 'quick', '--yes'];
+/** The batches ceiling depends on the processor and not on the cap, so on a busy machine it alone can take five minutes. */
+const SEARCH = ['search', 'staging', '--sizes', '100,1kB,10kB', '--profile', 'quick', '--skip-ceilings', '--yes'];
 /** Seconds where production has minutes, so that the dot moves while someone looks. */
 const WATCH = { interval: '2s', window: '8s' };
 
