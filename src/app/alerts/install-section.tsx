@@ -1,10 +1,11 @@
-import { Alert, Button, Combobox, Dropdown, Field, Menu, Stack, Text, TextLink } from '@grafana/ui';
+import { Alert, Button, Combobox, Dropdown, Field, Menu, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import type { Input } from '../../core/api/routes';
 import { usePolled } from '../api/polling';
 import { callRunner } from '../api/request';
 import { saveFile } from '../api/save-file';
 import { useAction } from '../api/use-action';
+import { AppLink } from '../components/app-link';
 import { FailureAlert } from '../components/failure-alert';
 import { Section } from '../components/section';
 import { links } from '../links';
@@ -73,7 +74,7 @@ export function InstallSection({ ruleCount }: { ruleCount: number }) {
       {answer && sources.length === 0 && (
         <Text element="p">
           Grafana has no Prometheus data source.{' '}
-          <TextLink href={links.grafana('/connections/datasources/new')}>Add one</TextLink> first.
+          <AppLink href={links.grafana('/connections/datasources/new')}>Add one</AppLink> first.
         </Text>
       )}
       {failure && !answer && <FailureAlert failure={failure} title="No data source can be chosen" />}
@@ -83,9 +84,9 @@ export function InstallSection({ ruleCount }: { ruleCount: number }) {
         <Alert severity="success" title={`${install.result.body.rules.length} rules are installed`} bottomSpacing={0}>
           They are in the folder &quot;{install.result.folder.title}&quot;. Your notification policies decide who is
           told, by the label <code>severity</code>.{' '}
-          <TextLink href={links.grafana('/alerting/list')} color="primary">
+          <AppLink href={links.grafana('/alerting/list')} color="primary">
             See them in Grafana
-          </TextLink>
+          </AppLink>
         </Alert>
       )}
     </Section>

@@ -1,16 +1,17 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { IconButton, Text, TextLink, useStyles2 } from '@grafana/ui';
+import { IconButton, Text, useStyles2 } from '@grafana/ui';
 import { useState } from 'react';
 import type { AlertReading, AlertRule } from '../../core/api/replies';
 import { formatSeconds } from '../../core/units';
+import { AppLink } from '../components/app-link';
 import { DataTable, type DataColumn } from '../components/data-table';
 import { LookLabel } from '../components/look-label';
 import { links } from '../links';
 import { describeThreshold, formatFigure, lookOf, summarize } from './readings';
 
 function clusterLink({ cluster }: AlertReading) {
-  return <TextLink href={links.cluster(cluster)}>{cluster}</TextLink>;
+  return <AppLink href={links.cluster(cluster)}>{cluster}</AppLink>;
 }
 
 function columnsOf(rule: AlertRule, current: boolean): Array<DataColumn<AlertReading>> {

@@ -1,9 +1,10 @@
 import { dateTimeFormat } from '@grafana/data';
-import { Badge, Text, TextLink } from '@grafana/ui';
+import { Badge, Text } from '@grafana/ui';
 import type { ClusterDetail } from '../../core/api/replies';
 import { awaitsAcceptance } from '../../core/limit/utilization';
 import { counted } from '../../core/units';
 import type { Workload } from '../../core/workload';
+import { AppLink } from '../components/app-link';
 import { Facts } from '../components/facts';
 import { factsOfLimit, LimitNotes } from '../components/limit-figures';
 import { Section } from '../components/section';
@@ -23,13 +24,11 @@ function NoLimit({ cluster: { name, run, loadRefusal, problems } }: { cluster: C
   if (run?.request.kind === 'search') {
     return 'There is no limit yet. The search gives one when it completes.';
   }
-  const test = (
-    <TextLink href={links.newTest({ cluster: loadRefusal === null ? name : undefined })}>Run a test</TextLink>
-  );
+  const test = <AppLink href={links.newTest({ cluster: loadRefusal === null ? name : undefined })}>Run a test</AppLink>;
   return (
     <>
       There is no limit yet. {test} {loadRefusal === null ? 'on this cluster' : 'on a test cluster like this one'}, or{' '}
-      <TextLink href={links.runs({ tab: 'limits' })}>import a limit</TextLink>.
+      <AppLink href={links.runs({ tab: 'limits' })}>import a limit</AppLink>.
     </>
   );
 }
@@ -66,7 +65,7 @@ export function LimitSection({ cluster }: { cluster: ClusterDetail }) {
       <LimitNotes limit={limit} />
       {limitId !== null && (
         <div>
-          <TextLink href={links.runs({ tab: 'limits' })}>See its record, and other limits</TextLink>
+          <AppLink href={links.runs({ tab: 'limits' })}>See its record, and other limits</AppLink>
         </div>
       )}
     </Section>

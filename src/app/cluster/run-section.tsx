@@ -1,6 +1,7 @@
-import { Badge, Text, TextLink } from '@grafana/ui';
+import { Badge, Text } from '@grafana/ui';
 import type { RunWithTrials } from '../../core/run';
 import type { Trial, Verdict } from '../../core/trial/trial';
+import { AppLink } from '../components/app-link';
 import { Facts } from '../components/facts';
 import { factOfPoint } from '../components/limit-figures';
 import { NotLiveBadge } from '../components/look-label';
@@ -35,7 +36,7 @@ export function RunSection({ run, current }: { run: RunWithTrials; current: bool
         ]}
       />
       <div>
-        <TextLink href={links.run(run.id)}>Follow the run</TextLink>
+        <AppLink href={links.run(run.id)}>Follow the run</AppLink>
       </div>
     </Section>
   );

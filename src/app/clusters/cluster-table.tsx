@@ -1,9 +1,10 @@
-import { Badge, Stack, Text, TextLink } from '@grafana/ui';
+import { Badge, Stack, Text } from '@grafana/ui';
 import { Sparkline } from '../../charts/sparkline';
 import type { ClusterRow, Clusters } from '../../core/api/replies';
 import { formatRatio } from '../../core/limit/ratio';
 import { formatSeconds } from '../../core/units';
 import { freshnessOf, type Contact, type Freshness } from '../api/freshness';
+import { AppLink } from '../components/app-link';
 import { DataTable, known, type DataColumn } from '../components/data-table';
 import { LookLabel } from '../components/look-label';
 import { Meter } from '../components/meter';
@@ -18,9 +19,9 @@ function nameOf({ name, summary, state, current, isTested }: Row) {
   return (
     <>
       <Stack alignItems="center" wrap="wrap" rowGap={0}>
-        <TextLink href={links.cluster(name)} inline={false} weight="medium" variant="h6">
+        <AppLink href={links.cluster(name)} inline={false} weight="medium" variant="h6">
           {name}
-        </TextLink>
+        </AppLink>
         {isTested && current && <Badge color="blue" icon="play" text="Under test" />}
       </Stack>
       <Text element="p" variant="bodySmall" color="secondary">

@@ -1,6 +1,7 @@
-import { Alert, Stack, TextLink } from '@grafana/ui';
+import { Alert, Stack } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import type { FailureKind, RequestFailure } from '../api/failure';
+import { AppLink } from './app-link';
 import { links } from '../links';
 import { userIs } from '../user';
 
@@ -34,9 +35,9 @@ export function FailureAlert({ failure: { kind, message }, title, children }: Pr
           {message}{' '}
           {isAboutSettings &&
             (userIs('Admin') ? (
-              <TextLink href={links.configuration()} color="primary">
+              <AppLink href={links.configuration()} color="primary">
                 Open configuration
-              </TextLink>
+              </AppLink>
             ) : (
               'A Grafana Admin can change the settings.'
             ))}

@@ -1,9 +1,10 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Stack, Text, TextLink, useStyles2 } from '@grafana/ui';
+import { Stack, Text, useStyles2 } from '@grafana/ui';
 import type { Findings } from '../../core/api/replies';
 import { freshnessOf, type Contact } from '../api/freshness';
 import { useRunner } from '../api/polling';
+import { AppLink } from '../components/app-link';
 import { DataTable, type DataColumn } from '../components/data-table';
 import { Empty } from '../components/empty';
 import { Loaded } from '../components/loaded';
@@ -33,9 +34,9 @@ function columnsOf(contact: Contact): Array<DataColumn<Row>> {
       leads: true,
       cell: (cluster) => (
         <Stack direction="column" gap={0} alignItems="flex-start">
-          <TextLink href={links.cluster(cluster.name)} inline={false} weight="medium">
+          <AppLink href={links.cluster(cluster.name)} inline={false} weight="medium">
             {cluster.name}
-          </TextLink>
+          </AppLink>
           <Text color="secondary" variant="bodySmall">
             {cluster.brokerCount === null ? 'No broker seen' : `Brokers: ${cluster.brokerCount}`}
             {cluster.loadRefusal === null ? '. Offered for load tests' : '. Only watched'}

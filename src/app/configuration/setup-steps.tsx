@@ -1,8 +1,9 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Icon, Text, TextLink, useStyles2 } from '@grafana/ui';
+import { Icon, Text, useStyles2 } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import type { ClusterRow } from '../../core/api/replies';
+import { AppLink } from '../components/app-link';
 import { links } from '../links';
 
 interface Props {
@@ -14,7 +15,7 @@ function stepsOf({
   isConnected = false,
   clusters = [],
 }: Props): Array<{ title: string; isDone: boolean; text: NonNullable<ReactNode> }> {
-  const link = (href: string, words: string) => (isConnected ? <TextLink href={href}>{words}</TextLink> : words);
+  const link = (href: string, words: string) => (isConnected ? <AppLink href={href}>{words}</AppLink> : words);
   const hasMetrics = ({ dataAgeSeconds, staleAfterSeconds }: ClusterRow) =>
     dataAgeSeconds !== null && dataAgeSeconds <= staleAfterSeconds;
   const countOf = (has: (cluster: ClusterRow) => boolean) =>

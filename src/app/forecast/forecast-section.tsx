@@ -1,7 +1,7 @@
-import { TextLink } from '@grafana/ui';
 import { ForecastChart } from '../../charts/forecast-chart';
 import type { ForecastReply } from '../../core/api/answer-replies';
 import { useRunner } from '../api/polling';
+import { AppLink } from '../components/app-link';
 import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../components/answer';
 import { Section } from '../components/section';
 import type { Look } from '../components/states';
@@ -28,9 +28,9 @@ function lookOf({ outcome, isDue, earliest }: ForecastReply): Look {
 export function ForecastSection({ cluster }: { cluster: string }) {
   const polled = useRunner('forecast', { cluster }, { pollSeconds: POLL_SECONDS });
   const plan = (
-    <TextLink href={links.plan({ cluster })} variant="bodySmall" inline={false}>
+    <AppLink href={links.plan({ cluster })} variant="bodySmall" inline={false}>
       Plan brokers
-    </TextLink>
+    </AppLink>
   );
   return (
     <Section title="When does it cross the line?" badge={plan}>

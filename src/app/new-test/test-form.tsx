@@ -1,10 +1,11 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Alert, Stack, Text, TextLink, useStyles2 } from '@grafana/ui';
+import { Alert, Stack, Text, useStyles2 } from '@grafana/ui';
 import { type ReactNode, useState } from 'react';
 import { FormProvider, type Resolver, useForm, useWatch } from 'react-hook-form';
 import type { Clusters } from '../../core/api/replies';
 import type { RunOrder } from '../../core/api/run-order';
+import { AppLink } from '../components/app-link';
 import { ClusterPicker } from '../components/cluster-picker';
 import { roleRefusal } from '../components/role-button';
 import { Section } from '../components/section';
@@ -56,9 +57,9 @@ function obstacleOf(name: string | undefined, { clusters, running }: Clusters, m
       'This cluster is being tested',
       <>
         It takes one test at a time. Wait for{' '}
-        <TextLink href={links.run(run.id)} color="primary">
+        <AppLink href={links.run(run.id)} color="primary">
           the one that {run.startedBy} started
-        </TextLink>
+        </AppLink>
         , or stop it.
       </>,
     );

@@ -1,4 +1,4 @@
-import { Stack, Text, TextLink } from '@grafana/ui';
+import { Stack, Text } from '@grafana/ui';
 import { spotOf } from '../../charts/axes';
 import type { Mark } from '../../charts/marks';
 import { describeSpot } from '../../charts/marks-of';
@@ -10,6 +10,7 @@ import { scaleTraffic } from '../../core/peaks/peak';
 import type { SizingRule } from '../../core/sizing/count';
 import type { Sizing } from '../../core/sizing/sizing';
 import { counted, formatBytesPerSecond } from '../../core/units';
+import { AppLink } from '../components/app-link';
 import { Assumptions, NOT_ENOUGH_DATA, Verdict } from '../components/answer';
 import { Facts } from '../components/facts';
 import { NotLiveBadge } from '../components/look-label';
@@ -58,7 +59,7 @@ export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: bo
         </Verdict>
         {reply.problem.code !== 'no-peaks' && (
           <div>
-            <TextLink href={links.newTest()}>Set up a test</TextLink>
+            <AppLink href={links.newTest()}>Set up a test</AppLink>
           </div>
         )}
       </Section>

@@ -1,10 +1,11 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Stack, TextLink, useStyles2 } from '@grafana/ui';
+import { Stack, useStyles2 } from '@grafana/ui';
 import type { RunDetail } from '../../core/api/replies';
 import { sizesOf } from '../../core/run';
 import { describeCrew } from '../../core/workers';
 import { describeWorkload } from '../../core/workload';
+import { AppLink } from '../components/app-link';
 import { Facts } from '../components/facts';
 import { Section } from '../components/section';
 import { links } from '../links';
@@ -25,9 +26,9 @@ function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
     <Section
       title="Setup"
       badge={
-        <TextLink href={links.cluster(run.cluster)} variant="bodySmall" inline={false}>
+        <AppLink href={links.cluster(run.cluster)} variant="bodySmall" inline={false}>
           Open the cluster
-        </TextLink>
+        </AppLink>
       }
     >
       <Facts

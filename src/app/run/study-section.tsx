@@ -1,6 +1,7 @@
-import { Stack, Text, TextLink } from '@grafana/ui';
+import { Stack, Text } from '@grafana/ui';
 import type { StudyPoint, StudyResult, StudyRow } from '../../core/study';
 import { formatBytes, formatBytesPerSecond } from '../../core/units';
+import { AppLink } from '../components/app-link';
 import { Assumptions } from '../components/answer';
 import { type DataColumn, DataTable } from '../components/data-table';
 import { Meter } from '../components/meter';
@@ -36,9 +37,9 @@ export function StudySection({ study: { factor, rows, findings, assumptions }, s
         own === null || own === runId ? (
           `${value}${own ? ' (this run)' : ''}`
         ) : (
-          <TextLink href={links.run(own)} inline={false}>
+          <AppLink href={links.run(own)} inline={false}>
             {value}
-          </TextLink>
+          </AppLink>
         ),
     },
     ...sizesBytes.map((size) => ({

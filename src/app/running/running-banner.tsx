@@ -1,8 +1,9 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Icon, Text, TextLink, useStyles2 } from '@grafana/ui';
+import { Icon, Text, useStyles2 } from '@grafana/ui';
 import { useContact } from '../api/freshness';
 import { useRunner } from '../api/polling';
+import { AppLink } from '../components/app-link';
 import { links } from '../links';
 import { describeTimeLeft } from '../run/words';
 import { useAnnotations } from './use-annotations';
@@ -28,15 +29,15 @@ export function RunningBanner({ except }: { except?: string }) {
           <span>
             <Text weight="medium">{`A test ${inTouch ? 'is' : 'was'} loading ${run.cluster}.`}</Text>{' '}
             {inTouch ? `Started by ${run.startedBy}. ${describeTimeLeft(run)}.` : 'It may still be running.'}{' '}
-            <TextLink href={links.run(run.id)} color="primary">
+            <AppLink href={links.run(run.id)} color="primary">
               Watch it
-            </TextLink>
+            </AppLink>
           </span>
         </div>
       ))}
       {runs.length > MOST_SHOWN && (
         <div>
-          <TextLink href={links.runs()} color="primary">{`See all ${runs.length} running tests`}</TextLink>
+          <AppLink href={links.runs()} color="primary">{`See all ${runs.length} running tests`}</AppLink>
         </div>
       )}
     </section>

@@ -1,6 +1,7 @@
-import { LinkButton, Stack, Text, TextLink } from '@grafana/ui';
+import { LinkButton, Stack, Text } from '@grafana/ui';
 import type { AuditEvent, RunRow } from '../../core/api/replies';
 import { useRunner } from '../api/polling';
+import { AppLink } from '../components/app-link';
 import { type DataColumn, DataTable } from '../components/data-table';
 import { Empty } from '../components/empty';
 import { LookLabel } from '../components/look-label';
@@ -43,9 +44,9 @@ const runColumns = (inTouch: boolean): Array<DataColumn<RunRow>> => [
     leads: true,
     cell: (run) => (
       <Stack direction="column" gap={0} alignItems="flex-start">
-        <TextLink href={links.run(run.id)} inline={false} weight="medium">
+        <AppLink href={links.run(run.id)} inline={false} weight="medium">
           {nameOfRun(run)}
-        </TextLink>
+        </AppLink>
         <Text color="secondary" variant="bodySmall">
           {describeOrder(run.request)}
         </Text>
@@ -102,7 +103,7 @@ const EVENT_COLUMNS: Array<DataColumn<AuditEvent>> = [
         {runId === null ? (
           limitId !== null && `limit ${limitId}`
         ) : (
-          <TextLink href={links.run(runId)}>{`run ${runId}`}</TextLink>
+          <AppLink href={links.run(runId)}>{`run ${runId}`}</AppLink>
         )}
         {detail && ` (${detail})`}
       </>
