@@ -2,21 +2,11 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
 import type { KeyEntry } from './key-entries';
+import { KeyList } from './key-list';
 
 /** What a chart's symbols mean. */
 export function Key({ entries }: { entries: KeyEntry[] }) {
-  return (
-    <ul aria-label="Legend" className={useStyles2(getStyles)}>
-      {entries.map(([name, symbol]) => (
-        <li key={name}>
-          <svg viewBox="-12 -12 24 24" width={22} height={22} aria-hidden>
-            {symbol}
-          </svg>
-          {name}
-        </li>
-      ))}
-    </ul>
-  );
+  return <KeyList entries={entries} className={useStyles2(getStyles)} />;
 }
 
 const getStyles = (theme: GrafanaTheme2) =>

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
 import type { KeyEntry } from '../charts/key-entries';
+import { KeyList } from '../charts/key-list';
 
 export type Fact = [label: string, value: string | number | false | null | undefined];
 
@@ -65,16 +66,5 @@ export function Section({ title, children }: { title: string; children: ReactNod
 }
 
 export function Key({ entries }: { entries: KeyEntry[] }) {
-  return (
-    <ul className="key" aria-label="Legend">
-      {entries.map(([name, symbol]) => (
-        <li key={name}>
-          <svg viewBox="-12 -12 24 24" width={22} height={22} aria-hidden>
-            {symbol}
-          </svg>
-          {name}
-        </li>
-      ))}
-    </ul>
-  );
+  return <KeyList entries={entries} className="key" />;
 }

@@ -2,3 +2,6 @@
 export function nowMs(): number {
   return performance.timeOrigin + performance.now();
 }
+
+/** Node fires a longer timer at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;

@@ -17,3 +17,9 @@ function quantity(parse: (text: string) => number) {
 export const bytesSchema = quantity(parseBytes);
 export const bytesPerSecondSchema = quantity(parseBytesPerSecond);
 export const secondsSchema = quantity(parseSeconds);
+
+/** Text, also where YAML has made a number or a boolean of it. */
+export const scalarText = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+
+/** The schema of a path, which resolves it against the config file's folder. */
+export type PathSchema = z.ZodType<string, string>;

@@ -5,16 +5,12 @@ import { DEFAULT_CLUSTER_LABELS } from '../../core/metrics/mixed-clusters';
 import { SIGNALS } from '../../core/metrics/sample';
 import { compileMatchers, LABEL_NAME, parseSelector, type Selector } from '../../core/metrics/selector';
 import { RESERVED_LABELS } from '../../core/watch/labels';
-import { secondsSchema } from './quantities';
-
-/** The schema of a path, which resolves it against the config file's folder. */
-type PathSchema = z.ZodType<string, string>;
+import { type PathSchema, scalarText, secondsSchema } from './quantities';
 
 const MAX_EXPORTERS = 1000;
 
 const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' });
 const labelName = z.string().regex(LABEL_NAME, 'must be a label name: letters, digits and _');
-const scalarText = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const headerText = z.string().regex(/^[!-~]+$/, 'must be plain ASCII text without spaces');
 const token = z.string().trim().pipe(headerText);
 

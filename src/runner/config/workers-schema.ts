@@ -2,12 +2,9 @@ import { z } from 'zod';
 import { messageOf } from '../../core/failure';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../../core/workers';
 import { parseListenAddress } from './listen-address';
-import { secondsSchema } from './quantities';
-
-type PathSchema = z.ZodType<string, string>;
+import { type PathSchema, scalarText, secondsSchema } from './quantities';
 
 const count = z.int().min(1).max(MOST_WORKERS);
-const scalarText = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
 const listenSchema = z.string().transform((text, context) => {
   try {

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { clamp } from '../../core/statistics';
+import { MAX_TIMER_MS } from '../clock';
 import type { BrokerLayout } from './layout';
 import type { Tally } from './tally';
 import type { Dialer, Receiver } from '../kafka/wire/dialer';
@@ -9,8 +10,6 @@ import { patiently } from '../kafka/wire/retry';
 const RECONNECT_MS = 500;
 /** Under a broker's listen backlog of 50. Past that the kernel drops attempts, and each is repeated a second later. */
 const CONCURRENT_OPENS = 32;
-
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** A socket that carries load. If it is lost, that is counted and another is opened. */
 export abstract class LoadConnection {

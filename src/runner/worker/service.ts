@@ -1,5 +1,6 @@
 import type { WorkerStrain } from '../../core/trial/observation';
 import type { BatchShape } from '../../core/workload';
+import { MAX_TIMER_MS } from '../clock';
 import { type BatchPool, buildPool } from '../load/batches/pool';
 import type { Assignment } from '../load/context';
 import type { Tuning } from '../load/contract';
@@ -8,9 +9,6 @@ import { WorkerLoad } from '../load/worker-load';
 import { machineId } from './network-link';
 import type { WorkerApi, WorkerObservation, WorkerProgress } from './protocol';
 import { watchStrain } from './strain';
-
-/** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface Job {
   load: WorkerLoad;
