@@ -23,6 +23,16 @@ export interface ErrorReply {
   error: Problem & { /** With `bad-request`: such as "request.workload.topics". */ field?: string };
 }
 
+export interface Health {
+  status: 'ok';
+  version: string;
+}
+
+/** It says nothing of the clusters or the store: a runner that reports their faults is at its most useful. */
+export interface Readiness {
+  status: 'starting' | 'ready' | 'stopping';
+}
+
 export const PRODUCT = 'kafka-headroom';
 
 /** A connection test: 403 `bad-token` is a wrong token, and a reply without `product` or `error` a wrong address. */

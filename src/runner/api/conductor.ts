@@ -87,6 +87,10 @@ export class Conductor {
     return this.launch(cluster, request, { by, resumeId: runId });
   }
 
+  get isStopping(): boolean {
+    return this.stopping.signal.aborted;
+  }
+
   /** Stops every run of this process, and waits until they have cleaned up. */
   async stop(): Promise<void> {
     this.stopping.abort(new Stop('The runner was shut down.'));

@@ -16,6 +16,7 @@ import type { Call, Handlers, Parts } from './handlers/contract';
 import { limitHandlers } from './handlers/limits';
 import { runHandlers } from './handlers/runs';
 import { renderMetrics } from './metrics-page';
+import { readinessOf } from './readiness';
 
 const MAX_BODY_BYTES = 64_000;
 /** Quoting a file as JSON can double it. */
@@ -99,6 +100,10 @@ export function createServer(parts: Parts, access: Access, log: Logger): Fastify
 
   // Probes and scrapes carry no token.
   server.get(`${API_PREFIX}/health`, () => ({ status: 'ok', version }));
+  server.get(`${API_PREFIX}/ready`, async (_request, reply) => {
+    const readiness = readinessOf(parts);
+    return reply.code(readiness.status === 'ready' ? 200 : 503).send(readiness);
+  });
   server.get('/metrics', async (_request, reply) => {
     const clusters = [...parts.watchers.values()].map((watcher) => watcher.watched());
     const { contentType, text } = renderMetrics(parts.config, clusters);

@@ -30,6 +30,8 @@ export class ClusterWatcher {
     () => ASSIGNMENT_KEPT_MS,
   );
   readonly outlook: Outlook;
+  /** Whether it has had a turn, whatever that found. */
+  hasJudged = false;
   private readonly observer: Observer;
   private readonly records: ClusterRecords;
   private readonly trail: TrafficSample[] = [];
@@ -70,6 +72,7 @@ export class ClusterWatcher {
     const { bootstrap } = this.cluster;
     this.registeredBrokers = bootstrap && this.hasSilentBroker() ? await countRegisteredBrokers(this.cluster) : null;
     this.assessment = this.evaluate();
+    this.hasJudged = true;
     const sample = trafficSampleOf(this.assessment);
     if (sample && sample.atMs > (this.trail.at(-1)?.atMs ?? 0) && this.trail.push(sample) > TRAIL_SAMPLES) {
       this.trail.shift();
