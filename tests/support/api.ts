@@ -1,4 +1,5 @@
 import { type Input, type Replies, type RouteName, toHttp } from '../../src/core/api/routes';
+import { assertReplyFits } from './published-schemas';
 
 /** What Grafana's proxy adds to a user's request. */
 export function asGrafanaUser(token: string, role: string, login = role.toLowerCase()): Record<string, string> {
@@ -14,7 +15,12 @@ export function apiAt(base: string, headers: Record<string, string> = {}) {
       headers: { ...headers, ...(body && { 'content-type': 'application/json' }) },
       body: body && JSON.stringify(body),
     });
-    return { status: response.status, body: JSON.parse((await response.text()) || '{}') };
+    const reply = { status: response.status, body: JSON.parse((await response.text()) || '{}') };
+    // What is neither comes from Grafana's proxy.
+    if (response.ok || reply.body.error) {
+      assertReplyFits(name, reply.status, reply.body);
+    }
+    return reply;
   }
   return {
     send,

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { stringify } from 'yaml';
+import { assertDocumentFits } from './published-schemas';
 
 export const CLI = resolve(__dirname, '../../dist/runner/cli.js');
 
@@ -61,6 +62,11 @@ export function spawnCli(
   const done = new Promise<CliResult>((resolveResult, reject) => {
     child.on('error', reject);
     child.on('close', (exitCode) => resolveResult({ exitCode, ...output, json: parseJson(output.stdout) }));
+  }).then((result) => {
+    if (result.json) {
+      assertDocumentFits(args, result.json);
+    }
+    return result;
   });
   return { child, output, done };
 }

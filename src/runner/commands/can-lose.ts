@@ -73,7 +73,7 @@ async function ask(context: Context, name: string, { scenario, window, ...chosen
   }
   process.exitCode = asked.verdict === 'yes' ? 0 : 1;
   if (context.json) {
-    return printJson({ cluster: name, ...asked, ...answer });
+    return printJson<'can-lose'>({ cluster: name, ...asked, ...answer });
   }
   const what =
     asked.scenario === 'chosen'

@@ -64,7 +64,7 @@ async function check(context: Context, name: string, options: { window: string }
   if (context.json) {
     const { utilization, trail, run, ...rest } = status;
     const ratios = { binding: utilization?.binding ?? null, ratios: utilization?.ratios ?? [] };
-    printJson({ ...rest, utilization: utilization?.binding.value ?? null, ...ratios, namings: namingsOf(assessment) });
+    printJson<'check'>({ ...rest, utilization: utilization?.binding.value ?? null, ...ratios, namings: namingsOf(assessment) });
   } else {
     printText(report(status, assessment));
   }

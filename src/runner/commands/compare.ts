@@ -69,7 +69,7 @@ async function compare(lazy: LazyContext, first: string, others: string[], { fai
   const comparison = compareLimits(limits);
   const gate = failBelow === undefined ? null : judgeGate(comparison, failBelow);
   process.exitCode = gate && gate.outcome !== 'passed' ? 1 : 0;
-  return lazy.json ? printJson({ ...comparison, gate }) : print(comparison, gate);
+  return lazy.json ? printJson<'compare'>({ ...comparison, gate }) : print(comparison, gate);
 }
 
 export function registerCompare(program: Command): void {

@@ -20,7 +20,7 @@ async function drift(context: Context, name: string, { window }: { window: strin
   const { outcome, summary, traits, imitation } = answer;
   process.exitCode = outcome === 'alike' ? 0 : 1;
   if (context.json) {
-    return printJson({ cluster: name, ...answer, testCluster });
+    return printJson<'drift'>({ cluster: name, ...answer, testCluster });
   }
   const rows = traits.map(({ label, tested, now, effect }) => [
     label,

@@ -25,7 +25,7 @@ async function forecast({ config, store, json }: Context, name: string): Promise
   const due = isDue(answer, nowMs());
   process.exitCode = isUnknown || due ? 1 : 0;
   if (json) {
-    return printJson({ cluster: name, ...answer, isDue: due });
+    return printJson<'forecast'>({ cluster: name, ...answer, isDue: due });
   }
   printAnswer([`${name}: ${isUnknown ? 'Not enough data. ' : ''}${answer.summary}`], answer.assumptions);
 }

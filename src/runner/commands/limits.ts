@@ -89,7 +89,7 @@ async function list(context: Context, cluster: string | undefined): Promise<void
   }
   const limits = await Promise.all(stored.map((entry) => summaryOf(context, entry)));
   if (context.json) {
-    return printJson({ limits });
+    return printJson<'limits list'>({ limits });
   }
   const table = renderTable(
     ['Limit', 'Cluster', 'State', 'Stored', 'Run', 'Workload', 'Per broker'],
@@ -110,7 +110,7 @@ async function list(context: Context, cluster: string | undefined): Promise<void
 async function reportChange(context: Context, stored: StoredLimit, headline: string): Promise<void> {
   const summary = await summaryOf(context, stored);
   if (context.json) {
-    return printJson(summary);
+    return printJson<'limits activate' | 'limits accept'>(summary);
   }
   const whyUnused = stored.active
     ? `the config gives ${stored.cluster} another limit, or no longer has it.`
@@ -146,7 +146,7 @@ async function exportLimit(context: Context, reference: string): Promise<void> {
     ? { ...inFile, id: null, cluster: reference }
     : await findStored(context, reference);
   store().events.add({ by: localUser(), action: 'export', cluster, limitId: id });
-  printJson(limit);
+  printJson<'limits export'>(limit);
 }
 
 export function registerLimits(program: Command): void {

@@ -31,7 +31,7 @@ function parseRate(text: string): number | 'max' {
 function report({ runId, trial, totals }: LoadResult, json: boolean): void {
   const { acknowledgedMessages, readMessages, errors, cpuSeconds } = totals;
   if (json) {
-    return printJson({ runId, ...trial, acknowledgedMessages, readMessages, errors, generatorCpuSeconds: cpuSeconds });
+    return printJson<'load'>({ runId, ...trial, acknowledgedMessages, readMessages, errors, generatorCpuSeconds: cpuSeconds });
   }
   const payload = formatBytes(acknowledgedMessages * trial.messageBytes);
   const lines = [

@@ -4,14 +4,15 @@ import type { Ceiling, Limit, Point } from '../../core/limit/limit';
 import { awaitsAcceptance } from '../../core/limit/utilization';
 import type { Trial } from '../../core/trial/trial';
 import { formatBytes, formatBytesPerSecond, formatCount, formatPercent } from '../../core/units';
+import type { Documents } from './documents';
 
 const UNKNOWN = 'unknown';
 
 let printedJson = false;
 
-export function printJson(value: unknown): void {
+export function printJson<Command extends keyof Documents = never>(document: NoInfer<Documents[Command]>): void {
   printedJson = true;
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
 }
 
 /** Standard output holds one document, so a failure after a result must not add a second. */

@@ -80,7 +80,7 @@ async function plan(lazy: LazyContext, name: string | undefined, options: Option
   });
   const answer = sizeCluster(order, await factsFor(lazy, name, options));
   process.exitCode = answer.brokers === null ? 1 : 0;
-  return lazy.json ? printJson(answer) : print(answer);
+  return lazy.json ? printJson<'plan'>(answer) : print(answer);
 }
 
 export function registerPlan(program: Command): void {

@@ -30,7 +30,7 @@ Exit codes:
   1  a problem was found, something was unreachable or the run failed
   2  bad usage or configuration`;
 
-function createProgram(): Command {
+export function createProgram(): Command {
   // Subcommands inherit these settings, so they come first.
   const program = new Command('kafka-headroom')
     .description('Measures the traffic that a Kafka cluster can safely take, and shows how close it is to that limit.')
@@ -89,7 +89,7 @@ export async function runProgram(args: string[]): Promise<void> {
     const { exitCode, ...problem } = report(error);
     // Read from the arguments, because parsing them may be what failed.
     if (args.includes('--json') && !hasPrintedJson()) {
-      printJson({ error: problem });
+      printJson<'error'>({ error: problem });
     }
     process.exitCode = exitCode;
     setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();

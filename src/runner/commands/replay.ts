@@ -88,7 +88,7 @@ async function replay(context: Context, name: string, options: ReplayOptions): P
     return attend(context, { site, request, plan: await planReplayRun(site, request) }, { yes: options.yes });
   });
   process.exitCode = result.verdict === 'inconclusive' ? 1 : 0;
-  return context.json ? printJson(result) : printText(`\n${replayTable(result)}`);
+  return context.json ? printJson<'replay'>(result) : printText(`\n${replayTable(result)}`);
 }
 
 export function registerReplay(program: Command): void {

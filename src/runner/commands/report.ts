@@ -35,7 +35,7 @@ async function report(context: Context, idOrCluster: string, { format: asked, ou
   } catch (error) {
     throw new UsageError('cannot-write', `Cannot write ${file}: ${messageOf(error)}.`);
   }
-  return context.json ? printJson({ runId, format, file }) : printText(`Wrote ${file}`);
+  return context.json ? printJson<'report'>({ runId, format, file }) : printText(`Wrote ${file}`);
 }
 
 export function registerReport(program: Command): void {

@@ -96,7 +96,7 @@ async function printRules(flags: Flags, timing: Timing): Promise<void> {
   const config = file === undefined ? undefined : loadConfig(file);
   const document = documentOf(flags, { timing, grafanaUrl: config?.grafanaUrl, runbookUrl: config?.runbookUrl });
   if (flags.json) {
-    printJson(document);
+    printJson<'rules'>(document);
   } else {
     process.stdout.write(toYaml(document));
   }

@@ -71,7 +71,7 @@ async function list({ config, json, store }: Context, cluster: string | undefine
     (await import('../config/load')).clusterConfig(config, cluster);
   }
   if (json) {
-    return printJson({ runs });
+    return printJson<'runs list'>({ runs });
   }
   const rows = runs.map((run) => [
     run.id,
@@ -94,7 +94,7 @@ function show(context: Context, idOrCluster: string): void {
   const replay = run.request.kind === 'replay' ? replayOutcome(run.request, run) : null;
   const study = run.request.kind === 'search' ? readStudy(context.store(), run.request) : null;
   if (context.json) {
-    return printJson({ ...run, replay, study, workers, leftovers });
+    return printJson<'runs show'>({ ...run, replay, study, workers, leftovers });
   }
   const facts = [
     `Run ${run.id}: ${describeRequest(run.request)}`,
@@ -138,7 +138,7 @@ async function stop(context: Context, idOrCluster: string): Promise<void> {
   }
   const leftovers = runs.resources(run.id);
   if (context.json) {
-    return printJson({ runId: run.id, status: run.status, wasRunning, leftovers });
+    return printJson<'runs stop'>({ runId: run.id, status: run.status, wasRunning, leftovers });
   }
   printText(`Run ${run.id} on ${run.cluster} ${wasRunning ? 'has ended' : 'had already ended'}: ${run.status}.`);
   if (leftovers.length > 0) {
@@ -153,7 +153,7 @@ async function invite(context: Context, idOrCluster: string): Promise<void> {
   if (command === null) {
     throw new Failure('no-invitation', `Run ${run.id} is not running with the manual launcher.`);
   }
-  return context.json ? printJson({ runId: run.id, command }) : printText(command);
+  return context.json ? printJson<'runs invite'>({ runId: run.id, command }) : printText(command);
 }
 
 /** Returns the `runs` group, so that other files can add to it. */

@@ -46,14 +46,14 @@ async function conductSearch(
   });
   const study = readStudy(context.store(), request);
   if (study) {
-    return context.json ? printJson(study) : printText(`\n${studyTable(study)}`);
+    return context.json ? printJson<'search'>(study) : printText(`\n${studyTable(study)}`);
   }
   const standing = activated
     ? `Limit ${stored.id} is now the active limit of ${name}. ${reason}`
     : `Limit ${stored.id} is stored, but not active. ${reason} To use it: kafka-headroom limits activate ${stored.id}`;
   if (context.json) {
     process.stderr.write(`${standing}\n`);
-    return printJson(stored.limit);
+    return printJson<'search'>(stored.limit);
   }
   printText(`\n${limitTable(stored.limit)}\n\n${standing}`);
 }

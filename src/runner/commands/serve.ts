@@ -38,7 +38,7 @@ async function serve({ config, store, json }: Context, options: { listen: string
   const log = pino({ base: null }, process.stderr);
   const service = await startService(config, store, parseListenAddress(options.listen), log);
   if (json) {
-    printJson({ url: service.url, clusters: [...config.clusters.keys()] });
+    printJson<'serve'>({ url: service.url, clusters: [...config.clusters.keys()] });
   } else {
     printText(`Listening on ${service.url} (/api/v1/clusters, /metrics). Ctrl-C stops it.`);
   }

@@ -22,7 +22,7 @@ async function worker(options: { runner: string; caFile?: string }, command: Com
   };
   await work({ ...invitation, ca }, { onConnected, signal: stop.signal });
   if (command.optsWithGlobals().json) {
-    printJson({ ended: stop.signal.aborted ? 'interrupted' : 'dismissed' });
+    printJson<'worker'>({ ended: stop.signal.aborted ? 'interrupted' : 'dismissed' });
   }
 }
 

@@ -1,0 +1,72 @@
+import type { ComparisonReply, DriftReply, ForecastReply } from '../../core/api/answer-replies';
+import type { LimitRow } from '../../core/api/replies';
+import type { Problem } from '../../core/failure';
+import type { Limit } from '../../core/limit/limit';
+import type { Ratio } from '../../core/limit/ratio';
+import type { LossAnswer, LossOutcome } from '../../core/loss/can-lose';
+import type { ReplayOutcome } from '../../core/replay/outcome';
+import type { RunFileFormat } from '../../core/report/report';
+import type { Run, RunStatus, RunWithTrials } from '../../core/run';
+import type { SizingAnswer } from '../../core/sizing/sizing';
+import type { StudyResult } from '../../core/study';
+import type { Trial } from '../../core/trial/trial';
+import type { ClusterStatus } from '../../core/watch/status';
+import type { WorkerRow } from '../../core/workers';
+import type { LoadTotals } from '../load/contract';
+import type { Resource } from '../store/runs';
+
+interface CheckDocument extends Omit<ClusterStatus, 'utilization' | 'trail' | 'run'> {
+  /** Of the mean of the live brokers: the value of `binding`. */
+  utilization: number | null;
+  binding: Ratio | null;
+  ratios: Ratio[];
+  /** The ids of the metric namings that were recognized. */
+  namings: string[];
+}
+
+interface LoadDocument extends Trial, Pick<LoadTotals, 'acknowledgedMessages' | 'readMessages' | 'errors'> {
+  runId: string;
+  generatorCpuSeconds: number;
+}
+
+interface RunDocument extends RunWithTrials {
+  replay: ReplayOutcome | null;
+  study: StudyResult | null;
+  workers: WorkerRow[];
+  /** What it created in the cluster and has not removed yet. */
+  leftovers: Resource[];
+}
+
+type LimitDocument = Omit<LimitRow, 'events'>;
+
+/** What each command prints with `--json`. schemas/commands.schema.json is made from this. */
+export interface Documents {
+  /** In place of any other, if the command fails. */
+  error: { error: Problem };
+  check: CheckDocument;
+  /** With `--vary`, the study. */
+  search: Limit | StudyResult;
+  load: LoadDocument;
+  replay: { runId: string } & ReplayOutcome;
+  'runs list': { runs: Run[] };
+  'runs show': RunDocument;
+  'runs stop': { runId: string; status: RunStatus; wasRunning: boolean; leftovers: Resource[] };
+  'runs invite': { runId: string; command: string };
+  'runs resume': Limit | StudyResult;
+  'limits list': { limits: LimitDocument[] };
+  'limits activate': LimitDocument;
+  'limits accept': LimitDocument;
+  'limits export': Limit;
+  /** The outcome that was asked for, and all of them in `outcomes`. */
+  'can-lose': { cluster: string } & LossOutcome & LossAnswer;
+  plan: SizingAnswer;
+  forecast: { cluster: string } & ForecastReply;
+  drift: { cluster: string } & DriftReply;
+  compare: ComparisonReply;
+  /** With `--output -`, the report itself is printed instead. */
+  report: { runId: string; format: RunFileFormat; file: string };
+  serve: { url: string; clusters: string[] };
+  /** In the format that was asked for. */
+  rules: object;
+  worker: { ended: 'interrupted' | 'dismissed' };
+}
