@@ -61,7 +61,7 @@ export function sizesOf(request: RunRequest): number[] {
   return request.kind === 'search' ? request.sizesBytes : request.kind === 'load' ? [request.messageBytes] : [];
 }
 
-/** `interrupted`: its process died. A search that is not `running` or `completed` can be resumed. */
+/** `interrupted`: its process died. */
 export type RunStatus = 'running' | 'completed' | 'stopped' | 'failed' | 'interrupted';
 
 /** What a running run is doing now. */
@@ -94,6 +94,10 @@ export interface Run {
   activity: Activity | null;
   /** The points that a search has settled so far. */
   points: Point[];
+}
+
+export function canResume({ request, status }: Pick<Run, 'request' | 'status'>): boolean {
+  return request.kind === 'search' && status !== 'running' && status !== 'completed';
 }
 
 export interface RunWithTrials extends Run {

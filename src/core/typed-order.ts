@@ -1,9 +1,10 @@
 /** The parts of a run as people type them, on the command line and in the form alike. */
-import { MOST_MESSAGE_BYTES, MOST_MULTIPLIER, MOST_SIZES } from './api/run-order';
+import { MOST_MULTIPLIER, MOST_SIZES } from './api/run-order';
 import { UsageError } from './failure';
 import { readTime } from './replay/times';
 import { MOST_VARIANTS } from './study';
 import { parseBytes, parseSeconds } from './units';
+import { MOST_MESSAGE_BYTES } from './workload';
 
 export function parseMessageBytes(text: string): number {
   const bytes = parseBytes(text);

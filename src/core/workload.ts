@@ -3,6 +3,8 @@ import { formatBytes } from './units';
 
 export const COMPRESSIONS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const;
 export const MAX_CONSUMER_GROUPS = 10;
+export const MOST_MESSAGE_BYTES = 16_000_000;
+const USUAL_REPLICATION_FACTOR = 3;
 
 /** The disk budget rests on these, so a workload may not change them. */
 export const MANAGED_TOPIC_SETTINGS = [
@@ -45,6 +47,14 @@ export const workloadSchema = z.strictObject({
 });
 
 export type Workload = z.infer<typeof workloadSchema>;
+
+export function defaultReplicationFactor(brokerCount: number): number {
+  return Math.min(USUAL_REPLICATION_FACTOR, brokerCount);
+}
+
+export function hasUnreadBacklog(workload: Pick<Workload, 'consumerBacklogBytes' | 'consumerGroups'>): boolean {
+  return workload.consumerBacklogBytes > 0 && workload.consumerGroups === 0;
+}
 
 /** What a workload's messages of one size become on the wire. */
 export interface BatchShape {

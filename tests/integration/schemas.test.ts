@@ -9,7 +9,8 @@ const ROOT = resolve(__dirname, '../..');
 test('schemas/ holds what "npm run schemas" writes', () => {
   const folder = tempFolder();
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/schemas/main.ts', folder], { cwd: ROOT });
-  const contentsOf = (where: string) => readdirSync(where).map((name) => [name, readFileSync(join(where, name), 'utf8')]);
+  const contentsOf = (where: string) =>
+    readdirSync(where).map((name) => [name, readFileSync(join(where, name), 'utf8')]);
   expect(contentsOf(join(ROOT, 'schemas'))).toEqual(contentsOf(folder));
 });
 

@@ -25,6 +25,7 @@ export function newRun(id: string, cluster = 'staging') {
   const request = {
     kind: 'load',
     workload: WORKLOAD,
+    launcher: 'local',
     workers: 1,
     messageBytes: 1000,
     bytesPerSecond: 20e6,
@@ -51,6 +52,7 @@ export function congestedTrial(producers: number): Trial {
     startedAt: '2026-01-31T12:00:00.000Z',
     evidence: {
       observedSeconds: 8,
+      workerCount: 1,
       offered: traffic,
       sustainedMessagesPerSecond: 18_000,
       lowestHandlerIdleRatio: null,

@@ -28,7 +28,11 @@ function* nodesOf(schema, path: string): Generator<[path: string, node: ReturnTy
   for (const [key, field] of Object.entries(schema.properties ?? {})) {
     yield* nodesOf(field, `${path}.${key}`);
   }
-  for (const [step, inner] of [['[]', schema.items], ['.*', schema.additionalProperties]]) {
+  for (const [step, inner] of [
+    ['[]', schema.items],
+    ...(schema.prefixItems ?? []).map((item, index) => [`[${index}]`, item]),
+    ['.*', schema.additionalProperties],
+  ]) {
     if (inner instanceof Object) {
       yield* nodesOf(inner, path + step);
     }

@@ -6,6 +6,7 @@ import { GROUP_NAME } from './prometheus-rules';
 import { Selectors } from './promql';
 import { duration } from './timing';
 
+export const DATASOURCE_UID = /^[\w-]{1,40}$/;
 export const DEFAULT_DATASOURCE_UID = 'prometheus';
 /** Grafana evaluates rules at multiples of this, and does not start on a file with another interval. */
 export const GRAFANA_TICK_SECONDS = 10;

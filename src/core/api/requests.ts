@@ -1,11 +1,12 @@
 /** What routes take: a GET in its query, a POST as a JSON body. A key that is not listed is refused. */
 import { z } from 'zod';
+import { RULE_FORMATS } from '../alerts/formats';
+import { DATASOURCE_UID } from '../alerts/grafana-rules';
 import { runOrderSchema } from './run-order';
 
 const MOST_HISTORY_POINTS = 2000;
 const MOST_PAGE_SIZE = 100;
 export const MAX_LIMIT_FILE_BYTES = 5_000_000;
-const RULE_FORMATS = ['prometheus', 'prometheus-rule', 'grafana'] as const;
 
 /** A configured name. It never stands in a path, where Grafana's proxy would decode its `/` and `%`. */
 const cluster = z.string().min(1).max(200);
@@ -14,7 +15,7 @@ const whole = (lowest: number, highest: number) => z.coerce.number<number>().int
 const timeMs = whole(0, 8.64e15);
 /** The cluster's name as the user typed it. Anything else is refused with `not-confirmed`. */
 const confirm = z.string();
-const datasourceUid = z.string().regex(/^[\w-]{1,40}$/, "Give a data source's uid");
+const datasourceUid = z.string().regex(DATASOURCE_UID, "Give a data source's uid");
 
 export const nothingSchema = z.strictObject({});
 export const ofClusterSchema = z.strictObject({ cluster });

@@ -4,12 +4,16 @@ import { curveSchema } from '../replay/curve';
 import { type Crew, type RunRequest, STRATEGY_NAMES } from '../run';
 import { MOST_VARIANTS } from '../study';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../workers';
-import { MANAGED_TOPIC_SETTINGS, workloadSchema } from '../workload';
+import {
+  defaultReplicationFactor,
+  hasUnreadBacklog,
+  MANAGED_TOPIC_SETTINGS,
+  MOST_MESSAGE_BYTES,
+  workloadSchema,
+} from '../workload';
 
 export const DEFAULT_SIZES_BYTES = [100, 1000, 10_000];
-export const DEFAULT_REPLICATION_FACTOR = 3;
 export const MOST_SIZES = 20;
-export const MOST_MESSAGE_BYTES = 16_000_000;
 export const MOST_MULTIPLIER = 1000;
 
 const messageBytes = z.int().min(1).max(MOST_MESSAGE_BYTES);
@@ -31,7 +35,7 @@ const workloadOrderSchema = workloadSchema
         `The runner itself sets ${MANAGED_TOPIC_SETTINGS.join(', ')}, to keep to its disk budget`,
       ),
   })
-  .refine(({ consumerBacklogBytes, consumerGroups }) => consumerBacklogBytes === 0 || consumerGroups > 0, {
+  .refine((workload) => !hasUnreadBacklog(workload), {
     message: 'A backlog needs at least one consumer group to read it',
     path: ['consumerBacklogBytes'],
   });
@@ -96,7 +100,7 @@ export type RunOrder = z.output<typeof runOrderSchema>;
 export function toRunRequest(order: RunOrder, brokerCount: number, crew: Crew, studyId = ''): RunRequest {
   const fill = ({ replicationFactor, ...workload }: RunOrder['workload']) => ({
     ...workload,
-    replicationFactor: replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount),
+    replicationFactor: replicationFactor ?? defaultReplicationFactor(brokerCount),
   });
   const filled = { ...crew, workload: fill(order.workload) };
   if (order.kind !== 'search') {

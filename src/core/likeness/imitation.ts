@@ -1,7 +1,6 @@
-import { MOST_MESSAGE_BYTES } from '../api/run-order';
 import { clamp } from '../statistics';
 import type { Setup } from '../watch/settings';
-import { MAX_CONSUMER_GROUPS, type Workload } from '../workload';
+import { MAX_CONSUMER_GROUPS, MOST_MESSAGE_BYTES, type Workload } from '../workload';
 import type { Habits } from './habits';
 
 /** The parts of a search that make its traffic like a cluster's. What is not known is left out. */

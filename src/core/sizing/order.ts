@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UsageError } from '../failure';
 import { PEAK_DAYS } from '../peaks/peak';
-import { MOST_MESSAGE_BYTES } from '../api/run-order';
+import { MOST_MESSAGE_BYTES } from '../workload';
 
 /** A query holds only text. */
 const number = () => z.coerce.number<number>();

@@ -4,13 +4,18 @@ import { Failure, messageOf, UsageError } from '../../core/failure';
 import type { Config } from '../config/schema';
 import { readLimitFile } from '../limits/limit-file';
 import { resolveLimit } from '../limits/resolve';
+import type { StoredLimit } from '../store/limits';
 import type { Store } from '../store/store';
 
-/** By its id, or by that of the run that found it. */
-export function findStoredLimit({ limits }: Store, reference: string): NamedLimit | undefined {
+/** By the id of the run that found it, here or where it was exported, or by its own. */
+export function findStoredLimit({ limits }: Store, reference: string): StoredLimit | undefined {
   const id = limits.foundBy(reference) ?? (/^\d{1,15}$/.test(reference) ? Number(reference) : null);
   const stored = id === null ? undefined : limits.get(id);
-  return stored && { name: `limit ${stored.id} of ${stored.cluster}`, limit: stored.limit };
+  return stored ?? limits.list().find(({ limit }) => limit.runId === reference);
+}
+
+export function named({ id, cluster, limit }: StoredLimit): NamedLimit {
+  return { name: `limit ${id} of ${cluster}`, limit };
 }
 
 function isFile(path: string): boolean {
@@ -44,5 +49,5 @@ export async function findLimit(
     const message = `"${reference}" is no file, cluster, limit or run with a limit. "kafka-headroom limits list" shows the ids.`;
     throw new UsageError('unknown-limit', message);
   }
-  return stored;
+  return named(stored);
 }

@@ -5,10 +5,11 @@ import { formatAfter } from '../../core/loss/outcome';
 import { listNames } from '../../core/metrics/blind-spots';
 import { formatPercent } from '../../core/units';
 import { bullets, printAnswer } from './answer-output';
+import { choice } from './arguments';
 import { type Context, withContext } from './context';
 import { lookAt, windowOption } from './look';
-import { printJson, renderTable } from './output';
-import { choice } from './run-options';
+import { printJson } from './output';
+import { renderTable } from './tables/table';
 
 const EXAMPLES = `
 It only reads. It exits with 0 only if every survivor is known to stay under the near-limit threshold, and no partition

@@ -4,9 +4,11 @@ import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds } from 
 import { type Assessment, NO_LIMIT } from '../../core/watch/assess';
 import type { BrokerStatus, ClusterStatus } from '../../core/watch/status';
 import { namingsOf, namingTitlesOf } from '../../core/watch/views';
+import { bullets } from './answer-output';
 import { type Context, withContext } from './context';
-import { lookAt } from './look';
-import { printJson, printText, renderTable } from './output';
+import { lookAt, windowOption } from './look';
+import { printJson, printText } from './output';
+import { orUnknown, renderTable } from './tables/table';
 
 const EXAMPLES = `
 It only reads. It exits with 0 if the state is ok, or unknown only for want of a limit; blind spots do not count.
@@ -14,10 +16,6 @@ It only reads. It exits with 0 if the state is ok, or unknown only for want of a
 Examples:
   kafka-headroom check production
   kafka-headroom check production --window 5m --json`;
-
-function orUnknown<T>(value: T | null, format: (value: T) => string): string {
-  return value === null ? 'unknown' : format(value);
-}
 
 function formatUtilization({ binding: { value, kind, soft } }: Utilization): string {
   return `${soft.includes('at-least') ? 'at most ' : ''}${formatPercent(value)} (${[kind, ...soft].join(', ')})`;
@@ -44,17 +42,15 @@ function report(status: ClusterStatus, assessment: Assessment): string {
     status.utilization && `Utilization: ${formatUtilization(status.utilization)}, by ${status.limitSource}`,
     titles.length > 0 && `Metrics: ${formatSeconds(assessment.observedSeconds)}, named by ${titles.join('; ')}`,
   ];
-  const list = (title: string, setsState: boolean) => {
-    const lines = assessment.problems
+  const messages = (setsState: boolean) =>
+    assessment.problems
       .filter(({ state, message }) => (state !== null) === setsState && message !== status.summary)
-      .map(({ message }) => `- ${message}`);
-    return lines.length > 0 && [title, ...lines].join('\n');
-  };
+      .map(({ message }) => message);
   const parts = [
     [`${status.name}: ${status.state}. ${status.summary}`, ...facts].filter(Boolean).join('\n'),
     status.brokers.length > 0 && brokerTable(status.brokers),
-    list('Further problems:', true),
-    list('Blind spots and remarks:', false),
+    bullets('Further problems:', messages(true)),
+    bullets('Blind spots and remarks:', messages(false)),
   ];
   return parts.filter(Boolean).join('\n\n');
 }
@@ -64,7 +60,12 @@ async function check(context: Context, name: string, options: { window: string }
   if (context.json) {
     const { utilization, trail, run, ...rest } = status;
     const ratios = { binding: utilization?.binding ?? null, ratios: utilization?.ratios ?? [] };
-    printJson<'check'>({ ...rest, utilization: utilization?.binding.value ?? null, ...ratios, namings: namingsOf(assessment) });
+    printJson<'check'>({
+      ...rest,
+      utilization: utilization?.binding.value ?? null,
+      ...ratios,
+      namings: namingsOf(assessment),
+    });
   } else {
     printText(report(status, assessment));
   }
@@ -76,7 +77,7 @@ export function registerCheck(program: Command): void {
     .command('check')
     .description("judge a few seconds of a cluster's metrics, and say what they cannot show")
     .argument('<cluster>', 'a name from the config')
-    .option('--window <duration>', 'how much time to judge', '5s')
+    .addOption(windowOption('5s'))
     .addHelpText('after', EXAMPLES);
   withContext(command, check);
 }

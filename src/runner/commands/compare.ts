@@ -14,8 +14,9 @@ import { type Gate, judgeGate } from '../../core/compare/gate';
 import { UsageError } from '../../core/failure';
 import { formatPercent } from '../../core/units';
 import { bullets, printAnswer } from './answer-output';
-import { type LazyContext, withLazyContext } from './lazy-context';
-import { printJson, renderTable } from './output';
+import { type LazyContext, withLazyContext } from './context';
+import { printJson } from './output';
+import { renderTable } from './tables/table';
 
 const EXAMPLES = `
 Each limit is a file, a limit's id, a run's id, or a cluster's name for the limit that it uses. Files need no config.

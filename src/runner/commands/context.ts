@@ -12,6 +12,13 @@ export interface Context {
   store(): Store;
 }
 
+/** For a command that can work from files alone. */
+export interface LazyContext {
+  json: boolean;
+  /** Reads the config on first use. */
+  context(): Promise<Context>;
+}
+
 /** The program has them too, which is what lets them stand before a subcommand. */
 export function addCommonOptions(command: Command): Command {
   return command
@@ -23,21 +30,33 @@ export function addCommonOptions(command: Command): Command {
  * Gives a command `--config`, `--json` and its action. After the context, the action gets what commander passes: each
  * argument, then the options.
  */
-export function withContext<Args extends unknown[]>(
+export function withLazyContext<Args extends unknown[]>(
   command: Command,
-  action: (context: Context, ...args: Args) => void | Promise<void>,
+  action: (lazy: LazyContext, ...args: Args) => Promise<void>,
 ): Command {
   return addCommonOptions(command).action(async (...args: unknown[]) => {
-    // Loaded late, so that --help and usage errors need not wait for them.
-    const [{ loadConfig }, { openStore }] = await Promise.all([import('../config/load'), import('../store/store')]);
     const options = command.optsWithGlobals<{ config?: string; json?: boolean }>();
-    const config = loadConfig(options.config ?? DEFAULT_CONFIG_FILE);
+    const json = options.json === true;
     let store: Store | undefined;
+    let context: Promise<Context> | undefined;
+    const load = async (): Promise<Context> => {
+      // Loaded late, so that --help and usage errors need not wait for them.
+      const [{ loadConfig }, { openStore }] = await Promise.all([import('../config/load'), import('../store/store')]);
+      const config = loadConfig(options.config ?? DEFAULT_CONFIG_FILE);
+      return { config, json, store: () => (store ??= openStore(config.dataDir)) };
+    };
     try {
-      const context = { config, json: options.json === true, store: () => (store ??= openStore(config.dataDir)) };
-      await action(context, ...(args as Args));
+      await action({ json, context: () => (context ??= load()) }, ...(args as Args));
     } finally {
       store?.close();
     }
   });
+}
+
+/** For a command that cannot work without a config. */
+export function withContext<Args extends unknown[]>(
+  command: Command,
+  action: (context: Context, ...args: Args) => void | Promise<void>,
+): Command {
+  return withLazyContext<Args>(command, async (lazy, ...args) => action(await lazy.context(), ...args));
 }

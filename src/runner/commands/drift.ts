@@ -4,7 +4,8 @@ import { printAnswer } from './answer-output';
 import { type Context, withContext } from './context';
 import { describeImitation } from './like';
 import { lookAt, windowOption } from './look';
-import { printJson, renderTable } from './output';
+import { printJson } from './output';
+import { renderTable } from './tables/table';
 
 const EXAMPLES = `
 It only reads. It exits with 0 only if the traffic is known to be like the test's.

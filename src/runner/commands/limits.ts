@@ -6,7 +6,9 @@ import { formatBytes, formatBytesPerSecond } from '../../core/units';
 import { localUser } from '../store/events';
 import type { StoredLimit } from '../store/limits';
 import { type Context, withContext } from './context';
-import { formatTime, limitTable, printJson, printText, renderTable } from './output';
+import { printJson, printText } from './output';
+import { limitTable } from './tables/limit-table';
+import { formatTime, renderTable } from './tables/table';
 
 const EXAMPLES = `
 Examples:
@@ -21,7 +23,7 @@ const loadResolver = () => import('../limits/resolve');
 async function findStored({ config, store }: Context, reference: string): Promise<StoredLimit> {
   const { limits } = store();
   if (!config.clusters.has(reference)) {
-    const stored = limits.list().find(({ id, limit }) => String(id) === reference || limit.runId === reference);
+    const stored = (await import('../answers/find-limit')).findStoredLimit(store(), reference);
     if (stored === undefined) {
       throw new UsageError(
         'unknown-limit',

@@ -3,9 +3,11 @@ import type { LoadRequest } from '../../core/run';
 import { parseMessageBytes } from '../../core/typed-order';
 import { formatBytes, formatCount, parseBytesPerSecond, parseSeconds } from '../../core/units';
 import type { LoadResult } from '../runs/load-run';
+import { argument } from './arguments';
 import { type Context, withContext } from './context';
-import { printJson, printText, trialTable } from './output';
-import { addRunOptions, argument, type RunOptions, workloadFrom } from './run-options';
+import { printJson, printText } from './output';
+import { addRunOptions, type RunOptions, workloadFrom } from './run-options';
+import { trialTable } from './tables/trial-table';
 
 const EXAMPLES = `
 The first quarter of the duration, at most a minute, warms up and is not judged.
@@ -31,7 +33,14 @@ function parseRate(text: string): number | 'max' {
 function report({ runId, trial, totals }: LoadResult, json: boolean): void {
   const { acknowledgedMessages, readMessages, errors, cpuSeconds } = totals;
   if (json) {
-    return printJson<'load'>({ runId, ...trial, acknowledgedMessages, readMessages, errors, generatorCpuSeconds: cpuSeconds });
+    return printJson<'load'>({
+      runId,
+      ...trial,
+      acknowledgedMessages,
+      readMessages,
+      errors,
+      generatorCpuSeconds: cpuSeconds,
+    });
   }
   const payload = formatBytes(acknowledgedMessages * trial.messageBytes);
   const lines = [

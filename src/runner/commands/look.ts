@@ -5,7 +5,8 @@ import type { Context } from './context';
 
 export const DEFAULT_LOOK = '10s';
 
-export const windowOption = () => new Option('--window <duration>', 'how much time to judge').default(DEFAULT_LOOK);
+export const windowOption = (usual = DEFAULT_LOOK) =>
+  new Option('--window <duration>', 'how much time to judge').default(usual);
 
 /** Judges a cluster's metrics once. It writes nothing. */
 export async function lookAt({ config, store }: Context, name: string, window: string) {

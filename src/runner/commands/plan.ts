@@ -8,9 +8,10 @@ import { parseSizingField } from '../../core/sizing/typed';
 import { formatBytesPerSecond } from '../../core/units';
 import { nowMs } from '../clock';
 import { bullets, printAnswer } from './answer-output';
-import { type LazyContext, withLazyContext } from './lazy-context';
-import { printJson, printText, renderTable } from './output';
-import { argument } from './run-options';
+import { argument } from './arguments';
+import { type LazyContext, withLazyContext } from './context';
+import { printJson, printText } from './output';
+import { renderTable } from './tables/table';
 
 const EXAMPLES = `
 With --limit FILE and no cluster, it needs no config. It exits with 1 if there is not enough data for a count.

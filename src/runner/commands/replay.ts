@@ -2,13 +2,13 @@ import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../core/failure';
 import type { Curve } from '../../core/replay/curve';
-import type { ReplayOutcome } from '../../core/replay/outcome';
 import type { ReplayRequest } from '../../core/run';
 import { parseBrokerCount, parseMoment, parseMultiplier } from '../../core/typed-order';
-import { formatBytesPerSecond } from '../../core/units';
+import { argument } from './arguments';
 import { type Context, withContext } from './context';
-import { printJson, printText, renderTable } from './output';
-import { addRunOptions, argument, type RunOptions, workloadFrom } from './run-options';
+import { printJson, printText } from './output';
+import { addRunOptions, type RunOptions, workloadFrom } from './run-options';
+import { replayTable } from './tables/trial-table';
 
 const EXAMPLES = `
 It takes as long as the period did. It exits with 1 if the verdict is inconclusive.
@@ -57,19 +57,6 @@ async function curveFrom({ config, store }: Context, options: ReplayOptions): Pr
     process.stderr.write(`${history.note} The runner's own history is used.\n`);
   }
   return curveOfHistory(from, history);
-}
-
-export function replayTable({ steps, sentence, assumptions }: ReplayOutcome): string {
-  const table = renderTable(
-    ['Time', 'Offered/broker', 'Delivered', 'Verdict'],
-    steps.map(({ time, offeredBytesPerSecond, deliveredBytesPerSecond, verdict, causes }) => [
-      time,
-      formatBytesPerSecond(offeredBytesPerSecond),
-      deliveredBytesPerSecond === null ? 'unknown' : formatBytesPerSecond(deliveredBytesPerSecond),
-      causes.length > 0 ? `${verdict}: ${causes.join(', ')}` : verdict,
-    ]),
-  );
-  return [table, sentence, assumptions.map((assumption) => `- ${assumption}`).join('\n')].join('\n\n');
 }
 
 async function replay(context: Context, name: string, options: ReplayOptions): Promise<void> {

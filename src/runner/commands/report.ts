@@ -3,10 +3,10 @@ import { extname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../../core/failure';
 import { RUN_FILE_FORMATS, type RunFileFormat } from '../../core/report/report';
+import { choice } from './arguments';
 import { type Context, withContext } from './context';
+import { findRun, RUN_ARGUMENT } from './find-run';
 import { printJson, printText } from './output';
-import { choice } from './run-options';
-import { findRun } from './runs';
 
 const EXAMPLES = `
 Examples:
@@ -42,7 +42,7 @@ export function registerReport(program: Command): void {
   const command = program
     .command('report')
     .description('write a run as one HTML file, or its trials as CSV or JSON')
-    .argument('<run>', "a run's id, or a cluster's name for its running or latest run")
+    .argument(...RUN_ARGUMENT)
     .addOption(choice('--format <format>', "by default that of the file's name, or html", RUN_FILE_FORMATS))
     .option('--output <file>', 'it is replaced if it exists; - is standard output (default: run-ID.FORMAT)')
     .addHelpText('after', EXAMPLES);

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RuleOptions } from '../../core/alerts/annotations';
-import { DEFAULT_DATASOURCE_UID, GRAFANA_TICK_SECONDS, grafanaRules } from '../../core/alerts/grafana-rules';
-import { prometheusRuleResource, prometheusRules } from '../../core/alerts/prometheus-rules';
+import { RULE_FORMATS, ruleDocument, type RuleFormat } from '../../core/alerts/formats';
+import { DATASOURCE_UID, DEFAULT_DATASOURCE_UID, GRAFANA_TICK_SECONDS } from '../../core/alerts/grafana-rules';
 import { DEFAULT_TIMING, duration, type Timing } from '../../core/alerts/timing';
-import { messageOf, UsageError } from '../../core/failure';
+import { UsageError } from '../../core/failure';
 import { parseSeconds } from '../../core/units';
+import { argument } from './arguments';
 import { addCommonOptions, DEFAULT_CONFIG_FILE } from './context';
 import { printJson } from './output';
 
@@ -19,7 +20,6 @@ Examples:
   kafka-headroom rules --format grafana --datasource-uid mimir
   kafka-headroom rules --format prometheus-rule --namespace monitoring --label release=prometheus`;
 
-const FORMATS = ['prometheus', 'grafana', 'prometheus-rule'] as const;
 /** Half the time for which a cluster is remembered, so that the loss of its runner still gets to page. */
 const LONGEST_SECONDS = 12 * 3600;
 
@@ -33,7 +33,7 @@ const TIME_FLAGS: Record<keyof Timing, [flag: string, help: string]> = {
 };
 
 interface Flags {
-  format: (typeof FORMATS)[number];
+  format: RuleFormat;
   datasourceUid?: string;
   namespace?: string;
   label?: Record<string, string>;
@@ -42,13 +42,8 @@ interface Flags {
 }
 
 function wholeSeconds(text: string, least: number): number {
-  let seconds: number;
-  try {
-    // To the millisecond, or 1.1m would not be whole.
-    seconds = Math.round(parseSeconds(text) * 1000) / 1000;
-  } catch (error) {
-    throw new InvalidArgumentError(messageOf(error));
-  }
+  // To the millisecond, or 1.1m would not be whole.
+  const seconds = Math.round(argument(parseSeconds)(text) * 1000) / 1000;
   if (!Number.isInteger(seconds) || seconds < least || seconds > LONGEST_SECONDS) {
     throw new InvalidArgumentError(`Give whole seconds, from ${duration(least)} to ${duration(LONGEST_SECONDS)}.`);
   }
@@ -80,14 +75,7 @@ function documentOf({ format, datasourceUid, namespace, label }: Flags, options:
   if (format === 'grafana' && options.timing.interval % GRAFANA_TICK_SECONDS !== 0) {
     throw new UsageError('bad-usage', `Grafana needs an --interval that is a multiple of ${GRAFANA_TICK_SECONDS}s.`);
   }
-  switch (format) {
-    case 'prometheus':
-      return prometheusRules(options);
-    case 'grafana':
-      return grafanaRules(options, datasourceUid);
-    case 'prometheus-rule':
-      return prometheusRuleResource(options, { namespace, labels: label });
-  }
+  return ruleDocument(format, options, { datasourceUid, namespace, labels: label });
 }
 
 async function printRules(flags: Flags, timing: Timing): Promise<void> {
@@ -106,7 +94,7 @@ export function registerRules(program: Command): void {
   const command = program
     .command('rules')
     .description('print the alert rules, for Prometheus, Grafana or the Prometheus Operator')
-    .addOption(new Option('--format <format>', 'what the rules are for').choices(FORMATS).default('prometheus'))
+    .addOption(new Option('--format <format>', 'what the rules are for').choices(RULE_FORMATS).default('prometheus'))
     .addHelpText('after', EXAMPLES);
   const timing = { ...DEFAULT_TIMING };
   for (const key of Object.keys(TIME_FLAGS) as Array<keyof Timing>) {
@@ -118,7 +106,7 @@ export function registerRules(program: Command): void {
     .option(
       '--datasource-uid <uid>',
       `Grafana's data source that scrapes the runner (default: ${DEFAULT_DATASOURCE_UID})`,
-      matching(/^[\w-]{1,40}$/, 'A uid is up to 40 letters, digits, - and _.'),
+      matching(DATASOURCE_UID, 'A uid is up to 40 letters, digits, - and _.'),
     )
     .option(
       '--namespace <name>',

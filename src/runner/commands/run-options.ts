@@ -1,11 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_REPLICATION_FACTOR } from '../../core/api/run-order';
-import { messageOf, UsageError } from '../../core/failure';
+import { UsageError } from '../../core/failure';
 import type { Crew } from '../../core/run';
 import { parseNumber, parseTopicSetting } from '../../core/typed-order';
 import { parseBytes } from '../../core/units';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../../core/workers';
-import { COMPRESSIONS, MANAGED_TOPIC_SETTINGS, type Workload, workloadSchema } from '../../core/workload';
+import {
+  COMPRESSIONS,
+  defaultReplicationFactor,
+  hasUnreadBacklog,
+  MANAGED_TOPIC_SETTINGS,
+  type Workload,
+  workloadSchema,
+} from '../../core/workload';
+import { argument, choice } from './arguments';
 
 export const WORKLOAD_GROUP = 'Workload:';
 
@@ -26,26 +33,6 @@ export interface RunOptions extends Partial<Crew> {
   consumerBacklog?: number;
   topicConfig?: Record<string, string>;
   yes?: boolean;
-}
-
-/** Lets commander name the flag in a parser's error. */
-export function argument<T>(parse: (text: string) => T): (text: string) => T {
-  return (text) => {
-    try {
-      return parse(text);
-    } catch (error) {
-      throw new InvalidArgumentError(messageOf(error));
-    }
-  };
-}
-
-export function choice(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices).argParser((text) => {
-    if (!choices.includes(text.toLowerCase())) {
-      throw new InvalidArgumentError(`Choose one of: ${choices.join(', ')}.`);
-    }
-    return text.toLowerCase();
-  });
 }
 
 const aNumber = argument(parseNumber);
@@ -117,7 +104,7 @@ export async function workloadFrom(options: RunOptions): Promise<(brokerCount: n
   const { acks, partitionsPerBroker, topics, batchBytes, idempotent, keys, compression, consumerGroups } = options;
   const parsed = workloadSchema.safeParse({
     ...{ acks, partitionsPerBroker, topics, batchBytes, idempotent, keys, compression, consumerGroups },
-    replicationFactor: options.replicationFactor ?? DEFAULT_REPLICATION_FACTOR,
+    replicationFactor: options.replicationFactor ?? defaultReplicationFactor(Infinity),
     payload: await payloadOf(options),
     consumerBacklogBytes: options.consumerBacklog,
     topicConfig: options.topicConfig,
@@ -128,11 +115,11 @@ export async function workloadFrom(options: RunOptions): Promise<(brokerCount: n
     throw new UsageError('bad-usage', `--${flag}: ${message}.`);
   }
   const workload = parsed.data;
-  if (workload.consumerBacklogBytes > 0 && workload.consumerGroups === 0) {
+  if (hasUnreadBacklog(workload)) {
     throw new UsageError('bad-usage', '--consumer-backlog needs at least one consumer group to read it.');
   }
   return (brokerCount) => ({
     ...workload,
-    replicationFactor: options.replicationFactor ?? Math.min(DEFAULT_REPLICATION_FACTOR, brokerCount),
+    replicationFactor: options.replicationFactor ?? defaultReplicationFactor(brokerCount),
   });
 }

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { Failure } from '../../core/failure';
-import { describeReplay, replayOutcome } from '../../core/replay/outcome';
-import type { Run, RunRequest, RunWithTrials } from '../../core/run';
+import { describeReplay } from '../../core/replay/outcome';
+import type { Run, RunRequest } from '../../core/run';
 import { describeVariant } from '../../core/study';
 import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
+import { resultsOf } from '../answers/run-results';
 import { nowMs } from '../clock';
 import type { Resource } from '../store/runs';
-import { readStudy } from '../store/studies';
 import { type Context, withContext } from './context';
-import { formatTime, pointTable, printJson, printText, renderTable, trialTable } from './output';
-import { replayTable } from './replay';
-import { studyTable } from './vary';
-import { workerTable } from './worker-table';
+import { findRun, RUN_ARGUMENT } from './find-run';
+import { printJson, printText } from './output';
+import { pointTable } from './tables/limit-table';
+import { studyTable } from './tables/study-table';
+import { formatTime, renderTable } from './tables/table';
+import { replayTable, trialTable } from './tables/trial-table';
+import { workerTable } from './tables/worker-table';
 
 const STOP_WAIT_MS = 20_000;
 const STOP_POLL_MS = 200;
@@ -51,19 +54,6 @@ function describeLeftovers(resources: Resource[]): string {
   return `Not yet removed from the cluster: ${resources.map(({ kind, name }) => `${kind} ${name}`).join(', ')}.`;
 }
 
-/** The run with this id, else the cluster's running or latest run. */
-export function findRun({ config, store }: Context, idOrCluster: string): RunWithTrials {
-  const { runs } = store();
-  if (runs.get(idOrCluster) !== undefined || !config.clusters.has(idOrCluster)) {
-    return runs.require(idOrCluster);
-  }
-  const run = runs.active(idOrCluster) ?? runs.list({ cluster: idOrCluster, limit: 1 })[0];
-  if (run === undefined) {
-    throw new Failure('no-run', `There has been no run on ${idOrCluster}.`);
-  }
-  return runs.require(run.id);
-}
-
 async function list({ config, json, store }: Context, cluster: string | undefined, options: { last: number }) {
   const runs = store().runs.list({ cluster, limit: options.last });
   if (cluster !== undefined && runs.length === 0) {
@@ -91,8 +81,7 @@ function show(context: Context, idOrCluster: string): void {
   const run = findRun(context, idOrCluster);
   const leftovers = run.status === 'running' ? [] : context.store().runs.resources(run.id);
   const workers = context.store().workers.of(run.id);
-  const replay = run.request.kind === 'replay' ? replayOutcome(run.request, run) : null;
-  const study = run.request.kind === 'search' ? readStudy(context.store(), run.request) : null;
+  const { replay, study } = resultsOf(context.store(), run);
   if (context.json) {
     return printJson<'runs show'>({ ...run, replay, study, workers, leftovers });
   }
@@ -162,7 +151,6 @@ export function registerRuns(program: Command): Command {
     .command('runs')
     .description('list, show and stop searches and loads')
     .addHelpText('after', EXAMPLES);
-  const runArgument = ['<run>', "a run's id, or a cluster's name for its running or latest run"] as const;
   withContext(
     runs
       .command('list')
@@ -175,21 +163,21 @@ export function registerRuns(program: Command): Command {
     runs
       .command('show')
       .description('show a run with its trials')
-      .argument(...runArgument),
+      .argument(...RUN_ARGUMENT),
     show,
   );
   withContext(
     runs
       .command('stop')
       .description('stop a run, and wait for it to clean up')
-      .argument(...runArgument),
+      .argument(...RUN_ARGUMENT),
     stop,
   );
   withContext(
     runs
       .command('invite')
       .description('print the command that starts a worker for a run with the manual launcher')
-      .argument(...runArgument),
+      .argument(...RUN_ARGUMENT),
     invite,
   );
   return runs;

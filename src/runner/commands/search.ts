@@ -6,11 +6,14 @@ import { parseSizes } from '../../core/typed-order';
 import { resumption } from '../runs/resumption';
 import type { Site } from '../runs/site';
 import { readStudy } from '../store/studies';
+import { argument, choice } from './arguments';
 import { type Context, withContext } from './context';
 import { addLikeOption, withLikeness } from './like';
-import { limitTable, printJson, printText } from './output';
-import { addRunOptions, argument, choice, type RunOptions, workloadFrom } from './run-options';
-import { studyFrom, studyTable } from './vary';
+import { printJson, printText } from './output';
+import { addRunOptions, type RunOptions, workloadFrom } from './run-options';
+import { limitTable } from './tables/limit-table';
+import { studyTable } from './tables/study-table';
+import { studyFrom } from './vary';
 
 const EXAMPLES = `
 Examples:

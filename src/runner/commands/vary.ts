@@ -2,14 +2,10 @@ import { randomBytes } from 'node:crypto';
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../../core/failure';
 import type { Study } from '../../core/run';
-import type { StudyResult } from '../../core/study';
 import { parseSwitch, parseVariation } from '../../core/typed-order';
-import { formatBytes, formatBytesPerSecond } from '../../core/units';
-import { renderTable } from './output';
 import { type RunOptions, WORKLOAD_GROUP, workloadFrom } from './run-options';
 
 const TOPIC_SETTING = 'topic-config.';
-const BAR_WIDTH = 30;
 const PAYLOAD_OPTIONS = ['payload', 'compressionRatio', 'payloadFile'];
 
 /** The options as if the factor's own flag had been given with this value, so that every flag can be varied. */
@@ -48,21 +44,4 @@ export async function studyFrom(command: Command, options: RunOptions, text: str
     ...{ id: randomBytes(4).toString('hex'), factor, index: 0 },
     variants: values.map((value, index) => ({ value, workload: workloads[index]!(brokerCount) })),
   });
-}
-
-/** The limit against the factor, with a bar for the payload. */
-export function studyTable({ factor, rows, findings, assumptions }: StudyResult): string {
-  const lines = rows
-    .flatMap((row) => row.points.map((point) => ({ ...row, ...point })))
-    .sort((a, b) => a.messageBytes - b.messageBytes);
-  const highest = Math.max(...lines.map((line) => line.payloadBytesPerSecond));
-  const table = renderTable(
-    ['Message', factor, 'Limit', 'Bytes/s', 'Payload/s', 'Bound', ''],
-    lines.map(({ messageBytes, value, limitId, bytesPerSecond, payloadBytesPerSecond, bound }) => [
-      ...[formatBytes(messageBytes), value, String(limitId)],
-      ...[formatBytesPerSecond(bytesPerSecond), formatBytesPerSecond(payloadBytesPerSecond), bound],
-      '█'.repeat(Math.ceil((payloadBytesPerSecond / highest) * BAR_WIDTH)),
-    ]),
-  );
-  return [`The limit per broker against ${factor}:`, table, findings.join('\n'), assumptions.join('\n')].join('\n\n');
 }

@@ -1,8 +1,9 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
-import { MOST_MESSAGE_BYTES, MOST_SIZES } from '../../core/api/run-order';
+import { MOST_SIZES } from '../../core/api/run-order';
 import { messageOf } from '../../core/failure';
 import { PROFILE_NAMES } from '../../core/limit/limit';
+import { MOST_MESSAGE_BYTES } from '../../core/workload';
 import { bytesSchema } from './quantities';
 
 const EXAMPLE = 'five cron fields in quotes, such as "0 3 * * SUN"';

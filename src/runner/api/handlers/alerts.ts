@@ -1,7 +1,7 @@
 import type { RuleOptions } from '../../../core/alerts/annotations';
 import { toYaml } from '../../../core/alerts/files';
+import { ruleDocument } from '../../../core/alerts/formats';
 import { grafanaRules } from '../../../core/alerts/grafana-rules';
-import { prometheusRuleResource, prometheusRules } from '../../../core/alerts/prometheus-rules';
 import { DEFAULT_TIMING } from '../../../core/alerts/timing';
 import { readAlertRules } from '../../../core/api/alert-readings';
 import { PRODUCT } from '../../../core/api/replies';
@@ -20,13 +20,8 @@ export const alertHandlers: Handlers<'alerts' | 'ruleFile' | 'ruleGroup'> = {
   },
 
   ruleFile({ config }, { format, datasourceUid }) {
-    const options = optionsOf(config);
-    const documents = {
-      prometheus: () => prometheusRules(options),
-      'prometheus-rule': () => prometheusRuleResource(options),
-      grafana: () => grafanaRules(options, datasourceUid),
-    };
-    return { fileName: `${PRODUCT}-${format}.yaml`, text: toYaml(documents[format]()) };
+    const document = ruleDocument(format, optionsOf(config), { datasourceUid });
+    return { fileName: `${PRODUCT}-${format}.yaml`, text: toYaml(document) };
   },
 
   /** The provisioning file's group, in the slightly different form that Grafana takes over HTTP. */

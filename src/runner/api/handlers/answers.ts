@@ -6,7 +6,7 @@ import { findDrift } from '../../../core/likeness/drift';
 import { canLose } from '../../../core/loss/can-lose';
 import { dayOf } from '../../../core/peaks/peak';
 import { sizeCluster } from '../../../core/sizing/sizing';
-import { findStoredLimit } from '../../answers/find-limit';
+import { findStoredLimit, named } from '../../answers/find-limit';
 import { runFile } from '../../answers/run-file';
 import { testClusterFor } from '../../answers/test-cluster';
 import { nowMs } from '../../clock';
@@ -51,14 +51,14 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift
   },
 
   comparison({ store }, { limits, failBelow }) {
-    const named = limits.map((reference) => {
+    const compared = limits.map((reference) => {
       const found = findStoredLimit(store(), reference);
       if (!found) {
         throw new Failure('unknown-limit', `There is no limit "${reference}".`);
       }
-      return found;
+      return named(found);
     });
-    const comparison = compareLimits(named);
+    const comparison = compareLimits(compared);
     return { ...comparison, gate: failBelow === undefined ? null : judgeGate(comparison, failBelow) };
   },
 

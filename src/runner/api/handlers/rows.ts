@@ -1,10 +1,10 @@
 import type { LimitRow, RunDetail, RunRow } from '../../../core/api/replies';
 import { replayOutcome } from '../../../core/replay/outcome';
-import type { RunWithTrials } from '../../../core/run';
+import { canResume, type RunWithTrials } from '../../../core/run';
 import { bracketsOf, progressOf } from '../../../core/run-progress';
 import type { Verdict } from '../../../core/trial/trial';
+import { resultsOf } from '../../answers/run-results';
 import { usersOf } from '../../limits/resolve';
-import { readStudy } from '../../store/studies';
 import type { StoredLimit } from '../../store/limits';
 import type { Store } from '../../store/store';
 import type { Parts } from './contract';
@@ -32,7 +32,7 @@ export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
     ...progressOf(withTrials, pace, Date.now()),
     trialCount: trials.length,
     isStopping: run.status === 'running' && stopRequested,
-    canResume: run.request.kind === 'search' && run.status !== 'running' && run.status !== 'completed',
+    canResume: canResume(run),
     limitId: store.limits.foundBy(run.id),
     verdict: verdictOf(withTrials),
     annotation: store.annotations.of(run.id),
@@ -51,8 +51,7 @@ export function runDetail(parts: Stores, id: string): RunDetail {
     ...row,
     trials: run.trials,
     brackets: bracketsOf(run),
-    replay: run.request.kind === 'replay' ? replayOutcome(run.request, run) : null,
-    study: run.request.kind === 'search' ? readStudy(store, run.request) : null,
+    ...resultsOf(store, run),
     workers: store.workers.of(id),
     limit: row.limitId === null ? null : limitRow(parts, store.limits.require(row.limitId)),
     events: store.events.about('run_id', id),

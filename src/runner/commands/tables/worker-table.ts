@@ -1,6 +1,6 @@
-import { formatBytesPerSecond, formatCount, formatPercent } from '../../core/units';
-import type { WorkerRow } from '../../core/workers';
-import { renderTable } from './output';
+import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/units';
+import type { WorkerRow } from '../../../core/workers';
+import { renderTable } from './table';
 
 const orDash = (value: number | null, format: (known: number) => string) => (value === null ? '-' : format(value));
 

@@ -1,5 +1,7 @@
-import { congestedTrial, point, searchedLimit } from '../../../tests/support/stored-samples';
-import { limitTable, renderTable, trialTable } from './output';
+import { congestedTrial, point, searchedLimit } from '../../../../tests/support/stored-samples';
+import { limitTable } from './limit-table';
+import { renderTable } from './table';
+import { trialTable } from './trial-table';
 
 test("a table lines up wide characters, and users' text cannot steer the terminal or add a row", () => {
   const rows = [
