@@ -48,6 +48,24 @@ const reaches = (runner, name, state) =>
     return status;
   });
 
+it('is healthy at once, and ready when every cluster has been judged, whatever that found', async () => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const slow = await exporter(serveHttp((_request, response) => held.then(() => response.writeHead(500).end())));
+  const runner = await serve({ clusters: { slow: clusterOf([slow], { watch: { interval: '30s', window: '5m' } }) } });
+  const probe = async (route) => {
+    const response = await runner.get(`/api/v1/${route}`);
+    return [response.status, (await response.json()).status];
+  };
+  expect([await probe('health'), await probe('ready')]).toEqual([
+    [200, 'ok'],
+    [503, 'starting'],
+  ]);
+  release();
+  await eventually(async () => expect(await probe('ready')).toEqual([200, 'ready']));
+  expect((await runner.status('slow')).state).toBe('unknown');
+});
+
 it('serves the status and every series of the catalog, in a form that promtool accepts', async () => {
   const name = 'eu/"prod" \\ 1';
   const ceilings = { batches: { perSecond: 500, bound: 'at-least' } };
