@@ -1,6 +1,6 @@
 import { AppPlugin } from '@grafana/data';
 import { App } from './app/app';
-import { ConfigurationPage } from './app/configuration/configuration-page';
+import { ConfigurationPage } from './app/pages/configuration/configuration-page';
 import type { AppSettings } from './app/settings';
 
 export const plugin = new AppPlugin<AppSettings>()

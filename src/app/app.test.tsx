@@ -2,7 +2,7 @@ import { screen } from '@testing-library/react';
 import { answerWith, openApp, pass, refusal, reply } from '../../tests/support/app';
 import { clusterRow, clusterStatus, historyOf } from '../../tests/support/cluster-status';
 import { callRunner } from './api/request';
-import { links } from './links';
+import { links } from './navigation/links';
 
 const RULE = { name: 'Rule', severity: 'critical', meaning: 'It is production.', holdSeconds: 60, comparison: null };
 

@@ -1,22 +1,22 @@
 import type { AppRootProps } from '@grafana/data';
 import { LinkButton } from '@grafana/ui';
 import { Route, Routes, useParams } from 'react-router';
-import { AlertsPage } from './alerts/alerts-page';
+import { AlertsPage } from './pages/alerts/alerts-page';
 import { QueriesProvider } from './api/queries-provider';
-import { ClusterPage } from './cluster/cluster-page';
-import { ClustersPage } from './clusters/clusters-page';
-import { ComparePage } from './compare/compare-page';
+import { ClusterPage } from './pages/cluster/cluster-page';
+import { ClustersPage } from './pages/clusters/clusters-page';
+import { ComparePage } from './pages/compare/compare-page';
 import { Empty } from './components/empty';
 import { BannerSlot, Page } from './components/page';
-import { WelcomePage } from './configuration/welcome-page';
-import { links } from './links';
-import { NewTestPage } from './new-test/new-test-page';
-import { PlanPage } from './plan/plan-page';
-import { RunPage } from './run/run-page';
-import { RunningBanner } from './running/running-banner';
-import { RunsPage } from './runs/runs-page';
+import { WelcomePage } from './pages/configuration/welcome-page';
+import { links } from './navigation/links';
+import { NewTestPage } from './pages/new-test/new-test-page';
+import { PlanPage } from './pages/plan/plan-page';
+import { RunPage } from './pages/run/run-page';
+import { RunningBanner } from './shared/runs/running-banner';
+import { RunsAndLimitsPage } from './pages/runs-and-limits/runs-and-limits-page';
 import type { AppSettings } from './settings';
-import { useQueryParams } from './use-query-params';
+import { useQueryParams } from './navigation/use-query-params';
 
 /** Alerts link to `?cluster=NAME`, which can hold any name. */
 function ClusterOrClusters() {
@@ -50,7 +50,7 @@ export function App({ meta }: AppRootProps<AppSettings>) {
           <Route index element={<ClusterOrClusters />} />
           <Route path="clusters/:name?" element={<ClusterOrClusters />} />
           <Route path="new-test" element={<NewTestPage />} />
-          <Route path="runs" element={<RunsPage />} />
+          <Route path="runs" element={<RunsAndLimitsPage />} />
           <Route path="runs/compare" element={<ComparePage />} />
           <Route path="runs/:id" element={<RunOfAddress />} />
           <Route path="plan" element={<PlanPage />} />

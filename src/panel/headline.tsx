@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Badge, Icon, useStyles2, useTheme2 } from '@grafana/ui';
-import { colorOf, STATE_LOOKS } from '../app/components/states';
+import { colorOf, STATE_LOOKS } from '../charts/looks';
 import { formatPercent } from '../core/units';
 import type { Reading } from './reading';
 

@@ -1,7 +1,7 @@
 import { css, cx } from '@emotion/css';
 import { dateTimeFormat, LoadingState, type PanelProps } from '@grafana/data';
 import { useEffect, useMemo, useState } from 'react';
-import { SafeRegionChart } from '../charts/safe-region-chart';
+import { SafeRegionChart } from '../charts/region/safe-region-chart';
 import type { Scale } from '../core/limit/scale';
 import { sortAnswers } from './frames';
 import { Headline } from './headline';

@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
-import { type KeyEntry, lineSymbol } from '../charts/key-entries';
-import { Shape } from '../charts/marks';
+import { type KeyEntry, lineSymbol } from '../charts/region/region-legend';
+import { Shape } from '../charts/parts/shape';
 import { usePalette } from '../charts/palette';
 import type { ReplayOutcome } from '../core/replay/outcome';
 import { formatBytesPerSecond } from '../core/units';

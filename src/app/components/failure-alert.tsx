@@ -1,8 +1,8 @@
 import { Alert, Stack } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import type { FailureKind, RequestFailure } from '../api/failure';
-import { AppLink } from './app-link';
-import { links } from '../links';
+import { AppLink } from '../navigation/app-link';
+import { links } from '../navigation/links';
 import { userIs } from '../user';
 
 export const FAILURE_TITLES: Record<FailureKind, string> = {

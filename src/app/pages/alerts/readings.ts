@@ -1,0 +1,42 @@
+import { closestReading } from '../../../core/api/closest-reading';
+import type { AlertReading, AlertRule } from '../../../core/api/replies';
+import { formatCount, formatPercent, formatSeconds } from '../../../core/units';
+import type { Look } from '../../../charts/looks';
+
+export const isMet = ({ holds, isSilenced }: AlertReading) => holds === true && !isSilenced;
+
+const NOT_MET: Look = { word: 'Not met', icon: 'check', tone: 'success' };
+const UNKNOWN: Look = { word: 'Unknown', icon: 'minus', tone: 'neutral' };
+const SILENCED: Look = { word: 'Silenced', icon: 'bell-slash', tone: 'neutral' };
+
+export function lookOf({ severity }: AlertRule, reading: AlertReading | undefined): Look {
+  if (!reading || reading.holds === null) {
+    return UNKNOWN;
+  }
+  const met: Look = { word: 'Met now', icon: 'bell', tone: severity === 'critical' ? 'error' : 'warning' };
+  return reading.holds ? (reading.isSilenced ? SILENCED : met) : NOT_MET;
+}
+
+export function formatFigure({ comparison }: AlertRule, value: number): string {
+  if (comparison?.unit === 'seconds') {
+    return value < 10 ? `${formatCount(value * 1000)} ms` : formatSeconds(value);
+  }
+  return comparison?.unit === 'ratio' ? formatPercent(value) : formatCount(value);
+}
+
+/** "over 95%". Empty for a rule without a threshold. */
+export function describeThreshold(rule: AlertRule, reading: AlertReading | undefined): string {
+  const threshold = reading?.threshold ?? null;
+  return rule.comparison && threshold !== null ? `${rule.comparison.is} ${formatFigure(rule, threshold)}` : '';
+}
+
+/** The one reading that stands for a rule, and what must be said of the others. */
+export function summarize(rule: AlertRule): { reading: AlertReading | undefined; others: string } {
+  const { readings } = rule;
+  const [met, unknown] = [readings.filter(isMet).length, readings.filter(({ holds }) => holds === null).length];
+  const others = [
+    ...(met > 1 ? [`Met on ${met} clusters`] : []),
+    ...(unknown > 0 && unknown < readings.length ? [`No figure for ${unknown} of ${readings.length} clusters`] : []),
+  ];
+  return { reading: closestReading(rule), others: others.join('. ') };
+}

@@ -1,0 +1,60 @@
+import { LinkButton } from '@grafana/ui';
+import type { DriftReply } from '../../../../core/api/answer-replies';
+import { useRunner } from '../../../api/polling';
+import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
+import { Facts } from '../../../components/facts';
+import { Section } from '../../../components/section';
+import type { Look } from '../../../../charts/looks';
+import { links } from '../../../navigation/links';
+
+const POLL_SECONDS = 10;
+
+const LOOKS: Record<DriftReply['outcome'], Look> = {
+  alike: { word: 'Alike', icon: 'check-circle', tone: 'success' },
+  drifted: { word: 'Drifted', icon: 'exclamation-triangle', tone: 'warning' },
+  unknown: NOT_ENOUGH_DATA,
+};
+
+function Offer({ cluster, drift: { outcome, imitation, testCluster } }: { cluster: string; drift: DriftReply }) {
+  return (
+    outcome !== 'alike' &&
+    imitation && (
+      <div>
+        <LinkButton
+          size="sm"
+          variant="secondary"
+          href={links.newTest({ cluster: testCluster ?? undefined, like: cluster })}
+        >
+          Set up a search like this traffic
+        </LinkButton>
+      </div>
+    )
+  );
+}
+
+export function DriftSection({ cluster, live }: { cluster: string; live: boolean }) {
+  const polled = useRunner('drift', { cluster }, { pollSeconds: POLL_SECONDS });
+  return (
+    <Section title="Is the traffic like the test?">
+      <Answered polled={polled} pollSeconds={POLL_SECONDS}>
+        {(drift, inTouch) => (
+          <>
+            <Verdict look={LOOKS[drift.outcome]} muted={!inTouch || !live}>
+              {drift.summary}
+            </Verdict>
+            {drift.traits.length > 0 && (
+              <Facts
+                facts={drift.traits.map(({ label, now, tested, effect }) => [
+                  label,
+                  `${now ?? 'Unknown'} now, ${tested ?? 'unknown'} in the test. ${effect ?? ''}`,
+                ])}
+              />
+            )}
+            <Offer cluster={cluster} drift={drift} />
+            <Assumptions assumptions={drift.assumptions} />
+          </>
+        )}
+      </Answered>
+    </Section>
+  );
+}

@@ -1,0 +1,50 @@
+import { ForecastChart } from '../../../../charts/time/forecast-chart';
+import type { ForecastReply } from '../../../../core/api/answer-replies';
+import { useRunner } from '../../../api/polling';
+import { AppLink } from '../../../navigation/app-link';
+import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
+import { Section } from '../../../components/section';
+import type { Look } from '../../../../charts/looks';
+import { links } from '../../../navigation/links';
+
+/** It changes once a day, or with the limit. */
+const POLL_SECONDS = 60;
+
+function lookOf({ outcome, isDue, earliest }: ForecastReply): Look {
+  switch (outcome) {
+    case 'reached':
+      return { word: 'Reached', icon: 'exclamation-triangle', tone: 'warning' };
+    case 'crossing':
+      return isDue
+        ? { word: 'Soon', icon: 'exclamation-triangle', tone: 'warning' }
+        : { word: 'Growing', icon: 'calendar-alt', tone: 'info' };
+    case 'no-crossing':
+      return { word: 'None in sight', icon: 'check-circle', tone: earliest === null ? 'success' : 'neutral' };
+    case 'unknown':
+      return NOT_ENOUGH_DATA;
+  }
+}
+
+export function ForecastSection({ cluster }: { cluster: string }) {
+  const polled = useRunner('forecast', { cluster }, { pollSeconds: POLL_SECONDS });
+  const plan = (
+    <AppLink href={links.plan({ cluster })} variant="bodySmall" inline={false}>
+      Plan brokers
+    </AppLink>
+  );
+  return (
+    <Section title="When does it cross the line?" badge={plan}>
+      <Answered polled={polled} pollSeconds={POLL_SECONDS}>
+        {(forecast, isCurrent) => (
+          <>
+            <Verdict look={lookOf(forecast)} muted={!isCurrent}>
+              {forecast.summary}
+            </Verdict>
+            {forecast.peaks.length > 1 && <ForecastChart forecast={forecast} live={isCurrent} />}
+            <Assumptions assumptions={forecast.assumptions} />
+          </>
+        )}
+      </Answered>
+    </Section>
+  );
+}

@@ -1,0 +1,81 @@
+import { Button, Stack, Text } from '@grafana/ui';
+import { useState } from 'react';
+import type { ClusterDetail } from '../../../core/api/replies';
+import { formatRatio } from '../../../core/limit/ratio';
+import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/units';
+import { conditionOf, troubledFirst, type BrokerCondition } from '../../../core/watch/broker-condition';
+import type { BrokerStatus } from '../../../core/watch/status';
+import type { Freshness } from '../../api/freshness';
+import { DataTable, known, type DataColumn } from '../../components/data-table';
+import { LookLabel, NotLiveBadge } from '../../components/look-label';
+import { Meter } from '../../components/meter';
+import { Section } from '../../components/section';
+import { STATE_LOOKS, type Look } from '../../../charts/looks';
+import { toneOfRatio } from './tones';
+
+const SHOWN_AT_FIRST = 12;
+
+const LOOKS: Record<BrokerCondition, Look> = {
+  congested: STATE_LOOKS.congested,
+  'near-limit': STATE_LOOKS['near-limit'],
+  down: { word: 'Down', icon: 'times-circle', tone: 'error' },
+  'metrics-missing': { word: 'Metrics missing', icon: 'question-circle', tone: 'warning' },
+  'catching-up': { word: 'Catching up', icon: 'sync', tone: 'warning' },
+  up: { word: 'Up', icon: 'check', tone: 'success' },
+};
+
+function columnsOf(cluster: ClusterDetail, { live, current }: Freshness): Array<DataColumn<BrokerStatus>> {
+  const { thresholds, headroomRatio } = cluster;
+  return [
+    { header: 'Broker', leads: true, cell: ({ name }) => <Text weight="medium">{name}</Text> },
+    {
+      header: 'State',
+      width: 150,
+      cell: (broker) => <LookLabel look={LOOKS[conditionOf(broker, thresholds)]} muted={!current} />,
+    },
+    {
+      header: 'Utilization',
+      width: '18%',
+      cell: ({ utilization }) =>
+        known(utilization, ({ binding }) => (
+          <>
+            {formatRatio(binding)}
+            <Meter
+              ratio={binding.value}
+              headroomRatio={headroomRatio}
+              tone={live ? toneOfRatio(binding, cluster) : 'neutral'}
+            />
+          </>
+        )),
+    },
+    { header: 'Messages/s', width: '11%', cell: (broker) => known(broker.messagesPerSecond, formatCount) },
+    { header: 'Bytes in', width: '11%', cell: (broker) => known(broker.bytesPerSecond, formatBytesPerSecond) },
+    { header: 'Handlers idle', width: '11%', cell: (broker) => known(broker.handlerIdleRatio, formatPercent) },
+    { header: 'Under-replicated', width: '12%', cell: (broker) => known(broker.underReplicatedPartitions, String) },
+  ];
+}
+
+export function BrokerTable({ cluster, freshness }: { cluster: ClusterDetail; freshness: Freshness }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const isLong = cluster.brokers.length > SHOWN_AT_FIRST;
+  const isCut = isLong && !showsAll;
+  // Rows that swap places as traffic wanders are hard to read, so only a list that is cut goes by utilization.
+  const brokers = troubledFirst(cluster.brokers, cluster.thresholds, isCut ? 'utilization' : 'name');
+  return (
+    <Section title="Brokers" badge={!freshness.live && <NotLiveBadge />} dense>
+      <DataTable
+        label="Brokers, worst first"
+        columns={columnsOf(cluster, freshness)}
+        rows={isCut ? brokers.slice(0, SHOWN_AT_FIRST) : brokers}
+        keyOf={({ name }) => name}
+      />
+      {isLong && (
+        <Stack>
+          <Button variant="secondary" size="sm" onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? `Show only the worst ${SHOWN_AT_FIRST}` : `Show all ${brokers.length} brokers`}
+          </Button>
+        </Stack>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,87 @@
+import { RadioButtonGroup, Stack, Text } from '@grafana/ui';
+import { SafeRegionChart } from '../../../charts/region/safe-region-chart';
+import type { ClusterDetail, History } from '../../../core/api/replies';
+import { trailOfHistory } from '../../../core/history/trail';
+import { busiestBroker, nameBinding } from '../../../core/watch/headline';
+import { NotLiveBadge } from '../../components/look-label';
+import { Section } from '../../components/section';
+import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+
+const SCOPES = [
+  { value: 'broker', label: 'Per broker' },
+  { value: 'cluster', label: 'Whole cluster' },
+];
+const UNITS = [
+  { value: 'messages', label: 'Messages/s' },
+  { value: 'bytes', label: 'MB/s' },
+];
+
+interface Props {
+  cluster: ClusterDetail;
+  live: boolean;
+  history: History | undefined;
+  /** Whether the time range reaches the present. */
+  endsNow: boolean;
+}
+
+/** The runner's own recent samples carry the trail on from the last step of history to the dot. */
+function trailOf({ cluster: { trail }, history, endsNow }: Props) {
+  const past = trailOfHistory(history?.points ?? []);
+  const lastMs = history?.points.at(-1)?.atMs ?? -Infinity;
+  return endsNow ? [...past, ...(history ? trail.slice(-1) : trail).filter(({ atMs }) => atMs > lastMs)] : past;
+}
+
+export function ChartSection(props: Props) {
+  const { cluster, live, endsNow } = props;
+  const { limit, run, traffic, brokers, brokerCount } = cluster;
+  const query = useQueryParams();
+  const scope = query.get('scope') === 'cluster' && brokerCount ? 'cluster' : 'broker';
+  const unit = query.get('unit') === 'bytes' ? 'bytes' : 'messages';
+  const ceiling = [cluster, busiestBroker(brokers)]
+    .map((each) => each?.utilization?.binding)
+    .find((ratio) => ratio && ratio.kind !== 'boundary');
+  const isEstimate = scope === 'cluster' && brokers.some(({ presence }) => presence === 'metrics-missing');
+  const controls = (
+    <Stack wrap="wrap" alignItems="center">
+      {!live && <NotLiveBadge />}
+      <RadioButtonGroup
+        aria-label="Figures"
+        size="sm"
+        options={SCOPES}
+        disabledOptions={brokerCount ? [] : ['cluster']}
+        value={scope}
+        onChange={(value) => setQueryParams({ scope: value }, 'replace')}
+      />
+      <RadioButtonGroup
+        aria-label="Unit"
+        size="sm"
+        options={UNITS}
+        value={unit}
+        onChange={(value) => setQueryParams({ unit: value }, 'replace')}
+      />
+    </Stack>
+  );
+  return (
+    <Section title="Safe region" badge={controls}>
+      {ceiling && (
+        <Text color="warning">
+          This chart cannot show the ceiling on {nameBinding(ceiling, limit, null)}, which binds: there is less room
+          than the dot suggests.
+        </Text>
+      )}
+      {isEstimate && <Text color="warning">Brokers without metrics are counted at the mean of the others.</Text>}
+      {!endsNow && (
+        <Text color="secondary">The trail shows the chosen time range. The dots and the state show the present.</Text>
+      )}
+      <SafeRegionChart
+        {...{ limit, brokers, scope, unit }}
+        headroomRatio={cluster.headroomRatio}
+        runningBrokers={brokerCount}
+        search={run?.request.kind === 'search' ? run : null}
+        traffic={traffic ?? cluster.trail.at(-1) ?? null}
+        trail={trailOf(props)}
+        live={live && traffic !== null}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,191 @@
+import { locationService } from '@grafana/runtime';
+import { fireEvent, screen, within } from '@testing-library/react';
+import { answerWith, openApp, pass, refusal, reply } from '../../../../tests/support/app';
+import {
+  brokerAt,
+  clusterStatus,
+  historyOf,
+  LIMIT,
+  point,
+  sample,
+  searchWith,
+} from '../../../../tests/support/cluster-status';
+
+const NOW_MS = Date.parse('2026-06-01T12:00:00Z');
+
+let replies;
+let sent;
+
+async function open(changes = {}, query = '') {
+  replies.status = reply(200, clusterStatus(changes));
+  await openApp(`/clusters/production?timezone=utc${query}`);
+}
+
+const textOf = (label) => screen.getByLabelText(label).textContent;
+const stateWord = () => within(screen.getByLabelText('State')).getByRole('heading').textContent;
+const askedRange = () => {
+  const { fromMs, toMs } = sent.findLast(({ path }) => path === 'history').query;
+  return [Number(fromMs), Number(toMs)];
+};
+const brokerNames = () =>
+  [...screen.getByLabelText('Brokers').querySelectorAll('td:first-child')].map((td) => td.textContent);
+
+beforeEach(() => {
+  jest.useFakeTimers({ now: NOW_MS });
+  replies = { history: reply(200, historyOf([0.3, 0.4, null, 0.9, 0.5], NOW_MS)) };
+  sent = answerWith(({ path }) => replies[path]);
+});
+afterEach(() => jest.useRealTimers());
+
+test('shows the sentence, brokers, topics and the limit', async () => {
+  await open({ topTopics: [{ topic: 'orders', bytesPerSecond: 60e6 }] });
+  expect(stateWord()).toBe('OK');
+  expect(textOf('State')).toContain('At 50% of its limit; bytes in bind; it can lose a broker.');
+  expect(textOf('Brokers')).toMatch(/kafka-1Up50%25,00025 MB\/s70%0$/);
+  expect(textOf('Top topics')).toContain('orders60 MB/s');
+  expect(textOf('Limit per broker')).toMatch(/at least 6,000 msg.*Bytes outunchecked.*search 4f2a on staging/);
+});
+
+test('names a hot broker in the sentence, on the chart and first in the table', async () => {
+  const brokers = [brokerAt('kafka-1', 0.2), brokerAt('kafka-2', 1.04), brokerAt('kafka-3', 0.26)];
+  await open({ state: 'near-limit', brokersItCanLose: 0, brokers });
+  expect(textOf('State')).toContain(
+    'kafka-2 is at 104% of its limit; bytes in bind; the cluster cannot lose a broker.',
+  );
+  expect(
+    screen.getByRole('img', { name: /Safe region/ }).querySelector('[data-testid=dot-broker] text').textContent,
+  ).toBe('kafka-2');
+  expect(brokerNames()).toEqual(['kafka-2', 'kafka-1', 'kafka-3']);
+});
+
+test('of 100 brokers shows the worst, and all on request', async () => {
+  const brokers = Array.from({ length: 100 }, (_, index) => brokerAt(`kafka-${index}`, index / 200));
+  brokers[3] = { ...brokers[3], presence: 'down', utilization: null, bytesPerSecond: null };
+  await open({ brokers });
+  expect(brokerNames().slice(0, 3)).toEqual(['kafka-3', 'kafka-99', 'kafka-98']);
+  fireEvent.click(screen.getByText('Show all 100 brokers'));
+  expect(brokerNames()).toHaveLength(100);
+});
+
+test('keeps blind spots apart from the problems that set the state', async () => {
+  const problems = [{ code: 'limit-lacks-produce-p99', state: null, message: 'Slow writes go unseen.' }];
+  await open({ problems, window: { seconds: 300, observedSeconds: 30 } });
+  expect(screen.queryByLabelText('Problems')).toBeNull();
+  expect(textOf('Blind spots and remarks')).toMatch(/only 30 s of the 5 min.*Slow writes go unseen/);
+});
+
+test('says "at most" and why the figure is soft', async () => {
+  await open({ limit: { ...LIMIT, provisional: true }, traffic: sample(10_000, 3000) });
+  expect(textOf('State')).toContain('At most 50% of its limit;');
+  expect(textOf('Utilization')).toMatch(/at most 50%.*did not reach the limit and the limit is provisional/);
+  expect(textOf('Limit per broker')).toContain('Provisional');
+});
+
+test('warns that the dot understates the load when a ceiling binds', async () => {
+  await open({ limit: { ...LIMIT, ceilings: { bytesOut: { perSecond: 100e6, bound: 'measured' } } } });
+  expect(textOf('State')).toContain('At 90% of its limit; bytes out bind');
+  expect(textOf('Safe region')).toContain('less room than the dot suggests');
+});
+
+test('shows missing figures as unknown, not as zero', async () => {
+  replies.history = reply(200, historyOf([null, null], NOW_MS));
+  await open({ state: 'unknown', summary: 'Metrics are missing.', traffic: null, dataAgeSeconds: null });
+  expect(textOf('State')).toMatch(/^UnknownNo metricsMetrics are missing\.UtilizationUnknown/);
+  expect(textOf('Brokers')).toContain('unknownunknownunknown');
+  expect(textOf('Safe region')).toContain('Traffic unknown');
+  expect(textOf('Cluster utilization')).toContain('No data');
+});
+
+test('without a limit tells how to get one, then fills in as a search goes on', async () => {
+  await open({ state: 'unknown', limit: null, loadRefusal: null });
+  expect(screen.getByText('Run a test').getAttribute('href')).toBe('/a/headroom-kafka-app/new-test?cluster=production');
+  const run = searchWith([point(100, 9000)], [[100, 9000, 'safe']]);
+  replies.status = reply(200, clusterStatus({ state: 'unknown', limit: null, run }));
+  await pass(3);
+  expect(textOf('Search on staging')).toMatch(/Observing 8 producers.*1 safe.*1 of 3 sizes, not yet a limit/);
+  expect(screen.getByTestId('mark-safe')).toBeTruthy();
+  expect(screen.queryByText('Run a test')).toBeNull();
+});
+
+test('stops looking live when the metrics pass their age, before a hanging poll gives up', async () => {
+  await open({ staleAfterSeconds: 4 });
+  replies.status = undefined;
+  await pass(4);
+  expect(stateWord()).toBe('Not live');
+  expect(textOf('State')).toContain('Last known state: OK.');
+  expect(textOf('Brokers')).toContain('Not live');
+  expect([screen.queryByTestId('dot-live'), screen.queryByRole('alert')]).toEqual([null, null]);
+  expect(screen.getByTestId('dot-last-known')).toBeTruthy();
+});
+
+test('says that a cluster is unknown, and shows no other in its place', async () => {
+  replies.status = refusal(404, 'unknown-cluster', 'No such cluster.');
+  await openApp('/clusters/prod');
+  expect(screen.getByText('The runner has no cluster named "prod"')).toBeTruthy();
+  expect(screen.queryByLabelText('State')).toBeNull();
+});
+
+test('hostile broker and topic names stay text', async () => {
+  const name = '<img src=x>';
+  await open({ brokers: [brokerAt(name, 0.9), brokerAt('b', 0.1)], topTopics: [{ topic: name, bytesPerSecond: 1 }] });
+  ['Utilization', 'Safe region', 'Brokers', 'Top topics'].forEach((part) => expect(textOf(part)).toContain(name));
+  expect(document.querySelector('img')).toBeNull();
+});
+
+describe('history', () => {
+  test('breaks its lines at a gap, and the keyboard reads out every graph at once', async () => {
+    await open();
+    const [utilization, idle] = screen.getAllByRole('slider');
+    expect(within(utilization).getByTestId('series').getAttribute('d').match(/M/g)).toHaveLength(2);
+    expect(textOf('Handlers idle, lowest broker')).toContain('Congested under 20%');
+    fireEvent.keyDown(utilization, { key: 'ArrowLeft' });
+    expect([utilization, idle].map((graph) => graph.getAttribute('aria-valuetext'))).toEqual([
+      '90% at Jun 1, 11:58:00',
+      '45% at Jun 1, 11:58:00',
+    ]);
+    fireEvent.keyDown(utilization, { key: 'ArrowLeft' });
+    expect(utilization.getAttribute('aria-valuetext')).toBe('No data at Jun 1, 11:57:00');
+  });
+
+  test('that fails leaves the present on the page', async () => {
+    replies.history = refusal(424, 'store-unavailable', 'The disk is full.');
+    await open();
+    expect(screen.getByText('The history cannot be read. The disk is full.')).toBeTruthy();
+    expect(stateWord()).toBe('OK');
+  });
+});
+
+describe('the address', () => {
+  test.each([
+    ['&from=now-7d', [NOW_MS - 7 * 86_400_000, NOW_MS]],
+    ['&from=1780000000000&to=1780000600000', [1780000000000, 1780000600000]],
+    ['&from=2026-06-01T10:00:00.000Z&to=2026-06-01T11:00:00.000Z', [NOW_MS - 7_200_000, NOW_MS - 3_600_000]],
+  ])('holds the time range %s', async (query, range) => {
+    await open({}, query);
+    expect(askedRange()).toEqual(range);
+  });
+
+  test.each(['&from=yesterday', '&from=now&to=now-1h', '&from=99999999999999999999'])(
+    'with %s says so',
+    async (query) => {
+      await open({}, query);
+      expect(screen.getByRole('alert').textContent).toContain('no valid time range');
+      expect(askedRange()).toEqual([NOW_MS - 3_600_000, NOW_MS]);
+    },
+  );
+
+  test('follows the time picker and the switches', async () => {
+    await open();
+    fireEvent.click(screen.getByLabelText('Zoom out time range'));
+    fireEvent.click(screen.getByLabelText('Whole cluster'));
+    fireEvent.click(screen.getByLabelText('MB/s'));
+    await pass(1);
+    expect(locationService.getSearchObject()).toMatchObject({
+      from: 'now-2h',
+      to: 'now',
+      scope: 'cluster',
+      unit: 'bytes',
+    });
+    expect(textOf('Safe region')).toMatch(/75 MB\/s in messages of 1 kB.*MB\/s in the whole cluster/);
+  });
+});

@@ -1,0 +1,103 @@
+import { css } from '@emotion/css';
+import type { GrafanaTheme2 } from '@grafana/data';
+import { Text, useStyles2 } from '@grafana/ui';
+import { useState } from 'react';
+import { TimeChart } from '../../../../charts/time/time-chart';
+import type { ClusterDetail } from '../../../../core/api/replies';
+import { formatPercent, formatSeconds } from '../../../../core/units';
+import type { Polled } from '../../../api/polling';
+import { NotLiveBadge } from '../../../components/look-label';
+import { Section } from '../../../components/section';
+import { chooseTime } from './time-picker';
+import type { RangedHistory } from './use-history';
+
+function graphsOf({ thresholds, headroomRatio }: ClusterDetail) {
+  const line = (severity: 'critical' | 'warning', words: string, value: number) => ({
+    severity,
+    value,
+    label: `${words} ${formatPercent(value)}`,
+  });
+  return [
+    {
+      name: 'Cluster utilization',
+      figure: 'utilization',
+      thresholds: [
+        line('critical', 'Near limit over', thresholds.nearLimitRatio),
+        line('warning', 'Headroom line', headroomRatio),
+      ],
+    },
+    {
+      name: 'Handlers idle, lowest broker',
+      figure: 'handlerIdleRatio',
+      thresholds: [
+        line('critical', 'Congested under', thresholds.handlerIdleRatio),
+        ...(thresholds.handlerIdleWarningRatio > thresholds.handlerIdleRatio
+          ? [line('warning', 'Warning under', thresholds.handlerIdleWarningRatio)]
+          : []),
+      ],
+    },
+    {
+      name: 'Time with a shrunk replica set',
+      figure: 'isrShrunkShare',
+      thresholds: [line('critical', 'Congested over', thresholds.isrShrunkShare)],
+    },
+  ] as const;
+}
+
+function describeSource({ source, stepMs, note }: RangedHistory): string {
+  const origin = source === 'prometheus' ? 'Prometheus' : "the runner's own store";
+  return `History from ${origin}. Each step shows the worst of ${formatSeconds(stepMs / 1000)}. ${note ?? ''}`;
+}
+
+interface Props {
+  cluster: ClusterDetail;
+  history: Polled<RangedHistory>;
+  /** False when the page has lost touch with the runner. */
+  current: boolean;
+  timeZone: string;
+}
+
+/** Utilization and both congestion indicators, with one cursor for all three. */
+export function HistoryCharts({ cluster, history: { answer, failure }, current, timeZone }: Props) {
+  const styles = useStyles2(getStyles);
+  const [cursor, onCursor] = useState<number | null>(null);
+  const history = answer?.value;
+  const live = current && !failure;
+  const axis = history && {
+    ...history,
+    firstMs: history.points[0]?.atMs ?? history.fromMs,
+    ...{ timeZone, cursor, onCursor, onZoom: chooseTime },
+  };
+  return (
+    <div className={styles.history}>
+      <div className={styles.graphs}>
+        {graphsOf(cluster).map(({ name, figure, thresholds }) => (
+          <Section key={name} title={name} badge={history && !live && <NotLiveBadge />} dense>
+            {axis ? (
+              <TimeChart
+                {...{ name, axis, live }}
+                values={axis.points.map((point) => point[figure])}
+                thresholds={[...thresholds]}
+              />
+            ) : (
+              <div className={styles.placeholder}>{failure ? 'No history' : 'Loading…'}</div>
+            )}
+          </Section>
+        ))}
+      </div>
+      <Text variant="bodySmall" color={failure ? 'warning' : 'secondary'}>
+        {failure ? `The history cannot be read. ${failure.message}` : history ? describeSource(history) : ''}
+      </Text>
+    </div>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) => ({
+  history: css({ display: 'grid', gridTemplateRows: '1fr auto', gap: theme.spacing(0.5), overflowWrap: 'anywhere' }),
+  graphs: css({
+    display: 'grid',
+    gap: theme.spacing(1),
+    '@container (min-width: 900px) and (max-width: 1499px)': { gridTemplateColumns: 'repeat(3, minmax(0, 1fr))' },
+  }),
+  placeholder: css({ display: 'grid', placeItems: 'center', minHeight: 190, color: theme.colors.text.secondary }),
+});

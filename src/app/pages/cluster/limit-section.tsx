@@ -1,0 +1,73 @@
+import { dateTimeFormat } from '@grafana/data';
+import { Badge, Text } from '@grafana/ui';
+import type { ClusterDetail } from '../../../core/api/replies';
+import { awaitsAcceptance } from '../../../core/limit/utilization';
+import { counted } from '../../../core/units';
+import type { Workload } from '../../../core/workload';
+import { AppLink } from '../../navigation/app-link';
+import { Facts } from '../../components/facts';
+import { factsOfLimit, LimitNotes } from '../../shared/limits/limit-figures';
+import { Section } from '../../components/section';
+import { links } from '../../navigation/links';
+
+const dateOf = (iso: string | undefined) => iso && dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });
+
+function describeWorkload({ acks, replicationFactor, consumerGroups }: Workload): string {
+  return `acks=${acks}, replication factor ${replicationFactor}, ${counted(consumerGroups, 'consumer group')}`;
+}
+
+function NoLimit({ cluster: { name, run, loadRefusal, problems } }: { cluster: ClusterDetail }) {
+  const unreadable = problems.find(({ code }) => code === 'limit-unreadable');
+  if (unreadable) {
+    return unreadable.message;
+  }
+  if (run?.request.kind === 'search') {
+    return 'There is no limit yet. The search gives one when it completes.';
+  }
+  const test = <AppLink href={links.newTest({ cluster: loadRefusal === null ? name : undefined })}>Run a test</AppLink>;
+  return (
+    <>
+      There is no limit yet. {test} {loadRefusal === null ? 'on this cluster' : 'on a test cluster like this one'}, or{' '}
+      <AppLink href={links.runs({ tab: 'limits' })}>import a limit</AppLink>.
+    </>
+  );
+}
+
+export function LimitSection({ cluster }: { cluster: ClusterDetail }) {
+  const { limit, limitSource, limitId } = cluster;
+  if (!limit) {
+    return (
+      <Section title="Limit per broker">
+        <Text color="secondary">
+          <NoLimit cluster={cluster} />
+        </Text>
+      </Section>
+    );
+  }
+  const provisional = awaitsAcceptance(limit);
+  return (
+    <Section
+      title="Limit per broker"
+      badge={provisional && <Badge color="orange" icon="hourglass" text="Provisional" />}
+    >
+      <Facts
+        facts={[
+          ...factsOfLimit(limit),
+          ['Source', limitSource],
+          ['Cluster size', counted(limit.brokerCount, 'broker')],
+          ['Workload', limit.workload && describeWorkload(limit.workload)],
+          ['Profile', limit.profile],
+          ['Measured', dateOf(limit.measuredAt)],
+          ['Accepted', dateOf(limit.acceptedAt)],
+          ['Next retest', dateOf(cluster.nextRetestAt ?? undefined)],
+        ]}
+      />
+      <LimitNotes limit={limit} />
+      {limitId !== null && (
+        <div>
+          <AppLink href={links.runs({ tab: 'limits' })}>See its record, and other limits</AppLink>
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,11 @@
+import type { ClusterDetail } from '../../../core/api/replies';
+import type { Ratio } from '../../../core/limit/ratio';
+import type { Look } from '../../../charts/looks';
+
+/** Where a ratio stands against the cluster's thresholds. */
+export function toneOfRatio({ value }: Ratio, { thresholds, headroomRatio }: ClusterDetail): Look['tone'] {
+  if (value > thresholds.nearLimitRatio) {
+    return 'error';
+  }
+  return value > headroomRatio ? 'warning' : 'info';
+}

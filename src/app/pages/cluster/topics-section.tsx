@@ -1,0 +1,27 @@
+import { Stack, Text } from '@grafana/ui';
+import { formatBytesPerSecond } from '../../../core/units';
+import type { ClusterStatus } from '../../../core/watch/status';
+import { NotLiveBadge } from '../../components/look-label';
+import { Meter } from '../../components/meter';
+import { Section } from '../../components/section';
+
+/** Bytes in, for the whole cluster. Bars are drawn against the busiest topic's. */
+export function TopicsSection({ topics, live }: { topics: NonNullable<ClusterStatus['topTopics']>; live: boolean }) {
+  const most = topics[0]?.bytesPerSecond || 1;
+  return (
+    <Section title="Top topics" badge={!live && topics.length > 0 && <NotLiveBadge />}>
+      {topics.length === 0 && <Text color="secondary">The metrics show no traffic by topic.</Text>}
+      {topics.map(({ topic, bytesPerSecond }) => (
+        <div key={topic}>
+          <Stack justifyContent="space-between" gap={2}>
+            <span>{topic}</span>
+            <Stack shrink={0}>
+              <Text tabular>{formatBytesPerSecond(bytesPerSecond)}</Text>
+            </Stack>
+          </Stack>
+          <Meter ratio={bytesPerSecond / most} tone={live ? 'info' : 'neutral'} />
+        </div>
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,34 @@
+import { Stack, Text } from '@grafana/ui';
+import type { ClusterDetail } from '../../../core/api/replies';
+import { formatRatio, type Ratio } from '../../../core/limit/ratio';
+import { Meter } from '../../components/meter';
+import { toneOfRatio } from './tones';
+
+interface Props {
+  name: string;
+  ratio: Ratio | undefined;
+  cluster: ClusterDetail;
+  live: boolean;
+}
+
+export function UtilizationMeter({ name, ratio, cluster, live }: Props) {
+  return (
+    <div>
+      <Stack alignItems="baseline" justifyContent="space-between">
+        <Text color="secondary">{name}</Text>
+        <Stack shrink={0}>
+          <Text variant="h3" color={live && ratio ? 'maxContrast' : 'secondary'} tabular>
+            {ratio ? formatRatio(ratio) : 'Unknown'}
+          </Text>
+        </Stack>
+      </Stack>
+      {ratio && (
+        <Meter
+          ratio={ratio.value}
+          headroomRatio={cluster.headroomRatio}
+          tone={live ? toneOfRatio(ratio, cluster) : 'neutral'}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import { Badge, Stack, Text } from '@grafana/ui';
+import { Sparkline } from '../../../charts/time/sparkline';
+import type { ClusterRow, Clusters } from '../../../core/api/replies';
+import { formatRatio } from '../../../core/limit/ratio';
+import { formatSeconds } from '../../../core/units';
+import { freshnessOf, type Contact, type Freshness } from '../../api/freshness';
+import { AppLink } from '../../navigation/app-link';
+import { DataTable, known, type DataColumn } from '../../components/data-table';
+import { LookLabel } from '../../components/look-label';
+import { Meter } from '../../components/meter';
+import { NOT_LIVE, STATE_LOOKS } from '../../../charts/looks';
+import { links } from '../../navigation/links';
+
+type Row = ClusterRow & Freshness & { isTested: boolean };
+
+const quiet = (text: string) => <Text color="secondary">{text}</Text>;
+
+function nameOf({ name, summary, state, current, isTested }: Row) {
+  return (
+    <>
+      <Stack alignItems="center" wrap="wrap" rowGap={0}>
+        <AppLink href={links.cluster(name)} inline={false} weight="medium" variant="h6">
+          {name}
+        </AppLink>
+        {isTested && current && <Badge color="blue" icon="play" text="Under test" />}
+      </Stack>
+      <Text element="p" variant="bodySmall" color="secondary">
+        {current ? summary : `Last known state: ${STATE_LOOKS[state].word}. ${summary}`}
+      </Text>
+    </>
+  );
+}
+
+function utilizationOf({ utilization, headroomRatio, state, live, hasLimit }: Row) {
+  if (!utilization) {
+    return quiet(hasLimit ? 'unknown' : 'no limit');
+  }
+  const { binding } = utilization;
+  return (
+    <>
+      <Text color={live ? 'primary' : 'secondary'} weight="medium">
+        {formatRatio(binding)}
+      </Text>
+      {binding.soft.length > 0 && quiet(' (soft)')}
+      <Meter ratio={binding.value} headroomRatio={headroomRatio} tone={live ? STATE_LOOKS[state].tone : 'neutral'} />
+    </>
+  );
+}
+
+function lossOf({ brokersItCanLose, brokerCount, live }: Row) {
+  return known(live ? brokersItCanLose : null, (count) => (
+    <>
+      <Text weight="medium">{count || 'None'}</Text>
+      {brokerCount !== null && quiet(` of ${brokerCount}`)}
+    </>
+  ));
+}
+
+function ageOf({ ageSeconds, live }: Row) {
+  const age = ageSeconds === null ? 'none' : formatSeconds(ageSeconds);
+  return live ? age : <LookLabel look={{ word: age, icon: 'history', tone: 'warning' }} />;
+}
+
+function columnsOf(sparklineSeconds: number): Array<DataColumn<Row>> {
+  return [
+    {
+      header: 'State',
+      width: 150,
+      leads: true,
+      cell: ({ state, current }) => <LookLabel look={current ? STATE_LOOKS[state] : NOT_LIVE} />,
+    },
+    { header: 'Cluster', leads: true, cell: nameOf },
+    { header: 'Utilization', width: '15%', cell: utilizationOf },
+    {
+      header: `Last ${formatSeconds(sparklineSeconds)}`,
+      width: '14%',
+      cell: ({ sparkline, headroomRatio, live }) =>
+        sparkline.some((value) => value !== null) ? (
+          <Sparkline values={sparkline} {...{ headroomRatio, live }} />
+        ) : (
+          quiet('no history')
+        ),
+    },
+    { header: 'Capacity to lose', width: 116, cell: lossOf },
+    { header: 'Data age', width: 88, cell: ageOf },
+    {
+      header: 'Limit age',
+      width: 72,
+      cell: ({ hasLimit, limitAgeSeconds }) =>
+        limitAgeSeconds === null ? quiet(hasLimit ? 'undated' : 'no limit') : formatSeconds(limitAgeSeconds),
+    },
+  ];
+}
+
+export function ClusterTable({
+  list: { clusters, sparklineSeconds, running },
+  contact,
+}: {
+  list: Clusters;
+  contact: Contact;
+}) {
+  const rows = clusters.map((cluster) => ({
+    ...cluster,
+    ...freshnessOf(cluster, contact),
+    isTested: running.some((run) => run.cluster === cluster.name),
+  }));
+  return (
+    <DataTable
+      label="Clusters, worst first"
+      columns={columnsOf(sparklineSeconds)}
+      rows={rows}
+      keyOf={({ name }) => name}
+    />
+  );
+}

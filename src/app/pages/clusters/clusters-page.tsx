@@ -1,0 +1,53 @@
+import { Button, Stack, Text } from '@grafana/ui';
+import type { Clusters } from '../../../core/api/replies';
+import type { Contact } from '../../api/freshness';
+import { useRunner } from '../../api/polling';
+import { Empty } from '../../components/empty';
+import { Loaded } from '../../components/loaded';
+import { Page } from '../../components/page';
+import { ClusterTable } from './cluster-table';
+import { Filters, useFilter } from './filters';
+
+function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
+  const filter = useFilter();
+  const shown = list.clusters.filter(filter.matches);
+  return (
+    <Stack direction="column" gap={1}>
+      <Filters filter={filter} clusters={list.clusters} current={contact.inTouch} />
+      {shown.length > 0 ? (
+        <>
+          <ClusterTable list={{ ...list, clusters: shown }} contact={contact} />
+          <Text variant="bodySmall" color="secondary">
+            The mark on a bar is the headroom line. &quot;Capacity to lose&quot; counts brokers by load alone: a
+            topic&apos;s replication may allow fewer.
+          </Text>
+        </>
+      ) : (
+        <Empty
+          title="No cluster matches"
+          button={
+            <Button variant="secondary" onClick={filter.clear}>
+              Clear the filters
+            </Button>
+          }
+        />
+      )}
+    </Stack>
+  );
+}
+
+export function ClustersPage() {
+  const empty = ({ clusters }: Clusters) =>
+    clusters.length === 0 && (
+      <Empty title="The runner watches no clusters">
+        Add one under <code>clusters</code> in its config file, and start it again.
+      </Empty>
+    );
+  return (
+    <Page subTitle="How close each Kafka cluster is to its limit, and whether it can lose brokers right now.">
+      <Loaded polled={useRunner('clusters', {})} empty={empty}>
+        {(list, contact) => <ClusterList list={list} contact={contact} />}
+      </Loaded>
+    </Page>
+  );
+}

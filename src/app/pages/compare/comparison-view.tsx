@@ -1,0 +1,90 @@
+import { Stack, Text } from '@grafana/ui';
+import { LimitsChart } from '../../../charts/region/limits-chart';
+import { type Cell, type ComparedPart, type Comparison, formatChange, formatSpan } from '../../../core/compare/compare';
+import type { Difference } from '../../../core/compare/differences';
+import { Assumptions, Verdict } from '../../components/verdict';
+import { type DataColumn, DataTable } from '../../components/data-table';
+import { LookLabel } from '../../components/look-label';
+import { Section } from '../../components/section';
+import type { Look } from '../../../charts/looks';
+
+const LOOKS: Record<Comparison['findings'][number]['change'], Look> = {
+  higher: { word: 'Higher', icon: 'arrow-up', tone: 'success' },
+  lower: { word: 'Lower', icon: 'arrow-down', tone: 'error' },
+  mixed: { word: 'Mixed', icon: 'arrows-v', tone: 'warning' },
+  same: { word: 'Within noise', icon: 'minus', tone: 'neutral' },
+  unknown: { word: 'Cannot tell', icon: 'question-circle', tone: 'neutral' },
+};
+
+const capitalized = (text: string) => text.replace(/^./, (first) => first.toUpperCase());
+/** "kafkaVersion" reads as "Kafka version". Kafka's own names have no capitals, and so stay as they are. */
+const labelOf = (setting: string) => capitalized(setting.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+
+function Bracket({ cell, part }: { cell: Cell | null | undefined; part: ComparedPart }) {
+  if (!cell) {
+    return <Text color="secondary">not tested</Text>;
+  }
+  return (
+    <>
+      <div>{formatSpan(cell, part)}</div>
+      {cell.change && cell.ratio && (
+        <Stack wrap="wrap" columnGap={1} rowGap={0}>
+          <LookLabel look={LOOKS[cell.change]} />
+          <Text color="secondary">{formatChange(cell.ratio)}</Text>
+        </Stack>
+      )}
+    </>
+  );
+}
+
+export function ComparisonView({ comparison }: { comparison: Comparison }) {
+  const { limits, parts, findings, differences, assumptions } = comparison;
+  const headers = limits.map(({ name }) => capitalized(name));
+  const partColumns: Array<DataColumn<ComparedPart>> = [
+    { header: 'At', width: '20%', leads: true, cell: ({ label }) => <Text weight="medium">{label}</Text> },
+    ...headers.map((header, at) => ({
+      header,
+      cell: (part: ComparedPart) => <Bracket cell={part.cells[at]} part={part} />,
+    })),
+  ];
+  const settingColumns: Array<DataColumn<Difference>> = [
+    {
+      header: 'Setting',
+      width: '20%',
+      leads: true,
+      cell: ({ setting }) => <Text weight="medium">{labelOf(setting)}</Text>,
+    },
+    ...headers.map((header, at) => ({
+      header,
+      cell: ({ values }: Difference) => values[at] ?? <Text color="secondary">not set</Text>,
+    })),
+  ];
+  return (
+    <>
+      <Section title="Did the limit move?">
+        {findings.map(({ name, change, summary }) => (
+          <Verdict key={name} look={LOOKS[change]} muted={false}>
+            {summary}
+          </Verdict>
+        ))}
+        <LimitsChart limits={limits.map(({ name, limit }) => ({ name: capitalized(name), limit }))} />
+      </Section>
+      <Section title="Brackets per broker" dense>
+        <DataTable
+          label="Brackets"
+          columns={partColumns}
+          rows={parts}
+          keyOf={(part) => `${part.target} ${part.messageBytes}`}
+        />
+        <Assumptions assumptions={assumptions} open />
+      </Section>
+      <Section title="What differs in the tests" dense>
+        {differences.length > 0 ? (
+          <DataTable label="Differences" columns={settingColumns} rows={differences} keyOf={({ setting }) => setting} />
+        ) : (
+          <Text color="secondary">No setting is known to differ.</Text>
+        )}
+      </Section>
+    </>
+  );
+}

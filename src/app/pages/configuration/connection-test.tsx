@@ -1,0 +1,66 @@
+import { Alert, Text } from '@grafana/ui';
+import type { Me } from '../../../core/api/replies';
+import type { RequestFailure } from '../../api/failure';
+import type { Polled } from '../../api/polling';
+import { FAILURE_TITLES } from '../../components/failure-alert';
+
+interface Props {
+  me: Polled<Me>;
+  runnerUrl: string;
+  hasToken: boolean;
+}
+
+function diagnose(
+  { kind, code, message }: RequestFailure,
+  { runnerUrl, hasToken }: Props,
+): [title: string, advice: string] {
+  if (kind === 'bad-token') {
+    const fix = `${hasToken ? 'Reset the token and enter' : 'Enter'} the value of api.token from its config file.`;
+    return [
+      hasToken ? 'The token is wrong' : 'The runner needs a token',
+      `The address is right: a runner answers at ${runnerUrl}. ${fix}`,
+    ];
+  }
+  if (kind === 'unreachable') {
+    const inContainer = /\/\/(localhost|127\.|\[::1\])/i.test(runnerUrl)
+      ? ' If Grafana runs in a container, this address is that container itself.'
+      : '';
+    return [`Nothing answers at ${runnerUrl}`, `${message}${inContainer} The token was not tested.`];
+  }
+  if (kind === 'wrong-address' && code !== 'foreign-host') {
+    return [
+      'The address is wrong',
+      `No runner answers at ${runnerUrl}. ${code === 'not-found' ? 'Leave out any path, such as /api/v1.' : message}`,
+    ];
+  }
+  return [code === 'foreign-host' ? 'The runner refuses this address' : FAILURE_TITLES[kind], message];
+}
+
+/** Tests the saved settings, since only Grafana's proxy holds the token. It repeats, so a repair shows by itself. */
+export function ConnectionTest(props: Props) {
+  const { answer, failure } = props.me;
+  const placing = { bottomSpacing: 0, style: { flexGrow: 0 } };
+  if (failure) {
+    const [title, advice] = diagnose(failure, props);
+    return (
+      <Alert severity="error" title={title} {...placing}>
+        {advice}
+      </Alert>
+    );
+  }
+  if (!answer) {
+    return (
+      <Text role="status" color="secondary">
+        Testing the connection…
+      </Text>
+    );
+  }
+  const { version, clusterCount, name, role, needsToken } = answer.value;
+  return (
+    <Alert severity="success" title="Connected" {...placing}>
+      Runner {version} watches {clusterCount} {clusterCount === 1 ? 'cluster' : 'clusters'}, and knows you as {name} (
+      {role}).
+      {!needsToken && ' It asks for no token, so it listens only on its own host.'}
+    </Alert>
+  );
+}

@@ -1,0 +1,34 @@
+import { Alert, Text } from '@grafana/ui';
+import { runOrderSchema } from '../../../core/api/run-order';
+import { useRunner } from '../../api/polling';
+import { Assumptions } from '../../components/verdict';
+import { Loaded } from '../../components/loaded';
+import { TestForm } from './test-form';
+
+/** The form, filled in from another cluster's traffic. That is read once, so that it cannot change under the user. */
+export function LikeForm({ like, asked }: { like: string; asked: string | undefined }) {
+  const clusters = useRunner('clusters', {});
+  const polled = useRunner('drift', { cluster: like }, { pollSeconds: false });
+  const drift = polled.answer?.value;
+  if (!drift) {
+    return (
+      <Loaded polled={polled} notFound={<Text color="secondary">The runner has no cluster “{like}” to imitate.</Text>}>
+        {() => null}
+      </Loaded>
+    );
+  }
+  const template = drift.imitation ? runOrderSchema.parse({ kind: 'search', ...drift.imitation }) : undefined;
+  return (
+    <>
+      <Alert
+        severity={template ? 'info' : 'warning'}
+        title={template ? `Filled in from the traffic of ${like}` : `Not enough data for a search like ${like}`}
+        bottomSpacing={0}
+        style={{ flexGrow: 0, maxWidth: 1400, overflowWrap: 'anywhere' }}
+      >
+        {template ? <Assumptions assumptions={drift.assumptions} /> : `${drift.summary} The form has its defaults.`}
+      </Alert>
+      <Loaded polled={clusters}>{(fleet, { inTouch }) => <TestForm {...{ fleet, asked, template, inTouch }} />}</Loaded>
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { Stack, Text } from '@grafana/ui';
+import type { Plan } from '../../../core/api/replies';
+import { describeReplay } from '../../../core/replay/outcome';
+import { describeRate } from '../../../core/run-plan';
+import { describeStudy } from '../../../core/study';
+import { formatBytes, formatSeconds } from '../../../core/units';
+import { describeCrew } from '../../../core/workers';
+import { describeWorkload } from '../../../core/workload';
+import { Facts } from '../../components/facts';
+import { counted, describeSizes } from '../../shared/runs/words';
+
+function Figure({ label, value, remark }: { label: string; value: string; remark: string }) {
+  return (
+    <Stack direction="column" gap={0} flex="1 1 150px">
+      <Text color="secondary">{label}</Text>
+      <Text variant="h3">{value}</Text>
+      <Text color="secondary" variant="bodySmall">
+        {remark}
+      </Text>
+    </Stack>
+  );
+}
+
+export function PlanFacts({ plan }: { plan: Plan }) {
+  const { request } = plan;
+  const rate = describeRate(request, plan);
+  return (
+    <>
+      <Stack wrap="wrap" gap={2}>
+        <Figure label="Time" value={`About ${formatSeconds(plan.seconds)}`} remark="You can stop it at any time" />
+        <Figure
+          label="Disk per broker"
+          value={`Up to ${formatBytes(plan.diskBytesPerBroker)}`}
+          remark={`Of a budget of ${formatBytes(plan.budgetBytesPerBroker)}`}
+        />
+      </Stack>
+      <Facts
+        facts={[
+          ['Cluster id', `${plan.clusterId} (${counted(plan.brokerCount, 'broker')})`],
+          request.kind === 'replay' ? ['Period', describeReplay(request)] : ['Sizes', describeSizes(request)],
+          ['Study', request.kind === 'search' && request.study ? describeStudy(request.study) : null],
+          ['Rate', rate.charAt(0).toUpperCase() + rate.slice(1)],
+          ['Workload', describeWorkload(request.workload)],
+          ['Workers', describeCrew(request, plan.mostWorkers)],
+        ]}
+      />
+    </>
+  );
+}

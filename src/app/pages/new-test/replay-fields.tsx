@@ -1,0 +1,58 @@
+import { Field, FileUpload } from '@grafana/ui';
+import { useWatch } from 'react-hook-form';
+import type { Curve } from '../../../core/replay/curve';
+import { describeReplay } from '../../../core/replay/outcome';
+import type { Draft } from './draft';
+import { ChoiceField, FieldGrid, SelectField, TextField } from './fields';
+
+const SOURCES = {
+  cluster: { label: "A cluster's history", meaning: 'Each test broker gets what its mean broker had.' },
+  file: { label: 'A CSV file', meaning: 'Time, messages/s and bytes/s, as Grafana or a spreadsheet saves them.' },
+};
+
+export interface ReplayChoices {
+  clusters: string[];
+  /** Of the run that is run again. */
+  earlier?: Curve;
+  onFile(file: File | undefined): void;
+}
+
+export function ReplayFields({ clusters, earlier, onFile }: ReplayChoices) {
+  const source = useWatch<Draft, 'source'>({ name: 'source' });
+  const again = earlier && {
+    earlier: { label: 'As before', meaning: describeReplay({ curve: earlier, multiplier: 1 }) },
+  };
+  return (
+    <>
+      <ChoiceField name="source" choices={{ ...again, ...SOURCES }} />
+      {source === 'cluster' && (
+        <>
+          <SelectField name="sourceCluster" choices={Object.fromEntries(clusters.map((name) => [name, name]))} />
+          <FieldGrid>
+            <TextField name="start" description="2026-03-01T02:40Z or now-1h." />
+            <TextField name="end" description="A replay lasts as long." />
+          </FieldGrid>
+        </>
+      )}
+      {source === 'file' && (
+        <Field noMargin label="File">
+          <div>
+            <FileUpload
+              showFileName
+              accept=".csv,.tsv,.txt"
+              onFileUpload={({ currentTarget }) => onFile(currentTarget.files?.[0])}
+            >
+              Choose a file
+            </FileUpload>
+          </div>
+        </Field>
+      )}
+      <FieldGrid>
+        {source === 'file' && (
+          <TextField name="csvBrokers" description="That its rates are the sum of." placeholder="As the test cluster" />
+        )}
+        <TextField name="multiplier" description="1.5 sends half as much again." />
+      </FieldGrid>
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import { messageOf } from '../../../core/failure';
+import { curveOfCsv, MAX_CSV_BYTES } from '../../../core/replay/csv';
+import { type Curve, curveOfHistory, MOST_STEPS } from '../../../core/replay/curve';
+import { parseBrokerCount, parseMoment } from '../../../core/typed-order';
+import { usePolled } from '../../api/polling';
+import { callRunner } from '../../api/request';
+import { readText } from '../../api/read-text';
+import type { Draft } from './draft';
+
+/** The traffic to replay, or why there is none yet. */
+export type CurveReading = Curve | string;
+
+async function readCurve({ source, sourceCluster, start, end, csvBrokers }: Draft, file?: File): Promise<CurveReading> {
+  if (source === 'file') {
+    const brokerCount = csvBrokers.trim() === '' ? null : parseBrokerCount(csvBrokers);
+    return file
+      ? curveOfCsv(file.name.slice(-200), await readText(file, MAX_CSV_BYTES), brokerCount)
+      : 'Choose a file.';
+  }
+  const [fromMs, toMs] = [parseMoment(start, Date.now()), parseMoment(end, Date.now())];
+  if (sourceCluster === '' || fromMs >= toMs) {
+    return sourceCluster === '' ? 'Choose the cluster to replay.' : 'The start must lie before the end.';
+  }
+  const history = await callRunner('history', { cluster: sourceCluster, fromMs, toMs, points: MOST_STEPS });
+  return curveOfHistory(sourceCluster, history);
+}
+
+/** `earlier` is the curve of a run that is run again. A period such as "now-1h" is read once, and then stays. */
+export function useCurve(draft: Draft, file: File | undefined, earlier: Curve | undefined): CurveReading {
+  const { kind, source, sourceCluster, start, end, csvBrokers } = draft;
+  const { answer } = usePolled(
+    ['curve', source, sourceCluster, start, end, csvBrokers, file?.name, file?.lastModified],
+    () => readCurve(draft, file).catch(messageOf),
+    { pollSeconds: false, enabled: kind === 'replay' && source !== 'earlier' },
+  );
+  return (source === 'earlier' ? earlier : answer?.value) ?? 'It is being read…';
+}

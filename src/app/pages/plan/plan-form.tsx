@@ -1,0 +1,72 @@
+import { Field, Input, RadioButtonGroup, Stack } from '@grafana/ui';
+import { useId, useState } from 'react';
+import { ClusterPicker } from '../../components/cluster-picker';
+import { Section } from '../../components/section';
+import { FieldGrid } from '../new-test/fields';
+import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+import { basisIn, fieldsFor, type PlanField } from './fields';
+
+const BASES = [
+  { value: 'peak', label: 'Its observed peak' },
+  { value: 'rate', label: 'A rate and size' },
+];
+
+function PlanInput({
+  field: { key, label, description, placeholder },
+  mistake,
+}: {
+  field: PlanField;
+  mistake?: string;
+}) {
+  const id = useId();
+  const inAddress = useQueryParams().get(key) ?? '';
+  // The address follows a keystroke too late to hold the cursor's place, and half a word is no mistake yet.
+  const [typing, setTyping] = useState<string | null>(null);
+  const invalid = typing === null && mistake !== undefined;
+  return (
+    <Field noMargin {...{ label, description, invalid }} error={mistake}>
+      <Input
+        {...{ id, placeholder }}
+        value={typing ?? inAddress}
+        autoComplete="off"
+        spellCheck={false}
+        aria-invalid={invalid}
+        onChange={({ currentTarget: { value } }) => {
+          setTyping(value);
+          setQueryParams({ [key]: value }, 'replace');
+        }}
+        onBlur={() => setTyping(null)}
+      />
+    </Field>
+  );
+}
+
+interface Props {
+  clusters: Array<{ name: string; remark?: string }>;
+  cluster: string | undefined;
+  mistakes: Record<string, string>;
+}
+
+export function PlanForm({ clusters, cluster, mistakes }: Props) {
+  const basis = basisIn(useQueryParams());
+  return (
+    <Section title="Traffic">
+      <Stack direction="column" gap={2}>
+        <ClusterPicker clusters={clusters} value={cluster} onChange={(name) => setQueryParams({ cluster: name })} />
+        <Field noMargin label="Plan for">
+          <RadioButtonGroup
+            aria-label="Plan for"
+            options={BASES}
+            value={basis}
+            onChange={(traffic) => setQueryParams({ traffic }, 'replace')}
+          />
+        </Field>
+        <FieldGrid>
+          {fieldsFor(basis).map((field) => (
+            <PlanInput key={field.key} field={field} mistake={mistakes[field.key]} />
+          ))}
+        </FieldGrid>
+      </Stack>
+    </Section>
+  );
+}

@@ -1,0 +1,95 @@
+import { Stack, Text } from '@grafana/ui';
+import { spotOf } from '../../../charts/region/axes';
+import type { Mark } from '../../../charts/parts/shape';
+import { describeSpot } from '../../../charts/region/marks';
+import { PlaceChart } from '../../../charts/region/place-chart';
+import type { SizingReply } from '../../../core/api/answer-replies';
+import type { Limit } from '../../../core/limit/limit';
+import { oneBrokerRatio } from '../../../core/limit/scale';
+import { scaleTraffic } from '../../../core/peaks/peak';
+import type { SizingRule } from '../../../core/sizing/count';
+import type { Sizing } from '../../../core/sizing/sizing';
+import { counted, formatBytesPerSecond } from '../../../core/units';
+import { AppLink } from '../../navigation/app-link';
+import { Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../components/verdict';
+import { Facts } from '../../components/facts';
+import { NotLiveBadge } from '../../components/look-label';
+import { Section } from '../../components/section';
+import { links } from '../../navigation/links';
+
+const RULE_LABELS: Record<SizingRule, string> = {
+  headroom: 'For the headroom line',
+  'one-broker': "For one broker's loss",
+  rack: "For a rack's loss",
+  replication: 'For replication',
+};
+
+function markOf(kind: Mark['kind'], { traffic }: Sizing, brokers: number): Mark[] {
+  const spot = spotOf(scaleTraffic(traffic, 1 / brokers));
+  const rate = spot && describeSpot(spot, { unit: 'bytes', brokerCount: null });
+  return spot ? [{ kind, spot, title: `On ${counted(brokers, 'broker')}: ${rate} per broker` }] : [];
+}
+
+function PlanChart({ sizing, limit }: { sizing: Sizing; limit: Limit }) {
+  const { brokers, currentBrokers, headroomRatio, binding } = sizing;
+  const marks = [
+    ...(currentBrokers && currentBrokers !== brokers ? markOf('unplanned', sizing, currentBrokers) : []),
+    ...markOf('planned', sizing, brokers),
+  ];
+  return (
+    <Section title="The planned point">
+      {binding.kind !== 'boundary' && (
+        <Text color="warning">A ceiling binds, which this chart cannot show: there is less room than it suggests.</Text>
+      )}
+      <PlaceChart
+        label={`Safe region. ${marks.map(({ title }) => `${title}.`).join(' ')}`}
+        {...{ limit, headroomRatio, marks }}
+        oneBrokerRatio={oneBrokerRatio(brokers, headroomRatio)}
+      />
+    </Section>
+  );
+}
+
+export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: boolean }) {
+  if (reply.brokers === null) {
+    return (
+      <Section title="Brokers">
+        <Verdict look={NOT_ENOUGH_DATA} muted>
+          {reply.summary} {reply.problem.code === 'no-peaks' && 'Meanwhile, plan for a rate and size.'}
+        </Verdict>
+        {reply.problem.code !== 'no-peaks' && (
+          <div>
+            <AppLink href={links.newTest()}>Set up a test</AppLink>
+          </div>
+        )}
+      </Section>
+    );
+  }
+  const { brokers, summary, doubts, needs, limit } = reply;
+  return (
+    <>
+      <Section title="Brokers" badge={!inTouch && <NotLiveBadge />}>
+        <Stack direction="column" gap={0.5} role="status">
+          <Text element="p" variant="h2" color={inTouch ? 'maxContrast' : 'secondary'}>
+            {counted(brokers, 'broker')}
+          </Text>
+          <Text element="p">{summary}</Text>
+          {doubts.map((doubt) => (
+            <Text key={doubt} element="p" color="warning">
+              {doubt}
+            </Text>
+          ))}
+        </Stack>
+        <Facts
+          facts={[
+            ['At the limit', `${formatBytesPerSecond(reply.limitBytesPerSecond)} a broker`],
+            ['At the headroom line', `${formatBytesPerSecond(reply.lineBytesPerSecond)} a broker`],
+            ...needs.map((need): [string, string] => [RULE_LABELS[need.rule], counted(need.brokers, 'broker')]),
+          ]}
+        />
+        <Assumptions assumptions={reply.assumptions} open />
+      </Section>
+      {limit && <PlanChart sizing={reply} limit={limit} />}
+    </>
+  );
+}

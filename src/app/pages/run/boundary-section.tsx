@@ -1,0 +1,30 @@
+import { SafeRegionChart } from '../../../charts/region/safe-region-chart';
+import type { RunDetail } from '../../../core/api/replies';
+import { thresholdsSchema } from '../../../core/congestion';
+import { headroomRatio } from '../../../core/limit/utilization';
+import { useRunner } from '../../api/polling';
+import { Section } from '../../components/section';
+
+/** For a cluster that has since left the config. */
+const USUAL_HEADROOM_RATIO = headroomRatio(thresholdsSchema.parse({}));
+
+export function BoundarySection({ run }: { run: RunDetail }) {
+  const clusters = useRunner('clusters', {}, { pollSeconds: false }).answer?.value.clusters;
+  const limit = run.limit?.limit ?? null;
+  return (
+    <Section title="Boundary">
+      <SafeRegionChart
+        limit={limit}
+        headroomRatio={clusters?.find(({ name }) => name === run.cluster)?.headroomRatio ?? USUAL_HEADROOM_RATIO}
+        // A limit draws the same points itself.
+        search={limit ? { ...run, points: [] } : run}
+        traffic={null}
+        trail={[]}
+        live={false}
+        showsTraffic={false}
+        unit="bytes"
+        minHeight={320}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,110 @@
+import { css } from '@emotion/css';
+import type { GrafanaTheme2 } from '@grafana/data';
+import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { type MarkKind, Shape } from '../../../charts/parts/shape';
+import type { RunBracket, RunDetail } from '../../../core/api/replies';
+import { bracketSteps, bracketWidthRatio } from '../../../core/search/bracket-steps';
+import { belongsTo } from '../../../core/search/goal';
+import { formatPercent } from '../../../core/units';
+import { Section } from '../../components/section';
+import { BracketChart } from '../../../charts/bracket-chart';
+import { VERDICT_LOOKS } from '../../shared/runs/looks';
+import { formatRate, nameOfAim } from '../../shared/runs/words';
+
+const KEY: Array<[MarkKind, string]> = [
+  ['safe', 'Safe'],
+  ['congested', 'Congested'],
+  ['inconclusive', 'Inconclusive'],
+  ['last-known', 'Under way'],
+];
+
+/** An upper end that was not congested is the generator's or a quota's, and says nothing of the cluster. */
+function describeEnds({ target, low, high }: RunBracket): string[] {
+  const ends = [
+    low ? `Safe at ${formatRate(target, low.evidence.offered)}` : 'No safe trial',
+    high ? `${VERDICT_LOOKS[high.verdict].word} at ${formatRate(target, high.evidence.offered)}` : 'No congestion seen',
+  ];
+  return low || high ? ends.reverse() : ['No verdict yet'];
+}
+
+function describeState(bracket: RunBracket, { status }: RunDetail): string {
+  const width = bracket.high?.verdict === 'congested' ? bracketWidthRatio(bracket) : null;
+  if (bracket.state === 'waiting') {
+    return status === 'running' ? 'Waiting' : 'Not searched';
+  }
+  if (bracket.state === 'settled') {
+    return width === null ? 'Limit not reached' : `Closed to ${formatPercent(width)}`;
+  }
+  return status !== 'running' ? 'Unfinished' : width === null ? 'Searching' : `${formatPercent(width)} wide`;
+}
+
+export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boolean }) {
+  const styles = useStyles2(getStyles);
+  const underWay = isLive ? run.activity?.trial : undefined;
+  return (
+    <Section title="Brackets">
+      <Text element="p" color="secondary" variant="bodySmall">
+        The limit lies in the band, and each trial narrows it. Rates are per broker.
+      </Text>
+      <ul className={styles.list}>
+        {run.brackets.map((bracket) => {
+          const name = `${nameOfAim(bracket)} ${bracket.target === 'point' ? 'messages' : 'ceiling'}`;
+          const steps = bracketSteps(run.trials.filter(belongsTo(bracket)));
+          const next = underWay && belongsTo(bracket)(underWay) ? underWay : undefined;
+          return (
+            <li key={`${bracket.target} ${bracket.messageBytes}`}>
+              <Stack direction="column" gap={0}>
+                <Text weight="medium">{name}</Text>
+                <Text color="secondary" variant="bodySmall">
+                  {describeState(bracket, run)}
+                </Text>
+                {steps.length > 0 &&
+                  describeEnds(bracket).map((end) => (
+                    <Text key={end} variant="bodySmall">
+                      {end}
+                    </Text>
+                  ))}
+              </Stack>
+              {steps.length > 0 || next ? (
+                <BracketChart steps={steps} next={next} label={`Bracket for ${name}`} />
+              ) : (
+                <div className={styles.room} />
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      <Stack wrap="wrap" columnGap={2} rowGap={0.5}>
+        {KEY.filter(([kind]) => kind !== 'last-known' || isLive).map(([kind, word]) => (
+          <Stack key={kind} alignItems="center" gap={0.5}>
+            <svg width={16} height={16} viewBox="-8 -8 16 16" aria-hidden>
+              <Shape kind={kind} />
+            </svg>
+            <Text color="secondary" variant="bodySmall">
+              {word}
+            </Text>
+          </Stack>
+        ))}
+      </Stack>
+    </Section>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) => ({
+  room: css({
+    border: `1px dashed ${theme.colors.border.weak}`,
+    '@container (max-width: 519px)': { display: 'none' },
+  }),
+  list: css({
+    display: 'grid',
+    alignContent: 'start',
+    flexGrow: 1,
+    gap: theme.spacing(1.5),
+    listStyle: 'none',
+    li: {
+      display: 'grid',
+      gap: theme.spacing(0.5, 2),
+      '@container (min-width: 520px)': { gridTemplateColumns: '170px minmax(0, 1fr)' },
+    },
+  }),
+});

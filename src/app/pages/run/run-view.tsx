@@ -1,0 +1,88 @@
+import { css } from '@emotion/css';
+import type { GrafanaTheme2 } from '@grafana/data';
+import { Stack, useStyles2 } from '@grafana/ui';
+import type { RunDetail } from '../../../core/api/replies';
+import { sizesOf } from '../../../core/run';
+import { describeCrew } from '../../../core/workers';
+import { describeWorkload } from '../../../core/workload';
+import { AppLink } from '../../navigation/app-link';
+import { Facts } from '../../components/facts';
+import { Section } from '../../components/section';
+import { links } from '../../navigation/links';
+import { describeEvent } from '../../shared/runs/describe-event';
+import { LimitCard } from '../../shared/limits/limit-card';
+import { BoundarySection } from './boundary-section';
+import { BracketsSection } from './brackets-section';
+import { ReplaySection } from './replay-section';
+import { StatusSection } from './status-section';
+import { StudySection } from './study-section';
+import { TrialsSection } from './trials-section';
+import { counted, describeOrder, describeSizes, formatTime } from '../../shared/runs/words';
+import { WorkersSection } from './workers-section';
+
+function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
+  const search = request.kind === 'search' ? request : null;
+  return (
+    <Section
+      title="Setup"
+      badge={
+        <AppLink href={links.cluster(run.cluster)} variant="bodySmall" inline={false}>
+          Open the cluster
+        </AppLink>
+      }
+    >
+      <Facts
+        facts={[
+          ['Cluster id', `${run.clusterId} (${counted(run.brokerCount, 'broker')})`],
+          search ? ['Sizes', describeSizes(search)] : ['Load', describeOrder(request)],
+          ['Profile', search?.profile],
+          ['Strategy', search?.strategy],
+          ['Workload', describeWorkload(request.workload)],
+          ['Workers', describeCrew(request)],
+        ]}
+      />
+    </Section>
+  );
+}
+
+export function RunView({ run, inTouch }: { run: RunDetail; inTouch: boolean }) {
+  const pair = useStyles2(getStyles);
+  const isRunning = run.status === 'running';
+  return (
+    <Stack direction="column" gap={2}>
+      <StatusSection run={run} inTouch={inTouch} />
+      {run.study && <StudySection study={run.study} sizesBytes={sizesOf(run.request)} runId={run.id} />}
+      {run.request.kind === 'replay' && run.replay && (
+        <ReplaySection
+          request={run.request}
+          brokerCount={run.brokerCount}
+          outcome={run.replay}
+          isComplete={run.status === 'completed'}
+        />
+      )}
+      {run.limit && <LimitCard row={run.limit} inTouch={inTouch} />}
+      {run.request.kind === 'search' && (isRunning || run.trials.length > 0) && (
+        <div className={pair}>
+          <BracketsSection run={run} isLive={isRunning && inTouch} />
+          <BoundarySection run={run} />
+        </div>
+      )}
+      <TrialsSection run={run} />
+      <WorkersSection workers={run.workers} isRunning={isRunning} inTouch={inTouch} />
+      <div className={pair}>
+        <SetupSection run={run} />
+        <Section title="Record">
+          <Facts facts={run.events.map((event) => [formatTime(event.at), describeEvent(event)])} />
+        </Section>
+      </div>
+    </Stack>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) =>
+  css({
+    display: 'grid',
+    gridTemplateColumns: 'minmax(0, 1fr)',
+    gap: theme.spacing(2),
+    '@container (min-width: 960px)': { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' },
+  });

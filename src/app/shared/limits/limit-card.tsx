@@ -1,0 +1,61 @@
+import { css } from '@emotion/css';
+import type { GrafanaTheme2 } from '@grafana/data';
+import { Badge, Stack, Text, useStyles2 } from '@grafana/ui';
+import type { LimitRow } from '../../../core/api/replies';
+import { awaitsAcceptance } from '../../../core/limit/utilization';
+import { describeWorkload } from '../../../core/workload';
+import { Facts } from '../../components/facts';
+import { factsOfLimit, LimitNotes } from './limit-figures';
+import { Section } from '../../components/section';
+import { counted, formatTime } from '../runs/words';
+import { describeEvent } from '../runs/describe-event';
+import { LimitActions } from './limit-actions';
+
+export function LimitCard({ row, inTouch }: { row: LimitRow; inTouch: boolean }) {
+  const { id, cluster, limit, active, usedBy, events } = row;
+  const badges = (
+    <Stack wrap="wrap" justifyContent="flex-end" alignItems="center" shrink={0}>
+      {awaitsAcceptance(limit) && <Badge color="orange" icon="hourglass" text="Provisional" />}
+      {active && inTouch ? (
+        <Badge color="green" icon="check" text="Active" />
+      ) : (
+        <Text color="secondary" variant="bodySmall">
+          {active ? 'Last seen active' : 'Not active'}
+        </Text>
+      )}
+    </Stack>
+  );
+  return (
+    <Section title={`Limit ${id} of ${cluster}, per broker`} badge={badges}>
+      <div className={useStyles2(getStyles)}>
+        <Facts facts={factsOfLimit(limit)} />
+        <Facts
+          facts={[
+            ['In use for', usedBy.join(', ')],
+            [
+              'Measured',
+              limit.measuredAt &&
+                `${formatTime(limit.measuredAt)}, on ${counted(limit.brokerCount, 'broker')}${limit.profile ? `, ${limit.profile} profile` : ''}`,
+            ],
+            ['Workload', limit.workload && describeWorkload(limit.workload)],
+            // Exports change nothing, and stay in the record.
+            ...events
+              .filter(({ action }) => action !== 'export')
+              .slice(0, 3)
+              .map((event): [string, string] => [formatTime(event.at), describeEvent(event)]),
+          ]}
+        />
+      </div>
+      <LimitNotes limit={limit} />
+      <LimitActions row={row} />
+    </Section>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) =>
+  css({
+    display: 'grid',
+    alignItems: 'start',
+    gap: theme.spacing(1.5, 4),
+    '@container (min-width: 760px)': { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' },
+  });

@@ -1,0 +1,38 @@
+import type { Point } from '../../core/limit/limit';
+import { PER_BROKER, scaledRate } from '../../core/limit/scale';
+import type { RunWithTrials } from '../../core/run';
+import { formatBytes, formatBytesPerSecond, formatCount } from '../../core/units';
+import { spotOf, type Spot } from './axes';
+import type { Mark, MarkKind } from '../parts/shape';
+
+export function describeSpot(spot: Spot, scale = PER_BROKER): string {
+  const [rate, size] = [scaledRate(spot, scale), formatBytes(spot.bytesPerMessage)];
+  return scale.unit === 'bytes'
+    ? `${formatBytesPerSecond(rate)} in messages of ${size}`
+    : `${formatCount(rate)} msg/s of ${size}`;
+}
+
+function markAt(spot: Spot | null, kind: MarkKind, what: string, causes: string[] = []): Mark[] {
+  const why = causes.length > 0 ? ` (${causes.join(', ')})` : '';
+  return spot ? [{ kind, spot, title: `${what} ${describeSpot(spot)} per broker${why}` }] : [];
+}
+
+export function marksOfLimit(points: Point[]): Mark[] {
+  return points.flatMap((point) =>
+    markAt(spotOf(point), point.bound, point.bound === 'measured' ? 'Measured:' : 'At least', point.causes),
+  );
+}
+
+/** A trial lies at the rate that it offered. Those that look for a ceiling have another workload, and are left out. */
+export function marksOfSearch({ trials, points }: RunWithTrials): Mark[] {
+  return [
+    ...trials
+      .filter(({ target }) => target === 'point')
+      .flatMap(({ evidence, verdict, causes }) =>
+        markAt(spotOf(evidence.offered), verdict, `Trial, ${verdict}:`, causes),
+      ),
+    ...points.flatMap((point) =>
+      markAt(spotOf(point), `settled-${point.bound}`, point.bound === 'measured' ? 'Settled:' : 'Settled: at least'),
+    ),
+  ];
+}

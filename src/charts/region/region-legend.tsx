@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { formatPercent } from '../../core/units';
+import { Shape, type MarkKind } from '../parts/shape';
+import { usePalette } from '../palette';
+import { REGION_OPACITY, SOFT_DASHES } from './region-plot';
+import type { Stretch } from './stretches';
+
+/** The symbol is drawn around the origin, up to 12 pixels each way. */
+export type KeyEntry = [name: string, symbol: ReactNode];
+
+export function lineSymbol(stroke: string, strokeWidth: number, strokeDasharray?: string) {
+  return <path d="M-8,0H8" {...{ stroke, strokeWidth, strokeDasharray }} />;
+}
+
+const MARK_NAMES: Record<MarkKind, string> = {
+  live: 'Live traffic',
+  'last-known': 'Last known traffic',
+  broker: 'Broker',
+  planned: 'Planned',
+  unplanned: "On today's brokers",
+  measured: 'Measured point',
+  'at-least': 'At-least point',
+  safe: 'Safe trial',
+  congested: 'Congested trial',
+  inconclusive: 'Inconclusive trial',
+  'settled-measured': 'Settled, not yet a limit',
+  'settled-at-least': 'Settled as at least, not yet a limit',
+};
+
+export interface LegendProps {
+  kinds: MarkKind[];
+  stretches: Stretch[];
+  headroomRatio: number;
+  hasOneBrokerLine?: boolean;
+}
+
+/** Names only what is on the chart. */
+export function useRegionEntries({ kinds, stretches, headroomRatio, hasOneBrokerLine }: LegendProps): KeyEntry[] {
+  const palette = usePalette();
+  const entries: KeyEntry[] = [];
+  if (stretches.length > 0) {
+    const swatch = <rect x={-8} y={-6} width={16} height={12} fill={palette.safe} opacity={REGION_OPACITY * 2} />;
+    entries.push(
+      ['Safe region', swatch],
+      ['Boundary', lineSymbol(palette.boundary, 2.25)],
+      [`${formatPercent(1 - headroomRatio)} headroom line`, lineSymbol(palette.headroom, 1.5)],
+    );
+  }
+  if (stretches.length > 0 && hasOneBrokerLine) {
+    entries.push(['One-broker line', lineSymbol(palette.text, 0.75)]);
+  }
+  if (stretches.some(({ soft }) => soft)) {
+    entries.push(['Soft: warns, never pages', lineSymbol(palette.muted, 2, SOFT_DASHES)]);
+  }
+  for (const kind of Object.keys(MARK_NAMES) as MarkKind[]) {
+    if (kinds.includes(kind)) {
+      entries.push([MARK_NAMES[kind], <Shape key={kind} kind={kind} />]);
+    }
+  }
+  return entries;
+}

@@ -1,0 +1,177 @@
+import { css } from '@emotion/css';
+import { dateTimeFormat, type GrafanaTheme2 } from '@grafana/data';
+import { Stack, Text, useStyles2, useTheme2 } from '@grafana/ui';
+import { scaleLinear } from 'd3-scale';
+import { useId, useMemo } from 'react';
+import { formatPercent } from '../../core/units';
+import { usePalette } from '../palette';
+import { pathsOf, runsOf } from './gaps';
+import { timeTicks } from './time-ticks';
+import { useSize } from '../parts/sized';
+import { useTimeCursor } from './use-time-cursor';
+
+const MARGIN = { left: 42, right: 8, top: 8, bottom: 22 };
+const GAP_LABEL_PIXELS = 64;
+
+/** What the charts of one page share. */
+export interface TimeAxis {
+  fromMs: number;
+  toMs: number;
+  /** The start of the first value's step. */
+  firstMs: number;
+  stepMs: number;
+  timeZone: string;
+  /** The step that is read out. Null is the latest. */
+  cursor: number | null;
+  onCursor(index: number | null): void;
+  onZoom(fromMs: number, toMs: number): void;
+}
+
+interface Props {
+  name: string;
+  /** Ratios, one for each step. Null is a gap. */
+  values: Array<number | null>;
+  thresholds: Array<{ value: number; label: string; severity: 'critical' | 'warning' }>;
+  axis: TimeAxis;
+  live: boolean;
+}
+
+/** A ratio over time. To a screen reader it is a slider, whose value is the readout. */
+export function TimeChart({ name, values, thresholds, axis, live }: Props) {
+  const { fromMs, toMs, firstMs, stepMs, timeZone, onCursor, onZoom } = axis;
+  const styles = useStyles2(getStyles);
+  const { colors, typography } = useTheme2();
+  const palette = usePalette();
+  const clipId = useId();
+  const [ref, size] = useSize();
+
+  const [left, right, top, bottom] = [MARGIN.left, size.width - MARGIN.right, MARGIN.top, size.height - MARGIN.bottom];
+  const x = scaleLinear([fromMs, toMs], [left, right]).clamp(true);
+  const y = scaleLinear([0, Math.max(1, ...values.map((value) => (value ?? 0) * 1.02))], [bottom, top]);
+  const xOfStep = (index: number) => x(firstMs + index * stepMs);
+  const xOfValue = (index: number) => xOfStep(index + 0.5);
+  const ticks = useMemo(() => timeTicks(fromMs, toMs, right - left, timeZone), [fromMs, toMs, left, right, timeZone]);
+  const { line, area } = pathsOf(values, xOfValue, y);
+  const color = live ? palette.traffic : palette.muted;
+  const strokeOf = (severity: string) =>
+    severity === 'critical' ? { stroke: palette.boundary } : { stroke: palette.headroom, strokeDasharray: '3 3' };
+
+  const cursor = axis.cursor !== null && axis.cursor < values.length ? axis.cursor : null;
+  const { drag, handlers } = useTimeCursor({
+    count: values.length,
+    cursor,
+    onCursor,
+    indexAt: (pixel) => Math.floor((x.invert(pixel) - firstMs) / stepMs),
+    onDrag: (from, to) => onZoom(Math.floor(x.invert(from)), Math.ceil(x.invert(to))),
+  });
+  const index = cursor ?? Math.max(0, values.length - 1);
+  const value = values[index] ?? null;
+  const figure = value === null ? 'No data' : formatPercent(value);
+  const time = dateTimeFormat(firstMs + index * stepMs, { timeZone, format: 'MMM D, HH:mm:ss' });
+
+  return (
+    <>
+      <Stack alignItems="baseline">
+        <Text variant="h4" color={live && value !== null ? 'primary' : 'secondary'} tabular>
+          {figure}
+        </Text>
+        <Text variant="bodySmall" color="secondary" tabular>
+          {time}
+        </Text>
+      </Stack>
+      <div
+        ref={ref}
+        className={styles.frame}
+        tabIndex={0}
+        role="slider"
+        aria-label={`${name} over time`}
+        aria-valuemin={0}
+        aria-valuemax={Math.max(0, values.length - 1)}
+        aria-valuenow={index}
+        aria-valuetext={`${figure} at ${time}`}
+        {...handlers}
+      >
+        <svg {...size} aria-hidden fontSize={typography.bodySmall.fontSize} fill={colors.text.secondary}>
+          <clipPath id={clipId}>
+            <rect x={left} width={Math.max(0, right - left + 2)} height={bottom + 2} />
+          </clipPath>
+          {y.ticks(bottom - top > 160 ? 5 : 3).map((tick) => (
+            <g key={tick} transform={`translate(0,${y(tick)})`}>
+              <line x1={left} x2={right} stroke={colors.border.weak} shapeRendering="crispEdges" />
+              <text x={left - 6} dy="0.35em" textAnchor="end">
+                {formatPercent(tick)}
+              </text>
+            </g>
+          ))}
+          {ticks.map(({ atMs, label }) => (
+            <g key={atMs} transform={`translate(${x(atMs)},0)`}>
+              <line y1={top} y2={bottom} stroke={colors.border.weak} shapeRendering="crispEdges" />
+              <text y={bottom + 16} textAnchor={x(atMs) > right - 16 ? 'end' : 'middle'}>
+                {label}
+              </text>
+            </g>
+          ))}
+          {runsOf(values, (each) => each === null).map(([first, last]) => {
+            const [from, to] = [xOfStep(first), xOfStep(last + 1)];
+            return (
+              <g key={first} data-testid="gap">
+                <rect x={from} y={top} width={to - from} height={bottom - top} opacity={0.12} />
+                {to - from > GAP_LABEL_PIXELS && (
+                  <text x={(from + to) / 2} y={bottom - (bottom - top) * 0.62} textAnchor="middle">
+                    No data
+                  </text>
+                )}
+              </g>
+            );
+          })}
+          {thresholds.map(({ value: level, label, severity }) => (
+            <line key={label} x1={left} x2={right} y1={y(level)} y2={y(level)} {...strokeOf(severity)} />
+          ))}
+          <g clipPath={`url(#${clipId})`}>
+            <path d={area} fill={color} opacity={0.1} />
+            <path data-testid="series" d={line} stroke={color} className={styles.line} />
+          </g>
+          {drag && (
+            <rect
+              x={Math.min(...drag)}
+              y={top}
+              width={Math.abs(drag[1] - drag[0])}
+              height={bottom - top}
+              opacity={0.2}
+            />
+          )}
+          {cursor !== null && (
+            <g transform={`translate(${xOfValue(cursor)},0)`}>
+              <line y1={top} y2={bottom} stroke={colors.text.secondary} />
+              {value !== null && <circle cy={y(value)} r={4} fill={color} stroke={palette.background} />}
+            </g>
+          )}
+        </svg>
+      </div>
+      <Stack wrap="wrap" columnGap={2} rowGap={0}>
+        {thresholds.map(({ label, severity }) => (
+          <Text key={label} variant="bodySmall" color="secondary">
+            <svg width={20} height={8} aria-hidden>
+              <path d="M0,4H15" strokeWidth={1.5} {...strokeOf(severity)} />
+            </svg>
+            {label}
+          </Text>
+        ))}
+      </Stack>
+    </>
+  );
+}
+
+const getStyles = (theme: GrafanaTheme2) => ({
+  frame: css({
+    position: 'relative',
+    flexGrow: 1,
+    minHeight: 140,
+    cursor: 'crosshair',
+    userSelect: 'none',
+    touchAction: 'pan-y',
+    svg: { position: 'absolute' },
+    '&:focus-visible': { outline: `2px solid ${theme.colors.primary.border}`, outlineOffset: 2 },
+  }),
+  line: css({ fill: 'none', strokeWidth: 1.75, strokeLinecap: 'round', strokeLinejoin: 'round' }),
+});
