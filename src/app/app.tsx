@@ -1,22 +1,22 @@
 import type { AppRootProps } from '@grafana/data';
 import { LinkButton } from '@grafana/ui';
 import { Route, Routes, useParams } from 'react-router';
-import { AlertsPage } from './pages/alerts/alerts-page';
 import { QueriesProvider } from './api/queries-provider';
+import { Empty } from './components/empty';
+import { BannerSlot, Page } from './components/page';
+import { links } from './navigation/links';
+import { useQueryParams } from './navigation/use-query-params';
+import { AlertsPage } from './pages/alerts/alerts-page';
 import { ClusterPage } from './pages/cluster/cluster-page';
 import { ClustersPage } from './pages/clusters/clusters-page';
 import { ComparePage } from './pages/compare/compare-page';
-import { Empty } from './components/empty';
-import { BannerSlot, Page } from './components/page';
 import { WelcomePage } from './pages/configuration/welcome-page';
-import { links } from './navigation/links';
 import { NewTestPage } from './pages/new-test/new-test-page';
 import { PlanPage } from './pages/plan/plan-page';
 import { RunPage } from './pages/run/run-page';
-import { RunningBanner } from './shared/runs/running-banner';
 import { RunsAndLimitsPage } from './pages/runs-and-limits/runs-and-limits-page';
 import type { AppSettings } from './settings';
-import { useQueryParams } from './navigation/use-query-params';
+import { RunningBanner } from './shared/runs/running-banner';
 
 /** Alerts link to `?cluster=NAME`, which can hold any name. */
 function ClusterOrClusters() {

@@ -1,11 +1,11 @@
 import { useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
-import { Shape } from './parts/shape';
-import { usePalette } from './palette';
-import { useSize } from './parts/sized';
+import { formatRate } from '../app/shared/runs/words';
 import type { BracketStep } from '../core/search/bracket-steps';
 import { offeredMessagesPerSecond as rateOf, type TrialPlan } from '../core/trial/trial';
-import { formatRate } from '../app/shared/runs/words';
+import { usePalette } from './palette';
+import { Shape } from './parts/shape';
+import { useSize } from './parts/sized';
 
 const HEIGHT = 76;
 const MARGIN = 4;

@@ -102,6 +102,7 @@ test('a refresh in progress leaves the picture as it is', () => {
 
 test.each([
   ['Query state failed', runner({}), { state: 'Error', errors: [{ refId: 'state', message: 'timeout' }] }],
+  ['Too Many Requests', runner({}), { state: 'Error', errors: [{ status: 429, message: 'Too Many Requests' }] }],
   ['No data in this time range', [{ refId: 'messages', fields: [] }], {}],
   ['format Table', [{ refId: 'A', fields: [{ name: 'cluster', type: 'string', values: ['prod'] }] }], {}],
   ['must keep the label state', [...runner({}), frameOf('state', { metric: {}, value: [NOW, '1'] }, 15)], {}],

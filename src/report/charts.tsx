@@ -1,9 +1,9 @@
+import { type Mark, Marks } from '../charts/parts/shape';
 import { axesOf } from '../charts/region/axes';
 import { Grid } from '../charts/region/log-grid';
-import { useRegionEntries } from '../charts/region/region-legend';
-import { type Mark, Marks } from '../charts/parts/shape';
 import { marksOfLimit, marksOfSearch } from '../charts/region/marks';
 import { planeOf } from '../charts/region/plane';
+import { useRegionEntries } from '../charts/region/region-legend';
 import { Region } from '../charts/region/region-plot';
 import { stretchesOf } from '../charts/region/stretches';
 import type { Scale } from '../core/limit/scale';

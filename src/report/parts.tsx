@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
-import type { KeyEntry } from '../charts/region/region-legend';
 import { KeyList } from '../charts/parts/legend';
+import type { KeyEntry } from '../charts/region/region-legend';
 
 export type Fact = [label: string, value: string | number | false | null | undefined];
 

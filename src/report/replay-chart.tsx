@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
-import { type KeyEntry, lineSymbol } from '../charts/region/region-legend';
-import { Shape } from '../charts/parts/shape';
 import { usePalette } from '../charts/palette';
+import { Shape } from '../charts/parts/shape';
+import { type KeyEntry, lineSymbol } from '../charts/region/region-legend';
 import type { ReplayOutcome } from '../core/replay/outcome';
 import { formatBytesPerSecond } from '../core/units';
 import { Key } from './parts';

@@ -5,9 +5,18 @@ import { Failure, messageOf } from '../../core/failure';
 /**
  * `offline`: no answer from Grafana. `unreachable`: none from the runner. `wrong-address`: one from something else.
  * `forbidden`: the user's role. `not-found`: the runner has no such thing. `refused`: it says why not.
+ * `rate-limited`: the same request may pass later.
  */
 export type FailureKind =
-  'offline' | 'unreachable' | 'wrong-address' | 'bad-token' | 'forbidden' | 'not-found' | 'refused' | 'failed';
+  | 'offline'
+  | 'unreachable'
+  | 'wrong-address'
+  | 'bad-token'
+  | 'forbidden'
+  | 'not-found'
+  | 'refused'
+  | 'rate-limited'
+  | 'failed';
 
 /** `code` is the runner's own if it gave one, otherwise the kind. The message is fit to show. */
 export class RequestFailure extends Failure {
@@ -37,6 +46,7 @@ const KINDS_OF_CODES = new Map<string, FailureKind>([
   ['bad-token', 'bad-token'],
   ['forbidden', 'forbidden'],
   ['no-user', 'forbidden'],
+  ['too-many-requests', 'rate-limited'],
   ['foreign-host', 'wrong-address'],
   // The runner has every route that the plugin asks for, unless the address has a path too many.
   ['not-found', 'wrong-address'],
@@ -67,6 +77,8 @@ export function explain(error: unknown, timeoutSeconds: number): RequestFailure 
         'wrong-address',
         `Check the runner's address, and that the app is enabled.${reasonOf(error)}`,
       );
+    case 429:
+      return new RequestFailure('rate-limited', `Grafana, or a proxy on the way, limits them.${reasonOf(error)}`);
     case 502:
     case 503:
     case 504:

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { ClusterSummary } from '../../core/watch/status';
-import { POLL_SECONDS, type Polled } from './polling';
+import type { Polled } from './polling';
 import { READ_TIMEOUT_SECONDS } from './request';
 
 export interface Contact {
@@ -11,7 +11,7 @@ export interface Contact {
 }
 
 /** Judged every second by the browser's own clock, so that data ages even when nothing arrives. */
-export function useContact({ answer, failure }: Polled<unknown>, pollSeconds: number | false = POLL_SECONDS): Contact {
+export function useContact({ answer, failure, pollSeconds }: Polled<unknown>): Contact {
   const [nowMs, setNowMs] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNowMs(Date.now()), 1000);

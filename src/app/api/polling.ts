@@ -1,9 +1,17 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, useEffect } from 'react';
 import type { Input, Replies, RouteName } from '../../core/api/routes';
 import { asRequestFailure, type RequestFailure } from './failure';
 import { callRunner } from './request';
 
-export const POLL_SECONDS = 2;
+const POLL_SECONDS = 2;
+const TYPING_PAUSE_MS = 600;
+
+/**
+ * Grafana hides a failed request's headers, and so its Retry-After. This is well over the runner's, which is a second.
+ * It is random, or the same one of a page's questions could come last and be refused every time.
+ */
+const pauseAfterRateLimitMs = () => 4000 + Math.random() * 4000;
 
 export interface Answer<T> {
   value: T;
@@ -17,39 +25,64 @@ export interface Polled<T> {
   answer: Answer<T> | null;
   /** Why the latest poll failed. */
   failure: RequestFailure | null;
+  /** How often it is asked for, which tells when an answer is overdue. */
+  pollSeconds: number | false;
+}
+
+interface Attempt<T> extends Pick<Polled<T>, 'answer' | 'failure'> {
+  /** Until the next one, in place of the usual interval. */
+  pauseMs?: number;
 }
 
 interface Options {
-  /** False asks once. */
+  /** False asks once, unless that is refused by a rate limit. */
   pollSeconds?: number | false;
   enabled?: boolean;
   /** Shows the answer to the former input until the new one is in, as when paging. */
   keepsPrevious?: boolean;
+  /** The question comes from a form, so a changed one is asked only after a pause in the typing. */
+  isTyped?: boolean;
+}
+
+/** Whether `text` is the first one, or has stayed the same for a moment. */
+function useIsSettled(text: string): boolean {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled === text;
 }
 
 /** Repeats `ask` for as long as a component shows its answer. `key` names the question. */
 export function usePolled<T>(key: unknown[], ask: () => Promise<T>, options: Options = {}): Polled<T> {
-  const { pollSeconds = POLL_SECONDS, enabled = true, keepsPrevious = false } = options;
+  const { pollSeconds = POLL_SECONDS, enabled = true, keepsPrevious = false, isTyped = false } = options;
+  const isSettled = useIsSettled(isTyped ? JSON.stringify(key) : '');
   const { data } = useQuery({
     queryKey: key,
     // A failure is kept as data, because the library clears an error on each new attempt and the page would flicker.
-    queryFn: async ({ client, queryKey }): Promise<Polled<T>> => {
+    queryFn: async ({ client, queryKey }): Promise<Attempt<T>> => {
       const askedAtMs = Date.now();
       try {
         return { answer: { value: await ask(), askedAtMs }, failure: null };
       } catch (error) {
-        return { answer: client.getQueryData<Polled<T>>(queryKey)?.answer ?? null, failure: asRequestFailure(error) };
+        const failure = asRequestFailure(error);
+        return {
+          answer: client.getQueryData<Attempt<T>>(queryKey)?.answer ?? null,
+          failure,
+          pauseMs: failure.kind === 'rate-limited' ? pauseAfterRateLimitMs() : undefined,
+        };
       }
     },
-    enabled,
-    refetchInterval: pollSeconds && pollSeconds * 1000,
+    enabled: enabled && isSettled,
+    refetchInterval: ({ state }) => state.data?.pauseMs ?? (pollSeconds && pollSeconds * 1000),
     refetchOnWindowFocus: pollSeconds !== false,
     placeholderData: keepsPrevious ? keepPreviousData : undefined,
     // A browser that believes itself offline may still reach Grafana.
     networkMode: 'always',
     gcTime: 0,
   });
-  return data ?? { answer: null, failure: null };
+  return { answer: data?.answer ?? null, failure: data?.failure ?? null, pollSeconds };
 }
 
 /** `useRunner('cluster', { cluster })` polls that route. */

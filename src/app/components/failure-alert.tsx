@@ -13,6 +13,7 @@ export const FAILURE_TITLES: Record<FailureKind, string> = {
   forbidden: 'You are not allowed to do this',
   'not-found': 'Not found',
   refused: 'The runner refused',
+  'rate-limited': 'Too many requests',
   failed: 'The runner failed',
 };
 
@@ -31,7 +32,7 @@ export function FailureAlert({ failure: { kind, message }, title, children }: Pr
     <Alert severity="error" title={title ?? FAILURE_TITLES[kind]} bottomSpacing={0} style={{ flexGrow: 0 }}>
       <Stack direction="column" gap={0.5}>
         <div style={{ overflowWrap: 'anywhere' }}>
-          {title && (isAboutSettings || kind === 'offline') && `${FAILURE_TITLES[kind]}. `}
+          {title && (isAboutSettings || kind === 'offline' || kind === 'rate-limited') && `${FAILURE_TITLES[kind]}. `}
           {message}{' '}
           {isAboutSettings &&
             (userIs('Admin') ? (

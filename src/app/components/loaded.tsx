@@ -7,8 +7,6 @@ import { FailureAlert } from './failure-alert';
 
 interface Props<T> {
   polled: Polled<T>;
-  /** As given to the poll, if not the default. */
-  pollSeconds?: number | false;
   /** What to show for this value if it is empty, such as `<Empty>`; otherwise false. */
   empty?: (value: T) => ReactNode;
   /** Shown if the runner has no such cluster or run. */
@@ -18,9 +16,9 @@ interface Props<T> {
 }
 
 /** The states that every screen has: loading, empty, stale, unreachable and forbidden. */
-export function Loaded<T>({ polled, pollSeconds, empty, notFound, children }: Props<T>) {
+export function Loaded<T>({ polled, empty, notFound, children }: Props<T>) {
   const { answer, failure } = polled;
-  const contact = useContact(polled, pollSeconds);
+  const contact = useContact(polled);
   if (failure?.kind === 'not-found' && notFound) {
     return notFound;
   }

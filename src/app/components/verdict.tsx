@@ -2,26 +2,25 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Text, useStyles2 } from '@grafana/ui';
 import type { ReactNode } from 'react';
+import type { Look } from '../../charts/looks';
 import { formatSeconds } from '../../core/units';
 import { useContact } from '../api/freshness';
 import type { Polled } from '../api/polling';
 import { FAILURE_TITLES } from './failure-alert';
 import { LookLabel } from './look-label';
-import type { Look } from '../../charts/looks';
 
 export const NOT_ENOUGH_DATA: Look = { word: 'Not enough data', icon: 'question-circle', tone: 'neutral' };
 
 interface AnsweredProps<T> {
   polled: Polled<T>;
-  pollSeconds: number;
   /** Without `isCurrent` the value is old, and must lose its color. */
   children: (value: T, isCurrent: boolean) => ReactNode;
 }
 
 /** What `Loaded` is to a page, for one of its sections: it fails quietly, since the page has its own alert. */
-export function Answered<T>({ polled, pollSeconds, children }: AnsweredProps<T>) {
+export function Answered<T>({ polled, children }: AnsweredProps<T>) {
   const { answer, failure } = polled;
-  const { inTouch, silenceSeconds } = useContact(polled, pollSeconds);
+  const { inTouch, silenceSeconds } = useContact(polled);
   const isShown = answer && failure?.kind !== 'forbidden';
   const cause = failure?.kind === 'forbidden' ? 'You may not see this' : failure && FAILURE_TITLES[failure.kind];
   const trouble = failure ? `${cause}. ${failure.message}` : '';

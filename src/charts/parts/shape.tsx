@@ -1,7 +1,7 @@
 import type { Bound } from '../../core/limit/limit';
 import type { Verdict } from '../../core/trial/trial';
-import type { Spot } from '../region/axes';
 import { usePalette } from '../palette';
+import type { Spot } from '../region/axes';
 import type { Plane } from '../region/plane';
 
 export type MarkKind =

@@ -2,10 +2,10 @@ import { useTheme2 } from '@grafana/ui';
 import type { Limit } from '../../core/limit/limit';
 import { utilizationOf } from '../../core/limit/utilization';
 import { clamp, maxBy } from '../../core/statistics';
-import { spotOf, type Spot } from './axes';
-import { Shape } from '../parts/shape';
-import { describeSpot } from './marks';
 import { usePalette } from '../palette';
+import { Shape } from '../parts/shape';
+import { spotOf, type Spot } from './axes';
+import { describeSpot } from './marks';
 import type { Plane } from './plane';
 
 export interface BrokerTraffic {

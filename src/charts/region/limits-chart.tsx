@@ -1,16 +1,16 @@
 import { useTheme2 } from '@grafana/ui';
 import type { NamedLimit } from '../../core/compare/compare';
 import { type Scale, scaledRate } from '../../core/limit/scale';
+import { usePalette } from '../palette';
+import { Key } from '../parts/key';
+import { useSize } from '../parts/sized';
 import { axesOf, joinAxes, rangeAround } from './axes';
 import { Grid } from './log-grid';
-import { Key } from '../parts/key';
-import { type KeyEntry, lineSymbol } from './region-legend';
 import { marksOfLimit } from './marks';
-import { usePalette } from '../palette';
 import { planeOf } from './plane';
+import { type KeyEntry, lineSymbol } from './region-legend';
 import { SOFT_DASHES } from './region-plot';
 import { stretchesOf } from './stretches';
-import { useSize } from '../parts/sized';
 
 const SCALE: Scale = { unit: 'bytes', brokerCount: null };
 

@@ -2,8 +2,8 @@ import type { Point } from '../../core/limit/limit';
 import { PER_BROKER, scaledRate } from '../../core/limit/scale';
 import type { RunWithTrials } from '../../core/run';
 import { formatBytes, formatBytesPerSecond, formatCount } from '../../core/units';
-import { spotOf, type Spot } from './axes';
 import type { Mark, MarkKind } from '../parts/shape';
+import { spotOf, type Spot } from './axes';
 
 export function describeSpot(spot: Spot, scale = PER_BROKER): string {
   const [rate, size] = [scaledRate(spot, scale), formatBytes(spot.bytesPerMessage)];

@@ -1,15 +1,15 @@
 import { useId } from 'react';
 import type { Limit } from '../../core/limit/limit';
 import type { Scale } from '../../core/limit/scale';
-import { axesOf } from './axes';
-import { Grid } from './log-grid';
 import { Legend } from '../parts/old-legend';
 import { type Mark, Marks } from '../parts/shape';
+import { useSize } from '../parts/sized';
+import { axesOf } from './axes';
+import { Grid } from './log-grid';
 import { marksOfLimit } from './marks';
 import { planeOf } from './plane';
 import { Region } from './region-plot';
 import { stretchesOf } from './stretches';
-import { useSize } from '../parts/sized';
 
 const SCALE: Scale = { unit: 'bytes', brokerCount: null };
 

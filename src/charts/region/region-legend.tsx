@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatPercent } from '../../core/units';
-import { Shape, type MarkKind } from '../parts/shape';
 import { usePalette } from '../palette';
+import { Shape, type MarkKind } from '../parts/shape';
 import { REGION_OPACITY, SOFT_DASHES } from './region-plot';
 import type { Stretch } from './stretches';
 

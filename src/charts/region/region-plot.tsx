@@ -1,5 +1,5 @@
-import type { Spot } from './axes';
 import { usePalette } from '../palette';
+import type { Spot } from './axes';
 import type { Plane } from './plane';
 import type { Stretch } from './stretches';
 

@@ -1,5 +1,5 @@
-import { render, screen } from '@testing-library/react';
 import fc from 'fast-check';
+import { render, screen } from '@testing-library/react';
 import { readChart } from '../../../tests/support/chart-reading';
 import { LIMIT, point, sample, searchWith } from '../../../tests/support/cluster-status';
 import { utilizationOf } from '../../core/limit/utilization';

@@ -6,20 +6,20 @@ import type { Limit } from '../../core/limit/limit';
 import { oneBrokerRatio, type Scale } from '../../core/limit/scale';
 import type { RunWithTrials } from '../../core/run';
 import type { TrafficSample } from '../../core/watch/status';
-import { axesOf, spotOf } from './axes';
-import { BrokerDots, brokerDotsOf, type BrokerTraffic } from './broker-dots';
-import { Dot, isBelowAxis } from './traffic-dot';
-import { Grid } from './log-grid';
+import { usePalette } from '../palette';
 import { Legend } from '../parts/old-legend';
 import { Marks, type MarkKind } from '../parts/shape';
+import { useSize } from '../parts/sized';
+import { axesOf, spotOf } from './axes';
+import { BrokerDots, brokerDotsOf, type BrokerTraffic } from './broker-dots';
+import { Grid } from './log-grid';
 import { describeSpot, marksOfLimit, marksOfSearch } from './marks';
-import { usePalette } from '../palette';
 import { planeOf } from './plane';
 import { Region } from './region-plot';
 import { stretchesOf } from './stretches';
+import { Dot, isBelowAxis } from './traffic-dot';
 import { Trail, type TrailSample } from './trail';
 import { useAxes } from './use-axes';
-import { useSize } from '../parts/sized';
 
 /** A broker with less of the boundary than this is nearly idle, and its message size is not worth wider axes. */
 const IDLE_SHARE = 0.05;

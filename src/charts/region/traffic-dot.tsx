@@ -1,7 +1,7 @@
 import { scaledRate } from '../../core/limit/scale';
-import type { Spot } from './axes';
-import { Shape } from '../parts/shape';
 import { usePalette } from '../palette';
+import { Shape } from '../parts/shape';
+import type { Spot } from './axes';
 import type { Plane } from './plane';
 
 export function isBelowAxis(spot: Spot, { axes, scale }: Plane): boolean {

@@ -3,11 +3,11 @@ import { scaleLinear } from 'd3-scale';
 import { useId } from 'react';
 import type { Forecast } from '../../core/forecast/forecast';
 import { formatPercent } from '../../core/units';
-import { Key } from '../parts/key';
-import { type KeyEntry, lineSymbol } from '../region/region-legend';
 import { usePalette } from '../palette';
-import { timeTicks } from './time-ticks';
+import { Key } from '../parts/key';
 import { useSize } from '../parts/sized';
+import { type KeyEntry, lineSymbol } from '../region/region-legend';
+import { timeTicks } from './time-ticks';
 
 const MARGIN = { left: 42, right: 12, top: 8, bottom: 22 };
 const BAND_OPACITY = 0.2;

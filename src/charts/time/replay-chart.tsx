@@ -1,10 +1,10 @@
 import { useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
-import { usePalette } from '../palette';
-import { useSize } from '../parts/sized';
 import { type Curve, secondsOf, timeOf } from '../../core/replay/curve';
 import type { ReplayedStep } from '../../core/replay/outcome';
 import { formatBytesPerSecond } from '../../core/units';
+import { usePalette } from '../palette';
+import { useSize } from '../parts/sized';
 
 const HEIGHT = 260;
 const MARGIN = { left: 70, right: 8, top: 18, bottom: 22 };

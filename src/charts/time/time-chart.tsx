@@ -5,9 +5,9 @@ import { scaleLinear } from 'd3-scale';
 import { useId, useMemo } from 'react';
 import { formatPercent } from '../../core/units';
 import { usePalette } from '../palette';
+import { useSize } from '../parts/sized';
 import { pathsOf, runsOf } from './gaps';
 import { timeTicks } from './time-ticks';
-import { useSize } from '../parts/sized';
 import { useTimeCursor } from './use-time-cursor';
 
 const MARGIN = { left: 42, right: 8, top: 8, bottom: 22 };

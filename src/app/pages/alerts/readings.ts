@@ -1,7 +1,7 @@
+import type { Look } from '../../../charts/looks';
 import { closestReading } from '../../../core/api/closest-reading';
 import type { AlertReading, AlertRule } from '../../../core/api/replies';
 import { formatCount, formatPercent, formatSeconds } from '../../../core/units';
-import type { Look } from '../../../charts/looks';
 
 export const isMet = ({ holds, isSilenced }: AlertReading) => holds === true && !isSilenced;
 

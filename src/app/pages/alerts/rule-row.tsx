@@ -4,9 +4,9 @@ import { IconButton, Text, useStyles2 } from '@grafana/ui';
 import { useState } from 'react';
 import type { AlertReading, AlertRule } from '../../../core/api/replies';
 import { formatSeconds } from '../../../core/units';
-import { AppLink } from '../../navigation/app-link';
 import { DataTable, type DataColumn } from '../../components/data-table';
 import { LookLabel } from '../../components/look-label';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 import { describeThreshold, formatFigure, lookOf, summarize } from './readings';
 

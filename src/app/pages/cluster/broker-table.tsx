@@ -1,5 +1,6 @@
 import { Button, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
+import { STATE_LOOKS, type Look } from '../../../charts/looks';
 import type { ClusterDetail } from '../../../core/api/replies';
 import { formatRatio } from '../../../core/limit/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/units';
@@ -10,7 +11,6 @@ import { DataTable, known, type DataColumn } from '../../components/data-table';
 import { LookLabel, NotLiveBadge } from '../../components/look-label';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
-import { STATE_LOOKS, type Look } from '../../../charts/looks';
 import { toneOfRatio } from './tones';
 
 const SHOWN_AT_FIRST = 12;

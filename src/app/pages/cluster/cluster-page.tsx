@@ -5,10 +5,10 @@ import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
-import { resolveTime, TimePicker, useTimeChoice } from './history/time-picker';
 import { goTo, links } from '../../navigation/links';
 import { useQueryParams } from '../../navigation/use-query-params';
 import { ClusterView } from './cluster-view';
+import { resolveTime, TimePicker, useTimeChoice } from './history/time-picker';
 import { useHistory } from './history/use-history';
 
 /** Another cluster opens with the same time range and scales, so that two can be compared. */

@@ -4,20 +4,20 @@ import { useStyles2 } from '@grafana/ui';
 import type { ClusterDetail } from '../../../core/api/replies';
 import type { Freshness } from '../../api/freshness';
 import type { Polled } from '../../api/polling';
-import type { TimeChoice } from './history/time-picker';
+import { DriftSection } from './answers/drift-section';
 import { ForecastSection } from './answers/forecast-section';
 import { LossSection } from './answers/loss-section';
 import { objectionToAnyOne, useLoss } from './answers/use-loss';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
-import { DriftSection } from './answers/drift-section';
 import { Headline } from './headline';
 import { HistoryCharts } from './history/history-charts';
+import type { TimeChoice } from './history/time-picker';
+import type { RangedHistory } from './history/use-history';
 import { LimitSection } from './limit-section';
 import { RemarksSection } from './remarks-section';
 import { RunSection } from './run-section';
 import { TopicsSection } from './topics-section';
-import type { RangedHistory } from './history/use-history';
 
 interface Props {
   cluster: ClusterDetail;

@@ -4,11 +4,11 @@ import type { ClusterDetail } from '../../../core/api/replies';
 import { awaitsAcceptance } from '../../../core/limit/utilization';
 import { counted } from '../../../core/units';
 import type { Workload } from '../../../core/workload';
-import { AppLink } from '../../navigation/app-link';
 import { Facts } from '../../components/facts';
-import { factsOfLimit, LimitNotes } from '../../shared/limits/limit-figures';
 import { Section } from '../../components/section';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
+import { factsOfLimit, LimitNotes } from '../../shared/limits/limit-figures';
 
 const dateOf = (iso: string | undefined) => iso && dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });
 

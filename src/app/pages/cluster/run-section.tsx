@@ -1,12 +1,12 @@
 import { Badge, Text } from '@grafana/ui';
 import type { RunWithTrials } from '../../../core/run';
 import type { Trial, Verdict } from '../../../core/trial/trial';
-import { AppLink } from '../../navigation/app-link';
 import { Facts } from '../../components/facts';
-import { factOfPoint } from '../../shared/limits/limit-figures';
 import { NotLiveBadge } from '../../components/look-label';
 import { Section } from '../../components/section';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
+import { factOfPoint } from '../../shared/limits/limit-figures';
 import { nameOfRun } from '../../shared/runs/words';
 
 const VERDICTS: Verdict[] = ['safe', 'congested', 'inconclusive'];

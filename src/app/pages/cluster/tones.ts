@@ -1,6 +1,6 @@
+import type { Look } from '../../../charts/looks';
 import type { ClusterDetail } from '../../../core/api/replies';
 import type { Ratio } from '../../../core/limit/ratio';
-import type { Look } from '../../../charts/looks';
 
 /** Where a ratio stands against the cluster's thresholds. */
 export function toneOfRatio({ value }: Ratio, { thresholds, headroomRatio }: ClusterDetail): Look['tone'] {

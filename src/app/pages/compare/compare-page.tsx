@@ -30,11 +30,7 @@ function Compared({ chosen }: { chosen: string[] }) {
   // A stored limit's figures never change.
   const polled = useRunner('comparison', { limits: chosen.join(',') }, { pollSeconds: false });
   return (
-    <Loaded
-      polled={polled}
-      pollSeconds={false}
-      notFound={<Text color="secondary">{polled.failure?.message ?? ''}</Text>}
-    >
+    <Loaded polled={polled} notFound={<Text color="secondary">{polled.failure?.message ?? ''}</Text>}>
       {(comparison) => <ComparisonView comparison={comparison} />}
     </Loaded>
   );
@@ -51,7 +47,7 @@ export function ComparePage() {
   );
   return (
     <Page title="Compare limits" subTitle="Whether a change moved the limit by more than two searches differ.">
-      <Loaded polled={polled} pollSeconds={POLL_SECONDS} empty={({ total }) => total < 2 && tooFew}>
+      <Loaded polled={polled} empty={({ total }) => total < 2 && tooFew}>
         {({ items }) => {
           const chosen = complete(asked, items);
           return (

@@ -1,12 +1,12 @@
 import { Stack, Text } from '@grafana/ui';
+import type { Look } from '../../../charts/looks';
 import { LimitsChart } from '../../../charts/region/limits-chart';
 import { type Cell, type ComparedPart, type Comparison, formatChange, formatSpan } from '../../../core/compare/compare';
 import type { Difference } from '../../../core/compare/differences';
-import { Assumptions, Verdict } from '../../components/verdict';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { LookLabel } from '../../components/look-label';
 import { Section } from '../../components/section';
-import type { Look } from '../../../charts/looks';
+import { Assumptions, Verdict } from '../../components/verdict';
 
 const LOOKS: Record<Comparison['findings'][number]['change'], Look> = {
   higher: { word: 'Higher', icon: 'arrow-up', tone: 'success' },

@@ -1,16 +1,16 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { NOT_LIVE, STATE_LOOKS } from '../../../charts/looks';
 import type { Findings } from '../../../core/api/replies';
 import { freshnessOf, type Contact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
-import { AppLink } from '../../navigation/app-link';
 import { DataTable, type DataColumn } from '../../components/data-table';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
 import { LookLabel } from '../../components/look-label';
 import { Section } from '../../components/section';
-import { NOT_LIVE, STATE_LOOKS } from '../../../charts/looks';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 
 type Row = Findings['clusters'][number];

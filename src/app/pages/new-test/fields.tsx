@@ -3,8 +3,8 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Checkbox, Combobox, Field, Input, RadioButtonGroup, TextArea, useStyles2 } from '@grafana/ui';
 import { type ReactNode, useId, useMemo } from 'react';
 import { useController } from 'react-hook-form';
-import type { Draft, SwitchName, TextName } from './draft';
 import { LABELS } from '../../shared/orders/labels';
+import type { Draft, SwitchName, TextName } from './draft';
 
 /** Fields side by side, as many as fit. */
 export function FieldGrid({ children }: { children: ReactNode }) {

@@ -1,15 +1,15 @@
-import { useQueryClient } from '@tanstack/react-query';
 import { Button, Text } from '@grafana/ui';
+import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useRef } from 'react';
 import type { RunOrder } from '../../../core/api/run-order';
 import type { RequestFailure } from '../../api/failure';
+import { usePolled } from '../../api/polling';
 import { callRunner } from '../../api/request';
 import { useAction } from '../../api/use-action';
 import { goTo, links } from '../../navigation/links';
 import { ConfirmForm } from '../../shared/orders/confirm-form';
-import { PlanFacts } from './plan-facts';
 import { Refusal } from '../../shared/orders/refusal';
-import { usePlan } from './use-plan';
+import { PlanFacts } from './plan-facts';
 
 /** Not randomUUID, which a Grafana on plain HTTP lacks. */
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -36,7 +36,11 @@ export function Launch({ cluster, order, obstacle }: Props) {
     return callRunner('startRun', { cluster, request, confirm: cluster, idempotencyKey });
   });
   const isStarting = start.isPending || start.result !== null;
-  const { answer, failure } = usePlan(cluster, order, !obstacle && !isStarting);
+  const { answer, failure } = usePolled(
+    ['planRun', cluster, order],
+    () => callRunner('planRun', { cluster, request: order! }),
+    { pollSeconds: false, isTyped: true, enabled: order !== null && !obstacle && !isStarting },
+  );
   const plan = failure ? null : answer?.value;
 
   if (!order || (obstacle && !isStarting)) {
@@ -55,7 +59,12 @@ export function Launch({ cluster, order, obstacle }: Props) {
   return (
     <>
       {plan && <PlanFacts plan={plan} />}
-      {failure && <Refusal title="This test cannot run" failure={failure} />}
+      {failure && (
+        <Refusal
+          title={failure.kind === 'rate-limited' ? 'There is no plan yet' : 'This test cannot run'}
+          failure={failure}
+        />
+      )}
       {!plan && !failure && (
         <div role="status">
           <Text color="secondary">Asking the cluster how much time and disk this needs…</Text>

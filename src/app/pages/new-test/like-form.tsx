@@ -1,8 +1,8 @@
 import { Alert, Text } from '@grafana/ui';
 import { runOrderSchema } from '../../../core/api/run-order';
 import { useRunner } from '../../api/polling';
-import { Assumptions } from '../../components/verdict';
 import { Loaded } from '../../components/loaded';
+import { Assumptions } from '../../components/verdict';
 import { TestForm } from './test-form';
 
 /** The form, filled in from another cluster's traffic. That is read once, so that it cannot change under the user. */

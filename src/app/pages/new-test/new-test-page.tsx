@@ -1,8 +1,8 @@
 import { useRunner } from '../../api/polling';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
-import { NoSuchRun } from '../../shared/runs/no-such-run';
 import { useQueryParams } from '../../navigation/use-query-params';
+import { NoSuchRun } from '../../shared/runs/no-such-run';
 import { LikeForm } from './like-form';
 import { TestForm } from './test-form';
 

@@ -3,10 +3,10 @@ import type { ProfileName } from '../../../core/limit/limit';
 import type { RunRequest, StrategyName } from '../../../core/run';
 import type { LauncherName } from '../../../core/workers';
 import { COMPRESSIONS, MAX_CONSUMER_GROUPS } from '../../../core/workload';
+import { FACTORS, LABELS } from '../../shared/orders/labels';
 import type { Draft } from './draft';
 import { ChoiceField, FieldGrid, SelectField, SwitchField, TextField } from './fields';
 import { Fold } from './fold';
-import { FACTORS, LABELS } from '../../shared/orders/labels';
 import { type ReplayChoices, ReplayFields } from './replay-fields';
 
 type Choices<Name extends string> = Record<Name, { label: string; meaning: string }>;

@@ -3,11 +3,11 @@ import type { Plan } from '../../../core/api/replies';
 import { describeReplay } from '../../../core/replay/outcome';
 import { describeRate } from '../../../core/run-plan';
 import { describeStudy } from '../../../core/study';
-import { formatBytes, formatSeconds } from '../../../core/units';
+import { formatBytes, formatSeconds, counted } from '../../../core/units';
 import { describeCrew } from '../../../core/workers';
 import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
-import { counted, describeSizes } from '../../shared/runs/words';
+import { describeSizes } from '../../shared/runs/words';
 
 function Figure({ label, value, remark }: { label: string; value: string; remark: string }) {
   return (

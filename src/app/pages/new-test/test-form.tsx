@@ -5,17 +5,17 @@ import { type ReactNode, useState } from 'react';
 import { FormProvider, type Resolver, useForm, useWatch } from 'react-hook-form';
 import type { Clusters } from '../../../core/api/replies';
 import type { RunOrder } from '../../../core/api/run-order';
-import { AppLink } from '../../navigation/app-link';
 import { ClusterPicker } from '../../components/cluster-picker';
 import { roleRefusal } from '../../components/role-button';
 import { Section } from '../../components/section';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 import { setQueryParams } from '../../navigation/use-query-params';
-import { type Draft, draftOf, type Mistakes, readDraft } from './draft';
 import { type FieldName, LABELS } from '../../shared/orders/labels';
+import { Reason } from '../../shared/orders/refusal';
+import { type Draft, draftOf, type Mistakes, readDraft } from './draft';
 import { Launch } from './launch';
 import { OrderFields } from './order-fields';
-import { Reason } from '../../shared/orders/refusal';
 import { useCurve } from './use-curve';
 
 const listOf = (mistakes: Mistakes) =>

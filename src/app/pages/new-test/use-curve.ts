@@ -1,10 +1,9 @@
-import { messageOf } from '../../../core/failure';
 import { curveOfCsv, MAX_CSV_BYTES } from '../../../core/replay/csv';
 import { type Curve, curveOfHistory, MOST_STEPS } from '../../../core/replay/curve';
 import { parseBrokerCount, parseMoment } from '../../../core/typed-order';
 import { usePolled } from '../../api/polling';
-import { callRunner } from '../../api/request';
 import { readText } from '../../api/read-text';
+import { callRunner } from '../../api/request';
 import type { Draft } from './draft';
 
 /** The traffic to replay, or why there is none yet. */
@@ -28,10 +27,10 @@ async function readCurve({ source, sourceCluster, start, end, csvBrokers }: Draf
 /** `earlier` is the curve of a run that is run again. A period such as "now-1h" is read once, and then stays. */
 export function useCurve(draft: Draft, file: File | undefined, earlier: Curve | undefined): CurveReading {
   const { kind, source, sourceCluster, start, end, csvBrokers } = draft;
-  const { answer } = usePolled(
+  const { answer, failure } = usePolled(
     ['curve', source, sourceCluster, start, end, csvBrokers, file?.name, file?.lastModified],
-    () => readCurve(draft, file).catch(messageOf),
-    { pollSeconds: false, enabled: kind === 'replay' && source !== 'earlier' },
+    () => readCurve(draft, file),
+    { pollSeconds: false, isTyped: true, enabled: kind === 'replay' && source !== 'earlier' },
   );
-  return (source === 'earlier' ? earlier : answer?.value) ?? 'It is being read…';
+  return (source === 'earlier' ? earlier : (failure?.message ?? answer?.value)) ?? 'It is being read…';
 }

@@ -2,8 +2,8 @@ import { Field, Input, RadioButtonGroup, Stack } from '@grafana/ui';
 import { useId, useState } from 'react';
 import { ClusterPicker } from '../../components/cluster-picker';
 import { Section } from '../../components/section';
-import { FieldGrid } from '../new-test/fields';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+import { FieldGrid } from '../new-test/fields';
 import { basisIn, fieldsFor, type PlanField } from './fields';
 
 const BASES = [

@@ -29,7 +29,7 @@ function Planner({ fleet, inTouch }: { fleet: Clusters; inTouch: boolean }) {
     .sort((a, b) => Number(!b.remark) - Number(!a.remark) || a.name.localeCompare(b.name));
   const cluster = query.get('cluster') || clusters[0]?.name;
   const { order, mistakes } = readPlan(query);
-  const options = { pollSeconds: POLL_SECONDS, enabled: order !== null && cluster !== undefined };
+  const options = { pollSeconds: POLL_SECONDS, isTyped: true, enabled: order !== null && cluster !== undefined };
   const polled = useRunner('sizing', { cluster: cluster ?? '', ...order }, options);
   // The page says so itself when the runner is lost.
   const shown = inTouch || !polled.answer ? polled : { ...polled, failure: null };
@@ -37,7 +37,7 @@ function Planner({ fleet, inTouch }: { fleet: Clusters; inTouch: boolean }) {
     <div className={styles}>
       <PlanForm {...{ clusters, cluster, mistakes }} />
       {order ? (
-        <Loaded polled={shown} pollSeconds={POLL_SECONDS} notFound={<Waiting>The runner has no such cluster.</Waiting>}>
+        <Loaded polled={shown} notFound={<Waiting>The runner has no such cluster.</Waiting>}>
           {(reply, contact) => (
             <Stack direction="column" gap={2}>
               <PlanResult reply={reply} inTouch={inTouch && contact.inTouch} />
@@ -56,9 +56,7 @@ export function PlanPage() {
   const fleet = useRunner('clusters', {}, { pollSeconds: POLL_SECONDS });
   return (
     <Page subTitle="How many brokers some traffic needs, by a cluster's limit.">
-      <Loaded polled={fleet} pollSeconds={POLL_SECONDS}>
-        {(value, { inTouch }) => <Planner fleet={value} inTouch={inTouch} />}
-      </Loaded>
+      <Loaded polled={fleet}>{(value, { inTouch }) => <Planner fleet={value} inTouch={inTouch} />}</Loaded>
     </Page>
   );
 }

@@ -1,6 +1,6 @@
 import { Stack, Text } from '@grafana/ui';
-import { spotOf } from '../../../charts/region/axes';
 import type { Mark } from '../../../charts/parts/shape';
+import { spotOf } from '../../../charts/region/axes';
 import { describeSpot } from '../../../charts/region/marks';
 import { PlaceChart } from '../../../charts/region/place-chart';
 import type { SizingReply } from '../../../core/api/answer-replies';
@@ -10,11 +10,11 @@ import { scaleTraffic } from '../../../core/peaks/peak';
 import type { SizingRule } from '../../../core/sizing/count';
 import type { Sizing } from '../../../core/sizing/sizing';
 import { counted, formatBytesPerSecond } from '../../../core/units';
-import { AppLink } from '../../navigation/app-link';
-import { Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../components/verdict';
 import { Facts } from '../../components/facts';
 import { NotLiveBadge } from '../../components/look-label';
 import { Section } from '../../components/section';
+import { Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../components/verdict';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 
 const RULE_LABELS: Record<SizingRule, string> = {

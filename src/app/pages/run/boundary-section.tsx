@@ -1,3 +1,4 @@
+import { Text } from '@grafana/ui';
 import { SafeRegionChart } from '../../../charts/region/safe-region-chart';
 import type { RunDetail } from '../../../core/api/replies';
 import { thresholdsSchema } from '../../../core/congestion';
@@ -9,13 +10,17 @@ import { Section } from '../../components/section';
 const USUAL_HEADROOM_RATIO = headroomRatio(thresholdsSchema.parse({}));
 
 export function BoundarySection({ run }: { run: RunDetail }) {
-  const clusters = useRunner('clusters', {}, { pollSeconds: false }).answer?.value.clusters;
+  const { answer, failure } = useRunner('clusters', {}, { pollSeconds: 60 });
+  const ownRatio = answer?.value.clusters.find(({ name }) => name === run.cluster)?.headroomRatio;
   const limit = run.limit?.limit ?? null;
   return (
     <Section title="Boundary">
+      {limit && failure && !answer && (
+        <Text color="warning">{`The headroom line is the default one, since the cluster's own is not known. ${failure.message}`}</Text>
+      )}
       <SafeRegionChart
         limit={limit}
-        headroomRatio={clusters?.find(({ name }) => name === run.cluster)?.headroomRatio ?? USUAL_HEADROOM_RATIO}
+        headroomRatio={ownRatio ?? USUAL_HEADROOM_RATIO}
         // A limit draws the same points itself.
         search={limit ? { ...run, points: [] } : run}
         traffic={null}

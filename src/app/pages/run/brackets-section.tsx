@@ -1,13 +1,13 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { BracketChart } from '../../../charts/bracket-chart';
 import { type MarkKind, Shape } from '../../../charts/parts/shape';
 import type { RunBracket, RunDetail } from '../../../core/api/replies';
 import { bracketSteps, bracketWidthRatio } from '../../../core/search/bracket-steps';
 import { belongsTo } from '../../../core/search/goal';
 import { formatPercent } from '../../../core/units';
 import { Section } from '../../components/section';
-import { BracketChart } from '../../../charts/bracket-chart';
 import { VERDICT_LOOKS } from '../../shared/runs/looks';
 import { formatRate, nameOfAim } from '../../shared/runs/words';
 

@@ -1,10 +1,10 @@
 import { Text } from '@grafana/ui';
+import { ReplayChart } from '../../../charts/time/replay-chart';
 import type { ReplayOutcome } from '../../../core/replay/outcome';
 import { scaleOf } from '../../../core/replay/plan';
 import type { ReplayRequest } from '../../../core/run';
-import { Assumptions } from '../../components/verdict';
 import { Section } from '../../components/section';
-import { ReplayChart } from '../../../charts/time/replay-chart';
+import { Assumptions } from '../../components/verdict';
 
 interface Props {
   request: ReplayRequest;

@@ -1,12 +1,12 @@
 import { Button, Modal, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import type { RunDetail } from '../../../core/api/replies';
+import { counted } from '../../../core/units';
 import { callRunner } from '../../api/request';
 import { useAction } from '../../api/use-action';
 import { RoleButton } from '../../components/role-button';
 import { ConfirmForm } from '../../shared/orders/confirm-form';
 import { Refusal } from '../../shared/orders/refusal';
-import { counted } from '../../shared/runs/words';
 
 function ResumeDialog({ run: { id, cluster, trialCount }, onClose }: { run: RunDetail; onClose(): void }) {
   const resume = useAction(() => callRunner('resumeRun', { id, confirm: cluster }));

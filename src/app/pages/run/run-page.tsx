@@ -7,12 +7,12 @@ import { Loaded } from '../../components/loaded';
 import { BannerSlot, Page } from '../../components/page';
 import { RoleButton } from '../../components/role-button';
 import { goTo, links } from '../../navigation/links';
-import { RunningBanner } from '../../shared/runs/running-banner';
-import { DownloadMenu } from './download-menu';
 import { NoSuchRun } from '../../shared/runs/no-such-run';
+import { RunningBanner } from '../../shared/runs/running-banner';
+import { nameOfRun } from '../../shared/runs/words';
+import { DownloadMenu } from './download-menu';
 import { ResumeButton } from './resume-button';
 import { RunView } from './run-view';
-import { nameOfRun } from '../../shared/runs/words';
 
 function Afterwards({ run }: { run: RunDetail }) {
   return (

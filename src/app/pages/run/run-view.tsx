@@ -3,21 +3,22 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, useStyles2 } from '@grafana/ui';
 import type { RunDetail } from '../../../core/api/replies';
 import { sizesOf } from '../../../core/run';
+import { counted } from '../../../core/units';
 import { describeCrew } from '../../../core/workers';
 import { describeWorkload } from '../../../core/workload';
-import { AppLink } from '../../navigation/app-link';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
-import { describeEvent } from '../../shared/runs/describe-event';
 import { LimitCard } from '../../shared/limits/limit-card';
+import { describeEvent } from '../../shared/runs/describe-event';
+import { describeOrder, describeSizes, formatTime } from '../../shared/runs/words';
 import { BoundarySection } from './boundary-section';
 import { BracketsSection } from './brackets-section';
 import { ReplaySection } from './replay-section';
 import { StatusSection } from './status-section';
 import { StudySection } from './study-section';
 import { TrialsSection } from './trials-section';
-import { counted, describeOrder, describeSizes, formatTime } from '../../shared/runs/words';
 import { WorkersSection } from './workers-section';
 
 function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {

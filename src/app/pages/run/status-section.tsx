@@ -1,13 +1,13 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
-import type { RunDetail } from '../../../core/api/replies';
-import { formatPercent } from '../../../core/units';
-import { Meter } from '../../components/meter';
 import { colorOf, type Look } from '../../../charts/looks';
+import type { RunDetail } from '../../../core/api/replies';
+import { formatPercent, counted } from '../../../core/units';
+import { Meter } from '../../components/meter';
 import { inPageWords } from '../../shared/orders/labels';
 import { lookOfRun, VERDICT_LOOKS } from '../../shared/runs/looks';
-import { counted, describeDuration, describeTimeLeft, formatRate, formatTime } from '../../shared/runs/words';
+import { describeDuration, describeTimeLeft, formatRate, formatTime } from '../../shared/runs/words';
 
 function outcomeOf({ request, limit, trials, replay }: RunDetail): string {
   if (replay) {

@@ -1,11 +1,11 @@
 import { Stack, Text } from '@grafana/ui';
 import type { StudyPoint, StudyResult, StudyRow } from '../../../core/study';
 import { formatBytes, formatBytesPerSecond } from '../../../core/units';
-import { AppLink } from '../../navigation/app-link';
-import { Assumptions } from '../../components/verdict';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
+import { Assumptions } from '../../components/verdict';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 
 function Bar({ point, highest }: { point: StudyPoint; highest: number }) {

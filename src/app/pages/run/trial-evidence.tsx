@@ -1,10 +1,17 @@
 import { Stack, Text } from '@grafana/ui';
 import type { Traffic } from '../../../core/limit/limit';
 import type { Trial } from '../../../core/trial/trial';
-import { formatBytes, formatBytesPerSecond, formatCount, formatPercent, formatSeconds } from '../../../core/units';
+import {
+  formatBytes,
+  formatBytesPerSecond,
+  formatCount,
+  formatPercent,
+  formatSeconds,
+  counted,
+} from '../../../core/units';
 import { Facts } from '../../components/facts';
 import { inPageWords } from '../../shared/orders/labels';
-import { counted, formatTime, PURPOSE_WORDS, UNKNOWN } from '../../shared/runs/words';
+import { formatTime, PURPOSE_WORDS, UNKNOWN } from '../../shared/runs/words';
 
 const orUnknown = <T,>(value: T | null, format: (known: T) => string) => (value === null ? UNKNOWN : format(value));
 const inMs = (ms: number) => `${formatCount(ms)} ms`;

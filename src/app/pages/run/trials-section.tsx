@@ -8,9 +8,9 @@ import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 import { VERDICT_LOOKS } from '../../shared/runs/looks';
+import { CAUSE_WORDS, formatRate, nameOfAim, PURPOSE_WORDS, UNKNOWN } from '../../shared/runs/words';
 import { type Column, FoldingTable } from './folding-table';
 import { TrialEvidence } from './trial-evidence';
-import { CAUSE_WORDS, formatRate, nameOfAim, PURPOSE_WORDS, UNKNOWN } from '../../shared/runs/words';
 
 type Row = Trial & { number: number; isOpen: boolean; time?: string };
 

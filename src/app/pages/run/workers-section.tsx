@@ -1,11 +1,11 @@
 import { Button, Text } from '@grafana/ui';
 import { useState } from 'react';
+import { type Look, NOT_LIVE } from '../../../charts/looks';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/units';
 import type { WorkerRow } from '../../../core/workers';
 import { type DataColumn, DataTable, known } from '../../components/data-table';
 import { LookLabel } from '../../components/look-label';
 import { Section } from '../../components/section';
-import { type Look, NOT_LIVE } from '../../../charts/looks';
 
 const SHOWN_AT_FIRST = 10;
 

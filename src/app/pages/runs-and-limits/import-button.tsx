@@ -1,11 +1,11 @@
 import { Button, Checkbox, Field, Modal, Stack, Text, FileUpload } from '@grafana/ui';
 import { useState } from 'react';
 import { MAX_LIMIT_FILE_BYTES } from '../../../core/api/requests';
+import { readText } from '../../api/read-text';
 import { callRunner } from '../../api/request';
 import { useAction } from '../../api/use-action';
 import { ClusterPicker } from '../../components/cluster-picker';
 import { FailureAlert } from '../../components/failure-alert';
-import { readText } from '../../api/read-text';
 import { RoleButton } from '../../components/role-button';
 import { setQueryParams } from '../../navigation/use-query-params';
 

@@ -1,15 +1,22 @@
 import { LinkButton, Stack, Text } from '@grafana/ui';
 import type { AuditEvent, RunRow } from '../../../core/api/replies';
 import { useRunner } from '../../api/polling';
-import { AppLink } from '../../navigation/app-link';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { Empty } from '../../components/empty';
 import { LookLabel } from '../../components/look-label';
+import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
-import { lookOfRun, VERDICT_LOOKS } from '../../shared/runs/looks';
-import { describeDuration, describeOrder, describeTimeLeft, formatTime, nameOfRun, UNKNOWN } from '../../shared/runs/words';
-import { DONE } from '../../shared/runs/describe-event';
 import { LimitCard } from '../../shared/limits/limit-card';
+import { DONE } from '../../shared/runs/describe-event';
+import { lookOfRun, VERDICT_LOOKS } from '../../shared/runs/looks';
+import {
+  describeDuration,
+  describeOrder,
+  describeTimeLeft,
+  formatTime,
+  nameOfRun,
+  UNKNOWN,
+} from '../../shared/runs/words';
 import { Paged } from './paged';
 
 /** Limits are cards, so fewer fit a page. */

@@ -3,13 +3,14 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Badge, Stack, Text, useStyles2 } from '@grafana/ui';
 import type { LimitRow } from '../../../core/api/replies';
 import { awaitsAcceptance } from '../../../core/limit/utilization';
+import { counted } from '../../../core/units';
 import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
-import { factsOfLimit, LimitNotes } from './limit-figures';
 import { Section } from '../../components/section';
-import { counted, formatTime } from '../runs/words';
 import { describeEvent } from '../runs/describe-event';
+import { formatTime } from '../runs/words';
 import { LimitActions } from './limit-actions';
+import { factsOfLimit, LimitNotes } from './limit-figures';
 
 export function LimitCard({ row, inTouch }: { row: LimitRow; inTouch: boolean }) {
   const { id, cluster, limit, active, usedBy, events } = row;

@@ -1,7 +1,7 @@
+import { type Look, NOT_LIVE } from '../../../charts/looks';
 import type { RunRow } from '../../../core/api/replies';
 import type { RunStatus } from '../../../core/run';
 import type { Verdict } from '../../../core/trial/trial';
-import { type Look, NOT_LIVE } from '../../../charts/looks';
 
 const STATUS_LOOKS: Record<RunStatus, Look> = {
   running: { word: 'Running', icon: 'play', tone: 'info' },

@@ -5,8 +5,8 @@ import { useContact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
-import { describeTimeLeft } from './words';
 import { useAnnotations } from './use-annotations';
+import { describeTimeLeft } from './words';
 
 const MOST_SHOWN = 3;
 

@@ -1,10 +1,10 @@
 import { LinkButton } from '@grafana/ui';
+import type { Look } from '../../../../charts/looks';
 import type { DriftReply } from '../../../../core/api/answer-replies';
 import { useRunner } from '../../../api/polling';
-import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
 import { Facts } from '../../../components/facts';
 import { Section } from '../../../components/section';
-import type { Look } from '../../../../charts/looks';
+import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
 import { links } from '../../../navigation/links';
 
 const POLL_SECONDS = 10;
@@ -36,7 +36,7 @@ export function DriftSection({ cluster, live }: { cluster: string; live: boolean
   const polled = useRunner('drift', { cluster }, { pollSeconds: POLL_SECONDS });
   return (
     <Section title="Is the traffic like the test?">
-      <Answered polled={polled} pollSeconds={POLL_SECONDS}>
+      <Answered polled={polled}>
         {(drift, inTouch) => (
           <>
             <Verdict look={LOOKS[drift.outcome]} muted={!inTouch || !live}>

@@ -1,10 +1,10 @@
+import type { Look } from '../../../../charts/looks';
 import { ForecastChart } from '../../../../charts/time/forecast-chart';
 import type { ForecastReply } from '../../../../core/api/answer-replies';
 import { useRunner } from '../../../api/polling';
-import { AppLink } from '../../../navigation/app-link';
-import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
 import { Section } from '../../../components/section';
-import type { Look } from '../../../../charts/looks';
+import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
+import { AppLink } from '../../../navigation/app-link';
 import { links } from '../../../navigation/links';
 
 /** It changes once a day, or with the limit. */
@@ -34,7 +34,7 @@ export function ForecastSection({ cluster }: { cluster: string }) {
   );
   return (
     <Section title="When does it cross the line?" badge={plan}>
-      <Answered polled={polled} pollSeconds={POLL_SECONDS}>
+      <Answered polled={polled}>
         {(forecast, isCurrent) => (
           <>
             <Verdict look={lookOf(forecast)} muted={!isCurrent}>

@@ -4,11 +4,11 @@ import type { ClusterDetail } from '../../../../core/api/replies';
 import type { LossAnswer } from '../../../../core/loss/can-lose';
 import { nameOf } from '../../../../core/loss/members';
 import { listNames } from '../../../../core/metrics/blind-spots';
-import { Answered, Assumptions, Sentences, Verdict } from '../../../components/verdict';
 import { Section } from '../../../components/section';
+import { Answered, Assumptions, Sentences, Verdict } from '../../../components/verdict';
 import { setQueryParams } from '../../../navigation/use-query-params';
 import { lookOfLoss, LossTable } from './loss-table';
-import { type Loss, LOSS_POLL_SECONDS } from './use-loss';
+import type { Loss } from './use-loss';
 
 /** More are folded away, so that the keyboard need not pass them all. */
 const MOST_UNFOLDED = 12;
@@ -57,7 +57,7 @@ export function LossSection({ cluster, loss, live }: { cluster: ClusterDetail; l
   return (
     <Section title="Can it lose a broker now?" badge={clear}>
       {listed.length > 1 && <BrokerChoice brokers={listed} chosen={chosen} />}
-      <Answered polled={polled} pollSeconds={LOSS_POLL_SECONDS}>
+      <Answered polled={polled}>
         {(answer, inTouch) => {
           const [asked] = answer.outcomes;
           const isCurrent = inTouch && live;

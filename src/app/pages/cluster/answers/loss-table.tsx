@@ -1,14 +1,14 @@
 import { Stack, Text } from '@grafana/ui';
+import type { Look } from '../../../../charts/looks';
 import type { ClusterDetail } from '../../../../core/api/replies';
 import type { LossAnswer, LossOutcome } from '../../../../core/loss/can-lose';
 import { formatAfter, type LossVerdict } from '../../../../core/loss/outcome';
 import { listNames } from '../../../../core/metrics/blind-spots';
-import { toneOfRatio } from '../tones';
-import { NOT_ENOUGH_DATA } from '../../../components/verdict';
 import { type DataColumn, DataTable, known } from '../../../components/data-table';
 import { LookLabel } from '../../../components/look-label';
 import { Meter } from '../../../components/meter';
-import type { Look } from '../../../../charts/looks';
+import { NOT_ENOUGH_DATA } from '../../../components/verdict';
+import { toneOfRatio } from '../tones';
 
 const LOOKS: Record<LossVerdict, Look> = {
   yes: { word: 'Yes', icon: 'check-circle', tone: 'success' },

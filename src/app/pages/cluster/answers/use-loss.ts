@@ -3,7 +3,7 @@ import { type Polled, useRunner } from '../../../api/polling';
 import { useQueryParams } from '../../../navigation/use-query-params';
 
 /** Slower than the page, because each answer reads every topic's metadata. */
-export const LOSS_POLL_SECONDS = 10;
+const POLL_SECONDS = 10;
 
 export interface Loss {
   /** From `?lose=2,5`. */
@@ -17,7 +17,7 @@ export interface Loss {
 export function useLoss(cluster: string): Loss {
   const brokers = useQueryParams().get('lose') || undefined;
   // One question, and so one request.
-  const polled = useRunner('canLose', { cluster, brokers }, { pollSeconds: LOSS_POLL_SECONDS });
+  const polled = useRunner('canLose', { cluster, brokers }, { pollSeconds: POLL_SECONDS });
   const kept = useRunner('canLose', { cluster, brokers }, { pollSeconds: false, keepsPrevious: true });
   return { chosen: brokers?.split(',') ?? [], polled, latest: kept.answer?.value };
 }
