@@ -4,7 +4,7 @@ import * as prometheus from '@grafana/grafana-foundation-sdk/prometheus';
 import * as stat from '@grafana/grafana-foundation-sdk/stat';
 import * as statetimeline from '@grafana/grafana-foundation-sdk/statetimeline';
 import * as timeseries from '@grafana/grafana-foundation-sdk/timeseries';
-import { STATE_LOOKS } from '../charts/looks';
+import { STATE_LOOKS } from '../charts/status/looks';
 import { type Queries, SHOWN_STATES, type ShownState, stateCode } from './promql';
 
 /** A variable, because Grafana imports a plugin's dashboards without asking for inputs. */

@@ -1,7 +1,8 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Badge, Icon, useStyles2, useTheme2 } from '@grafana/ui';
-import { colorOf, STATE_LOOKS } from '../charts/looks';
+import { Icon, useStyles2, useTheme2 } from '@grafana/ui';
+import { NotLiveBadge } from '../charts/status/look-label';
+import { colorOf, STATE_LOOKS } from '../charts/status/looks';
 import { formatPercent } from '../core/units';
 import type { Reading } from './reading';
 
@@ -25,7 +26,7 @@ export function Headline({ cluster, reading: { state, utilization }, isLive, not
           <Icon name={icon} /> {word}
         </strong>
         <span>{[cluster, share].filter(Boolean).join(' ')}</span>
-        {!isLive && <Badge color="darkgrey" icon="history" text="Not live" />}
+        {!isLive && <NotLiveBadge />}
       </div>
       {notes.length > 0 && <div className={styles.notes}>{notes.join(' ')}</div>}
     </div>

@@ -1,19 +1,11 @@
 import { PanelPlugin } from '@grafana/data';
+import { UNIT_CHOICES, SCOPE_CHOICES } from '../charts/region/views';
 import { DEFAULT_STALE_AFTER_SECONDS, type Options, SafeRegionPanel } from './safe-region-panel';
-
-const UNITS = [
-  { value: 'messages' as const, label: 'Messages/s' },
-  { value: 'bytes' as const, label: 'MB/s' },
-];
-const SCOPES = [
-  { value: 'broker' as const, label: 'Per broker' },
-  { value: 'cluster' as const, label: 'Whole cluster' },
-];
 
 export const plugin = new PanelPlugin<Options>(SafeRegionPanel).setPanelOptions((builder) =>
   builder
-    .addRadio({ path: 'unit', name: 'Rate', defaultValue: 'messages', settings: { options: UNITS } })
-    .addRadio({ path: 'scope', name: 'Figures', defaultValue: 'broker', settings: { options: SCOPES } })
+    .addRadio({ path: 'unit', name: 'Rate', defaultValue: 'messages', settings: { options: UNIT_CHOICES } })
+    .addRadio({ path: 'scope', name: 'Figures', defaultValue: 'broker', settings: { options: SCOPE_CHOICES } })
     .addBooleanSwitch({
       path: 'showBrokers',
       name: 'A dot per broker',

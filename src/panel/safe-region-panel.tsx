@@ -1,7 +1,8 @@
-import { css, cx } from '@emotion/css';
+import { css } from '@emotion/css';
 import { dateTimeFormat, LoadingState, type PanelProps } from '@grafana/data';
-import { useEffect, useMemo, useState } from 'react';
+import { useMemo, useState } from 'react';
 import { SafeRegionChart } from '../charts/region/safe-region-chart';
+import { useNowMs } from '../charts/status/use-now';
 import type { Scale } from '../core/limit/scale';
 import { sortAnswers } from './frames';
 import { Headline } from './headline';
@@ -23,20 +24,10 @@ const LOWEST_CHART_PX = 150;
 const LEAST_WITH_LEGEND = { width: 420, height: 320 };
 
 const frame = css({ display: 'flex', flexDirection: 'column', gap: 4, overflow: 'hidden auto' });
-const withoutLegend = css({ '[aria-label="Legend"]': { display: 'none' } });
-
-/** A dashboard that does not refresh draws nothing again, so the panel has to notice by itself that its data has aged. */
-function useNowMs(): number {
-  const [nowMs, setNowMs] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNowMs(Date.now()), TICK_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return nowMs;
-}
 
 export function SafeRegionPanel({ data, options, width, height, timeZone }: PanelProps<Options>) {
-  const nowMs = useNowMs();
+  // A dashboard that does not refresh draws nothing again, so the panel has to notice by itself that its data has aged.
+  const nowMs = useNowMs(TICK_MS);
   const staleAfterMs = (options.staleAfterSeconds > 0 ? options.staleAfterSeconds : DEFAULT_STALE_AFTER_SECONDS) * 1000;
   // While new queries run, the panel still holds the answers for the range before.
   const isWaiting = data.state === LoadingState.Loading || data.state === LoadingState.NotStarted;
@@ -68,7 +59,7 @@ export function SafeRegionPanel({ data, options, width, height, timeZone }: Pane
   });
   const isSmall = width < LEAST_WITH_LEGEND.width || height < LEAST_WITH_LEGEND.height;
   return (
-    <div className={cx(frame, isSmall && withoutLegend)} style={{ width, height }} tabIndex={0}>
+    <div className={frame} style={{ width, height }} tabIndex={0}>
       <Headline cluster={clustersIn(answers)[0]} reading={reading} isLive={isLive} notes={notes} />
       <SafeRegionChart
         limit={headroomRatio === null ? null : (limit?.limit ?? null)}
@@ -81,6 +72,7 @@ export function SafeRegionPanel({ data, options, width, height, timeZone }: Pane
         runningBrokers={reading.runningBrokers}
         scope={options.scope}
         unit={options.unit}
+        showsLegend={!isSmall}
         minHeight={LOWEST_CHART_PX}
       />
     </div>

@@ -1,6 +1,4 @@
 import { Fragment, type ReactNode } from 'react';
-import { KeyList } from '../charts/parts/legend';
-import type { KeyEntry } from '../charts/region/region-legend';
 
 export type Fact = [label: string, value: string | number | false | null | undefined];
 
@@ -63,8 +61,4 @@ export function Section({ title, children }: { title: string; children: ReactNod
       {children}
     </section>
   );
-}
-
-export function Key({ entries }: { entries: KeyEntry[] }) {
-  return <KeyList entries={entries} className="key" />;
 }

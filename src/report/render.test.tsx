@@ -67,6 +67,7 @@ test('a replay that congested and recovered is not called safe', () => {
   }));
   const { lead, texts, html } = read({ status: 'completed', limit: null, points: [], request, trials });
   expect(lead).toMatch(/congest/i);
-  expect(texts('.key li')).toEqual(['Offered', 'Delivered, safe', 'Delivered, congested']);
+  expect(texts('[data-testid=replay-congested]')).toHaveLength(1);
+  expect(texts('[aria-label=Legend] li')).toEqual(['Input', 'Delivered', '✕Congested']);
   expect(html).not.toMatch(/NaN|undefined/);
 });

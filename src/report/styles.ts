@@ -26,8 +26,6 @@ dl { display: grid; grid-template-columns: minmax(0, max-content) minmax(40%, 1f
 dd { margin: 0; }
 figure { margin: 12px 0 0; break-inside: avoid; }
 figure > svg { display: block; width: 100%; height: auto; overflow: visible; }
-.key { display: flex; flex-wrap: wrap; gap: 0 12px; max-width: none; padding: 0; list-style: none; font-size: 13px; }
-.key li { display: flex; align-items: center; gap: 2px; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: 5px 16px 5px 0; text-align: left; vertical-align: top; white-space: nowrap; }

@@ -1,16 +1,11 @@
 import { countedBytesOf } from '../core/limit/boundary';
-import type { Ceiling, Limit, Point, Traffic } from '../core/limit/limit';
-import { rateSought } from '../core/search/bracket-steps';
-import type { Target, Trial } from '../core/trial/trial';
+import type { Ceiling, Limit, Point } from '../core/limit/limit';
+import { withBound, describeCeilings } from '../core/limit/words';
+import { nameOfAim, formatRate } from '../core/run-words';
+import type { Trial } from '../core/trial/trial';
 import { formatBytes, formatBytesPerSecond, formatCount, formatPercent } from '../core/units';
+import { orUnknown } from '../core/words';
 import { type Column, Table } from './parts';
-
-const known = <T,>(value: T | null, format: (value: T) => string) => (value === null ? 'unknown' : format(value));
-const perSecond = (count: number) => `${formatCount(count)}/s`;
-
-function formatRate(target: Target, traffic: Traffic | null): string {
-  return known(traffic && rateSought(target, traffic), target === 'batches' ? perSecond : formatBytesPerSecond);
-}
 
 interface LimitPart {
   name: string;
@@ -36,7 +31,7 @@ const LIMIT_COLUMNS: Array<Column<LimitPart>> = [
   {
     header: 'Rate',
     kind: 'number',
-    cell: ({ rate, source }) => <strong>{source?.bound === 'at-least' ? `at least ${rate}` : rate}</strong>,
+    cell: ({ rate }) => <strong>{rate}</strong>,
   },
   { header: 'Messages', kind: 'number', cell: ({ messages }) => messages },
   { header: 'Counted as', kind: 'number', cell: ({ size }) => size },
@@ -44,44 +39,33 @@ const LIMIT_COLUMNS: Array<Column<LimitPart>> = [
   { header: 'Remarks', kind: 'prose', cell: describeBound },
 ];
 
-export function LimitTable({
-  points,
-  ceilings,
-  hasCeilings,
-}: Pick<Limit, 'points' | 'ceilings'> & { hasCeilings: boolean }) {
-  const ceiling = (name: string, source: Ceiling | undefined, format: (rate: number) => string): LimitPart[] =>
-    hasCeilings ? [{ name, source, rate: source ? format(source.perSecond) : 'unchecked' }] : [];
+/** Without a limit, these are the points so far, and no ceiling has been looked for. */
+export function LimitTable({ points, limit }: { points: Point[]; limit: Limit | null }) {
   const rows: LimitPart[] = [
     ...points.map((point) => ({
       name: formatBytes(point.messageBytes),
-      rate: formatBytesPerSecond(point.bytesPerSecond),
-      messages: perSecond(point.messagesPerSecond),
+      rate: withBound(point, formatBytesPerSecond(point.bytesPerSecond)),
+      messages: `${formatCount(point.messagesPerSecond)}/s`,
       size: formatBytes(countedBytesOf(point)),
       source: point,
     })),
-    ...ceiling('Bytes out', ceilings?.bytesOut, formatBytesPerSecond),
-    ...ceiling('Batches', ceilings?.batches, perSecond),
+    ...(limit ? describeCeilings(limit) : []).map(({ name, rate, ceiling }) => ({ name, rate, source: ceiling })),
   ];
   return <Table label="Rates per broker" columns={LIMIT_COLUMNS} rows={rows} />;
 }
 
-const AIMS = { 'bytes-out': 'Bytes out', batches: 'Batches' };
-
 const TRIAL_COLUMNS: Array<Column<Trial>> = [
   { header: '#', kind: 'number', cell: (_trial, index) => index + 1 },
-  {
-    header: 'For',
-    cell: ({ target, messageBytes }) => (target === 'point' ? formatBytes(messageBytes) : AIMS[target]),
-  },
+  { header: 'For', cell: nameOfAim },
   { header: 'Purpose', cell: ({ purpose }) => purpose },
   { header: 'Producers', kind: 'number', cell: ({ producers }) => producers },
   { header: 'Offered', kind: 'number', cell: ({ target, evidence }) => formatRate(target, evidence.offered) },
   { header: 'Delivered', kind: 'number', cell: ({ target, delivered }) => formatRate(target, delivered) },
-  { header: 'Idle', kind: 'number', cell: ({ evidence }) => known(evidence.lowestHandlerIdleRatio, formatPercent) },
+  { header: 'Idle', kind: 'number', cell: ({ evidence }) => orUnknown(evidence.lowestHandlerIdleRatio, formatPercent) },
   {
     header: 'p99',
     kind: 'number',
-    cell: ({ evidence }) => known(evidence.latencyP99Ms, (ms) => `${formatCount(ms)} ms`),
+    cell: ({ evidence }) => orUnknown(evidence.latencyP99Ms, (ms) => `${formatCount(ms)} ms`),
   },
   {
     header: 'Verdict',

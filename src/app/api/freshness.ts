@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useNowMs } from '../../charts/status/use-now';
 import type { ClusterSummary } from '../../core/watch/status';
 import type { Polled } from './polling';
 import { READ_TIMEOUT_SECONDS } from './request';
@@ -10,14 +10,8 @@ export interface Contact {
   silenceSeconds: number;
 }
 
-/** Judged every second by the browser's own clock, so that data ages even when nothing arrives. */
 export function useContact({ answer, failure, pollSeconds }: Polled<unknown>): Contact {
-  const [nowMs, setNowMs] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNowMs(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-
+  const nowMs = useNowMs(1000);
   const silenceSeconds = Math.max(0, nowMs - (answer?.askedAtMs ?? nowMs)) / 1000;
   // Without a failure to show for it, an answer gets this old only in a hidden tab or on a computer that slept.
   const overdue = pollSeconds !== false && silenceSeconds > pollSeconds + 2 * READ_TIMEOUT_SECONDS;

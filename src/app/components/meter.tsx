@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
-import { colorOf, type Look } from '../../charts/looks';
+import { colorOf, type Look } from '../../charts/status/looks';
 import { formatPercent } from '../../core/units';
 
 /** A bar that is full at 1, beside a figure that says the same in words. */

@@ -2,12 +2,12 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Text, useStyles2 } from '@grafana/ui';
 import type { ReactNode } from 'react';
-import type { Look } from '../../charts/looks';
+import { LookLabel } from '../../charts/status/look-label';
+import type { Look } from '../../charts/status/looks';
 import { formatSeconds } from '../../core/units';
 import { useContact } from '../api/freshness';
 import type { Polled } from '../api/polling';
 import { FAILURE_TITLES } from './failure-alert';
-import { LookLabel } from './look-label';
 
 export const NOT_ENOUGH_DATA: Look = { word: 'Not enough data', icon: 'question-circle', tone: 'neutral' };
 

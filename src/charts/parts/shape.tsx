@@ -1,8 +1,6 @@
 import type { Bound } from '../../core/limit/limit';
 import type { Verdict } from '../../core/trial/trial';
-import { usePalette } from '../palette';
-import type { Spot } from '../region/axes';
-import type { Plane } from '../region/plane';
+import { usePalette } from './palette';
 
 export type MarkKind =
   Bound | `settled-${Bound}` | Verdict | 'live' | 'last-known' | 'broker' | 'planned' | 'unplanned';
@@ -46,24 +44,4 @@ export function Shape({ kind }: { kind: MarkKind }) {
     case 'last-known':
       return <circle r={6} {...hollow(palette.muted)} strokeDasharray="3 2" />;
   }
-}
-
-export interface Mark {
-  kind: MarkKind;
-  spot: Spot;
-  /** Shown on hover. */
-  title: string;
-}
-
-export function Marks({ marks, plane }: { marks: Mark[]; plane: Plane }) {
-  return marks.map(({ kind, spot, title }, index) => {
-    const { x, y } = plane.place(spot);
-    return (
-      <g key={index} data-testid={`mark-${kind}`} transform={`translate(${x},${y})`}>
-        <title>{title}</title>
-        <circle r={8} fill="transparent" />
-        <Shape kind={kind} />
-      </g>
-    );
-  });
 }

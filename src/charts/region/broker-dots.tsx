@@ -2,7 +2,7 @@ import { useTheme2 } from '@grafana/ui';
 import type { Limit } from '../../core/limit/limit';
 import { utilizationOf } from '../../core/limit/utilization';
 import { clamp, maxBy } from '../../core/statistics';
-import { usePalette } from '../palette';
+import { usePalette } from '../parts/palette';
 import { Shape } from '../parts/shape';
 import { spotOf, type Spot } from './axes';
 import { describeSpot } from './marks';

@@ -1,18 +1,15 @@
-import { useTheme2 } from '@grafana/ui';
 import type { NamedLimit } from '../../core/compare/compare';
-import { type Scale, scaledRate } from '../../core/limit/scale';
-import { usePalette } from '../palette';
-import { Key } from '../parts/key';
-import { useSize } from '../parts/sized';
+import { scaledRate } from '../../core/limit/scale';
+import { Canvas } from '../parts/canvas';
+import { lineSymbol, type LegendEntry, Legend } from '../parts/legend';
+import { usePalette } from '../parts/palette';
 import { axesOf, joinAxes, rangeAround } from './axes';
-import { Grid } from './log-grid';
+import { LogGrid } from './log-grid';
 import { marksOfLimit } from './marks';
-import { planeOf } from './plane';
-import { type KeyEntry, lineSymbol } from './region-legend';
+import { planeOf, type Plane } from './plane';
 import { SOFT_DASHES } from './region-plot';
 import { stretchesOf } from './stretches';
-
-const SCALE: Scale = { unit: 'bytes', brokerCount: null };
+import { BYTES_PER_BROKER } from './views';
 
 /** Each limit has a shape as well as a color. */
 const STYLES = [
@@ -26,24 +23,21 @@ const STYLES = [
 
 /** Several boundaries, per broker, on one pair of axes. */
 export function LimitsChart({ limits }: { limits: NamedLimit[] }) {
-  const { visualization, isDark } = useTheme2();
   const palette = usePalette();
-  const [ref, size] = useSize();
-  const { bytesPerMessage } = limits.map(({ limit }) => axesOf(limit, [], [], SCALE)).reduce(joinAxes)!;
+  const { bytesPerMessage } = limits.map(({ limit }) => axesOf(limit, [], [], BYTES_PER_BROKER)).reduce(joinAxes)!;
   // As tight as the lines allow, since a difference of 10% is only a twenty-fifth of a decade.
   const spots = limits.flatMap(({ limit }) => stretchesOf(limit, bytesPerMessage)).flatMap((stretch) => stretch.spots);
   const axes = {
     bytesPerMessage,
     rate: rangeAround(
-      spots.map((spot) => scaledRate(spot, SCALE)),
+      spots.map((spot) => scaledRate(spot, BYTES_PER_BROKER)),
       1.05,
       1.05,
     ),
   };
-  const plane = planeOf(axes, size, SCALE);
   const drawn = limits.map(({ name, limit }, index) => {
     const { hue, shape } = STYLES[index % STYLES.length]!;
-    const color = visualization.getColorByName(isDark ? hue : `semi-dark-${hue}`);
+    const color = palette.named(hue);
     const symbol = (isMeasured: boolean) => (
       <path d={shape} fill={isMeasured ? color : palette.background} stroke={color} strokeWidth={1.5} />
     );
@@ -56,7 +50,7 @@ export function LimitsChart({ limits }: { limits: NamedLimit[] }) {
     };
   });
 
-  const entries = drawn.map(({ name, symbol }): KeyEntry => [name, symbol(true)]);
+  const entries = drawn.map(({ name, symbol }): LegendEntry => [name, symbol(true)]);
   entries.push(['Soft', lineSymbol(palette.muted, 2, SOFT_DASHES)]);
   if (drawn.some(({ marks }) => marks.some(({ kind }) => kind === 'at-least'))) {
     entries.push([
@@ -64,34 +58,32 @@ export function LimitsChart({ limits }: { limits: NamedLimit[] }) {
       <circle key="hollow" r={5} fill="none" stroke={palette.muted} strokeWidth={1.5} />,
     ]);
   }
+  const draw = (plane: Plane) => (
+    <>
+      <LogGrid plane={plane} />
+      {drawn.map(({ color, stretches }, index) => (
+        <g key={index} data-testid="compared-boundary" fill="none" stroke={color} strokeWidth={2}>
+          {stretches.map(({ spots, soft }, at) => (
+            <path key={at} d={plane.path(spots)} strokeDasharray={soft ? SOFT_DASHES : undefined} />
+          ))}
+        </g>
+      ))}
+      {drawn.map(({ name, symbol, marks }, index) =>
+        marks.map(({ kind, spot, title }, at) => (
+          <g key={`${index} ${at}`} transform={`translate(${plane.place(spot).x},${plane.place(spot).y})`}>
+            <title>{`${name}. ${title}`}</title>
+            {symbol(kind === 'measured')}
+          </g>
+        )),
+      )}
+    </>
+  );
   return (
     <>
-      <div ref={ref} style={{ position: 'relative', minHeight: 380, flexGrow: 1 }}>
-        <svg
-          {...size}
-          style={{ position: 'absolute', overflow: 'visible' }}
-          role="img"
-          aria-label="The boundaries, overlaid"
-        >
-          <Grid plane={plane} />
-          {drawn.map(({ color, stretches }, index) => (
-            <g key={index} data-testid="compared-boundary" fill="none" stroke={color} strokeWidth={2}>
-              {stretches.map(({ spots, soft }, at) => (
-                <path key={at} d={plane.path(spots)} strokeDasharray={soft ? SOFT_DASHES : undefined} />
-              ))}
-            </g>
-          ))}
-          {drawn.map(({ name, symbol, marks }, index) =>
-            marks.map(({ kind, spot, title }, at) => (
-              <g key={`${index} ${at}`} transform={`translate(${plane.place(spot).x},${plane.place(spot).y})`}>
-                <title>{`${name}. ${title}`}</title>
-                {symbol(kind === 'measured')}
-              </g>
-            )),
-          )}
-        </svg>
-      </div>
-      <Key entries={entries} />
+      <Canvas label="The boundaries, overlaid" minHeight={380}>
+        {(size) => draw(planeOf(axes, size, BYTES_PER_BROKER))}
+      </Canvas>
+      <Legend entries={entries} />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { useTheme2 } from '@grafana/ui';
 import { formatBytes } from '../../core/units';
+import { usePalette } from '../parts/palette';
 import { roundNumbers, type Range } from './axes';
 import type { Plane } from './plane';
 
@@ -13,11 +14,12 @@ function ticksOf(range: Range, pixels: number, labelPixels: number): number[] {
   return roundNumbers(range, digits).filter((tick, at) => tick >= range[0] && tick <= range[1] && at % stride === 0);
 }
 
-export function Grid({ plane: { axes, scale, left, right, top, bottom, x, y } }: { plane: Plane }) {
-  const { colors, typography } = useTheme2();
-  const line = { stroke: colors.border.weak, shapeRendering: 'crispEdges' };
+export function LogGrid({ plane: { axes, scale, left, right, top, bottom, x, y } }: { plane: Plane }) {
+  const palette = usePalette();
+  const { typography } = useTheme2();
+  const line = { stroke: palette.grid, shapeRendering: 'crispEdges' };
   return (
-    <g fill={colors.text.secondary} fontSize={typography.bodySmall.fontSize} textAnchor="middle">
+    <g fill={palette.muted} fontSize={typography.bodySmall.fontSize} textAnchor="middle">
       <g data-testid="size-axis">
         {ticksOf(axes.bytesPerMessage, right - left, 48).map((size) => (
           <g key={size}>

@@ -2,8 +2,16 @@ import type { Point } from '../../core/limit/limit';
 import { PER_BROKER, scaledRate } from '../../core/limit/scale';
 import type { RunWithTrials } from '../../core/run';
 import { formatBytes, formatBytesPerSecond, formatCount } from '../../core/units';
-import type { Mark, MarkKind } from '../parts/shape';
+import { type MarkKind, Shape } from '../parts/shape';
 import { spotOf, type Spot } from './axes';
+import type { Plane } from './plane';
+
+export interface Mark {
+  kind: MarkKind;
+  spot: Spot;
+  /** Shown on hover. */
+  title: string;
+}
 
 export function describeSpot(spot: Spot, scale = PER_BROKER): string {
   const [rate, size] = [scaledRate(spot, scale), formatBytes(spot.bytesPerMessage)];
@@ -35,4 +43,17 @@ export function marksOfSearch({ trials, points }: RunWithTrials): Mark[] {
       markAt(spotOf(point), `settled-${point.bound}`, point.bound === 'measured' ? 'Settled:' : 'Settled: at least'),
     ),
   ];
+}
+
+export function Marks({ marks, plane }: { marks: Mark[]; plane: Plane }) {
+  return marks.map(({ kind, spot, title }, index) => {
+    const { x, y } = plane.place(spot);
+    return (
+      <g key={index} data-testid={`mark-${kind}`} transform={`translate(${x},${y})`}>
+        <title>{title}</title>
+        <circle r={8} fill="transparent" />
+        <Shape kind={kind} />
+      </g>
+    );
+  });
 }

@@ -1,17 +1,13 @@
-import { useId } from 'react';
 import type { Limit } from '../../core/limit/limit';
 import type { Scale } from '../../core/limit/scale';
-import { Legend } from '../parts/old-legend';
-import { type Mark, Marks } from '../parts/shape';
-import { useSize } from '../parts/sized';
+import { Canvas } from '../parts/canvas';
 import { axesOf } from './axes';
-import { Grid } from './log-grid';
-import { marksOfLimit } from './marks';
-import { planeOf } from './plane';
-import { Region } from './region-plot';
+import { type Mark, marksOfLimit, Marks } from './marks';
+import { type Plane, planeOf } from './plane';
+import { RegionLegend } from './region-legend';
+import { RegionPlot } from './region-plot';
 import { stretchesOf } from './stretches';
-
-const SCALE: Scale = { unit: 'bytes', brokerCount: null };
+import { BYTES_PER_BROKER } from './views';
 
 interface Props {
   label: string;
@@ -21,29 +17,29 @@ interface Props {
   marks: Mark[];
 }
 
-/** The safe region per broker, with marks that are not live traffic. The axes hold them all. */
-export function PlaceChart({ label, limit, headroomRatio, oneBrokerRatio, marks }: Props) {
-  const clipId = useId();
-  const [ref, size] = useSize();
+/** Axes that hold the limit and every mark, of which there must be one, and the boundary across them. */
+export function framePlaces(limit: Limit | null, marks: Mark[], scale: Scale) {
   const spots = marks.map(({ spot }) => spot);
-  const plane = planeOf(axesOf(limit, spots, [], SCALE)!, size, SCALE);
-  const stretches = stretchesOf(limit, plane.axes.bytesPerMessage);
+  const axes = axesOf(limit, spots, [], scale)!;
+  return { axes, stretches: limit ? stretchesOf(limit, axes.bytesPerMessage) : [] };
+}
+
+/** The safe region per broker, with marks that are not live traffic. */
+export function PlaceChart({ label, limit, headroomRatio, oneBrokerRatio, marks }: Props) {
   const all = [...marksOfLimit(limit.points), ...marks];
+  const { axes, stretches } = framePlaces(limit, all, BYTES_PER_BROKER);
+  const draw = (plane: Plane) => (
+    <>
+      <RegionPlot {...{ stretches, headroomRatio, oneBrokerRatio, plane }} />
+      <Marks marks={all} plane={plane} />
+    </>
+  );
   return (
     <>
-      <div ref={ref} style={{ position: 'relative', minHeight: 360, flexGrow: 1 }}>
-        <svg {...size} style={{ position: 'absolute', overflow: 'visible' }} role="img" aria-label={label}>
-          <clipPath id={clipId}>
-            <path d={`M${plane.left},${plane.top}H${plane.right}V${plane.bottom}H${plane.left}Z`} />
-          </clipPath>
-          <Grid plane={plane} />
-          <g clipPath={`url(#${clipId})`}>
-            <Region {...{ stretches, headroomRatio, oneBrokerRatio, plane }} />
-          </g>
-          <Marks marks={all} plane={plane} />
-        </svg>
-      </div>
-      <Legend
+      <Canvas label={label} minHeight={360}>
+        {(size) => draw(planeOf(axes, size, BYTES_PER_BROKER))}
+      </Canvas>
+      <RegionLegend
         kinds={all.map(({ kind }) => kind)}
         {...{ stretches, headroomRatio }}
         hasOneBrokerLine={oneBrokerRatio !== null}

@@ -1,12 +1,14 @@
 import { scaleLog } from 'd3-scale';
-import { PER_BROKER, scaledRate } from '../../core/limit/scale';
+import { scaledRate, type Scale } from '../../core/limit/scale';
+import { plotAreaOf } from '../parts/plot-area';
+import type { Size } from '../parts/use-size';
 import type { Axes, Spot } from './axes';
 
 const MARGIN = { left: 62, right: 20, top: 10, bottom: 44 };
 
 /** The plot area in pixels, with the scales that map onto it. */
-export function planeOf(axes: Axes, { width, height }: { width: number; height: number }, scale = PER_BROKER) {
-  const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
+export function planeOf(axes: Axes, size: Size, scale: Scale) {
+  const { left, right, top, bottom } = plotAreaOf(size, MARGIN);
   const x = scaleLog(axes.bytesPerMessage, [left, right]);
   const y = scaleLog(axes.rate, [bottom, top]);
   const place = (spot: Spot) => ({ x: x(spot.bytesPerMessage), y: y(scaledRate(spot, scale)) });

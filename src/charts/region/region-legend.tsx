@@ -1,16 +1,9 @@
-import type { ReactNode } from 'react';
 import { formatPercent } from '../../core/units';
-import { usePalette } from '../palette';
+import { type LegendEntry, areaSymbol, lineSymbol, Legend } from '../parts/legend';
+import { usePalette } from '../parts/palette';
 import { Shape, type MarkKind } from '../parts/shape';
 import { REGION_OPACITY, SOFT_DASHES } from './region-plot';
 import type { Stretch } from './stretches';
-
-/** The symbol is drawn around the origin, up to 12 pixels each way. */
-export type KeyEntry = [name: string, symbol: ReactNode];
-
-export function lineSymbol(stroke: string, strokeWidth: number, strokeDasharray?: string) {
-  return <path d="M-8,0H8" {...{ stroke, strokeWidth, strokeDasharray }} />;
-}
 
 const MARK_NAMES: Record<MarkKind, string> = {
   live: 'Live traffic',
@@ -27,7 +20,7 @@ const MARK_NAMES: Record<MarkKind, string> = {
   'settled-at-least': 'Settled as at least, not yet a limit',
 };
 
-export interface LegendProps {
+interface Props {
   kinds: MarkKind[];
   stretches: Stretch[];
   headroomRatio: number;
@@ -35,13 +28,12 @@ export interface LegendProps {
 }
 
 /** Names only what is on the chart. */
-export function useRegionEntries({ kinds, stretches, headroomRatio, hasOneBrokerLine }: LegendProps): KeyEntry[] {
+export function RegionLegend({ kinds, stretches, headroomRatio, hasOneBrokerLine }: Props) {
   const palette = usePalette();
-  const entries: KeyEntry[] = [];
+  const entries: LegendEntry[] = [];
   if (stretches.length > 0) {
-    const swatch = <rect x={-8} y={-6} width={16} height={12} fill={palette.safe} opacity={REGION_OPACITY * 2} />;
     entries.push(
-      ['Safe region', swatch],
+      ['Safe region', areaSymbol(palette.safe, REGION_OPACITY * 2)],
       ['Boundary', lineSymbol(palette.boundary, 2.25)],
       [`${formatPercent(1 - headroomRatio)} headroom line`, lineSymbol(palette.headroom, 1.5)],
     );
@@ -57,5 +49,5 @@ export function useRegionEntries({ kinds, stretches, headroomRatio, hasOneBroker
       entries.push([MARK_NAMES[kind], <Shape key={kind} kind={kind} />]);
     }
   }
-  return entries;
+  return <Legend entries={entries} />;
 }

@@ -1,5 +1,8 @@
-import { usePalette } from '../palette';
+import type { ReactNode } from 'react';
+import { usePalette } from '../parts/palette';
+import { Clipped } from '../parts/plot-area';
 import type { Spot } from './axes';
+import { LogGrid } from './log-grid';
 import type { Plane } from './plane';
 import type { Stretch } from './stretches';
 
@@ -14,8 +17,7 @@ interface Props {
   plane: Plane;
 }
 
-/** The safe region, with the boundary above it and the headroom line inside it. */
-export function Region({ stretches, headroomRatio, oneBrokerRatio, plane: { path, left, x, bottom } }: Props) {
+function Region({ stretches, headroomRatio, oneBrokerRatio, plane: { path, left, x, bottom } }: Props) {
   const palette = usePalette();
   const lower = (spots: Spot[], ratio: number) =>
     spots.map((spot) => ({ ...spot, messagesPerSecond: spot.messagesPerSecond * ratio }));
@@ -42,4 +44,17 @@ export function Region({ stretches, headroomRatio, oneBrokerRatio, plane: { path
       </g>
     );
   });
+}
+
+/** The axes and the safe region, with the boundary above it and the headroom line inside it. `children` are clipped. */
+export function RegionPlot({ children, ...region }: Props & { children?: ReactNode }) {
+  return (
+    <>
+      <LogGrid plane={region.plane} />
+      <Clipped area={region.plane}>
+        <Region {...region} />
+        {children}
+      </Clipped>
+    </>
+  );
 }

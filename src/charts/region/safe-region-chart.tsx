@@ -1,23 +1,21 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
-import { useId } from 'react';
 import type { Limit } from '../../core/limit/limit';
 import { oneBrokerRatio, type Scale } from '../../core/limit/scale';
 import type { RunWithTrials } from '../../core/run';
 import type { TrafficSample } from '../../core/watch/status';
-import { usePalette } from '../palette';
-import { Legend } from '../parts/old-legend';
-import { Marks, type MarkKind } from '../parts/shape';
-import { useSize } from '../parts/sized';
+import { usePalette } from '../parts/palette';
+import type { MarkKind } from '../parts/shape';
+import { useSize } from '../parts/use-size';
 import { axesOf, spotOf } from './axes';
 import { BrokerDots, brokerDotsOf, type BrokerTraffic } from './broker-dots';
-import { Grid } from './log-grid';
-import { describeSpot, marksOfLimit, marksOfSearch } from './marks';
+import { Marks, describeSpot, marksOfLimit, marksOfSearch } from './marks';
 import { planeOf } from './plane';
-import { Region } from './region-plot';
+import { RegionLegend } from './region-legend';
+import { RegionPlot } from './region-plot';
 import { stretchesOf } from './stretches';
-import { Dot, isBelowAxis } from './traffic-dot';
+import { isBelowAxis, TrafficDot } from './traffic-dot';
 import { Trail, type TrailSample } from './trail';
 import { useAxes } from './use-axes';
 
@@ -46,25 +44,27 @@ interface Props {
   minHeight?: number | string;
   /** False where the chart is of a search alone, so that traffic is not missed. */
   showsTraffic?: boolean;
+  showsLegend?: boolean;
 }
 
 /** A rate against bytes per message, on log axes. */
-export function SafeRegionChart(props: Props) {
-  const {
-    limit,
-    headroomRatio,
-    search,
-    traffic,
-    trail,
-    live,
-    brokers = [],
-    runningBrokers = null,
-    showsTraffic = true,
-  } = props;
-  const { scope = 'broker', unit = 'messages', minHeight = 'clamp(300px, min(100vh - 480px, 70vw), 1400px)' } = props;
+export function SafeRegionChart({
+  limit,
+  headroomRatio,
+  search,
+  traffic,
+  trail,
+  live,
+  brokers = [],
+  runningBrokers = null,
+  scope = 'broker',
+  unit = 'messages',
+  minHeight = 'clamp(300px, min(100vh - 480px, 70vw), 1400px)',
+  showsTraffic = true,
+  showsLegend = true,
+}: Props) {
   const styles = useStyles2(getStyles, unit);
   const palette = usePalette();
-  const clipId = useId();
   const [ref, size] = useSize();
 
   const scale: Scale = { unit, brokerCount: (scope === 'cluster' && runningBrokers) || null };
@@ -100,27 +100,24 @@ export function SafeRegionChart(props: Props) {
           role="img"
           aria-label={showsTraffic ? `Safe region. ${reading}.` : 'Safe region'}
         >
-          <clipPath id={clipId}>
-            <path d={`M${plane.left},${plane.top}H${plane.right}V${plane.bottom}H${plane.left}Z`} />
-          </clipPath>
-          <Grid plane={plane} />
-          <g clipPath={`url(#${clipId})`}>
-            <Region stretches={stretches} headroomRatio={headroomRatio} oneBrokerRatio={oneBroker} plane={plane} />
+          <RegionPlot stretches={stretches} headroomRatio={headroomRatio} oneBrokerRatio={oneBroker} plane={plane}>
             <Trail samples={trail} plane={plane} color={isLive ? palette.traffic : palette.muted} />
-          </g>
+          </RegionPlot>
           <Marks marks={points} plane={plane} />
           <BrokerDots dots={brokerDots} headroomRatio={headroomRatio} plane={plane} />
-          {dot && <Dot spot={dot} kind={dotKind} plane={plane} />}
+          {dot && <TrafficDot spot={dot} kind={dotKind} plane={plane} />}
           {/* Over the dot, because a search's own load puts the dot right on its trials. */}
           <Marks marks={searched} plane={plane} />
         </svg>
       </div>
-      <Legend
-        kinds={kinds.concat(dot ? dotKind : [], brokerDots.length > 0 ? 'broker' : [])}
-        stretches={stretches}
-        headroomRatio={headroomRatio}
-        hasOneBrokerLine={oneBroker !== null}
-      />
+      {showsLegend && (
+        <RegionLegend
+          kinds={kinds.concat(dot ? dotKind : [], brokerDots.length > 0 ? 'broker' : [])}
+          stretches={stretches}
+          headroomRatio={headroomRatio}
+          hasOneBrokerLine={oneBroker !== null}
+        />
+      )}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { scaledRate } from '../../core/limit/scale';
-import { usePalette } from '../palette';
+import { usePalette } from '../parts/palette';
 import { Shape } from '../parts/shape';
 import type { Spot } from './axes';
 import type { Plane } from './plane';
@@ -9,7 +9,7 @@ export function isBelowAxis(spot: Spot, { axes, scale }: Plane): boolean {
 }
 
 /** Under the lowest rate of the axes, the dot rests on the floor, beneath an arrow that points further down. */
-export function Dot({ spot, kind, plane }: { spot: Spot; kind: 'live' | 'last-known'; plane: Plane }) {
+export function TrafficDot({ spot, kind, plane }: { spot: Spot; kind: 'live' | 'last-known'; plane: Plane }) {
   const palette = usePalette();
   const { x, y } = plane.place(spot);
   return (

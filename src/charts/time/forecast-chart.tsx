@@ -1,44 +1,48 @@
 import { useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
-import { useId } from 'react';
 import type { Forecast } from '../../core/forecast/forecast';
 import { formatPercent } from '../../core/units';
-import { usePalette } from '../palette';
-import { Key } from '../parts/key';
-import { useSize } from '../parts/sized';
-import { type KeyEntry, lineSymbol } from '../region/region-legend';
+import { lineSymbol, type LegendEntry, areaSymbol, Legend } from '../parts/legend';
+import { usePalette } from '../parts/palette';
+import { plotAreaOf, Clipped } from '../parts/plot-area';
+import { useSize } from '../parts/use-size';
+import { TimeGrid } from './time-grid';
 import { timeTicks } from './time-ticks';
 
 const MARGIN = { left: 42, right: 12, top: 8, bottom: 22 };
+const DAY_MS = 86_400_000;
+/** Given more, a short forecast's axis would show times of day. */
+const MOST_PIXELS_A_DAY = 58;
 const BAND_OPACITY = 0.2;
 const TREND_DASHES = '5 3';
 
 /** The daily peaks, and the range in which the week's busiest day goes on. */
 export function ForecastChart({ forecast, live }: { forecast: Forecast; live: boolean }) {
   const { peaks, projection, headroomRatio, outcome, likely } = forecast;
-  const { colors, typography } = useTheme2();
+  const { typography } = useTheme2();
   const palette = usePalette();
-  const clipId = useId();
   const [ref, size] = useSize();
 
-  const [left, right, top, bottom] = [MARGIN.left, size.width - MARGIN.right, MARGIN.top, size.height - MARGIN.bottom];
+  const area = plotAreaOf(size, MARGIN);
+  const { left, right, top, bottom } = area;
   const times = [...peaks, ...projection].map(({ date }) => Date.parse(date));
-  const [fromMs, toMs] = [Math.min(...times) - 86_400_000, Math.max(...times) + 86_400_000];
+  const [fromMs, toMs] = [Math.min(...times) - DAY_MS, Math.max(...times) + DAY_MS];
   const x = scaleLinear([fromMs, toMs], [left, right]);
   const highest = Math.max(1, ...peaks.map(({ utilization, isStray }) => (isStray ? 0 : utilization * 1.05)));
   const y = scaleLinear([0, highest], [bottom, top]);
   const xOf = (date: string) => x(Date.parse(date));
+  const ticks = timeTicks(fromMs, toMs, Math.min(right - left, ((toMs - fromMs) / DAY_MS) * MOST_PIXELS_A_DAY), 'utc');
   const along = (curve: 'low' | 'likely' | 'high') => projection.map((at) => `${xOf(at.date)},${y(at[curve])}`);
   const color = live ? palette.traffic : palette.muted;
   const dot = <circle r={2.75} fill={color} />;
   const stray = <circle r={3} fill={palette.background} stroke={palette.muted} strokeWidth={1.25} />;
 
-  const entries: KeyEntry[] = [['Daily peak', dot]];
+  const entries: LegendEntry[] = [['Daily peak', dot]];
   if (peaks.some(({ isStray }) => isStray)) {
     entries.push(['Left out', stray]);
   }
   if (projection.length > 0) {
-    const band = <rect x={-8} y={-6} width={16} height={12} fill={color} opacity={BAND_OPACITY * 1.5} />;
+    const band = areaSymbol(color, BAND_OPACITY * 1.5);
     entries.push(["The week's highest peak", lineSymbol(color, 1.75, TREND_DASHES)], ['Its range', band]);
   }
   entries.push(['Headroom line', lineSymbol(palette.headroom, 1.5)]);
@@ -51,28 +55,16 @@ export function ForecastChart({ forecast, live }: { forecast: Forecast; live: bo
           role="img"
           aria-label={`Daily peaks of utilization from ${peaks[0]?.date} to ${peaks.at(-1)?.date}`}
           fontSize={typography.bodySmall.fontSize}
-          fill={colors.text.secondary}
+          fill={palette.muted}
         >
-          <clipPath id={clipId}>
-            <rect x={left} y={top} width={Math.max(0, right - left)} height={Math.max(0, bottom - top)} />
-          </clipPath>
-          {y.ticks(4).map((tick) => (
-            <g key={tick} transform={`translate(0,${y(tick)})`}>
-              <line x1={left} x2={right} stroke={colors.border.weak} shapeRendering="crispEdges" />
-              <text x={left - 6} dy="0.35em" textAnchor="end">
-                {formatPercent(tick)}
-              </text>
-            </g>
-          ))}
-          {timeTicks(fromMs, toMs, Math.min(right - left, (toMs - fromMs) / 1.5e6), 'utc').map(({ atMs, label }) => (
-            <g key={atMs} transform={`translate(${x(atMs)},0)`}>
-              <line y1={top} y2={bottom} stroke={colors.border.weak} shapeRendering="crispEdges" />
-              <text y={bottom + 16} textAnchor={x(atMs) > right - 16 ? 'end' : 'middle'}>
-                {label}
-              </text>
-            </g>
-          ))}
-          <g clipPath={`url(#${clipId})`}>
+          <TimeGrid
+            area={area}
+            times={ticks.map(({ atMs, label }) => ({ x: x(atMs), label }))}
+            y={y}
+            valueCount={4}
+            formatValue={formatPercent}
+          />
+          <Clipped area={area}>
             <polygon
               points={[...along('high'), ...along('low').reverse()].join(' ')}
               fill={color}
@@ -85,7 +77,7 @@ export function ForecastChart({ forecast, live }: { forecast: Forecast; live: bo
               strokeWidth={1.75}
               strokeDasharray={TREND_DASHES}
             />
-          </g>
+          </Clipped>
           <path d={`M${left},${y(headroomRatio)}H${right}`} stroke={palette.headroom} strokeWidth={1.5} />
           {outcome === 'crossing' && likely && (
             <g transform={`translate(${xOf(likely)},${y(headroomRatio)})`}>
@@ -103,7 +95,7 @@ export function ForecastChart({ forecast, live }: { forecast: Forecast; live: bo
           ))}
         </svg>
       </div>
-      <Key entries={entries} />
+      <Legend entries={entries} />
     </>
   );
 }

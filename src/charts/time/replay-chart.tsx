@@ -1,34 +1,47 @@
 import { useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
-import { type Curve, secondsOf, timeOf } from '../../core/replay/curve';
-import type { ReplayedStep } from '../../core/replay/outcome';
+import { secondsOf, timeOf } from '../../core/replay/curve';
+import type { ReplayOutcome } from '../../core/replay/outcome';
+import { scaleOf } from '../../core/replay/plan';
+import type { ReplayRequest } from '../../core/run';
 import { formatBytesPerSecond } from '../../core/units';
-import { usePalette } from '../palette';
-import { useSize } from '../parts/sized';
+import { FixedCanvas, Canvas } from '../parts/canvas';
+import { type LegendEntry, lineSymbol, Legend } from '../parts/legend';
+import { usePalette } from '../parts/palette';
+import { plotAreaOf } from '../parts/plot-area';
+import type { Size } from '../parts/use-size';
+import { TimeGrid } from './time-grid';
 
-const HEIGHT = 260;
 const MARGIN = { left: 70, right: 8, top: 18, bottom: 22 };
 const TIME_LABEL_PIXELS = 130;
+const INPUT_DASHES = '4 3';
+const SHADE_OPACITY = 0.16;
+const LABEL = 'Input and delivered bytes per broker over the period. The table of trials has the figures.';
+
+/** Steps that were not safe are shaded, and each run of them has a sign. */
+const SHADES = {
+  congested: { name: 'Congested', sign: '✕', color: 'boundary' },
+  inconclusive: { name: 'Could not be judged', sign: '?', color: 'muted' },
+} as const;
 
 interface Props {
-  curve: Curve;
-  /** Turns the curve's rates into those of one test broker. */
-  perBroker: number;
-  steps: ReplayedStep[];
-  stepSeconds: number;
+  request: ReplayRequest;
+  /** Of the test cluster. */
+  brokerCount: number;
+  outcome: ReplayOutcome;
 }
 
-/** The whole input, and over it what has been delivered so far. Steps that were not safe are shaded and marked. */
-export function ReplayChart({ curve, perBroker, steps, stepSeconds }: Props) {
+function ReplayPlot({ request, brokerCount, outcome: { steps, stepSeconds }, size }: Props & { size: Size }) {
   const palette = usePalette();
-  const { colors, typography } = useTheme2();
-  const [ref, { width }] = useSize();
-  const input = curve.rates.map(([, bytesPerSecond]) => bytesPerSecond * perBroker);
-  const [top, bottom] = [MARGIN.top, HEIGHT - MARGIN.bottom];
-  const x = scaleLinear([0, secondsOf(curve)], [MARGIN.left, width - MARGIN.right]).clamp(true);
-  const highest = Math.max(1, ...input, ...steps.map((step) => step.offeredBytesPerSecond));
+  const { fontSize } = useTheme2().typography.bodySmall;
+  const { curve } = request;
+  const input = curve.rates.map(([, bytesPerSecond]) => (bytesPerSecond * scaleOf(request, brokerCount)) / brokerCount);
+  const delivered = steps.map((step) => step.deliveredBytesPerSecond);
+  const area = plotAreaOf(size, MARGIN);
+  const { left, right, top, bottom } = area;
+  const x = scaleLinear([0, secondsOf(curve)], [left, right]).clamp(true);
+  const highest = Math.max(1, ...input, ...delivered.map((rate) => rate ?? 0));
   const y = scaleLinear([0, highest], [bottom, top]).nice(4);
-
   const stairs = (rates: Array<number | null>, seconds: number) =>
     rates
       .map((rate, index) =>
@@ -37,63 +50,72 @@ export function ReplayChart({ curve, perBroker, steps, stepSeconds }: Props) {
           : `${(rates[index - 1] ?? null) === null ? 'M' : 'L'}${x(index * seconds)},${y(rate)}H${x((index + 1) * seconds)}`,
       )
       .join('');
-  const stride = Math.ceil(input.length / Math.max(1, Math.floor((width - MARGIN.left) / TIME_LABEL_PIXELS)));
-  const labelled = Array.from({ length: Math.floor(input.length / stride) }, (_, index) => index * stride);
-  const delivered = steps.map((step) => step.deliveredBytesPerSecond);
-
+  const stride = Math.ceil(input.length / Math.max(1, Math.floor((right - left) / TIME_LABEL_PIXELS)));
+  const times = Array.from({ length: Math.floor(input.length / stride) }, (_, index) => {
+    const atSeconds = index * stride * curve.stepSeconds;
+    const zone = curve.isUtc && index === 0 ? ' UTC' : '';
+    return { x: x(atSeconds), label: timeOf({ ...curve, isUtc: false }, atSeconds) + zone };
+  });
   return (
-    <div ref={ref} style={{ height: HEIGHT, position: 'relative' }}>
-      <svg
-        {...{ width, height: HEIGHT, role: 'img', fontSize: typography.bodySmall.fontSize, fill: palette.muted }}
-        aria-label="Input and delivered bytes per broker over the period. The table of steps has the figures."
-        style={{ position: 'absolute' }}
-      >
-        {y.ticks(4).map((tick) => (
-          <g key={tick} transform={`translate(0,${y(tick)})`}>
-            <line x1={MARGIN.left} x2={width - MARGIN.right} stroke={colors.border.weak} />
-            <text x={MARGIN.left - 6} dy="0.32em" textAnchor="end">
-              {formatBytesPerSecond(tick)}
-            </text>
-          </g>
-        ))}
-        {labelled.map((index) => (
-          <text key={index} x={x(index * curve.stepSeconds)} y={HEIGHT - 5}>
-            {timeOf({ ...curve, isUtc: false }, index * curve.stepSeconds)}
-            {curve.isUtc && index === 0 ? ' UTC' : ''}
-          </text>
-        ))}
-        {steps.map(({ atSeconds, verdict }, index) => {
-          const fill = verdict === 'congested' ? palette.boundary : palette.muted;
-          const [left, right] = [x(atSeconds), x(atSeconds + stepSeconds)];
-          return (
-            verdict !== 'safe' && (
-              <g key={index} data-testid={`replay-${verdict}`} fill={fill}>
-                <rect
-                  x={left}
-                  y={top}
-                  width={right - left}
-                  height={bottom - top}
-                  opacity={0.16}
-                  shapeRendering="crispEdges"
-                />
-                {steps[index - 1]?.verdict !== verdict && (
-                  <text x={left} y={top - 5}>
-                    {verdict === 'congested' ? '✕' : '?'}
-                  </text>
-                )}
-              </g>
-            )
-          );
-        })}
-        <path d={stairs(input, curve.stepSeconds)} fill="none" stroke={palette.muted} strokeDasharray="4 3" />
-        <path
-          data-testid="delivered"
-          d={stairs(delivered, stepSeconds)}
-          fill="none"
-          stroke={palette.traffic}
-          strokeWidth={2}
-        />
-      </svg>
-    </div>
+    <>
+      <TimeGrid {...{ area, times, y }} valueCount={4} formatValue={formatBytesPerSecond} />
+      {steps.map(({ atSeconds, verdict }, index) => {
+        const [from, to] = [x(atSeconds), x(atSeconds + stepSeconds)];
+        return (
+          verdict !== 'safe' && (
+            <g key={index} data-testid={`replay-${verdict}`} fill={palette[SHADES[verdict].color]}>
+              <path
+                d={`M${from},${top}H${to}V${bottom}H${from}Z`}
+                opacity={SHADE_OPACITY}
+                shapeRendering="crispEdges"
+              />
+              {steps[index - 1]?.verdict !== verdict && (
+                <text x={from} y={top - 5} fontSize={fontSize}>
+                  {SHADES[verdict].sign}
+                </text>
+              )}
+            </g>
+          )
+        );
+      })}
+      <g fill="none">
+        <path d={stairs(input, curve.stepSeconds)} stroke={palette.muted} strokeDasharray={INPUT_DASHES} />
+        <path data-testid="delivered" d={stairs(delivered, stepSeconds)} stroke={palette.traffic} strokeWidth={2} />
+      </g>
+    </>
+  );
+}
+
+/** One broker's share of the whole input, and over it what has been delivered so far. The report gives `fixedSize`. */
+export function ReplayChart({ fixedSize, ...replay }: Props & { fixedSize?: Size }) {
+  const palette = usePalette();
+  const entries: LegendEntry[] = [
+    ['Input', lineSymbol(palette.muted, 1, INPUT_DASHES)],
+    ['Delivered', lineSymbol(palette.traffic, 2)],
+  ];
+  for (const [verdict, { name, sign, color }] of Object.entries(SHADES)) {
+    if (replay.outcome.steps.some((step) => step.verdict === verdict)) {
+      entries.push([
+        name,
+        <text key={name} dy="0.35em" textAnchor="middle" fill={palette[color]}>
+          {sign}
+        </text>,
+      ]);
+    }
+  }
+  const draw = (size: Size) => <ReplayPlot {...replay} size={size} />;
+  return (
+    <>
+      {fixedSize ? (
+        <FixedCanvas label={LABEL} size={fixedSize}>
+          {draw}
+        </FixedCanvas>
+      ) : (
+        <Canvas label={LABEL} minHeight={260}>
+          {draw}
+        </Canvas>
+      )}
+      <Legend entries={entries} />
+    </>
   );
 }

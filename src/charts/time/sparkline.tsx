@@ -1,5 +1,5 @@
 import { formatPercent } from '../../core/units';
-import { usePalette } from '../palette';
+import { usePalette } from '../parts/palette';
 import { pathsOf } from './gaps';
 
 const [WIDTH, HEIGHT] = [120, 32];

@@ -2,11 +2,14 @@ import { css } from '@emotion/css';
 import { dateTimeFormat, type GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2, useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
-import { useId, useMemo } from 'react';
+import { useMemo } from 'react';
 import { formatPercent } from '../../core/units';
-import { usePalette } from '../palette';
-import { useSize } from '../parts/sized';
+import { Legend } from '../parts/legend';
+import { usePalette } from '../parts/palette';
+import { plotAreaOf, Clipped } from '../parts/plot-area';
+import { useSize } from '../parts/use-size';
 import { pathsOf, runsOf } from './gaps';
+import { TimeGrid } from './time-grid';
 import { timeTicks } from './time-ticks';
 import { useTimeCursor } from './use-time-cursor';
 
@@ -40,12 +43,12 @@ interface Props {
 export function TimeChart({ name, values, thresholds, axis, live }: Props) {
   const { fromMs, toMs, firstMs, stepMs, timeZone, onCursor, onZoom } = axis;
   const styles = useStyles2(getStyles);
-  const { colors, typography } = useTheme2();
+  const { typography } = useTheme2();
   const palette = usePalette();
-  const clipId = useId();
   const [ref, size] = useSize();
 
-  const [left, right, top, bottom] = [MARGIN.left, size.width - MARGIN.right, MARGIN.top, size.height - MARGIN.bottom];
+  const plot = plotAreaOf(size, MARGIN);
+  const { left, right, top, bottom } = plot;
   const x = scaleLinear([fromMs, toMs], [left, right]).clamp(true);
   const y = scaleLinear([0, Math.max(1, ...values.map((value) => (value ?? 0) * 1.02))], [bottom, top]);
   const xOfStep = (index: number) => x(firstMs + index * stepMs);
@@ -91,26 +94,14 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
         aria-valuetext={`${figure} at ${time}`}
         {...handlers}
       >
-        <svg {...size} aria-hidden fontSize={typography.bodySmall.fontSize} fill={colors.text.secondary}>
-          <clipPath id={clipId}>
-            <rect x={left} width={Math.max(0, right - left + 2)} height={bottom + 2} />
-          </clipPath>
-          {y.ticks(bottom - top > 160 ? 5 : 3).map((tick) => (
-            <g key={tick} transform={`translate(0,${y(tick)})`}>
-              <line x1={left} x2={right} stroke={colors.border.weak} shapeRendering="crispEdges" />
-              <text x={left - 6} dy="0.35em" textAnchor="end">
-                {formatPercent(tick)}
-              </text>
-            </g>
-          ))}
-          {ticks.map(({ atMs, label }) => (
-            <g key={atMs} transform={`translate(${x(atMs)},0)`}>
-              <line y1={top} y2={bottom} stroke={colors.border.weak} shapeRendering="crispEdges" />
-              <text y={bottom + 16} textAnchor={x(atMs) > right - 16 ? 'end' : 'middle'}>
-                {label}
-              </text>
-            </g>
-          ))}
+        <svg {...size} aria-hidden fontSize={typography.bodySmall.fontSize} fill={palette.muted}>
+          <TimeGrid
+            area={plot}
+            times={ticks.map(({ atMs, label }) => ({ x: x(atMs), label }))}
+            y={y}
+            valueCount={bottom - top > 160 ? 5 : 3}
+            formatValue={formatPercent}
+          />
           {runsOf(values, (each) => each === null).map(([first, last]) => {
             const [from, to] = [xOfStep(first), xOfStep(last + 1)];
             return (
@@ -127,10 +118,11 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
           {thresholds.map(({ value: level, label, severity }) => (
             <line key={label} x1={left} x2={right} y1={y(level)} y2={y(level)} {...strokeOf(severity)} />
           ))}
-          <g clipPath={`url(#${clipId})`}>
+          {/* With room for the stroke of a line that runs along an edge. */}
+          <Clipped area={{ left, right: right + 2, top: 0, bottom: bottom + 2 }}>
             <path d={area} fill={color} opacity={0.1} />
             <path data-testid="series" d={line} stroke={color} className={styles.line} />
-          </g>
+          </Clipped>
           {drag && (
             <rect
               x={Math.min(...drag)}
@@ -142,22 +134,18 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
           )}
           {cursor !== null && (
             <g transform={`translate(${xOfValue(cursor)},0)`}>
-              <line y1={top} y2={bottom} stroke={colors.text.secondary} />
+              <line y1={top} y2={bottom} stroke={palette.muted} />
               {value !== null && <circle cy={y(value)} r={4} fill={color} stroke={palette.background} />}
             </g>
           )}
         </svg>
       </div>
-      <Stack wrap="wrap" columnGap={2} rowGap={0}>
-        {thresholds.map(({ label, severity }) => (
-          <Text key={label} variant="bodySmall" color="secondary">
-            <svg width={20} height={8} aria-hidden>
-              <path d="M0,4H15" strokeWidth={1.5} {...strokeOf(severity)} />
-            </svg>
-            {label}
-          </Text>
-        ))}
-      </Stack>
+      <Legend
+        entries={thresholds.map(({ label, severity }) => [
+          label,
+          <path key={label} d="M-8,0H8" strokeWidth={1.5} {...strokeOf(severity)} />,
+        ])}
+      />
     </>
   );
 }

@@ -1,9 +1,9 @@
 import { Stack, Text } from '@grafana/ui';
+import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { AlertRule } from '../../../core/api/replies';
 import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
-import { NotLiveBadge } from '../../components/look-label';
 import { Page } from '../../components/page';
 import { Section } from '../../components/section';
 import { InstallSection } from './install-section';

@@ -1,4 +1,4 @@
-import type { Look } from '../../../charts/looks';
+import type { Look } from '../../../charts/status/looks';
 import { closestReading } from '../../../core/api/closest-reading';
 import type { AlertReading, AlertRule } from '../../../core/api/replies';
 import { formatCount, formatPercent, formatSeconds } from '../../../core/units';

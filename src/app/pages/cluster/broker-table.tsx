@@ -1,6 +1,7 @@
 import { Button, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
-import { STATE_LOOKS, type Look } from '../../../charts/looks';
+import { LookLabel, NotLiveBadge } from '../../../charts/status/look-label';
+import { STATE_LOOKS, type Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/replies';
 import { formatRatio } from '../../../core/limit/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/units';
@@ -8,7 +9,6 @@ import { conditionOf, troubledFirst, type BrokerCondition } from '../../../core/
 import type { BrokerStatus } from '../../../core/watch/status';
 import type { Freshness } from '../../api/freshness';
 import { DataTable, known, type DataColumn } from '../../components/data-table';
-import { LookLabel, NotLiveBadge } from '../../components/look-label';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
 import { toneOfRatio } from './tones';

@@ -1,20 +1,12 @@
 import { RadioButtonGroup, Stack, Text } from '@grafana/ui';
 import { SafeRegionChart } from '../../../charts/region/safe-region-chart';
+import { SCOPE_CHOICES, UNIT_CHOICES } from '../../../charts/region/views';
+import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { ClusterDetail, History } from '../../../core/api/replies';
 import { trailOfHistory } from '../../../core/history/trail';
 import { busiestBroker, nameBinding } from '../../../core/watch/headline';
-import { NotLiveBadge } from '../../components/look-label';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
-
-const SCOPES = [
-  { value: 'broker', label: 'Per broker' },
-  { value: 'cluster', label: 'Whole cluster' },
-];
-const UNITS = [
-  { value: 'messages', label: 'Messages/s' },
-  { value: 'bytes', label: 'MB/s' },
-];
 
 interface Props {
   cluster: ClusterDetail;
@@ -47,7 +39,7 @@ export function ChartSection(props: Props) {
       <RadioButtonGroup
         aria-label="Figures"
         size="sm"
-        options={SCOPES}
+        options={SCOPE_CHOICES}
         disabledOptions={brokerCount ? [] : ['cluster']}
         value={scope}
         onChange={(value) => setQueryParams({ scope: value }, 'replace')}
@@ -55,7 +47,7 @@ export function ChartSection(props: Props) {
       <RadioButtonGroup
         aria-label="Unit"
         size="sm"
-        options={UNITS}
+        options={UNIT_CHOICES}
         value={unit}
         onChange={(value) => setQueryParams({ unit: value }, 'replace')}
       />

@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import { colorManipulator, type GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
-import { colorOf, NOT_LIVE, STATE_LOOKS, type Look } from '../../../charts/looks';
+import { colorOf, NOT_LIVE, STATE_LOOKS, type Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/replies';
 import { SOFT_REASONS } from '../../../core/limit/ratio';
 import { formatSeconds } from '../../../core/units';

@@ -1,18 +1,17 @@
-import { dateTimeFormat } from '@grafana/data';
-import { Badge, Text } from '@grafana/ui';
+import { Text } from '@grafana/ui';
 import type { ClusterDetail } from '../../../core/api/replies';
-import { awaitsAcceptance } from '../../../core/limit/utilization';
 import { counted } from '../../../core/units';
 import type { Workload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
-import { factsOfLimit, LimitNotes } from '../../shared/limits/limit-figures';
+import { factsOfLimit, LimitNotes, ProvisionalBadge } from '../../shared/limits/limit-figures';
+import { formatTime } from '../../shared/runs/words';
 
-const dateOf = (iso: string | undefined) => iso && dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });
+const dateOf = (iso: string | null | undefined) => iso && formatTime(iso);
 
-function describeWorkload({ acks, replicationFactor, consumerGroups }: Workload): string {
+function summarizeWorkload({ acks, replicationFactor, consumerGroups }: Workload): string {
   return `acks=${acks}, replication factor ${replicationFactor}, ${counted(consumerGroups, 'consumer group')}`;
 }
 
@@ -44,22 +43,18 @@ export function LimitSection({ cluster }: { cluster: ClusterDetail }) {
       </Section>
     );
   }
-  const provisional = awaitsAcceptance(limit);
   return (
-    <Section
-      title="Limit per broker"
-      badge={provisional && <Badge color="orange" icon="hourglass" text="Provisional" />}
-    >
+    <Section title="Limit per broker" badge={<ProvisionalBadge limit={limit} />}>
       <Facts
         facts={[
           ...factsOfLimit(limit),
           ['Source', limitSource],
           ['Cluster size', counted(limit.brokerCount, 'broker')],
-          ['Workload', limit.workload && describeWorkload(limit.workload)],
+          ['Workload', limit.workload && summarizeWorkload(limit.workload)],
           ['Profile', limit.profile],
           ['Measured', dateOf(limit.measuredAt)],
           ['Accepted', dateOf(limit.acceptedAt)],
-          ['Next retest', dateOf(cluster.nextRetestAt ?? undefined)],
+          ['Next retest', dateOf(cluster.nextRetestAt)],
         ]}
       />
       <LimitNotes limit={limit} />

@@ -1,13 +1,13 @@
 import { Badge, Text } from '@grafana/ui';
+import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { RunWithTrials } from '../../../core/run';
+import { nameOfRun } from '../../../core/run-words';
 import type { Trial, Verdict } from '../../../core/trial/trial';
 import { Facts } from '../../components/facts';
-import { NotLiveBadge } from '../../components/look-label';
 import { Section } from '../../components/section';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 import { factOfPoint } from '../../shared/limits/limit-figures';
-import { nameOfRun } from '../../shared/runs/words';
 
 const VERDICTS: Verdict[] = ['safe', 'congested', 'inconclusive'];
 

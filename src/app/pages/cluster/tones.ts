@@ -1,4 +1,4 @@
-import type { Look } from '../../../charts/looks';
+import type { Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/replies';
 import type { Ratio } from '../../../core/limit/ratio';
 

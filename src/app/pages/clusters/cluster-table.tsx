@@ -1,12 +1,12 @@
 import { Badge, Stack, Text } from '@grafana/ui';
-import { NOT_LIVE, STATE_LOOKS } from '../../../charts/looks';
+import { LookLabel } from '../../../charts/status/look-label';
+import { NOT_LIVE, STATE_LOOKS } from '../../../charts/status/looks';
 import { Sparkline } from '../../../charts/time/sparkline';
 import type { ClusterRow, Clusters } from '../../../core/api/replies';
 import { formatRatio } from '../../../core/limit/ratio';
 import { formatSeconds } from '../../../core/units';
 import { freshnessOf, type Contact, type Freshness } from '../../api/freshness';
 import { DataTable, known, type DataColumn } from '../../components/data-table';
-import { LookLabel } from '../../components/look-label';
 import { Meter } from '../../components/meter';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';

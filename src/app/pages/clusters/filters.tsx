@@ -1,8 +1,8 @@
 import { Box, Button, Icon, Input, Stack } from '@grafana/ui';
-import { STATE_LOOKS } from '../../../charts/looks';
+import { LookLabel } from '../../../charts/status/look-label';
+import { STATE_LOOKS } from '../../../charts/status/looks';
 import type { ClusterRow } from '../../../core/api/replies';
 import { STATES, type State } from '../../../core/watch/status';
-import { LookLabel } from '../../components/look-label';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 
 /** The search and the states in the address. Each word must be in a cluster's name or labels, such as `team=data`. */

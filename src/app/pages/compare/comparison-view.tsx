@@ -1,10 +1,11 @@
 import { Stack, Text } from '@grafana/ui';
-import type { Look } from '../../../charts/looks';
 import { LimitsChart } from '../../../charts/region/limits-chart';
+import { LookLabel } from '../../../charts/status/look-label';
+import type { Look } from '../../../charts/status/looks';
 import { type Cell, type ComparedPart, type Comparison, formatChange, formatSpan } from '../../../core/compare/compare';
 import type { Difference } from '../../../core/compare/differences';
+import { capitalized } from '../../../core/words';
 import { type DataColumn, DataTable } from '../../components/data-table';
-import { LookLabel } from '../../components/look-label';
 import { Section } from '../../components/section';
 import { Assumptions, Verdict } from '../../components/verdict';
 
@@ -16,7 +17,6 @@ const LOOKS: Record<Comparison['findings'][number]['change'], Look> = {
   unknown: { word: 'Cannot tell', icon: 'question-circle', tone: 'neutral' },
 };
 
-const capitalized = (text: string) => text.replace(/^./, (first) => first.toUpperCase());
 /** "kafkaVersion" reads as "Kafka version". Kafka's own names have no capitals, and so stay as they are. */
 const labelOf = (setting: string) => capitalized(setting.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
 

@@ -1,5 +1,6 @@
 import { Alert, Text } from '@grafana/ui';
 import type { Me } from '../../../core/api/replies';
+import { counted } from '../../../core/units';
 import type { RequestFailure } from '../../api/failure';
 import type { Polled } from '../../api/polling';
 import { FAILURE_TITLES } from '../../components/failure-alert';
@@ -58,8 +59,7 @@ export function ConnectionTest(props: Props) {
   const { version, clusterCount, name, role, needsToken } = answer.value;
   return (
     <Alert severity="success" title="Connected" {...placing}>
-      Runner {version} watches {clusterCount} {clusterCount === 1 ? 'cluster' : 'clusters'}, and knows you as {name} (
-      {role}).
+      Runner {version} watches {counted(clusterCount, 'cluster')}, and knows you as {name} ({role}).
       {!needsToken && ' It asks for no token, so it listens only on its own host.'}
     </Alert>
   );

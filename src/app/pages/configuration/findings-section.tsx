@@ -1,14 +1,14 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
-import { NOT_LIVE, STATE_LOOKS } from '../../../charts/looks';
+import { LookLabel } from '../../../charts/status/look-label';
+import { NOT_LIVE, STATE_LOOKS } from '../../../charts/status/looks';
 import type { Findings } from '../../../core/api/replies';
 import { freshnessOf, type Contact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { DataTable, type DataColumn } from '../../components/data-table';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
-import { LookLabel } from '../../components/look-label';
 import { Section } from '../../components/section';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';

@@ -1,6 +1,7 @@
 import { useWatch } from 'react-hook-form';
 import type { ProfileName } from '../../../core/limit/limit';
 import type { RunRequest, StrategyName } from '../../../core/run';
+import { KIND_NAMES } from '../../../core/run-words';
 import type { LauncherName } from '../../../core/workers';
 import { COMPRESSIONS, MAX_CONSUMER_GROUPS } from '../../../core/workload';
 import { FACTORS, LABELS } from '../../shared/orders/labels';
@@ -12,9 +13,15 @@ import { type ReplayChoices, ReplayFields } from './replay-fields';
 type Choices<Name extends string> = Record<Name, { label: string; meaning: string }>;
 
 const KINDS: Choices<RunRequest['kind']> = {
-  search: { label: 'Search', meaning: 'Finds the limit: raises the load until the cluster congests, at each size.' },
-  load: { label: 'Fixed load', meaning: 'Holds one rate, and says whether it was safe. It gives no limit.' },
-  replay: { label: 'Replay', meaning: "Sends a past period's traffic, and says whether and when it congests." },
+  search: {
+    label: KIND_NAMES.search,
+    meaning: 'Finds the limit: raises the load until the cluster congests, at each size.',
+  },
+  load: { label: KIND_NAMES.load, meaning: 'Holds one rate, and says whether it was safe. It gives no limit.' },
+  replay: {
+    label: KIND_NAMES.replay,
+    meaning: "Sends a past period's traffic, and says whether and when it congests.",
+  },
 };
 
 const PROFILES: Choices<ProfileName> = {

@@ -4,6 +4,7 @@ import { describeReplay } from '../../../core/replay/outcome';
 import { describeRate } from '../../../core/run-plan';
 import { describeStudy } from '../../../core/study';
 import { formatBytes, formatSeconds, counted } from '../../../core/units';
+import { capitalized } from '../../../core/words';
 import { describeCrew } from '../../../core/workers';
 import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
@@ -39,7 +40,7 @@ export function PlanFacts({ plan }: { plan: Plan }) {
           ['Cluster id', `${plan.clusterId} (${counted(plan.brokerCount, 'broker')})`],
           request.kind === 'replay' ? ['Period', describeReplay(request)] : ['Sizes', describeSizes(request)],
           ['Study', request.kind === 'search' && request.study ? describeStudy(request.study) : null],
-          ['Rate', rate.charAt(0).toUpperCase() + rate.slice(1)],
+          ['Rate', capitalized(rate)],
           ['Workload', describeWorkload(request.workload)],
           ['Workers', describeCrew(request, plan.mostWorkers)],
         ]}

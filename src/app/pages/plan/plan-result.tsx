@@ -1,8 +1,9 @@
 import { Stack, Text } from '@grafana/ui';
-import type { Mark } from '../../../charts/parts/shape';
 import { spotOf } from '../../../charts/region/axes';
-import { describeSpot } from '../../../charts/region/marks';
+import { type Mark, describeSpot } from '../../../charts/region/marks';
 import { PlaceChart } from '../../../charts/region/place-chart';
+import { BYTES_PER_BROKER } from '../../../charts/region/views';
+import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { SizingReply } from '../../../core/api/answer-replies';
 import type { Limit } from '../../../core/limit/limit';
 import { oneBrokerRatio } from '../../../core/limit/scale';
@@ -11,7 +12,6 @@ import type { SizingRule } from '../../../core/sizing/count';
 import type { Sizing } from '../../../core/sizing/sizing';
 import { counted, formatBytesPerSecond } from '../../../core/units';
 import { Facts } from '../../components/facts';
-import { NotLiveBadge } from '../../components/look-label';
 import { Section } from '../../components/section';
 import { Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../components/verdict';
 import { AppLink } from '../../navigation/app-link';
@@ -26,7 +26,7 @@ const RULE_LABELS: Record<SizingRule, string> = {
 
 function markOf(kind: Mark['kind'], { traffic }: Sizing, brokers: number): Mark[] {
   const spot = spotOf(scaleTraffic(traffic, 1 / brokers));
-  const rate = spot && describeSpot(spot, { unit: 'bytes', brokerCount: null });
+  const rate = spot && describeSpot(spot, BYTES_PER_BROKER);
   return spot ? [{ kind, spot, title: `On ${counted(brokers, 'broker')}: ${rate} per broker` }] : [];
 }
 

@@ -1,15 +1,16 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
-import { BracketChart } from '../../../charts/bracket-chart';
+import { BracketChart } from '../../../charts/bracket/bracket-chart';
+import { Legend } from '../../../charts/parts/legend';
 import { type MarkKind, Shape } from '../../../charts/parts/shape';
 import type { RunBracket, RunDetail } from '../../../core/api/replies';
+import { formatRate, nameOfAim } from '../../../core/run-words';
 import { bracketSteps, bracketWidthRatio } from '../../../core/search/bracket-steps';
 import { belongsTo } from '../../../core/search/goal';
 import { formatPercent } from '../../../core/units';
 import { Section } from '../../components/section';
 import { VERDICT_LOOKS } from '../../shared/runs/looks';
-import { formatRate, nameOfAim } from '../../shared/runs/words';
 
 const KEY: Array<[MarkKind, string]> = [
   ['safe', 'Safe'],
@@ -74,18 +75,12 @@ export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boole
           );
         })}
       </ul>
-      <Stack wrap="wrap" columnGap={2} rowGap={0.5}>
-        {KEY.filter(([kind]) => kind !== 'last-known' || isLive).map(([kind, word]) => (
-          <Stack key={kind} alignItems="center" gap={0.5}>
-            <svg width={16} height={16} viewBox="-8 -8 16 16" aria-hidden>
-              <Shape kind={kind} />
-            </svg>
-            <Text color="secondary" variant="bodySmall">
-              {word}
-            </Text>
-          </Stack>
-        ))}
-      </Stack>
+      <Legend
+        entries={KEY.filter(([kind]) => kind !== 'last-known' || isLive).map(([kind, word]) => [
+          word,
+          <Shape key={kind} kind={kind} />,
+        ])}
+      />
     </Section>
   );
 }

@@ -1,4 +1,5 @@
 import type { RunDetail } from '../../../core/api/replies';
+import { nameOfRun } from '../../../core/run-words';
 import { useRunner } from '../../api/polling';
 import { callRunner } from '../../api/request';
 import { useAction } from '../../api/use-action';
@@ -9,7 +10,6 @@ import { RoleButton } from '../../components/role-button';
 import { goTo, links } from '../../navigation/links';
 import { NoSuchRun } from '../../shared/runs/no-such-run';
 import { RunningBanner } from '../../shared/runs/running-banner';
-import { nameOfRun } from '../../shared/runs/words';
 import { DownloadMenu } from './download-menu';
 import { ResumeButton } from './resume-button';
 import { RunView } from './run-view';

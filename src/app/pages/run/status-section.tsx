@@ -1,13 +1,14 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
-import { colorOf, type Look } from '../../../charts/looks';
+import { colorOf, type Look } from '../../../charts/status/looks';
 import type { RunDetail } from '../../../core/api/replies';
+import { describeDuration, formatRate } from '../../../core/run-words';
 import { formatPercent, counted } from '../../../core/units';
 import { Meter } from '../../components/meter';
 import { inPageWords } from '../../shared/orders/labels';
 import { lookOfRun, VERDICT_LOOKS } from '../../shared/runs/looks';
-import { describeDuration, describeTimeLeft, formatRate, formatTime } from '../../shared/runs/words';
+import { describeTimeLeft, formatTime } from '../../shared/runs/words';
 
 function outcomeOf({ request, limit, trials, replay }: RunDetail): string {
   if (replay) {

@@ -1,6 +1,8 @@
 import { Stack, Text } from '@grafana/ui';
+import { withBound } from '../../../core/limit/words';
 import type { StudyPoint, StudyResult, StudyRow } from '../../../core/study';
 import { formatBytes, formatBytesPerSecond } from '../../../core/units';
+import { capitalized } from '../../../core/words';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
@@ -12,7 +14,7 @@ function Bar({ point, highest }: { point: StudyPoint; highest: number }) {
   const { bound, payloadBytesPerSecond } = point;
   return (
     <Stack direction="column" gap={0.5}>
-      {`${bound === 'at-least' ? 'At least ' : ''}${formatBytesPerSecond(payloadBytesPerSecond)}`}
+      {capitalized(withBound(point, formatBytesPerSecond(payloadBytesPerSecond)))}
       <Meter ratio={payloadBytesPerSecond / highest} tone={bound === 'measured' ? 'info' : 'neutral'} />
     </Stack>
   );

@@ -9,11 +9,11 @@ import {
   formatSeconds,
   counted,
 } from '../../../core/units';
+import { orUnknown } from '../../../core/words';
 import { Facts } from '../../components/facts';
 import { inPageWords } from '../../shared/orders/labels';
-import { formatTime, PURPOSE_WORDS, UNKNOWN } from '../../shared/runs/words';
+import { formatTime, PURPOSE_WORDS } from '../../shared/runs/words';
 
-const orUnknown = <T,>(value: T | null, format: (known: T) => string) => (value === null ? UNKNOWN : format(value));
 const inMs = (ms: number) => `${formatCount(ms)} ms`;
 const perBroker = ({ messagesPerSecond, bytesPerSecond }: Traffic) =>
   `${formatCount(messagesPerSecond)} msg/s, ${formatBytesPerSecond(bytesPerSecond)} in, per broker`;

@@ -1,14 +1,16 @@
 import { Button, Stack, Text } from '@grafana/ui';
+import { LookLabel } from '../../../charts/status/look-label';
 import type { RunDetail } from '../../../core/api/replies';
+import { formatRate, nameOfAim } from '../../../core/run-words';
 import { deliveredRatio } from '../../../core/search/bracket-steps';
 import type { Trial } from '../../../core/trial/trial';
 import { formatPercent } from '../../../core/units';
-import { LookLabel } from '../../components/look-label';
+import { UNKNOWN } from '../../../core/words';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 import { VERDICT_LOOKS } from '../../shared/runs/looks';
-import { CAUSE_WORDS, formatRate, nameOfAim, PURPOSE_WORDS, UNKNOWN } from '../../shared/runs/words';
+import { CAUSE_WORDS, PURPOSE_WORDS } from '../../shared/runs/words';
 import { type Column, FoldingTable } from './folding-table';
 import { TrialEvidence } from './trial-evidence';
 

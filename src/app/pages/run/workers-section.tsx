@@ -1,10 +1,10 @@
 import { Button, Text } from '@grafana/ui';
 import { useState } from 'react';
-import { type Look, NOT_LIVE } from '../../../charts/looks';
+import { LookLabel } from '../../../charts/status/look-label';
+import { type Look, NOT_LIVE } from '../../../charts/status/looks';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/units';
 import type { WorkerRow } from '../../../core/workers';
 import { type DataColumn, DataTable, known } from '../../components/data-table';
-import { LookLabel } from '../../components/look-label';
 import { Section } from '../../components/section';
 
 const SHOWN_AT_FIRST = 10;

@@ -1,22 +1,17 @@
 import { LinkButton, Stack, Text } from '@grafana/ui';
+import { LookLabel } from '../../../charts/status/look-label';
 import type { AuditEvent, RunRow } from '../../../core/api/replies';
+import { describeDuration, nameOfRun } from '../../../core/run-words';
+import { UNKNOWN } from '../../../core/words';
 import { useRunner } from '../../api/polling';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { Empty } from '../../components/empty';
-import { LookLabel } from '../../components/look-label';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 import { LimitCard } from '../../shared/limits/limit-card';
 import { DONE } from '../../shared/runs/describe-event';
 import { lookOfRun, VERDICT_LOOKS } from '../../shared/runs/looks';
-import {
-  describeDuration,
-  describeOrder,
-  describeTimeLeft,
-  formatTime,
-  nameOfRun,
-  UNKNOWN,
-} from '../../shared/runs/words';
+import { describeOrder, describeTimeLeft, formatTime } from '../../shared/runs/words';
 import { Paged } from './paged';
 
 /** Limits are cards, so fewer fit a page. */

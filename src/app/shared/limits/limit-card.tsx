@@ -2,7 +2,6 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Badge, Stack, Text, useStyles2 } from '@grafana/ui';
 import type { LimitRow } from '../../../core/api/replies';
-import { awaitsAcceptance } from '../../../core/limit/utilization';
 import { counted } from '../../../core/units';
 import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
@@ -10,13 +9,13 @@ import { Section } from '../../components/section';
 import { describeEvent } from '../runs/describe-event';
 import { formatTime } from '../runs/words';
 import { LimitActions } from './limit-actions';
-import { factsOfLimit, LimitNotes } from './limit-figures';
+import { factsOfLimit, LimitNotes, ProvisionalBadge } from './limit-figures';
 
 export function LimitCard({ row, inTouch }: { row: LimitRow; inTouch: boolean }) {
   const { id, cluster, limit, active, usedBy, events } = row;
   const badges = (
     <Stack wrap="wrap" justifyContent="flex-end" alignItems="center" shrink={0}>
-      {awaitsAcceptance(limit) && <Badge color="orange" icon="hourglass" text="Provisional" />}
+      <ProvisionalBadge limit={limit} />
       {active && inTouch ? (
         <Badge color="green" icon="check" text="Active" />
       ) : (

@@ -1,41 +1,34 @@
-import { Text } from '@grafana/ui';
-import type { Ceiling, Limit, Point } from '../../../core/limit/limit';
+import { Text, Badge } from '@grafana/ui';
+import type { Limit, Point } from '../../../core/limit/limit';
 import { awaitsAcceptance } from '../../../core/limit/utilization';
-import { formatBytes, formatBytesPerSecond, formatCount } from '../../../core/units';
+import { nameOfPoint, withBound, describeCeilings } from '../../../core/limit/words';
+import { formatBytesPerSecond, formatCount } from '../../../core/units';
 import { inPageWords } from '../orders/labels';
-
-const atLeast = ({ bound }: Point | Ceiling) => (bound === 'at-least' ? 'at least ' : '');
 
 export function factOfPoint(point: Point): [string, string] {
   const rates = `${formatCount(point.messagesPerSecond)} msg/s, ${formatBytesPerSecond(point.bytesPerSecond)}`;
-  return [`At ${formatBytes(point.messageBytes)}`, atLeast(point) + rates];
-}
-
-function describeCeiling(ceiling: Ceiling | undefined, format: (perSecond: number) => string): string {
-  return ceiling ? atLeast(ceiling) + format(ceiling.perSecond) : 'unchecked';
+  return [nameOfPoint(point), withBound(point, rates)];
 }
 
 /** Per broker. */
-export function factsOfLimit({ points, ceilings }: Limit): Array<[string, string]> {
+export function factsOfLimit(limit: Limit): Array<[string, string]> {
   return [
-    ...points.map(factOfPoint),
-    ['Bytes out', describeCeiling(ceilings?.bytesOut, formatBytesPerSecond)],
-    ['Batches', describeCeiling(ceilings?.batches, (perSecond) => `${formatCount(perSecond)}/s`)],
+    ...limit.points.map(factOfPoint),
+    ...describeCeilings(limit).map(({ name, rate }): [string, string] => [name, rate]),
   ];
 }
 
 function notesOf(limit: Limit): string[] {
-  const { notes = [], points, ceilings = {} } = limit;
-  const parts: Array<[string, Point | Ceiling | undefined]> = [
-    ...points.map((point): [string, Point] => [`At ${formatBytes(point.messageBytes)}`, point]),
-    ['Bytes out', ceilings.bytesOut],
-    ['Batches', ceilings.batches],
+  const { notes = [], points } = limit;
+  const parts = [
+    ...points.map((point) => ({ name: nameOfPoint(point), part: point })),
+    ...describeCeilings(limit).map(({ name, ceiling }) => ({ name, part: ceiling })),
   ];
   return [
     ...(awaitsAcceptance(limit)
       ? ['Measured with short trials, so it can warn but not page until an Admin accepts it.']
       : []),
-    ...parts.flatMap(([name, part]) => [
+    ...parts.flatMap(({ name, part }) => [
       ...(part?.note ? [`${name}: ${part.note}`] : []),
       ...(part?.inconsistent ? [`${name}: a lower rate failed where a higher one passed.`] : []),
     ]),
@@ -50,4 +43,8 @@ export function LimitNotes({ limit }: { limit: Limit }) {
     </Text>
   ));
   return notes.length > 0 && <div>{notes}</div>;
+}
+
+export function ProvisionalBadge({ limit }: { limit: Limit }) {
+  return awaitsAcceptance(limit) && <Badge color="orange" icon="hourglass" text="Provisional" />;
 }

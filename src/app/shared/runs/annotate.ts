@@ -1,7 +1,7 @@
 import { textUtil } from '@grafana/data';
 import type { RunRow } from '../../../core/api/replies';
+import { nameOfRun } from '../../../core/run-words';
 import { callRunner, requestGrafana, statusOf } from '../../api/request';
-import { nameOfRun } from './words';
 
 /** Those that this browser has made, in case the runner did not hear of one. */
 export type MadeAnnotations = Map<string, number>;

@@ -1,4 +1,4 @@
-import { type Look, NOT_LIVE } from '../../../charts/looks';
+import { type Look, NOT_LIVE } from '../../../charts/status/looks';
 import type { RunRow } from '../../../core/api/replies';
 import type { RunStatus } from '../../../core/run';
 import type { Verdict } from '../../../core/trial/trial';

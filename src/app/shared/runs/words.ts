@@ -1,14 +1,10 @@
 import { dateTimeFormat } from '@grafana/data';
 import type { RunRow } from '../../../core/api/replies';
-import type { Traffic } from '../../../core/limit/limit';
 import { describeReplay } from '../../../core/replay/outcome';
-import { type Run, type RunRequest, sizesOf } from '../../../core/run';
-import { rateSought } from '../../../core/search/bracket-steps';
+import { type RunRequest, sizesOf } from '../../../core/run';
 import { describeVariant } from '../../../core/study';
-import type { Cause, Purpose, Target, TrialPlan } from '../../../core/trial/trial';
-import { formatBytes, formatBytesPerSecond, formatCount, formatSeconds } from '../../../core/units';
-
-export const UNKNOWN = 'unknown';
+import type { Cause, Purpose } from '../../../core/trial/trial';
+import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../../core/units';
 
 export const CAUSE_WORDS: Record<Cause, string> = {
   'handlers-busy': 'handlers busy',
@@ -34,18 +30,8 @@ export const PURPOSE_WORDS: Record<Purpose, string> = {
   replay: 'Replay',
 };
 
-export { counted } from '../../../core/units';
-
 /** In the user's time zone. */
 export const formatTime = (iso: string) => dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });
-
-const nameOfKind = ({ kind }: RunRequest) => ({ search: 'Search', load: 'Fixed load', replay: 'Replay' })[kind];
-
-export const nameOfRun = ({ request, cluster }: Run) => `${nameOfKind(request)} on ${cluster}`;
-
-export function nameOfAim({ target, messageBytes }: Pick<TrialPlan, 'target' | 'messageBytes'>): string {
-  return { point: formatBytes(messageBytes), 'bytes-out': 'Bytes out', batches: 'Batches' }[target];
-}
 
 export function describeSizes(request: RunRequest): string {
   const ceilings = request.kind === 'search' && !request.skipCeilings ? ', then the ceilings' : '';
@@ -64,19 +50,9 @@ export function describeOrder(request: RunRequest): string {
   return `${rate} of ${formatBytes(request.messageBytes)} for ${formatSeconds(request.durationSeconds)}`;
 }
 
-export function formatRate(target: Target, traffic: Traffic | null): string {
-  const rate = traffic && rateSought(target, traffic);
-  return rate === null ? UNKNOWN : target === 'batches' ? `${formatCount(rate)}/s` : formatBytesPerSecond(rate);
-}
-
 export function describeTimeLeft({ secondsLeft, isStopping }: RunRow): string {
   if (isStopping || secondsLeft === null) {
     return isStopping ? 'Stopping' : 'Time left unknown';
   }
   return secondsLeft < 5 ? 'Almost done' : `About ${formatSeconds(secondsLeft)} left`;
-}
-
-/** Null while it runs. A resumed run's pauses are included. */
-export function describeDuration({ startedAt, endedAt }: Run): string | null {
-  return endedAt && formatSeconds((Date.parse(endedAt) - Date.parse(startedAt)) / 1000);
 }

@@ -1,5 +1,5 @@
 import { LinkButton } from '@grafana/ui';
-import type { Look } from '../../../../charts/looks';
+import type { Look } from '../../../../charts/status/looks';
 import type { DriftReply } from '../../../../core/api/answer-replies';
 import { useRunner } from '../../../api/polling';
 import { Facts } from '../../../components/facts';

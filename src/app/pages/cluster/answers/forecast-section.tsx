@@ -1,4 +1,4 @@
-import type { Look } from '../../../../charts/looks';
+import type { Look } from '../../../../charts/status/looks';
 import { ForecastChart } from '../../../../charts/time/forecast-chart';
 import type { ForecastReply } from '../../../../core/api/answer-replies';
 import { useRunner } from '../../../api/polling';

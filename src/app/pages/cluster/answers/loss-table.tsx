@@ -1,11 +1,11 @@
 import { Stack, Text } from '@grafana/ui';
-import type { Look } from '../../../../charts/looks';
+import { LookLabel } from '../../../../charts/status/look-label';
+import type { Look } from '../../../../charts/status/looks';
 import type { ClusterDetail } from '../../../../core/api/replies';
 import type { LossAnswer, LossOutcome } from '../../../../core/loss/can-lose';
 import { formatAfter, type LossVerdict } from '../../../../core/loss/outcome';
 import { listNames } from '../../../../core/metrics/blind-spots';
 import { type DataColumn, DataTable, known } from '../../../components/data-table';
-import { LookLabel } from '../../../components/look-label';
 import { Meter } from '../../../components/meter';
 import { NOT_ENOUGH_DATA } from '../../../components/verdict';
 import { toneOfRatio } from '../tones';

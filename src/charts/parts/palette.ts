@@ -4,6 +4,7 @@ export function usePalette() {
   const { visualization, colors, components, isDark } = useTheme2();
   const named = (name: string) => visualization.getColorByName(isDark ? name : `semi-dark-${name}`);
   return {
+    named,
     safe: named('green'),
     headroom: named('orange'),
     boundary: named('red'),
@@ -11,6 +12,7 @@ export function usePalette() {
     search: named('purple'),
     text: colors.text.primary,
     muted: colors.text.secondary,
+    grid: colors.border.weak,
     background: components.panel.background,
   };
 }

@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Badge, Icon, useStyles2, useTheme2 } from '@grafana/ui';
-import { colorOf, NOT_LIVE, type Look } from '../../charts/looks';
+import { colorOf, NOT_LIVE, type Look } from './looks';
 
 /** A word with its icon. `muted` is for what is no longer current, which must lose its color. */
 export function LookLabel({ look: { word, icon, tone }, muted = false }: { look: Look; muted?: boolean }) {

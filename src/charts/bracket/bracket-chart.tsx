@@ -1,11 +1,11 @@
 import { useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
-import { formatRate } from '../app/shared/runs/words';
-import type { BracketStep } from '../core/search/bracket-steps';
-import { offeredMessagesPerSecond as rateOf, type TrialPlan } from '../core/trial/trial';
-import { usePalette } from './palette';
-import { Shape } from './parts/shape';
-import { useSize } from './parts/sized';
+import { formatRate } from '../../core/run-words';
+import type { BracketStep } from '../../core/search/bracket-steps';
+import { offeredMessagesPerSecond as rateOf, type TrialPlan } from '../../core/trial/trial';
+import { usePalette } from '../parts/palette';
+import { Shape } from '../parts/shape';
+import { useSize } from '../parts/use-size';
 
 const HEIGHT = 76;
 const MARGIN = 4;

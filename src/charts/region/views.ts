@@ -1,0 +1,14 @@
+import type { Scale } from '../../core/limit/scale';
+
+/** The ways to show a safe region. A cluster's page and the panel offer the same. */
+export const UNIT_CHOICES = [
+  { value: 'messages' as const, label: 'Messages/s' },
+  { value: 'bytes' as const, label: 'MB/s' },
+];
+
+export const SCOPE_CHOICES = [
+  { value: 'broker' as const, label: 'Per broker' },
+  { value: 'cluster' as const, label: 'Whole cluster' },
+];
+
+export const BYTES_PER_BROKER: Scale = { unit: 'bytes', brokerCount: null };

@@ -1,0 +1,43 @@
+import { useTheme2 } from '@grafana/ui';
+import type { ScaleLinear } from 'd3-scale';
+import { usePalette } from '../parts/palette';
+import type { PlotArea } from '../parts/plot-area';
+
+/** A label closer than this to the right edge would be cut off if it were centered. */
+const EDGE_PIXELS = 16;
+
+interface Props {
+  area: PlotArea;
+  times: Array<{ x: number; label: string }>;
+  y: ScaleLinear<number, number>;
+  /** About how many values are labeled. */
+  valueCount: number;
+  formatValue(value: number): string;
+}
+
+/** The lines and labels behind a value over time. */
+export function TimeGrid({ area: { left, right, top, bottom }, times, y, valueCount, formatValue }: Props) {
+  const palette = usePalette();
+  const { fontSize } = useTheme2().typography.bodySmall;
+  const line = { stroke: palette.grid, shapeRendering: 'crispEdges' };
+  return (
+    <g fontSize={fontSize} fill={palette.muted}>
+      {y.ticks(valueCount).map((value) => (
+        <g key={value} transform={`translate(0,${y(value)})`}>
+          <line x1={left} x2={right} {...line} />
+          <text x={left - 6} dy="0.35em" textAnchor="end">
+            {formatValue(value)}
+          </text>
+        </g>
+      ))}
+      {times.map(({ x, label }, index) => (
+        <g key={index} transform={`translate(${x},0)`}>
+          <line y1={top} y2={bottom} {...line} />
+          <text y={bottom + 16} textAnchor={x > right - EDGE_PIXELS ? 'end' : 'middle'}>
+            {label}
+          </text>
+        </g>
+      ))}
+    </g>
+  );
+}

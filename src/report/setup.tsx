@@ -1,0 +1,50 @@
+import { describeReplay } from '../core/replay/outcome';
+import type { Report } from '../core/report/report';
+import type { RunRequest } from '../core/run';
+import { formatBytes, formatBytesPerSecond, formatSeconds } from '../core/units';
+import { describeWorkload } from '../core/workload';
+import { type Fact, Facts, Section } from './parts';
+
+function factsOfRequest(request: RunRequest): Fact[] {
+  if (request.kind === 'search') {
+    return [
+      ['Sizes', request.sizesBytes.map(formatBytes).join(', ')],
+      ['Profile', request.profile],
+      ['Strategy', request.strategy],
+      ['In a study of', request.study?.factor],
+    ];
+  }
+  if (request.kind === 'replay') {
+    return [['Period', describeReplay(request)]];
+  }
+  const { bytesPerSecond, messageBytes, durationSeconds } = request;
+  const rate = bytesPerSecond === 'max' ? 'Full speed' : `${formatBytesPerSecond(bytesPerSecond)} in all`;
+  return [['Load', `${rate}, in messages of ${formatBytes(messageBytes)}, for ${formatSeconds(durationSeconds)}`]];
+}
+
+export function Setup({ report: { run, limit } }: { report: Report }) {
+  const { kafkaVersion, brokerSettings = {} } = limit?.fingerprint ?? {};
+  return (
+    <div className="pair">
+      <Section title="Workload">
+        <Facts
+          facts={[
+            ...factsOfRequest(run.request),
+            ['Traffic', describeWorkload(run.request.workload)],
+            ['Workers', run.request.workers],
+          ]}
+        />
+      </Section>
+      <Section title="Fingerprint">
+        <Facts
+          facts={[
+            ['Cluster id', run.clusterId],
+            ['Brokers', run.brokerCount],
+            ['Kafka', kafkaVersion ?? 'unknown'],
+            ...Object.entries(brokerSettings),
+          ]}
+        />
+      </Section>
+    </div>
+  );
+}
