@@ -43,6 +43,16 @@ export default typescript.config(
     'Browser code reaches the runner only over HTTP.',
   ),
   forbid(
+    ['src/{charts,panel,report}/**/*.{ts,tsx}'],
+    [...node, 'kafkajs', ...folders('runner', 'lab', 'app')],
+    'Charts, the panel and the report are given their data, and need neither the runner nor the app.',
+  ),
+  forbid(
+    ['src/app/{api,components,grafana,navigation,shared}/**/*.{ts,tsx}'],
+    [...node, 'kafkajs', ...folders('runner', 'lab', 'pages')],
+    'What pages share needs no page, and reaches the runner only over HTTP.',
+  ),
+  forbid(
     ['src/runner/**/*.ts'],
     ['@grafana/*', ...folders('app', 'charts', 'lab', 'preview')],
     'The runner ships without Grafana, the lab and the preview host.',

@@ -1,7 +1,7 @@
 import { AppPlugin } from '@grafana/data';
 import { App } from './app/app';
+import type { AppSettings } from './app/grafana/settings';
 import { ConfigurationPage } from './app/pages/configuration/configuration-page';
-import type { AppSettings } from './app/settings';
 
 export const plugin = new AppPlugin<AppSettings>()
   .setRootPage(App)

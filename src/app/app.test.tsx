@@ -1,7 +1,7 @@
 import { screen } from '@testing-library/react';
 import { answerWith, openApp, pass, refusal, reply } from '../../tests/support/app';
 import { clusterRow, clusterStatus, historyOf } from '../../tests/support/cluster-status';
-import { callRunner } from './api/request';
+import { callRunner } from './api/call-runner';
 import { links } from './navigation/links';
 
 const RULE = { name: 'Rule', severity: 'critical', meaning: 'It is production.', holdSeconds: 60, comparison: null };

@@ -4,6 +4,7 @@ import { Route, Routes, useParams } from 'react-router';
 import { QueriesProvider } from './api/queries-provider';
 import { Empty } from './components/empty';
 import { BannerSlot, Page } from './components/page';
+import type { AppSettings } from './grafana/settings';
 import { links } from './navigation/links';
 import { useQueryParams } from './navigation/use-query-params';
 import { AlertsPage } from './pages/alerts/alerts-page';
@@ -15,7 +16,6 @@ import { NewTestPage } from './pages/new-test/new-test-page';
 import { PlanPage } from './pages/plan/plan-page';
 import { RunPage } from './pages/run/run-page';
 import { RunsAndLimitsPage } from './pages/runs-and-limits/runs-and-limits-page';
-import type { AppSettings } from './settings';
 import { RunningBanner } from './shared/runs/running-banner';
 
 /** Alerts link to `?cluster=NAME`, which can hold any name. */

@@ -1,6 +1,7 @@
 import { isFetchError } from '@grafana/runtime';
 import { TimeoutError } from 'rxjs';
 import { Failure, messageOf } from '../../core/failure';
+import { reasonOf } from '../grafana/request';
 
 /**
  * `offline`: no answer from Grafana. `unreachable`: none from the runner. `wrong-address`: one from something else.
@@ -35,12 +36,6 @@ export const NOT_A_RUNNER = new RequestFailure(
   'wrong-address',
   "Something else answers at that address. Check the runner's address.",
 );
-
-/** What Grafana said about a failed request, as a sentence to append. */
-export function reasonOf(error: unknown): string {
-  const message: unknown = isFetchError(error) ? error.data?.message : undefined;
-  return typeof message === 'string' ? ` The answer was: ${message.slice(0, 300)}` : '';
-}
 
 const KINDS_OF_CODES = new Map<string, FailureKind>([
   ['bad-token', 'bad-token'],

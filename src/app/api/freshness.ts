@@ -1,7 +1,7 @@
 import { useNowMs } from '../../charts/status/use-now';
 import type { ClusterSummary } from '../../core/watch/status';
+import { READ_TIMEOUT_SECONDS } from '../grafana/request';
 import type { Polled } from './polling';
-import { READ_TIMEOUT_SECONDS } from './request';
 
 export interface Contact {
   /** Whether the last answer is what the runner would say now. */

@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, useEffect } from 'react';
 import type { Input, Replies, RouteName } from '../../core/api/routes';
+import { callRunner } from './call-runner';
 import { asRequestFailure, type RequestFailure } from './failure';
-import { callRunner } from './request';
 
 const POLL_SECONDS = 2;
 const TYPING_PAUSE_MS = 600;

@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { asRequestFailure, type RequestFailure } from './failure';
 
-export interface Action<Given, Result> {
+interface Action<Given, Result> {
   /** Resolves to null if it failed. */
   run(given: Given): Promise<Result | null>;
   isPending: boolean;
@@ -14,7 +14,9 @@ export interface Action<Given, Result> {
  * Something that a user sets off: `useAction((id: string) => callRunner('stopRun', { id }))`. It is never repeated or
  * queued. Afterwards everything on the page is asked for again, since even a failed action may have changed it.
  */
-export function useAction<Given = void, Result = unknown>(act: (given: Given) => Promise<Result>) {
+export function useAction<Given = void, Result = unknown>(
+  act: (given: Given) => Promise<Result>,
+): Action<Given, Result> {
   const queries = useQueryClient();
   const { mutateAsync, isPending, data, error, reset } = useMutation({
     mutationFn: (given: Given) => act(given),
@@ -22,12 +24,11 @@ export function useAction<Given = void, Result = unknown>(act: (given: Given) =>
     networkMode: 'always',
     onSettled: () => void queries.invalidateQueries(),
   });
-  const action: Action<Given, Result> = {
+  return {
     run: (given) => mutateAsync(given).catch(() => null),
     isPending,
     result: data ?? null,
     failure: error && asRequestFailure(error),
     reset,
   };
-  return action;
 }

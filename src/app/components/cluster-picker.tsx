@@ -1,8 +1,20 @@
 import { Combobox, Field } from '@grafana/ui';
-import { useId, useMemo } from 'react';
+import { useId } from 'react';
+import { useSteadyOptions } from './use-steady-options';
+
+export interface ClusterChoice {
+  name: string;
+  /** Why it is of less use here. */
+  remark?: string;
+}
+
+/** By name, with those that have a remark last. */
+export function sortChoices(clusters: ClusterChoice[]): ClusterChoice[] {
+  return clusters.toSorted((a, b) => Number(!b.remark) - Number(!a.remark) || a.name.localeCompare(b.name));
+}
 
 interface Props {
-  clusters: Array<{ name: string; remark?: string }>;
+  clusters: ClusterChoice[];
   value: string | undefined;
   /** What no choice means, such as "All clusters". Without it, a choice cannot be cleared. */
   whenEmpty?: string;
@@ -11,11 +23,9 @@ interface Props {
 
 export function ClusterPicker({ clusters, value, whenEmpty, onChange }: Props) {
   const id = useId();
-  // Each poll brings an equal list, and a new one would move the highlight of an open menu.
-  const listed = JSON.stringify(
+  const options = useSteadyOptions(
     clusters.map(({ name, remark }) => ({ value: name, label: name, description: remark })),
   );
-  const options = useMemo(() => JSON.parse(listed) as Array<{ value: string }>, [listed]);
   const props = {
     id,
     options,

@@ -1,9 +1,10 @@
-import { Alert, Stack } from '@grafana/ui';
+import { Stack } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import type { FailureKind, RequestFailure } from '../api/failure';
+import { userIs } from '../grafana/user';
 import { AppLink } from '../navigation/app-link';
 import { links } from '../navigation/links';
-import { userIs } from '../user';
+import { Notice } from './notice';
 
 export const FAILURE_TITLES: Record<FailureKind, string> = {
   offline: 'Grafana cannot be reached',
@@ -17,6 +18,8 @@ export const FAILURE_TITLES: Record<FailureKind, string> = {
   failed: 'The runner failed',
 };
 
+export const MAY_NOT_SEE = 'You may not see this';
+
 const SETTINGS_MAY_HELP: FailureKind[] = ['unreachable', 'wrong-address', 'bad-token'];
 
 interface Props {
@@ -29,9 +32,9 @@ interface Props {
 export function FailureAlert({ failure: { kind, message }, title, children }: Props) {
   const isAboutSettings = SETTINGS_MAY_HELP.includes(kind);
   return (
-    <Alert severity="error" title={title ?? FAILURE_TITLES[kind]} bottomSpacing={0} style={{ flexGrow: 0 }}>
+    <Notice severity="error" title={title ?? FAILURE_TITLES[kind]}>
       <Stack direction="column" gap={0.5}>
-        <div style={{ overflowWrap: 'anywhere' }}>
+        <div>
           {title && (isAboutSettings || kind === 'offline' || kind === 'rate-limited') && `${FAILURE_TITLES[kind]}. `}
           {message}{' '}
           {isAboutSettings &&
@@ -45,6 +48,6 @@ export function FailureAlert({ failure: { kind, message }, title, children }: Pr
         </div>
         {children}
       </Stack>
-    </Alert>
+    </Notice>
   );
 }

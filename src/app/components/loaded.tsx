@@ -1,9 +1,10 @@
-import { Alert, Box, Stack, Text } from '@grafana/ui';
+import { Box, Stack, Text } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import { formatSeconds } from '../../core/units';
 import { useContact, type Contact } from '../api/freshness';
 import type { Polled } from '../api/polling';
-import { FailureAlert } from './failure-alert';
+import { FailureAlert, MAY_NOT_SEE } from './failure-alert';
+import { Notice } from './notice';
 
 interface Props<T> {
   polled: Polled<T>;
@@ -23,7 +24,7 @@ export function Loaded<T>({ polled, empty, notFound, children }: Props<T>) {
     return notFound;
   }
   if (failure && (!answer || failure.kind === 'forbidden')) {
-    return <FailureAlert failure={failure} title={failure.kind === 'forbidden' ? 'You may not see this' : undefined} />;
+    return <FailureAlert failure={failure} title={failure.kind === 'forbidden' ? MAY_NOT_SEE : undefined} />;
   }
   if (!answer) {
     return (
@@ -38,9 +39,9 @@ export function Loaded<T>({ polled, empty, notFound, children }: Props<T>) {
     <Stack direction="column" gap={2}>
       {failure && <FailureAlert failure={failure}>{age}</FailureAlert>}
       {!failure && !contact.inTouch && (
-        <Alert severity="warning" title="Waiting for the runner" bottomSpacing={0} style={{ flexGrow: 0 }}>
+        <Notice severity="warning" title="Waiting for the runner">
           {age}
-        </Alert>
+        </Notice>
       )}
       {empty?.(answer.value) || children(answer.value, contact)}
     </Stack>

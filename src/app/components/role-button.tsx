@@ -1,7 +1,7 @@
 import { Button } from '@grafana/ui';
 import type { ComponentProps } from 'react';
 import type { Role } from '../../core/api/roles';
-import { userIs } from '../user';
+import { userIs } from '../grafana/user';
 
 /** Null if the user has the role. */
 export function roleRefusal(least: Role): string | null {

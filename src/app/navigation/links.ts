@@ -1,5 +1,5 @@
 import { config, locationService } from '@grafana/runtime';
-import { PLUGIN_ID } from '../settings';
+import { PLUGIN_ID } from '../grafana/settings';
 
 export type Query = Record<string, string | number | undefined>;
 

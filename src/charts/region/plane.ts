@@ -1,4 +1,5 @@
 import { scaleLog } from 'd3-scale';
+import { line } from 'd3-shape';
 import { scaledRate, type Scale } from '../../core/limit/scale';
 import { plotAreaOf } from '../parts/plot-area';
 import type { Size } from '../parts/use-size';
@@ -12,11 +13,11 @@ export function planeOf(axes: Axes, size: Size, scale: Scale) {
   const x = scaleLog(axes.bytesPerMessage, [left, right]);
   const y = scaleLog(axes.rate, [bottom, top]);
   const place = (spot: Spot) => ({ x: x(spot.bytesPerMessage), y: y(scaledRate(spot, scale)) });
-  const path = (spots: Spot[]) =>
-    spots
-      .map(place)
-      .map((at, index) => `${index === 0 ? 'M' : 'L'}${at.x.toFixed(1)},${at.y.toFixed(1)}`)
-      .join('');
+  const through = line<{ x: number; y: number }>(
+    (at) => at.x,
+    (at) => at.y,
+  ).digits(1);
+  const path = (spots: Spot[]) => through(spots.map(place)) ?? '';
   return { axes, scale, left, right, top, bottom, x, y, place, path };
 }
 

@@ -1,3 +1,5 @@
+import { area } from 'd3-shape';
+
 /** The stretches of a series between its gaps, as the indexes of their first and last values. */
 export function runsOf<T>(values: readonly T[], belongs: (value: T) => boolean): Array<[first: number, last: number]> {
   const runs: Array<[number, number]> = [];
@@ -18,12 +20,10 @@ export function pathsOf(
   x: (index: number) => number,
   y: (value: number) => number,
 ) {
-  const stretches = runsOf(values, (value) => value !== null).map(([first, last]) => {
-    const corners = values
-      .slice(first, last + 1)
-      .map((value, at) => `${x(first + at).toFixed(1)},${y(value!).toFixed(1)}`);
-    const line = `M${corners.join('L')}h0`;
-    return { line, area: `${line}V${y(0)}H${x(first).toFixed(1)}Z` };
-  });
-  return { line: stretches.map(({ line }) => line).join(''), area: stretches.map(({ area }) => area).join('') };
+  const shape = area<number | null>()
+    .defined((value) => value !== null)
+    .x((_value, index) => x(index))
+    .y0(y(0))
+    .y1((value) => y(value!));
+  return { line: shape.lineY1().digits(1)(values) ?? '', area: shape.digits(1)(values) ?? '' };
 }

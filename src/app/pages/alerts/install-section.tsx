@@ -1,15 +1,17 @@
-import { Alert, Button, Combobox, Dropdown, Field, Menu, Stack, Text } from '@grafana/ui';
+import { Button, Combobox, Field, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import type { Input } from '../../../core/api/routes';
+import { callRunner } from '../../api/call-runner';
 import { usePolled } from '../../api/polling';
-import { callRunner } from '../../api/request';
-import { saveFile } from '../../api/save-file';
 import { useAction } from '../../api/use-action';
 import { FailureAlert } from '../../components/failure-alert';
+import { Notice } from '../../components/notice';
 import { Section } from '../../components/section';
+import { userIs } from '../../grafana/user';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
-import { userIs } from '../../user';
+import { DownloadMenu } from '../../shared/files/download-menu';
+import { saveFile } from '../../shared/files/save-file';
 import { installRules, listPrometheusSources } from './install';
 
 type Format = Input<'ruleFile'>['format'];
@@ -29,13 +31,6 @@ export function InstallSection({ ruleCount }: { ruleCount: number }) {
   const install = useAction(installRules);
   const download = useAction(async (format: Format) =>
     saveFile(await callRunner('ruleFile', { format, datasourceUid: format === 'grafana' ? datasourceUid : undefined })),
-  );
-  const menu = (
-    <Menu>
-      {FORMATS.map(([format, label]) => (
-        <Menu.Item key={format} label={label} onClick={() => download.run(format)} />
-      ))}
-    </Menu>
   );
   return (
     <Section title="Install the rules">
@@ -65,11 +60,7 @@ export function InstallSection({ ruleCount }: { ruleCount: number }) {
             {install.isPending ? 'Installing…' : 'Install in Grafana'}
           </Button>
         )}
-        <Dropdown overlay={menu}>
-          <Button variant="secondary" icon="download-alt">
-            Download
-          </Button>
-        </Dropdown>
+        <DownloadMenu formats={FORMATS} onChoose={download.run} />
       </Stack>
       {answer && sources.length === 0 && (
         <Text element="p">
@@ -81,13 +72,13 @@ export function InstallSection({ ruleCount }: { ruleCount: number }) {
       {install.failure && <FailureAlert failure={install.failure} title="The rules were not installed" />}
       {download.failure && <FailureAlert failure={download.failure} title="The rules were not downloaded" />}
       {install.result && (
-        <Alert severity="success" title={`${install.result.body.rules.length} rules are installed`} bottomSpacing={0}>
+        <Notice severity="success" title={`${install.result.body.rules.length} rules are installed`}>
           They are in the folder &quot;{install.result.folder.title}&quot;. Your notification policies decide who is
           told, by the label <code>severity</code>.{' '}
           <AppLink href={links.grafana('/alerting/list')} color="primary">
             See them in Grafana
           </AppLink>
-        </Alert>
+        </Notice>
       )}
     </Section>
   );

@@ -1,6 +1,7 @@
 import type { RuleGroup } from '../../../core/api/replies';
-import { reasonOf, RequestFailure } from '../../api/failure';
-import { callRunner, requestGrafana, statusOf } from '../../api/request';
+import { callRunner } from '../../api/call-runner';
+import { RequestFailure } from '../../api/failure';
+import { reasonOf, requestGrafana, statusOf } from '../../grafana/request';
 
 const WRITE_TIMEOUT_SECONDS = 60;
 

@@ -11,7 +11,7 @@ import type { Freshness } from '../../api/freshness';
 import { DataTable, known, type DataColumn } from '../../components/data-table';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
-import { toneOfRatio } from './tones';
+import { toneOfRatio } from '../../shared/limits/tones';
 
 const SHOWN_AT_FIRST = 12;
 

@@ -1,46 +1,16 @@
-import { Alert, Button, Combobox, LinkButton, Stack } from '@grafana/ui';
-import { useMemo } from 'react';
+import { Button, LinkButton, Stack } from '@grafana/ui';
 import { freshnessOf } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
+import { Notice } from '../../components/notice';
 import { Page } from '../../components/page';
 import { goTo, links } from '../../navigation/links';
-import { useQueryParams } from '../../navigation/use-query-params';
+import { ClusterSwitch } from './cluster-switch';
 import { ClusterView } from './cluster-view';
-import { resolveTime, TimePicker, useTimeChoice } from './history/time-picker';
+import { resolveTime, useTimeChoice } from './history/time-choice';
+import { TimePicker } from './history/time-picker';
 import { useHistory } from './history/use-history';
-
-/** Another cluster opens with the same time range and scales, so that two can be compared. */
-function ClusterPicker({ name }: { name: string }) {
-  const clusters = useRunner('clusters', {}, { pollSeconds: 60 }).answer?.value.clusters;
-  const { cluster: _named, ...kept } = Object.fromEntries(useQueryParams());
-  const options = useMemo(
-    () =>
-      clusters
-        ?.map((each) => each.name)
-        .sort()
-        .map((value) => ({ value, label: value })),
-    [clusters],
-  );
-  return (
-    options &&
-    options.length > 1 && (
-      <>
-        <span id="cluster-picker-label" hidden>
-          Cluster
-        </span>
-        <Combobox
-          aria-labelledby="cluster-picker-label"
-          width={24}
-          options={options}
-          value={name}
-          onChange={({ value }) => value !== name && goTo(links.cluster(value, kept))}
-        />
-      </>
-    )
-  );
-}
 
 export function ClusterPage({ name }: { name: string }) {
   const time = useTimeChoice();
@@ -58,7 +28,7 @@ export function ClusterPage({ name }: { name: string }) {
   };
   const actions = (
     <Stack wrap="wrap">
-      <ClusterPicker name={name} />
+      <ClusterSwitch name={name} />
       <TimePicker choice={time} />
       <Button
         variant="secondary"
@@ -73,11 +43,7 @@ export function ClusterPage({ name }: { name: string }) {
   return (
     <Page title={name} actions={actions}>
       {time.isUnreadable && (
-        <Alert
-          severity="warning"
-          title="The address has no valid time range, so this is the last hour"
-          bottomSpacing={0}
-        />
+        <Notice severity="warning" title="The address has no valid time range, so this is the last hour" />
       )}
       <Loaded polled={polled} notFound={notFound}>
         {(cluster, contact) => (

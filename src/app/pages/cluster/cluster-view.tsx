@@ -12,7 +12,7 @@ import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
 import { Headline } from './headline';
 import { HistoryCharts } from './history/history-charts';
-import type { TimeChoice } from './history/time-picker';
+import type { TimeChoice } from './history/time-choice';
 import type { RangedHistory } from './history/use-history';
 import { LimitSection } from './limit-section';
 import { RemarksSection } from './remarks-section';

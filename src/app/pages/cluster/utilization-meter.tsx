@@ -2,7 +2,7 @@ import { Stack, Text } from '@grafana/ui';
 import type { ClusterDetail } from '../../../core/api/replies';
 import { formatRatio, type Ratio } from '../../../core/limit/ratio';
 import { Meter } from '../../components/meter';
-import { toneOfRatio } from './tones';
+import { toneOfRatio } from '../../shared/limits/tones';
 
 interface Props {
   name: string;

@@ -6,7 +6,8 @@ import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
 import { ClusterTable } from './cluster-table';
-import { Filters, useFilter } from './filters';
+import { Filters } from './filters';
+import { useFilter } from './use-filter';
 
 function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
   const filter = useFilter();

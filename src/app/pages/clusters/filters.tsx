@@ -2,29 +2,9 @@ import { Box, Button, Icon, Input, Stack } from '@grafana/ui';
 import { LookLabel } from '../../../charts/status/look-label';
 import { STATE_LOOKS } from '../../../charts/status/looks';
 import type { ClusterRow } from '../../../core/api/replies';
-import { STATES, type State } from '../../../core/watch/status';
-import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
-
-/** The search and the states in the address. Each word must be in a cluster's name or labels, such as `team=data`. */
-export function useFilter() {
-  const query = useQueryParams();
-  const search = query.get('search') ?? '';
-  const words = search.toLowerCase().split(/\s+/);
-  const states = STATES.filter((state) => query.get('state')?.split(',').includes(state));
-  return {
-    search,
-    states,
-    matches({ name, state, labels }: ClusterRow) {
-      const text = [name, ...Object.entries(labels).map((pair) => pair.join('='))].join(' ').toLowerCase();
-      return words.every((word) => text.includes(word)) && (states.length === 0 || states.includes(state));
-    },
-    toggle(state: State) {
-      const next = states.includes(state) ? states.filter((other) => other !== state) : [...states, state];
-      setQueryParams({ state: next.join(',') }, 'replace');
-    },
-    clear: () => setQueryParams({ search: undefined, state: undefined }, 'replace'),
-  };
-}
+import { STATES } from '../../../core/watch/status';
+import { setQueryParams } from '../../navigation/use-query-params';
+import { useFilter } from './use-filter';
 
 interface Props {
   filter: ReturnType<typeof useFilter>;

@@ -5,9 +5,10 @@ import type { Look } from '../../../charts/status/looks';
 import { type Cell, type ComparedPart, type Comparison, formatChange, formatSpan } from '../../../core/compare/compare';
 import type { Difference } from '../../../core/compare/differences';
 import { capitalized } from '../../../core/words';
+import { Assumptions } from '../../components/assumptions';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { Section } from '../../components/section';
-import { Assumptions, Verdict } from '../../components/verdict';
+import { Verdict } from '../../components/verdict';
 
 const LOOKS: Record<Comparison['findings'][number]['change'], Look> = {
   higher: { word: 'Higher', icon: 'arrow-up', tone: 'success' },

@@ -1,8 +1,9 @@
 import { Button, Combobox, Field, Stack } from '@grafana/ui';
-import { useId, useMemo } from 'react';
+import { useId } from 'react';
 import type { LimitRow } from '../../../core/api/replies';
 import { MOST_COMPARED } from '../../../core/compare/compare';
 import { counted } from '../../../core/units';
+import { useSteadyOptions } from '../../components/use-steady-options';
 import { formatTime } from '../../shared/runs/words';
 
 interface Props {
@@ -20,9 +21,7 @@ function optionOf({ id, cluster, active, createdAt, limit }: LimitRow) {
 /** One picker for each chosen limit, and an empty one for the next. */
 export function LimitChoice({ rows, chosen, onChange }: Props) {
   const id = useId();
-  // Each poll brings an equal list, and a new one would move the highlight of an open menu.
-  const listed = JSON.stringify(rows.map(optionOf));
-  const options = useMemo(() => JSON.parse(listed) as Array<ReturnType<typeof optionOf>>, [listed]);
+  const options = useSteadyOptions(rows.map(optionOf));
   const hasRoom = chosen.length < 2 || chosen.length < Math.min(MOST_COMPARED, options.length);
   const slots = hasRoom ? [...chosen, null] : chosen;
   // A limit that another picker has changes places with this one's.

@@ -1,12 +1,13 @@
 import { css } from '@emotion/css';
 import type { AppPluginMeta, GrafanaTheme2, PluginConfigPageProps } from '@grafana/data';
-import { Alert, useStyles2 } from '@grafana/ui';
+import { useStyles2 } from '@grafana/ui';
 import { useRunner } from '../../api/polling';
 import { QueriesProvider } from '../../api/queries-provider';
+import { Notice } from '../../components/notice';
 import { Section } from '../../components/section';
-import type { AppSettings } from '../../settings';
+import type { AppSettings } from '../../grafana/settings';
+import { userIs } from '../../grafana/user';
 import { RunningBanner } from '../../shared/runs/running-banner';
-import { userIs } from '../../user';
 import { ConnectionTest } from './connection-test';
 import { FindingsSection } from './findings-section';
 import { SettingsForm } from './settings-form';
@@ -26,12 +27,7 @@ function Configuration({ meta }: { meta: AppPluginMeta<AppSettings> }) {
           {userIs('Admin') ? (
             <SettingsForm meta={meta} />
           ) : (
-            <Alert
-              severity="info"
-              title="Only a Grafana Admin can change these settings"
-              bottomSpacing={0}
-              style={{ flexGrow: 0 }}
-            />
+            <Notice severity="info" title="Only a Grafana Admin can change these settings" />
           )}
           {runnerUrl && (
             <ConnectionTest me={me} runnerUrl={runnerUrl} hasToken={meta.secureJsonFields?.runnerToken === true} />

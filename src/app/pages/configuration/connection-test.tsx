@@ -1,9 +1,10 @@
-import { Alert, Text } from '@grafana/ui';
+import { Text } from '@grafana/ui';
 import type { Me } from '../../../core/api/replies';
 import { counted } from '../../../core/units';
 import type { RequestFailure } from '../../api/failure';
 import type { Polled } from '../../api/polling';
 import { FAILURE_TITLES } from '../../components/failure-alert';
+import { Notice } from '../../components/notice';
 
 interface Props {
   me: Polled<Me>;
@@ -40,13 +41,12 @@ function diagnose(
 /** Tests the saved settings, since only Grafana's proxy holds the token. It repeats, so a repair shows by itself. */
 export function ConnectionTest(props: Props) {
   const { answer, failure } = props.me;
-  const placing = { bottomSpacing: 0, style: { flexGrow: 0 } };
   if (failure) {
     const [title, advice] = diagnose(failure, props);
     return (
-      <Alert severity="error" title={title} {...placing}>
+      <Notice severity="error" title={title}>
         {advice}
-      </Alert>
+      </Notice>
     );
   }
   if (!answer) {
@@ -58,9 +58,9 @@ export function ConnectionTest(props: Props) {
   }
   const { version, clusterCount, name, role, needsToken } = answer.value;
   return (
-    <Alert severity="success" title="Connected" {...placing}>
+    <Notice severity="success" title="Connected">
       Runner {version} watches {counted(clusterCount, 'cluster')}, and knows you as {name} ({role}).
       {!needsToken && ' It asks for no token, so it listens only on its own host.'}
-    </Alert>
+    </Notice>
   );
 }

@@ -2,9 +2,8 @@ import type { AppPluginMeta } from '@grafana/data';
 import { Alert, Button, Field, Input, SecretInput } from '@grafana/ui';
 import { useState } from 'react';
 import { useController, useForm } from 'react-hook-form';
-import { reasonOf } from '../../api/failure';
-import { requestGrafana } from '../../api/request';
-import { PLUGIN_ID, type AppSettings } from '../../settings';
+import { reasonOf, requestGrafana } from '../../grafana/request';
+import { PLUGIN_ID, type AppSettings } from '../../grafana/settings';
 
 interface Fields {
   runnerUrl: string;

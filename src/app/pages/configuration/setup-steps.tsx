@@ -3,6 +3,7 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Icon, Text, useStyles2 } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import type { ClusterRow } from '../../../core/api/replies';
+import { freshnessOf } from '../../api/freshness';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 
@@ -16,8 +17,7 @@ function stepsOf({
   clusters = [],
 }: Props): Array<{ title: string; isDone: boolean; text: NonNullable<ReactNode> }> {
   const link = (href: string, words: string) => (isConnected ? <AppLink href={href}>{words}</AppLink> : words);
-  const hasMetrics = ({ dataAgeSeconds, staleAfterSeconds }: ClusterRow) =>
-    dataAgeSeconds !== null && dataAgeSeconds <= staleAfterSeconds;
+  const hasMetrics = (cluster: ClusterRow) => freshnessOf(cluster, { inTouch: true, silenceSeconds: 0 }).live;
   const countOf = (has: (cluster: ClusterRow) => boolean) =>
     clusters.length > 0 ? ` Done for ${clusters.filter(has).length} of ${clusters.length}.` : '';
   const allHave = (has: (cluster: ClusterRow) => boolean) => clusters.length > 0 && clusters.every(has);

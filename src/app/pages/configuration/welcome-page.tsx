@@ -1,8 +1,8 @@
 import { Box, LinkButton, Stack, Text } from '@grafana/ui';
 import { Page } from '../../components/page';
 import { Section } from '../../components/section';
+import { userIs } from '../../grafana/user';
 import { links } from '../../navigation/links';
-import { userIs } from '../../user';
 import { SetupSteps } from './setup-steps';
 
 /** Every page of the app, until a runner's address is saved. */

@@ -1,5 +1,6 @@
 import { runOrderSchema } from '../../../core/api/run-order';
-import { draftOf, readDraft } from './draft';
+import { draftOf } from './draft';
+import { readDraft } from './read-draft';
 import { inPageWords } from '../../shared/orders/labels';
 
 const read = (changes) => readDraft({ ...draftOf(), ...changes });

@@ -1,28 +1,12 @@
-import type { z } from 'zod';
 import { type RunOrder, runOrderSchema } from '../../../core/api/run-order';
-import { messageOf } from '../../../core/failure';
-import {
-  parseMessageBytes,
-  parseMultiplier,
-  parseNumber,
-  parseSizes,
-  parseTopicSetting,
-  parseValues,
-  parseSwitch,
-  spellBytes,
-  spellSeconds,
-} from '../../../core/typed-order';
-import { parseBytes, parseBytesPerSecond, parseSeconds } from '../../../core/units';
-import { FACTORS, type FieldName, LABELS } from '../../shared/orders/labels';
-import type { CurveReading } from './use-curve';
+import { spellBytes, spellSeconds } from '../../../core/typed-order';
+import type { FieldName } from '../../shared/orders/labels';
 
 export type SwitchName = 'idempotent' | 'skipCeilings';
 export type TextName = Exclude<FieldName, SwitchName | 'curve'>;
 
 /** An order as it stands in the form. */
 export type Draft = Record<TextName, string> & Record<SwitchName, boolean>;
-
-export type Mistakes = Partial<Record<FieldName, string>>;
 
 const DEFAULT_SEARCH = runOrderSchema.parse({ kind: 'search' });
 const DEFAULT_LOAD = runOrderSchema.parse({ kind: 'load', bytesPerSecond: 10e6 });
@@ -82,103 +66,4 @@ export function draftOf(order: RunOrder = DEFAULT_SEARCH): Draft {
       .map((setting) => setting.join('='))
       .join('\n'),
   };
-}
-
-const parseRate = (text: string) => (text.toLowerCase() === 'max' ? 'max' : parseBytesPerSecond(text));
-
-const parseSettings = (text: string) => Object.fromEntries(text.split(/\s*\n\s*/).map(parseTopicSetting));
-
-function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
-  switch (issue.code) {
-    case 'too_small':
-      return `Give ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum.toLocaleString('en-US')}`;
-    case 'too_big':
-      return `Give at most ${issue.maximum.toLocaleString('en-US')}`;
-    case 'invalid_type':
-      return 'Give a whole number';
-    case 'invalid_value':
-      return `Give one of ${issue.values.join(', ')}`;
-    default:
-      return undefined;
-  }
-}
-
-/** Each variant is the draft with one field filled in otherwise, so a value is read as that field would read it. */
-function readVariants(draft: Draft, text: string) {
-  const field = FACTORS[draft.factor];
-  if (!field) {
-    throw new Error(`${draft.factor} can be varied only on the command line.`);
-  }
-  const variants = parseValues(text).map((value) => {
-    const own = field === 'idempotent' ? parseSwitch(value) : /Bytes$/.test(field) ? value : value.toLowerCase();
-    const payload = field === 'ratio' ? 'compressible' : draft.payload;
-    const { order, mistakes } = readDraft({ ...draft, factor: '', payload, [field]: own });
-    if (!order) {
-      throw new Error(`${value}: ${Object.values(mistakes).find(Boolean)}`);
-    }
-    return { value, workload: order.workload };
-  });
-  return { factor: draft.factor, variants };
-}
-
-/** Judges a draft by the schema that the runner will judge it by. The order is null while there is a mistake. */
-export function readDraft(draft: Draft, curve?: CurveReading): { order: RunOrder | null; mistakes: Mistakes } {
-  const mistakes: Mistakes = {};
-  const read = (name: TextName, parse: (text: string) => unknown, { mayBeEmpty = false } = {}) => {
-    const text = draft[name].trim();
-    try {
-      if (text !== '') {
-        return parse(text);
-      }
-      mistakes[name] = mayBeEmpty ? undefined : 'Fill this in.';
-    } catch (error) {
-      mistakes[name] = messageOf(error);
-    }
-    return undefined;
-  };
-
-  const { kind, profile, strategy, skipCeilings, acks, idempotent, compression, payload } = draft;
-  if (payload === 'file') {
-    mistakes.payload = 'Choose one of these. A file can be given only on the command line.';
-  }
-  const ownFields = {
-    search: () => ({
-      ...{ sizesBytes: read('sizesBytes', parseSizes), profile, strategy, skipCeilings },
-      study: draft.factor ? read('values', (text) => readVariants(draft, text)) : undefined,
-    }),
-    load: () => ({
-      messageBytes: read('messageBytes', parseMessageBytes),
-      bytesPerSecond: read('bytesPerSecond', parseRate),
-      durationSeconds: read('durationSeconds', parseSeconds),
-    }),
-    replay() {
-      mistakes.curve = typeof curve === 'string' ? curve : undefined;
-      return { curve, multiplier: read('multiplier', parseMultiplier) };
-    },
-  };
-  const parsed = runOrderSchema.safeParse(
-    {
-      kind,
-      ...ownFields[kind as RunOrder['kind']](),
-      launcher: draft.launcher || undefined,
-      workers: read('workers', parseNumber, { mayBeEmpty: true }),
-      workload: {
-        ...{ acks, idempotent, compression },
-        replicationFactor: read('replicationFactor', parseNumber, { mayBeEmpty: true }),
-        partitionsPerBroker: read('partitionsPerBroker', parseNumber),
-        topics: read('topics', parseNumber),
-        batchBytes: read('batchBytes', parseBytes),
-        keys: read('keys', parseNumber),
-        payload: { kind: payload, ...(payload === 'compressible' && { ratio: read('ratio', parseNumber) }) },
-        consumerGroups: read('consumerGroups', parseNumber),
-        consumerBacklogBytes: read('consumerBacklogBytes', parseBytes),
-        topicConfig: read('topicConfig', parseSettings, { mayBeEmpty: true }),
-      },
-    },
-    { error: explainIssue },
-  );
-  for (const { path, message } of parsed.error?.issues ?? []) {
-    mistakes[path.findLast((key): key is FieldName => key in LABELS) ?? 'kind'] ??= `${message}.`;
-  }
-  return { order: parsed.success && !Object.values(mistakes).some(Boolean) ? parsed.data : null, mistakes };
 }

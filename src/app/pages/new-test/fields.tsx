@@ -1,15 +1,12 @@
 import { css } from '@emotion/css';
-import type { GrafanaTheme2 } from '@grafana/data';
-import { Checkbox, Combobox, Field, Input, RadioButtonGroup, TextArea, useStyles2 } from '@grafana/ui';
-import { type ReactNode, useId, useMemo } from 'react';
+import { Checkbox, Combobox, Field, Input, RadioButtonGroup, TextArea } from '@grafana/ui';
+import { useId } from 'react';
 import { useController } from 'react-hook-form';
+import { useSteadyOptions } from '../../components/use-steady-options';
 import { LABELS } from '../../shared/orders/labels';
 import type { Draft, SwitchName, TextName } from './draft';
 
-/** Fields side by side, as many as fit. */
-export function FieldGrid({ children }: { children: ReactNode }) {
-  return <div className={useStyles2(getStyles).grid}>{children}</div>;
-}
+const WRAPPING = css({ flexWrap: 'wrap' });
 
 interface TextProps {
   name: TextName;
@@ -49,7 +46,7 @@ export function ChoiceField({ name, choices }: ChoiceProps) {
       error={fieldState.error?.message}
     >
       <RadioButtonGroup
-        className={useStyles2(getStyles).choices}
+        className={WRAPPING}
         aria-label={LABELS[name]}
         options={options}
         value={value}
@@ -63,9 +60,7 @@ export function ChoiceField({ name, choices }: ChoiceProps) {
 export function SelectField({ name, choices }: { name: TextName; choices: Record<string, string> }) {
   const { field } = useController<Draft, TextName>({ name });
   const id = useId();
-  // Each poll brings equal choices, and new ones would move the highlight of an open menu.
-  const listed = JSON.stringify(Object.entries(choices).map(([value, label]) => ({ value, label })));
-  const options = useMemo(() => JSON.parse(listed) as Array<{ value: string }>, [listed]);
+  const options = useSteadyOptions(Object.entries(choices).map(([value, label]) => ({ value, label })));
   return (
     <Field noMargin label={LABELS[name]}>
       <Combobox
@@ -85,12 +80,3 @@ export function SwitchField({ name, description }: { name: SwitchName; descripti
     </div>
   );
 }
-
-const getStyles = (theme: GrafanaTheme2) => ({
-  grid: css({
-    display: 'grid',
-    gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 184px), 1fr))',
-    gap: theme.spacing(2),
-  }),
-  choices: css({ flexWrap: 'wrap' }),
-});

@@ -1,8 +1,9 @@
-import { Alert, Text } from '@grafana/ui';
+import { Text } from '@grafana/ui';
 import { runOrderSchema } from '../../../core/api/run-order';
 import { useRunner } from '../../api/polling';
+import { Assumptions } from '../../components/assumptions';
 import { Loaded } from '../../components/loaded';
-import { Assumptions } from '../../components/verdict';
+import { Notice } from '../../components/notice';
 import { TestForm } from './test-form';
 
 /** The form, filled in from another cluster's traffic. That is read once, so that it cannot change under the user. */
@@ -20,14 +21,13 @@ export function LikeForm({ like, asked }: { like: string; asked: string | undefi
   const template = drift.imitation ? runOrderSchema.parse({ kind: 'search', ...drift.imitation }) : undefined;
   return (
     <>
-      <Alert
+      <Notice
         severity={template ? 'info' : 'warning'}
         title={template ? `Filled in from the traffic of ${like}` : `Not enough data for a search like ${like}`}
-        bottomSpacing={0}
-        style={{ flexGrow: 0, maxWidth: 1400, overflowWrap: 'anywhere' }}
+        style={{ maxWidth: 1400 }}
       >
         {template ? <Assumptions assumptions={drift.assumptions} /> : `${drift.summary} The form has its defaults.`}
-      </Alert>
+      </Notice>
       <Loaded polled={clusters}>{(fleet, { inTouch }) => <TestForm {...{ fleet, asked, template, inTouch }} />}</Loaded>
     </>
   );

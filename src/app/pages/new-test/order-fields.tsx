@@ -4,9 +4,10 @@ import type { RunRequest, StrategyName } from '../../../core/run';
 import { KIND_NAMES } from '../../../core/run-words';
 import type { LauncherName } from '../../../core/workers';
 import { COMPRESSIONS, MAX_CONSUMER_GROUPS } from '../../../core/workload';
+import { FieldGrid } from '../../components/field-grid';
 import { FACTORS, LABELS } from '../../shared/orders/labels';
 import type { Draft } from './draft';
-import { ChoiceField, FieldGrid, SelectField, SwitchField, TextField } from './fields';
+import { ChoiceField, SelectField, SwitchField, TextField } from './fields';
 import { Fold } from './fold';
 import { type ReplayChoices, ReplayFields } from './replay-fields';
 

@@ -1,9 +1,10 @@
-import { Field, FileUpload } from '@grafana/ui';
 import { useWatch } from 'react-hook-form';
 import type { Curve } from '../../../core/replay/curve';
 import { describeReplay } from '../../../core/replay/outcome';
+import { FieldGrid } from '../../components/field-grid';
+import { FileField } from '../../shared/files/file-field';
 import type { Draft } from './draft';
-import { ChoiceField, FieldGrid, SelectField, TextField } from './fields';
+import { ChoiceField, SelectField, TextField } from './fields';
 
 const SOURCES = {
   cluster: { label: "A cluster's history", meaning: 'Each test broker gets what its mean broker had.' },
@@ -34,19 +35,7 @@ export function ReplayFields({ clusters, earlier, onFile }: ReplayChoices) {
           </FieldGrid>
         </>
       )}
-      {source === 'file' && (
-        <Field noMargin label="File">
-          <div>
-            <FileUpload
-              showFileName
-              accept=".csv,.tsv,.txt"
-              onFileUpload={({ currentTarget }) => onFile(currentTarget.files?.[0])}
-            >
-              Choose a file
-            </FileUpload>
-          </div>
-        </Field>
-      )}
+      {source === 'file' && <FileField label="File" accept=".csv,.tsv,.txt" onChoose={onFile} />}
       <FieldGrid>
         {source === 'file' && (
           <TextField name="csvBrokers" description="That its rates are the sum of." placeholder="As the test cluster" />

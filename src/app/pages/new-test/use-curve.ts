@@ -1,9 +1,9 @@
 import { curveOfCsv, MAX_CSV_BYTES } from '../../../core/replay/csv';
 import { type Curve, curveOfHistory, MOST_STEPS } from '../../../core/replay/curve';
 import { parseBrokerCount, parseMoment } from '../../../core/typed-order';
+import { callRunner } from '../../api/call-runner';
 import { usePolled } from '../../api/polling';
-import { readText } from '../../api/read-text';
-import { callRunner } from '../../api/request';
+import { readText } from '../../shared/files/read-text';
 import type { Draft } from './draft';
 
 /** The traffic to replay, or why there is none yet. */

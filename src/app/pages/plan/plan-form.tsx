@@ -1,9 +1,9 @@
 import { Field, Input, RadioButtonGroup, Stack } from '@grafana/ui';
 import { useId, useState } from 'react';
-import { ClusterPicker } from '../../components/cluster-picker';
+import { ClusterPicker, type ClusterChoice } from '../../components/cluster-picker';
+import { FieldGrid } from '../../components/field-grid';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
-import { FieldGrid } from '../new-test/fields';
 import { basisIn, fieldsFor, type PlanField } from './fields';
 
 const BASES = [
@@ -42,7 +42,7 @@ function PlanInput({
 }
 
 interface Props {
-  clusters: Array<{ name: string; remark?: string }>;
+  clusters: ClusterChoice[];
   cluster: string | undefined;
   mistakes: Record<string, string>;
 }

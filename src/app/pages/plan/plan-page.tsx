@@ -3,6 +3,7 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
 import type { Clusters } from '../../../core/api/replies';
 import { useRunner } from '../../api/polling';
+import { sortChoices } from '../../components/cluster-picker';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
 import { Section } from '../../components/section';
@@ -24,9 +25,9 @@ function Waiting({ children }: { children: string }) {
 function Planner({ fleet, inTouch }: { fleet: Clusters; inTouch: boolean }) {
   const styles = useStyles2(getStyles);
   const query = useQueryParams();
-  const clusters = fleet.clusters
-    .map(({ name, hasLimit }) => ({ name, remark: hasLimit ? undefined : 'No limit yet' }))
-    .sort((a, b) => Number(!b.remark) - Number(!a.remark) || a.name.localeCompare(b.name));
+  const clusters = sortChoices(
+    fleet.clusters.map(({ name, hasLimit }) => ({ name, remark: hasLimit ? undefined : 'No limit yet' })),
+  );
   const cluster = query.get('cluster') || clusters[0]?.name;
   const { order, mistakes } = readPlan(query);
   const options = { pollSeconds: POLL_SECONDS, isTyped: true, enabled: order !== null && cluster !== undefined };

@@ -11,9 +11,10 @@ import { scaleTraffic } from '../../../core/peaks/peak';
 import type { SizingRule } from '../../../core/sizing/count';
 import type { Sizing } from '../../../core/sizing/sizing';
 import { counted, formatBytesPerSecond } from '../../../core/units';
+import { Assumptions } from '../../components/assumptions';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';
-import { Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../components/verdict';
+import { NOT_ENOUGH_DATA, Verdict } from '../../components/verdict';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 

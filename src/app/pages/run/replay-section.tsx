@@ -2,8 +2,8 @@ import { Text } from '@grafana/ui';
 import { ReplayChart } from '../../../charts/time/replay-chart';
 import type { ReplayOutcome } from '../../../core/replay/outcome';
 import type { ReplayRequest } from '../../../core/run';
+import { Assumptions } from '../../components/assumptions';
 import { Section } from '../../components/section';
-import { Assumptions } from '../../components/verdict';
 
 interface Props {
   request: ReplayRequest;

@@ -2,7 +2,7 @@ import { Button, Modal, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import type { RunDetail } from '../../../core/api/replies';
 import { counted } from '../../../core/units';
-import { callRunner } from '../../api/request';
+import { callRunner } from '../../api/call-runner';
 import { useAction } from '../../api/use-action';
 import { RoleButton } from '../../components/role-button';
 import { ConfirmForm } from '../../shared/orders/confirm-form';

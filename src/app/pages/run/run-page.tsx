@@ -1,7 +1,7 @@
 import type { RunDetail } from '../../../core/api/replies';
 import { nameOfRun } from '../../../core/run-words';
+import { callRunner } from '../../api/call-runner';
 import { useRunner } from '../../api/polling';
-import { callRunner } from '../../api/request';
 import { useAction } from '../../api/use-action';
 import { FailureAlert } from '../../components/failure-alert';
 import { Loaded } from '../../components/loaded';
@@ -10,14 +10,14 @@ import { RoleButton } from '../../components/role-button';
 import { goTo, links } from '../../navigation/links';
 import { NoSuchRun } from '../../shared/runs/no-such-run';
 import { RunningBanner } from '../../shared/runs/running-banner';
-import { DownloadMenu } from './download-menu';
 import { ResumeButton } from './resume-button';
+import { RunDownload } from './run-download';
 import { RunView } from './run-view';
 
 function Afterwards({ run }: { run: RunDetail }) {
   return (
     <>
-      <DownloadMenu id={run.id} />
+      <RunDownload id={run.id} />
       <RoleButton
         least="Editor"
         variant="secondary"

@@ -3,48 +3,19 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, useStyles2 } from '@grafana/ui';
 import type { RunDetail } from '../../../core/api/replies';
 import { sizesOf } from '../../../core/run';
-import { counted } from '../../../core/units';
-import { describeCrew } from '../../../core/workers';
-import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';
-import { AppLink } from '../../navigation/app-link';
-import { links } from '../../navigation/links';
 import { LimitCard } from '../../shared/limits/limit-card';
 import { describeEvent } from '../../shared/runs/describe-event';
-import { describeOrder, describeSizes, formatTime } from '../../shared/runs/words';
+import { formatTime } from '../../shared/runs/words';
 import { BoundarySection } from './boundary-section';
 import { BracketsSection } from './brackets-section';
 import { ReplaySection } from './replay-section';
+import { SetupSection } from './setup-section';
 import { StatusSection } from './status-section';
 import { StudySection } from './study-section';
 import { TrialsSection } from './trials-section';
 import { WorkersSection } from './workers-section';
-
-function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
-  const search = request.kind === 'search' ? request : null;
-  return (
-    <Section
-      title="Setup"
-      badge={
-        <AppLink href={links.cluster(run.cluster)} variant="bodySmall" inline={false}>
-          Open the cluster
-        </AppLink>
-      }
-    >
-      <Facts
-        facts={[
-          ['Cluster id', `${run.clusterId} (${counted(run.brokerCount, 'broker')})`],
-          search ? ['Sizes', describeSizes(search)] : ['Load', describeOrder(request)],
-          ['Profile', search?.profile],
-          ['Strategy', search?.strategy],
-          ['Workload', describeWorkload(request.workload)],
-          ['Workers', describeCrew(request)],
-        ]}
-      />
-    </Section>
-  );
-}
 
 export function RunView({ run, inTouch }: { run: RunDetail; inTouch: boolean }) {
   const pair = useStyles2(getStyles);

@@ -3,10 +3,10 @@ import { withBound } from '../../../core/limit/words';
 import type { StudyPoint, StudyResult, StudyRow } from '../../../core/study';
 import { formatBytes, formatBytesPerSecond } from '../../../core/units';
 import { capitalized } from '../../../core/words';
+import { Assumptions } from '../../components/assumptions';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
-import { Assumptions } from '../../components/verdict';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 

@@ -1,13 +1,14 @@
-import { Button, Checkbox, Field, Modal, Stack, Text, FileUpload } from '@grafana/ui';
+import { Button, Checkbox, Modal, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import { MAX_LIMIT_FILE_BYTES } from '../../../core/api/requests';
-import { readText } from '../../api/read-text';
-import { callRunner } from '../../api/request';
+import { callRunner } from '../../api/call-runner';
 import { useAction } from '../../api/use-action';
 import { ClusterPicker } from '../../components/cluster-picker';
 import { FailureAlert } from '../../components/failure-alert';
 import { RoleButton } from '../../components/role-button';
 import { setQueryParams } from '../../navigation/use-query-params';
+import { FileField } from '../../shared/files/file-field';
+import { readText } from '../../shared/files/read-text';
 
 interface Props {
   clusters: Array<{ name: string }>;
@@ -42,18 +43,7 @@ function ImportDialog({ clusters, cluster: shown, onClose }: Props & { onClose()
           A limit file is JSON with rates per broker. Export gives one, and one can be typed by hand.
         </Text>
         <ClusterPicker clusters={clusters} value={cluster} onChange={setCluster} />
-        <Field noMargin label="Limit file">
-          <div>
-            <FileUpload
-              showFileName
-              accept=".json,application/json"
-              size="md"
-              onFileUpload={({ currentTarget }) => setFile(currentTarget.files?.[0])}
-            >
-              Choose a file
-            </FileUpload>
-          </div>
-        </Field>
+        <FileField label="Limit file" accept=".json,application/json" onChoose={setFile} />
         <div>
           <Checkbox
             label="Activate it"

@@ -1,10 +1,17 @@
-import { Button, Pagination, Stack, Text } from '@grafana/ui';
+import { Button, Pagination, Stack, Text, LinkButton } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import type { Page } from '../../../core/api/replies';
 import type { Polled } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
+import { links } from '../../navigation/links';
 import { setQueryParams } from '../../navigation/use-query-params';
+
+/** Which part of a list the address asks for. */
+export interface ListProps {
+  cluster: string | undefined;
+  page: number;
+}
 
 interface Props<Item> {
   polled: Polled<Page<Item>>;
@@ -41,5 +48,16 @@ export function Paged<Item>({ polled, empty, children }: Props<Item>) {
         );
       }}
     </Loaded>
+  );
+}
+
+export function Nothing({ what, cluster, children }: { what: string; cluster: string | undefined; children: string }) {
+  return (
+    <Empty
+      title={`No ${what} yet${cluster ? ` on ${cluster}` : ''}`}
+      button={<LinkButton href={links.newTest({ cluster })}>Set up a test</LinkButton>}
+    >
+      {children}
+    </Empty>
   );
 }

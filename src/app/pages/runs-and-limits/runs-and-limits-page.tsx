@@ -1,12 +1,14 @@
 import { Box, LinkButton, Tab, TabsBar } from '@grafana/ui';
 import { useRunner } from '../../api/polling';
-import { ClusterPicker } from '../../components/cluster-picker';
+import { ClusterPicker, sortChoices } from '../../components/cluster-picker';
 import { Page } from '../../components/page';
 import { RoleButton } from '../../components/role-button';
 import { goTo, links } from '../../navigation/links';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+import { EventList } from './event-list';
 import { ImportButton } from './import-button';
-import { EventList, LimitList, RunList } from './lists';
+import { LimitList } from './limit-list';
+import { RunList } from './run-list';
 
 const TABS = [
   { tab: undefined, label: 'Runs', List: RunList },
@@ -24,7 +26,7 @@ export function RunsAndLimitsPage() {
   const page = Number(/^[1-9]\d{0,8}$/.exec(query.get('page') ?? '')?.[0] ?? 1);
   const shown = TABS.find(({ tab }) => tab === query.get('tab')) ?? TABS[0];
   const fleet = useRunner('clusters', {}, { pollSeconds: CLUSTERS_POLL_SECONDS }).answer?.value;
-  const clusters = (fleet?.clusters ?? []).map(({ name }) => ({ name })).sort((a, b) => a.name.localeCompare(b.name));
+  const clusters = sortChoices(fleet?.clusters ?? []);
   const actions = (
     <>
       <LinkButton variant="secondary" icon="columns" href={links.compare()}>

@@ -2,12 +2,12 @@ import { Button, LinkButton, Modal, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import type { LimitRow } from '../../../core/api/replies';
 import { awaitsAcceptance } from '../../../core/limit/utilization';
-import { callRunner } from '../../api/request';
-import { saveFile } from '../../api/save-file';
+import { callRunner } from '../../api/call-runner';
 import { useAction } from '../../api/use-action';
 import { FailureAlert } from '../../components/failure-alert';
 import { RoleButton } from '../../components/role-button';
 import { links } from '../../navigation/links';
+import { saveFile } from '../files/save-file';
 
 type Change = 'Activate' | 'Accept';
 

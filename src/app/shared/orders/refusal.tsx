@@ -1,16 +1,17 @@
-import { Alert, type AlertVariant } from '@grafana/ui';
+import type { AlertVariant } from '@grafana/ui';
 import type { RequestFailure } from '../../api/failure';
 import { FailureAlert } from '../../components/failure-alert';
+import { Notice } from '../../components/notice';
 import { inPageWords } from './labels';
 
 /** The runner's reason, whose last paragraph may be a line for its config file. */
 export function Reason({ title, severity, text }: { title: string; severity: AlertVariant; text: string }) {
   const [words = '', configLine] = inPageWords(text).split(/\n\n {4}/);
   return (
-    <Alert severity={severity} title={title} bottomSpacing={0} style={{ flexGrow: 0, overflowWrap: 'anywhere' }}>
+    <Notice severity={severity} title={title}>
       <div style={{ whiteSpace: 'pre-line' }}>{words}</div>
       {configLine && <pre style={{ margin: '8px 0 0', whiteSpace: 'pre-wrap' }}>{configLine}</pre>}
-    </Alert>
+    </Notice>
   );
 }
 

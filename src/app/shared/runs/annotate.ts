@@ -1,7 +1,8 @@
 import { textUtil } from '@grafana/data';
 import type { RunRow } from '../../../core/api/replies';
 import { nameOfRun } from '../../../core/run-words';
-import { callRunner, requestGrafana, statusOf } from '../../api/request';
+import { callRunner } from '../../api/call-runner';
+import { requestGrafana, statusOf } from '../../grafana/request';
 
 /** Those that this browser has made, in case the runner did not hear of one. */
 export type MadeAnnotations = Map<string, number>;

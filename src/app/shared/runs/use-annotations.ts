@@ -1,7 +1,7 @@
 import { useEffect, useRef } from 'react';
 import type { Running } from '../../../core/api/replies';
 import type { Answer } from '../../api/polling';
-import { userIs } from '../../user';
+import { userIs } from '../../grafana/user';
 import { annotate, type MadeAnnotations } from './annotate';
 
 const RETRY_MS = 30_000;

@@ -2,10 +2,12 @@ import { LinkButton } from '@grafana/ui';
 import type { Look } from '../../../../charts/status/looks';
 import type { DriftReply } from '../../../../core/api/answer-replies';
 import { useRunner } from '../../../api/polling';
+import { Assumptions } from '../../../components/assumptions';
 import { Facts } from '../../../components/facts';
 import { Section } from '../../../components/section';
-import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
+import { NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
 import { links } from '../../../navigation/links';
+import { Answered } from './answered';
 
 const POLL_SECONDS = 10;
 

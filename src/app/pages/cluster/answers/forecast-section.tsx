@@ -2,10 +2,12 @@ import type { Look } from '../../../../charts/status/looks';
 import { ForecastChart } from '../../../../charts/time/forecast-chart';
 import type { ForecastReply } from '../../../../core/api/answer-replies';
 import { useRunner } from '../../../api/polling';
+import { Assumptions } from '../../../components/assumptions';
 import { Section } from '../../../components/section';
-import { Answered, Assumptions, NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
+import { NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
 import { AppLink } from '../../../navigation/app-link';
 import { links } from '../../../navigation/links';
+import { Answered } from './answered';
 
 /** It changes once a day, or with the limit. */
 const POLL_SECONDS = 60;

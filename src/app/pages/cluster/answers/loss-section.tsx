@@ -4,9 +4,11 @@ import type { ClusterDetail } from '../../../../core/api/replies';
 import type { LossAnswer } from '../../../../core/loss/can-lose';
 import { nameOf } from '../../../../core/loss/members';
 import { listNames } from '../../../../core/metrics/blind-spots';
+import { Assumptions, Sentences } from '../../../components/assumptions';
 import { Section } from '../../../components/section';
-import { Answered, Assumptions, Sentences, Verdict } from '../../../components/verdict';
+import { Verdict } from '../../../components/verdict';
 import { setQueryParams } from '../../../navigation/use-query-params';
+import { Answered } from './answered';
 import { lookOfLoss, LossTable } from './loss-table';
 import type { Loss } from './use-loss';
 

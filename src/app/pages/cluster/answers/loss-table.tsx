@@ -8,7 +8,7 @@ import { listNames } from '../../../../core/metrics/blind-spots';
 import { type DataColumn, DataTable, known } from '../../../components/data-table';
 import { Meter } from '../../../components/meter';
 import { NOT_ENOUGH_DATA } from '../../../components/verdict';
-import { toneOfRatio } from '../tones';
+import { toneOfRatio } from '../../../shared/limits/tones';
 
 const LOOKS: Record<LossVerdict, Look> = {
   yes: { word: 'Yes', icon: 'check-circle', tone: 'success' },

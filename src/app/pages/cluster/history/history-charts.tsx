@@ -8,7 +8,7 @@ import type { ClusterDetail } from '../../../../core/api/replies';
 import { formatPercent, formatSeconds } from '../../../../core/units';
 import type { Polled } from '../../../api/polling';
 import { Section } from '../../../components/section';
-import { chooseTime } from './time-picker';
+import { chooseTime } from './time-choice';
 import type { RangedHistory } from './use-history';
 
 function graphsOf({ thresholds, headroomRatio }: ClusterDetail) {

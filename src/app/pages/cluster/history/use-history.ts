@@ -1,8 +1,8 @@
 import type { History } from '../../../../core/api/replies';
 import { clamp } from '../../../../core/statistics';
+import { callRunner } from '../../../api/call-runner';
 import { usePolled, type Polled } from '../../../api/polling';
-import { callRunner } from '../../../api/request';
-import { resolveTime, type TimeChoice } from './time-picker';
+import { resolveTime, type TimeChoice } from './time-choice';
 
 const POINTS = 400;
 

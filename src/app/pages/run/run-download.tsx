@@ -1,9 +1,10 @@
-import { Button, Dropdown, Menu, Modal } from '@grafana/ui';
+import { Modal } from '@grafana/ui';
 import type { RunFileFormat } from '../../../core/report/report';
-import { callRunner } from '../../api/request';
-import { saveFile } from '../../api/save-file';
+import { callRunner } from '../../api/call-runner';
 import { useAction } from '../../api/use-action';
 import { FailureAlert } from '../../components/failure-alert';
+import { DownloadMenu } from '../../shared/files/download-menu';
+import { saveFile } from '../../shared/files/save-file';
 
 const FILES: Array<[RunFileFormat, string]> = [
   ['html', 'Report (HTML)'],
@@ -11,22 +12,11 @@ const FILES: Array<[RunFileFormat, string]> = [
   ['json', 'Run and trials (JSON)'],
 ];
 
-export function DownloadMenu({ id }: { id: string }) {
+export function RunDownload({ id }: { id: string }) {
   const download = useAction((format: RunFileFormat) => callRunner('runFile', { id, format }).then(saveFile));
-  const menu = (
-    <Menu>
-      {FILES.map(([format, label]) => (
-        <Menu.Item key={format} label={label} onClick={() => download.run(format)} />
-      ))}
-    </Menu>
-  );
   return (
     <>
-      <Dropdown overlay={menu}>
-        <Button variant="secondary" icon="download-alt">
-          Download
-        </Button>
-      </Dropdown>
+      <DownloadMenu formats={FILES} onChoose={download.run} />
       {download.failure && (
         <Modal isOpen title="Nothing was downloaded" onDismiss={() => download.reset()}>
           <FailureAlert failure={download.failure} />

@@ -1,5 +1,5 @@
-import { formatBytes } from '../../core/units';
-import { RequestFailure } from './failure';
+import { formatBytes } from '../../../core/units';
+import { RequestFailure } from '../../api/failure';
 
 /** A chosen file's text, without its byte order mark. */
 export async function readText(file: File, maxBytes: number): Promise<string> {

@@ -1,4 +1,4 @@
-import type { Download } from '../../core/api/replies';
+import type { Download } from '../../../core/api/replies';
 
 export function saveFile({ fileName, text }: Download): void {
   const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));

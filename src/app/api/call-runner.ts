@@ -1,11 +1,8 @@
-import { getBackendSrv, isFetchError, type BackendSrvRequest } from '@grafana/runtime';
-import { firstValueFrom, timeout } from 'rxjs';
 import { toHttp, type Input, type Replies, type RouteName } from '../../core/api/routes';
-import { PLUGIN_ID } from '../settings';
+import { READ_TIMEOUT_SECONDS, requestGrafana } from '../grafana/request';
+import { PLUGIN_ID } from '../grafana/settings';
 import { explain, NOT_A_RUNNER } from './failure';
 
-/** Grafana's proxy sets no deadline of its own. */
-export const READ_TIMEOUT_SECONDS = 8;
 /** For what makes the runner ask Kafka or Prometheus first. */
 const SLOW_TIMEOUT_SECONDS = 90;
 const SLOW_READS: RouteName[] = ['history', 'canLose', 'sizing', 'forecast'];
@@ -30,26 +27,6 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   comparison: 'parts',
   runFile: 'text',
 };
-
-/** Any request to Grafana's server. It rejects with Grafana's `{ status, data }`, or with a TimeoutError. */
-export async function requestGrafana<T = unknown>(
-  request: BackendSrvRequest,
-  timeoutSeconds = READ_TIMEOUT_SECONDS,
-): Promise<T> {
-  const answers = getBackendSrv().fetch<T>({
-    // Pages show failures in place, where a toast for each poll would bury them.
-    showErrorAlert: false,
-    showSuccessAlert: false,
-    // After a 401 Grafana renews the login and sends the request again, unless it looks like a repeat already.
-    retry: (request.method ?? 'GET') === 'GET' ? 0 : 1,
-    ...request,
-  });
-  return (await firstValueFrom(answers.pipe(timeout(timeoutSeconds * 1000)))).data;
-}
-
-export function statusOf(error: unknown): number | null {
-  return isFetchError(error) ? error.status : null;
-}
 
 /** Calls a route of the runner through Grafana's proxy. It rejects only with a RequestFailure. */
 export async function callRunner<Name extends RouteName>(name: Name, input: Input<Name>): Promise<Replies[Name]> {

@@ -1,4 +1,4 @@
-import manifest from '../plugin.json';
+import manifest from '../../plugin.json';
 
 export const PLUGIN_ID = manifest.id;
 

@@ -1,0 +1,34 @@
+import type { RunDetail } from '../../../core/api/replies';
+import { counted } from '../../../core/units';
+import { describeCrew } from '../../../core/workers';
+import { describeWorkload } from '../../../core/workload';
+import { Facts } from '../../components/facts';
+import { Section } from '../../components/section';
+import { AppLink } from '../../navigation/app-link';
+import { links } from '../../navigation/links';
+import { describeOrder, describeSizes } from '../../shared/runs/words';
+
+export function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
+  const search = request.kind === 'search' ? request : null;
+  return (
+    <Section
+      title="Setup"
+      badge={
+        <AppLink href={links.cluster(run.cluster)} variant="bodySmall" inline={false}>
+          Open the cluster
+        </AppLink>
+      }
+    >
+      <Facts
+        facts={[
+          ['Cluster id', `${run.clusterId} (${counted(run.brokerCount, 'broker')})`],
+          search ? ['Sizes', describeSizes(search)] : ['Load', describeOrder(request)],
+          ['Profile', search?.profile],
+          ['Strategy', search?.strategy],
+          ['Workload', describeWorkload(request.workload)],
+          ['Workers', describeCrew(request)],
+        ]}
+      />
+    </Section>
+  );
+}
