@@ -20,6 +20,7 @@ export function TimeGrid({ area: { left, right, top, bottom }, times, y, valueCo
   const palette = usePalette();
   const { fontSize } = useTheme2().typography.bodySmall;
   const line = { stroke: palette.grid, shapeRendering: 'crispEdges' };
+  const anchorAt = (x: number) => (x <= left ? 'start' : x > right - EDGE_PIXELS ? 'end' : 'middle');
   return (
     <g fontSize={fontSize} fill={palette.muted}>
       {y.ticks(valueCount).map((value) => (
@@ -33,7 +34,7 @@ export function TimeGrid({ area: { left, right, top, bottom }, times, y, valueCo
       {times.map(({ x, label }, index) => (
         <g key={index} transform={`translate(${x},0)`}>
           <line y1={top} y2={bottom} {...line} />
-          <text y={bottom + 16} textAnchor={x > right - EDGE_PIXELS ? 'end' : 'middle'}>
+          <text y={bottom + 16} textAnchor={anchorAt(x)}>
             {label}
           </text>
         </g>

@@ -7,7 +7,7 @@ import type { Polled } from '../../api/polling';
 import { DriftSection } from './answers/drift-section';
 import { ForecastSection } from './answers/forecast-section';
 import { LossSection } from './answers/loss-section';
-import { objectionToAnyOne, useLoss } from './answers/use-loss';
+import { objectionToAnyOne, useLoss, reasonUnchecked } from './answers/use-loss';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
 import { Headline } from './headline';
@@ -31,7 +31,12 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
   const loss = useLoss(cluster.name);
   return (
     <div className={styles.view}>
-      <Headline cluster={cluster} freshness={freshness} objection={objectionToAnyOne(loss)} />
+      <Headline
+        cluster={cluster}
+        freshness={freshness}
+        objection={objectionToAnyOne(loss)}
+        caveat={reasonUnchecked(loss)}
+      />
       <div className={styles.charts}>
         <ChartSection
           cluster={cluster}

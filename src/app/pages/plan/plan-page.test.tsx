@@ -30,6 +30,7 @@ test('without a peak it says so, and plans for a typed rate that the address kee
   await type(/^Rate/, '1000 MB/s');
   expect(text()).toContain('Give a rate and a message size.');
   await type(/^Message size/, '1 KB');
+  await pass(1);
   expect(text()).toMatch(/^Brokers25 brokers.*The cluster has 3, so add 22\./);
   expect(screen.getByRole('img', { name: /On 25 brokers: 40 MB\/s in messages of 1 kB/ })).toBeTruthy();
   expect(locationService.getSearch().get('rate')).toBe('1000 MB/s');
@@ -42,6 +43,7 @@ test('never shows the count of another order', async () => {
   size = never;
   await type(/^Growth/, '30%');
   expect(screen.queryByText('25 brokers')).toBeNull();
+  await pass(1);
   expect(screen.getByText('Asking the runner…')).toBeTruthy();
 });
 

@@ -27,3 +27,8 @@ export function objectionToAnyOne({ latest }: Loss): string | undefined {
   const worst = latest?.outcomes.find(({ scenario }) => scenario === 'any-one');
   return worst?.verdict === 'no' ? `Without ${worst.lost[0]}: ${worst.summary}` : undefined;
 }
+
+/** Why there is no telling whether a broker's partitions can do without it. */
+export function reasonUnchecked({ latest, polled: { failure } }: Loss): string | undefined {
+  return !latest && failure ? `Losing a broker is judged by the mean load alone. ${failure.message}` : undefined;
+}
