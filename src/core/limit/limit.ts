@@ -18,59 +18,59 @@ const boundSchema = z.enum(['measured', 'at-least']);
 
 /** What a search knows about a bound, beside its value. */
 const provenance = {
-  bound: boundSchema,
-  /** What the next higher trial ran into. */
-  causes: z.array(z.string()).optional(),
-  /** The broker that gave way first, if one stood out. */
-  limitingBroker: z.string().optional(),
-  /** A lower rate failed where a higher one passed. */
-  inconsistent: z.boolean().optional(),
-  /** For people: why it is only `at-least` and what to do about that, say. */
-  note: z.string().optional(),
+  bound: boundSchema.describe('measured if a higher trial was congested, otherwise at-least.'),
+  causes: z.array(z.string()).optional().describe('What the next higher trial ran into.'),
+  limitingBroker: z.string().optional().describe('The broker that gave way first, if one stood out.'),
+  inconsistent: z.boolean().optional().describe('A lower rate failed where a higher one passed.'),
+  note: z.string().optional().describe('For people: why it is only at-least and what to do about that, say.'),
 };
 
 const pointSchema = z.strictObject({
-  /** The payload size that was asked for. The size that brokers count is bytesPerSecond ÷ messagesPerSecond. */
-  messageBytes: rate,
-  messagesPerSecond: rate,
-  bytesPerSecond: rate,
-  produceP99Ms: z.number().min(0).optional(),
-  compressionRatio: rate.optional(),
+  messageBytes: rate.describe('The payload size that was asked for. Brokers count bytesPerSecond ÷ messagesPerSecond.'),
+  messagesPerSecond: rate.describe('The highest safe rate per broker.'),
+  bytesPerSecond: rate.describe('The same rate in plain bytes, as brokers count them: 60 MB/s is 60000000.'),
+  produceP99Ms: z.number().min(0).optional().describe("The brokers' own Produce p99 at this rate."),
+  compressionRatio: rate.optional().describe('Bytes before compression ÷ after.'),
   ...provenance,
 });
 
-const ceilingSchema = z.strictObject({ perSecond: rate, ...provenance });
+const ceilingSchema = z.strictObject({ perSecond: rate.describe('The highest safe rate per broker.'), ...provenance });
+
+const ceilingsSchema = z.strictObject({
+  bytesOut: ceilingSchema.optional().describe('Bytes sent to consumers and followers together.'),
+  batches: ceilingSchema.optional().describe('Batches received.'),
+});
 
 const fingerprintSchema = z.strictObject({
-  clusterId: z.string(),
-  /** As far as the brokers' API versions or metrics tell it. */
-  kafkaVersion: z.string().optional(),
-  /** The broker settings that bear on throughput. */
-  brokerSettings: z.record(z.string(), z.string()),
+  clusterId: z.string().describe('The id that Kafka reported.'),
+  kafkaVersion: z.string().optional().describe("As far as the brokers' API versions or metrics tell it."),
+  brokerSettings: z.record(z.string(), z.string()).describe('The broker settings that bear on throughput.'),
 });
+
+const time = z.iso.datetime({ offset: true });
 
 /** Every rate is per broker. Only the first three fields are needed, so that a limit can be typed in. */
 export const limitSchema = z.strictObject({
-  formatVersion: z.literal(LIMIT_FORMAT_VERSION),
-  brokerCount: z.int().min(1),
-  points: z.array(pointSchema).min(1).max(100),
-  /** A ceiling that is absent is unchecked. */
-  ceilings: z.strictObject({ bytesOut: ceilingSchema.optional(), batches: ceilingSchema.optional() }).optional(),
-  workload: workloadSchema.optional(),
-  fingerprint: fingerprintSchema.optional(),
-  profile: z.enum(PROFILE_NAMES).optional(),
-  strategy: z.string().optional(),
-  /** Found with the quick profile, so its ratios are soft until it is accepted. */
-  provisional: z.boolean().optional(),
-  /** When someone vouched for a provisional limit. ISO 8601. */
-  acceptedAt: z.iso.datetime({ offset: true }).optional(),
-  measuredAt: z.iso.datetime({ offset: true }).optional(),
-  runId: z.string().optional(),
-  /** What the limit does not cover, such as "tail reads only". */
-  notes: z.array(z.string()).optional(),
-  /** The evidence. Nothing is computed from it. */
-  trials: z.array(z.looseObject({})).optional(),
+  formatVersion: z.literal(LIMIT_FORMAT_VERSION).describe('The version of this format.'),
+  brokerCount: z.int().min(1).describe('The brokers that were tested. Rates are per broker whatever it says.'),
+  points: z.array(pointSchema).min(1).max(100).describe('The highest safe rate at each message size, in any order.'),
+  ceilings: ceilingsSchema.optional().describe('Bounds that the points cannot show. One that is absent is unchecked.'),
+  workload: workloadSchema.optional().describe('The test traffic.'),
+  fingerprint: fingerprintSchema.optional().describe('The cluster that was tested.'),
+  profile: z.enum(PROFILE_NAMES).optional().describe('How long the trials were.'),
+  strategy: z.string().optional().describe('How the search chose its trials.'),
+  provisional: z.boolean().optional().describe('Found with the quick profile, so soft until it is accepted.'),
+  acceptedAt: time.optional().describe('When someone vouched for a provisional limit.'),
+  measuredAt: time.optional().describe('When it was found.'),
+  runId: z.string().optional().describe('The search that found it.'),
+  notes: z.array(z.string()).optional().describe('What the limit does not cover, such as "tail reads only".'),
+  trials: z.array(z.looseObject({})).optional().describe('The evidence. Nothing is computed from it.'),
 });
+
+/** `$schema` belongs to the file, and is not kept with its limit. */
+export const limitFileSchema = limitSchema
+  .extend({ $schema: z.string().optional().describe('Where editors find this schema.') })
+  .transform(({ $schema, ...limit }): Limit => limit);
 
 export type Bound = z.infer<typeof boundSchema>;
 export type Point = z.infer<typeof pointSchema>;

@@ -19,6 +19,7 @@ const STATUSES: Array<[status: number, codes: string[]]> = [
   [404, ['not-found', 'unknown-cluster', 'unknown-run', 'unknown-limit']],
   [409, ['cluster-busy', 'not-resumable', 'key-reused', 'limit-elsewhere', 'annotation-exists', 'stopped']],
   [413, ['too-large']],
+  [429, ['too-many-requests']],
 ];
 
 /** Null for what nobody expected, whose text is for the log alone. */

@@ -16,6 +16,7 @@ import type { Call, Handlers, Parts } from './handlers/contract';
 import { limitHandlers } from './handlers/limits';
 import { runHandlers } from './handlers/runs';
 import { renderMetrics } from './metrics-page';
+import { limitRequestRate } from './rate-limit';
 import { readinessOf } from './readiness';
 
 const MAX_BODY_BYTES = 64_000;
@@ -97,6 +98,7 @@ export function createServer(parts: Parts, access: Access, log: Logger): Fastify
       assertNotForeign(request.headers);
     }
   });
+  limitRequestRate(server, access, parts.config.api.requestsPerSecond);
 
   // Probes and scrapes carry no token.
   server.get(`${API_PREFIX}/health`, () => ({ status: 'ok', version }));

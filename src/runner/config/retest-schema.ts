@@ -4,7 +4,7 @@ import { MOST_SIZES } from '../../core/api/run-order';
 import { messageOf } from '../../core/failure';
 import { PROFILE_NAMES } from '../../core/limit/limit';
 import { MOST_MESSAGE_BYTES } from '../../core/workload';
-import { bytesSchema } from './quantities';
+import { bytesSchema, checkedBy } from './values';
 
 const EXAMPLE = 'five cron fields in quotes, such as "0 3 * * SUN"';
 
@@ -38,18 +38,14 @@ export const retestSchema = z
     schedule: z
       .string(`must be ${EXAMPLE}`)
       .trim()
-      .superRefine((schedule, context) => {
-        const message = complaintAbout(schedule);
-        if (message !== undefined) {
-          context.addIssue({ code: 'custom', message });
-        }
-      }),
-    timezone: z.string().refine(isTimezone, 'must be a time zone, such as Europe/Berlin').default('UTC'),
+      .superRefine(checkedBy(complaintAbout))
+      .describe('Five cron fields, such as "0 3 * * SUN", or a name such as @weekly.'),
+    timezone: z.string().refine(isTimezone, 'must be a time zone, such as Europe/Berlin').default('UTC').describe('The IANA time zone of the schedule.'),
     sizes: z
       .array(bytesSchema.pipe(z.number().min(1).max(MOST_MESSAGE_BYTES)))
       .min(1)
       .max(MOST_SIZES)
-      .optional(),
-    profile: z.enum(PROFILE_NAMES).optional(),
+      .optional().describe("Payload sizes, such as [100, 1kB]. By default, the active limit's."),
+    profile: z.enum(PROFILE_NAMES).optional().describe("How long the trials are. By default, as for the active limit."),
   })
   .transform(({ sizes, ...rest }) => ({ ...rest, sizesBytes: sizes }));

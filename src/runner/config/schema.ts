@@ -1,10 +1,11 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { z } from 'zod';
-import { thresholdsSchema } from '../../core/congestion';
-import { bytesPerSecondSchema, bytesSchema, secondsSchema } from './quantities';
+import { apiSchema } from './api-schema';
+import { capsSchema } from './caps-schema';
+import { prometheusServerSchema } from './metrics-schema';
 import { retestSchema } from './retest-schema';
-import { clusterWatchShape, topLevelWatchShape } from './watch-schema';
+import { describedThresholdsSchema } from './thresholds-schema';
+import { httpUrl, type PathSchema, pathSchema } from './values';
+import { clusterWatchShape } from './watch-schema';
 import { workersSchema } from './workers-schema';
 
 const nameSchema = z.string().regex(/^(?!\.\.?$)\P{C}{1,100}$/u, 'must be a name of 1 to 100 printable characters');
@@ -15,58 +16,17 @@ const addressSchema = z.string().refine((address) => {
 }, 'must be host:port, such as kafka-1:9092');
 
 /** A list, or the comma-separated text that Kafka's own `bootstrap.servers` takes. */
-const bootstrapSchema = z.preprocess(
-  (value) => (typeof value === 'string' ? value.split(',').map((address) => address.trim()) : value),
-  z.array(addressSchema).min(1),
-);
+const bootstrapSchema = z
+  .union([z.array(z.string()), z.string()])
+  .transform((value) => (typeof value === 'string' ? value.split(',').map((address) => address.trim()) : value))
+  .pipe(z.array(addressSchema).min(1));
 
-const positive = z.number().positive();
-
-const capsSchema = z
-  .strictObject({
-    rate: bytesPerSecondSchema.pipe(positive).prefault('10GB/s'),
-    duration: secondsSchema.pipe(positive).prefault('24h'),
-    diskPerBroker: bytesSchema.pipe(positive).optional(),
-    foreignTraffic: bytesPerSecondSchema.prefault('100kB/s'),
-    generatorLink: bytesPerSecondSchema.pipe(positive).optional(),
-  })
-  .transform((caps): Caps => ({
-    bytesPerSecond: caps.rate,
-    seconds: caps.duration,
-    diskBytesPerBroker: caps.diskPerBroker,
-    foreignBytesPerSecond: caps.foreignTraffic,
-    linkBytesPerSecond: caps.generatorLink,
-  }));
-
-/** Elsewhere a key without a value counts as left out. A cap left blank must not fall back on a generous default. */
-function blanksAsNull(caps: unknown): unknown {
-  return caps instanceof Object && !Array.isArray(caps)
-    ? Object.fromEntries(Object.entries(caps).map(([key, value]) => [key, value ?? null]))
-    : caps;
-}
-
-/** What no run on a cluster may pass. */
-interface Caps {
-  /** For the whole cluster. */
-  bytesPerSecond: number;
-  seconds: number;
-  diskBytesPerBroker?: number;
-  /** Traffic that is not ours, for the whole cluster. */
-  foreignBytesPerSecond: number;
-  /** What the generator's network link carries in each direction. */
-  linkBytesPerSecond?: number;
-}
-
-function pathSchema(folder: string) {
+function limitSourceSchema(path: PathSchema) {
   return z
-    .string()
-    .min(1)
-    .transform((path) => (path.startsWith('~/') ? resolve(homedir(), path.slice(2)) : resolve(folder, path)));
-}
-
-function limitSourceSchema(folder: string) {
-  return z
-    .strictObject({ from: z.string().optional(), file: pathSchema(folder).optional() })
+    .strictObject({
+      from: z.string().optional().describe('The cluster whose limit applies here too.'),
+      file: path.optional().describe('A limit file.'),
+    })
     .transform(({ from, file }, context): { from: string } | { file: string } => {
       if (from !== undefined && file === undefined) {
         return { from };
@@ -79,17 +39,23 @@ function limitSourceSchema(folder: string) {
     });
 }
 
-function clusterSchema(folder: string) {
+function clusterSchema(path: PathSchema) {
   return z.strictObject({
-    bootstrap: bootstrapSchema.optional(),
-    clientProperties: pathSchema(folder).optional(),
-    allowLoadTests: z.string('must be the id that the Kafka cluster reports').trim().optional(),
-    limit: limitSourceSchema(folder).optional(),
-    thresholds: thresholdsSchema.prefault({}),
-    caps: z.preprocess(blanksAsNull, capsSchema).prefault({}),
-    workers: workersSchema(pathSchema(folder)).prefault({}),
-    retest: retestSchema.optional(),
-    ...clusterWatchShape(pathSchema(folder)),
+    bootstrap: bootstrapSchema.optional().describe('Brokers as host:port, in a list or separated by commas.'),
+    clientProperties: path.optional().describe('A Kafka client.properties file, for TLS and SASL.'),
+    allowLoadTests: z
+      .string('must be the id that the Kafka cluster reports')
+      .trim()
+      .optional()
+      .describe('The cluster id that Kafka reports. Only with it may the cluster be loaded until it congests.'),
+    limit: limitSourceSchema(path).optional().describe('Where its limit comes from. By default, its own searches.'),
+    thresholds: describedThresholdsSchema
+      .prefault({})
+      .describe('What counts as congested or near the limit. Shares are written from 0 to 1.'),
+    caps: capsSchema.prefault({}).describe('What no run may pass.'),
+    workers: workersSchema(path).prefault({}).describe('Who generates its load.'),
+    retest: retestSchema.optional().describe('A schedule on which serve searches for the limit again.'),
+    ...clusterWatchShape(path),
   });
 }
 
@@ -113,8 +79,8 @@ function limitSourceProblem(clusters: Map<string, ClusterConfig>, cluster: Clust
   return undefined;
 }
 
-function clustersSchema(folder: string) {
-  return z.record(nameSchema, clusterSchema(folder)).transform((entries, context) => {
+function clustersSchema(path: PathSchema) {
+  return z.record(nameSchema, clusterSchema(path)).transform((entries, context) => {
     const clusters = new Map<string, ClusterConfig>(
       Object.entries(entries).map(([name, cluster]) => [name, { name, ...cluster }]),
     );
@@ -141,10 +107,17 @@ function clustersSchema(folder: string) {
 
 /** The schema of a config file that lies in `folder`. Its paths come out absolute. */
 export function configSchema(folder: string) {
+  const path = pathSchema(folder);
+  const history = z.strictObject({
+    prometheus: prometheusServerSchema(path).optional().describe('A server that scrapes the runner.'),
+  });
   return z.strictObject({
-    dataDir: pathSchema(folder).prefault('./data'),
-    clusters: clustersSchema(folder),
-    ...topLevelWatchShape(pathSchema(folder)),
+    dataDir: path.prefault('./data').describe('The folder of the database. Paths are relative to this file.'),
+    clusters: clustersSchema(path).describe('Kafka clusters, by the names that commands, pages and alerts use.'),
+    api: apiSchema(path).prefault({}).describe('Who may call the API, and how often.'),
+    history: history.default({}).describe("Where history is read from, in place of the runner's own."),
+    grafanaUrl: httpUrl.optional().describe("Grafana's address, for the links in alerts."),
+    runbookUrl: httpUrl.optional().describe('The address of your runbook, for the links in alerts.'),
   });
 }
 

@@ -1,19 +1,9 @@
 import { z } from 'zod';
-import { messageOf } from '../../core/failure';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../../core/workers';
 import { parseListenAddress } from './listen-address';
-import { type PathSchema, scalarText, secondsSchema } from './quantities';
+import { parsedBy, type PathSchema, scalarText, secondsSchema } from './values';
 
 const count = z.int().min(1).max(MOST_WORKERS);
-
-const listenSchema = z.string().transform((text, context) => {
-  try {
-    return parseListenAddress(text);
-  } catch (error) {
-    context.addIssue({ code: 'custom', message: `is not valid: ${messageOf(error)}` });
-    return z.NEVER;
-  }
-});
 
 const runnerAddressSchema = z.string().transform((text, context) => {
   const [, bracketed, plain, port] = /^(?:\[([\da-f:]+)\]|([\w.-]+))(?::([1-9]\d{0,4}))?$/i.exec(text.trim()) ?? [];
@@ -27,10 +17,10 @@ const runnerAddressSchema = z.string().transform((text, context) => {
 
 function sparkSchema(path: PathSchema) {
   return z.strictObject({
-    master: z.string().min(1).optional(),
-    submit: path.optional(),
-    node: path.optional(),
-    conf: z.record(z.string().regex(/^spark\.[\w./-]+$/, 'must be a Spark setting'), scalarText).default({}),
+    master: z.string().min(1).optional().describe('The Spark master, such as spark://host:7077 or yarn.'),
+    submit: path.optional().describe('The path of spark-submit. By default, from SPARK_HOME or the PATH.'),
+    node: path.optional().describe("A Node binary to ship in place of the runner's."),
+    conf: z.record(z.string().regex(/^spark\.[\w./-]+$/, 'must be a Spark setting'), scalarText).default({}).describe('Spark settings. They show in ps, so keep secrets out.'),
   });
 }
 
@@ -44,14 +34,14 @@ function overridesSchema(...reserved: string[]) {
 
 function kubernetesSchema(path: PathSchema) {
   return z.strictObject({
-    image: z.string().min(1),
-    namespace: z.string().min(1).optional(),
-    kubeconfig: path.optional(),
-    context: z.string().min(1).optional(),
-    labels: z.record(z.string(), scalarText).default({}),
-    annotations: z.record(z.string(), scalarText).default({}),
-    pod: overridesSchema('containers', 'restartPolicy'),
-    container: overridesSchema('name', 'image', 'args', 'envFrom'),
+    image: z.string().min(1).describe("The workers' image, of the same release as the runner."),
+    namespace: z.string().min(1).optional().describe('Where the Job goes. By default, as for kubectl.'),
+    kubeconfig: path.optional().describe("A kubeconfig file. By default, as for kubectl, or the runner's own Pod."),
+    context: z.string().min(1).optional().describe('The context in the kubeconfig.'),
+    labels: z.record(z.string(), scalarText).default({}).describe('Labels of the Pods.'),
+    annotations: z.record(z.string(), scalarText).default({}).describe('Annotations of the Pods.'),
+    pod: overridesSchema('containers', 'restartPolicy').describe('Fields of the Pod spec, such as nodeSelector.'),
+    container: overridesSchema('name', 'image', 'args', 'envFrom').describe('Fields of the container, such as resources.'),
   });
 }
 
@@ -61,15 +51,15 @@ export type KubernetesConfig = z.output<ReturnType<typeof kubernetesSchema>>;
 export function workersSchema(path: PathSchema) {
   return z
     .strictObject({
-      launcher: z.enum(LAUNCHER_NAMES).default('local'),
-      count: count.optional(),
-      max: count.optional(),
-      startTimeout: secondsSchema.pipe(z.number().positive()).prefault('5m'),
-      listen: listenSchema.optional(),
-      runnerAddress: runnerAddressSchema.optional(),
-      tls: z.strictObject({ certFile: path, keyFile: path, caFile: path.optional() }).optional(),
-      spark: sparkSchema(path).prefault({}),
-      kubernetes: kubernetesSchema(path).optional(),
+      launcher: z.enum(LAUNCHER_NAMES).default('local').describe('What starts the workers.'),
+      count: count.optional().describe('How many workers a run starts with.'),
+      max: count.optional().describe('When the generator is the bottleneck, a run adds workers up to this.'),
+      startTimeout: secondsSchema.pipe(z.number().positive()).prefault('5m').describe('How long workers may take to dial the runner.'),
+      listen: z.string().transform(parsedBy(parseListenAddress)).optional().describe('The host:port on which a run waits for its workers.'),
+      runnerAddress: runnerAddressSchema.optional().describe('The host or host:port that workers dial.'),
+      tls: z.strictObject({ certFile: path.describe('The certificate for runnerAddress, as PEM.'), keyFile: path.describe('Its private key, as PEM.'), caFile: path.optional().describe('Its issuer, if workers do not trust it already.') }).optional().describe('TLS between the workers and the runner.'),
+      spark: sparkSchema(path).prefault({}).describe('For the spark launcher.'),
+      kubernetes: kubernetesSchema(path).optional().describe('For the kubernetes launcher.'),
     })
     .refine(({ count: first = 1, max = first }) => first <= max, { message: 'must not be under count', path: ['max'] })
     .transform(({ startTimeout, ...rest }) => ({ ...rest, startSeconds: startTimeout }));

@@ -8,7 +8,7 @@ import {
 } from 'jsonc-parser';
 import { MAX_LIMIT_FILE_BYTES } from '../../core/api/requests';
 import { UsageError } from '../../core/failure';
-import { type Limit, LIMIT_FORMAT_VERSION, limitSchema } from '../../core/limit/limit';
+import { type Limit, LIMIT_FORMAT_VERSION, limitFileSchema } from '../../core/limit/limit';
 import { implausiblePoints } from '../../core/limit/plausibility';
 import { atLine, describeMistakes, type Mistake, type Path, validate } from '../config/mistakes';
 import { type FileText, readTextFile } from '../config/text-file';
@@ -62,7 +62,7 @@ function toLimit(root: Node): { data: Limit } | { mistakes: Mistake[] } {
     const message = `formatVersion ${version} is newer than this Kafka Headroom reads (${LIMIT_FORMAT_VERSION}). Upgrade to use this limit.`;
     return { mistakes: [{ path: ['formatVersion'], message }] };
   }
-  const result = validate(limitSchema, getNodeValue(root));
+  const result = validate(limitFileSchema, getNodeValue(root));
   const mistakes = 'data' in result ? implausiblePoints(result.data) : [];
   return mistakes.length > 0
     ? { mistakes: mistakes.map(({ index, message }) => ({ path: ['points', index], message })) }

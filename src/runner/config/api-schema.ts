@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { ROLES } from '../../core/api/roles';
+import { notBoth, type PathSchema, tokenSchema } from './values';
+
+/** An open page asks about twice a second, so this is a hundred screens under one login. */
+const DEFAULT_REQUESTS_PER_SECOND = 200;
+
+const scriptName = z.string().regex(/^[\w.-]{1,100}$/, 'must be a name of letters, digits, _ . and -');
+
+/** The config's `api`: who may call `serve`, and how often. */
+export function apiSchema(path: PathSchema) {
+  const tokenShape = (whose: string) => ({
+    token: tokenSchema.optional().describe(`${whose} token, best given as \${NAME}.`),
+    tokenFile: path.optional().describe(`${whose} token, in a file.`),
+  });
+  const script = z
+    .strictObject({ role: z.enum(ROLES).describe('What the script may do.'), ...tokenShape("This script's") })
+    .check(notBoth('token', 'tokenFile'))
+    .refine((entry) => entry.token ?? entry.tokenFile, 'needs either token or tokenFile');
+  return z
+    .strictObject({
+      ...tokenShape("Grafana's"),
+      scripts: z.record(scriptName, script).default({}).describe('Other callers by name, each with a token and a role.'),
+      requestsPerSecond: z
+        .int()
+        .min(1)
+        .default(DEFAULT_REQUESTS_PER_SECOND)
+        .describe('The most requests that one Grafana user or one script may make in a second.'),
+    })
+    .check(notBoth('token', 'tokenFile'));
+}

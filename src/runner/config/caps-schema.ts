@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { bytesPerSecondSchema, bytesSchema, secondsSchema } from './values';
+
+/** What no run on a cluster may pass. */
+interface Caps {
+  /** For the whole cluster. */
+  bytesPerSecond: number;
+  seconds: number;
+  diskBytesPerBroker?: number;
+  /** Traffic that is not ours, for the whole cluster. */
+  foreignBytesPerSecond: number;
+  /** What the generator's network link carries in each direction. */
+  linkBytesPerSecond?: number;
+}
+
+const positive = z.number().positive();
+
+/** Elsewhere a key without a value counts as left out. A cap left blank must not fall back on a generous default. */
+function blanksAsNull(caps: unknown): unknown {
+  return caps instanceof Object && !Array.isArray(caps)
+    ? Object.fromEntries(Object.entries(caps).map(([key, value]) => [key, value ?? null]))
+    : caps;
+}
+
+export const capsSchema = z.preprocess(
+  blanksAsNull,
+  z
+    .strictObject({
+      rate: bytesPerSecondSchema
+        .pipe(positive)
+        .prefault('10GB/s')
+        .describe('The highest rate that a run offers to the whole cluster, such as 500MB/s.'),
+      duration: secondsSchema.pipe(positive).prefault('24h').describe('The longest that a run lasts.'),
+      diskPerBroker: bytesSchema
+        .pipe(positive)
+        .optional()
+        .describe('The most test data that a broker holds at once. By default, a quarter of the free space.'),
+      foreignTraffic: bytesPerSecondSchema
+        .prefault('100kB/s')
+        .describe("Other clients' traffic that is tolerated. More refuses or stops a run."),
+      generatorLink: bytesPerSecondSchema
+        .pipe(positive)
+        .optional()
+        .describe("What a worker's network link carries each way. By default, what its card tells."),
+    })
+    .transform((caps): Caps => ({
+      bytesPerSecond: caps.rate,
+      seconds: caps.duration,
+      diskBytesPerBroker: caps.diskPerBroker,
+      foreignBytesPerSecond: caps.foreignTraffic,
+      linkBytesPerSecond: caps.generatorLink,
+    })),
+);

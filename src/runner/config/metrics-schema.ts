@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { DEFAULT_CLUSTER_LABELS } from '../../core/metrics/mixed-clusters';
+import { SIGNALS } from '../../core/metrics/sample';
+import { compileMatchers, LABEL_NAME, parseSelector } from '../../core/metrics/selector';
+import {
+  checkedBy,
+  headerText,
+  httpUrl,
+  notBoth,
+  type PathSchema,
+  scalarText,
+  secondsBetween,
+  tokenSchema,
+} from './values';
+
+const MAX_EXPORTERS = 1000;
+
+export const labelName = z.string().regex(LABEL_NAME, 'must be a label name: letters, digits and _');
+
+const selectorText = z.string('must be text in quotes, such as \'{job="kafka"}\'');
+
+const clusterSelector = selectorText.superRefine(
+  checkedBy((text) => {
+    const { name, matchers } = parseSelector(text);
+    return name !== null || matchers.some(({ label }) => label === '__name__')
+      ? 'must hold only labels, such as {job="kafka"}, and no metric name'
+      : undefined;
+  }),
+);
+
+const seriesSelector = selectorText.superRefine(
+  checkedBy((text) => {
+    const { name, matchers } = parseSelector(text);
+    // Throws for a bad regular expression.
+    compileMatchers(matchers);
+    return name === null ? 'must begin with a metric name' : undefined;
+  }),
+);
+
+/** How to get past a server's door. */
+function accessSchema(path: PathSchema) {
+  return z.strictObject({
+    bearerToken: tokenSchema.optional().describe('A token, best given as ${NAME}.'),
+    bearerTokenFile: path.optional().describe('A file with a token. It is read for each request.'),
+    basicAuth: z
+      .strictObject({
+        username: scalarText.describe("The user's name."),
+        password: z.string().optional().describe('The password, best given as ${NAME}.'),
+        passwordFile: path.optional().describe('A file with the password.'),
+      })
+      .check(notBoth('password', 'passwordFile'))
+      .optional()
+      .describe('A user and password.'),
+    caFile: path.optional().describe('PEM certificates to trust in place of the usual ones.'),
+    clientCertificate: z
+      .strictObject({
+        certFile: path.describe('The certificate, as PEM.'),
+        keyFile: path.describe('Its private key, as PEM.'),
+      })
+      .optional()
+      .describe('For mutual TLS.'),
+  });
+}
+
+export type Access = z.output<ReturnType<typeof accessSchema>>;
+
+const ONE_CREDENTIAL = [
+  notBoth('bearerToken', 'bearerTokenFile'),
+  notBoth('bearerToken', 'basicAuth'),
+  notBoth('bearerTokenFile', 'basicAuth'),
+];
+
+export function prometheusServerSchema(path: PathSchema) {
+  return z
+    .strictObject({
+      url: httpUrl.describe('The address before /api/v1.'),
+      tenant: scalarText.pipe(headerText).optional().describe('The tenant of a shared server.'),
+      tenantHeader: z
+        .string()
+        .regex(/^[\w-]+$/, 'must be the name of an HTTP header')
+        .default('X-Scope-OrgID')
+        .describe('The header that carries the tenant.'),
+      ...accessSchema(path).shape,
+    })
+    .check(...ONE_CREDENTIAL);
+}
+
+export type PrometheusServer = z.output<ReturnType<typeof prometheusServerSchema>>;
+
+function prometheusSchema(path: PathSchema) {
+  return prometheusServerSchema(path)
+    .safeExtend({
+      selector: clusterSelector.describe('Label matchers that pick one Kafka cluster, such as \'{job="kafka"}\'.'),
+      brokerLabel: labelName.default('instance').describe('The label that names a broker. It must survive a restart.'),
+      clusterLabels: z
+        .array(labelName)
+        .default(DEFAULT_CLUSTER_LABELS)
+        .describe('Brokers that differ in one of these labels are taken for two clusters.'),
+      delay: secondsBetween(0, 600, '0s to 10m').prefault('0s').describe('How late samples may reach the server.'),
+    })
+    .transform(({ delay, ...rest }) => ({ ...rest, delaySeconds: delay }));
+}
+
+export type PrometheusConfig = z.output<ReturnType<typeof prometheusSchema>>;
+
+const namesSchema = z.strictObject(
+  Object.fromEntries(
+    SIGNALS.map((signal) => [
+      signal,
+      seriesSelector.optional().describe(`The series that stands for ${signal}: a metric name, with labels if need be.`),
+    ]),
+  ),
+);
+
+/** A cluster's `metrics`: where its brokers' figures come from. */
+export function metricsSchema(path: PathSchema) {
+  return z
+    .strictObject({
+      exporters: z.array(httpUrl).min(1).max(MAX_EXPORTERS).optional().describe("Each broker's metrics page."),
+      exporterAccess: accessSchema(path)
+        .check(...ONE_CREDENTIAL)
+        .optional()
+        .describe('Credentials and certificates for the exporters.'),
+      prometheus: prometheusSchema(path).optional().describe('A server that scrapes the brokers.'),
+      names: namesSchema.optional().describe('Your own metric names, where no built-in naming fits.'),
+      topicLabel: labelName.optional().describe('The label that holds the topic in your own names. By default, topic.'),
+    })
+    .check(notBoth('exporters', 'prometheus'), notBoth('exporterAccess', 'prometheus'))
+    .refine(({ exporters, prometheus }) => exporters ?? prometheus, 'needs either exporters or prometheus');
+}
