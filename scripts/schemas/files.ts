@@ -1,3 +1,4 @@
+import { configDocument, limitDocument } from './input-schemas';
 import { openApiDocument } from './openapi';
 import { schemasOfMembers } from './type-schemas';
 
@@ -15,6 +16,6 @@ function commandsSchema() {
 
 /** The files that ship in `schemas/`, by their name in it. */
 export function schemaFiles(): Record<string, string> {
-  const documents = { 'openapi.json': openApiDocument(), 'commands.schema.json': commandsSchema() };
+  const documents = { 'openapi.json': openApiDocument(), 'commands.schema.json': commandsSchema(), 'config.schema.json': configDocument(), 'limit.schema.json': limitDocument() };
   return Object.fromEntries(Object.entries(documents).map(([name, each]) => [name, `${JSON.stringify(each, null, 2)}\n`]));
 }

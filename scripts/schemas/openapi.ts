@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { version } from '../../package.json';
 import { API_PREFIX, type Route, type RouteName, ROUTES } from '../../src/core/api/routes';
+import { NEVER_LIMITED_ROUTE } from '../../src/runner/api/rate-limit';
 import { type Schema, schemasOfMembers } from './type-schemas';
 
 const SUMMARIES: Record<RouteName, string> = {
@@ -80,6 +81,7 @@ export function openApiDocument() {
       ...inputOf(route),
       responses: {
         200: { description: 'Done.', ...json(members[name]) },
+        ...(name !== NEVER_LIMITED_ROUTE && { 429: { $ref: '#/components/responses/TooManyRequests' } }),
         default: { $ref: '#/components/responses/Error' },
       },
     };
@@ -104,7 +106,13 @@ export function openApiDocument() {
             'A token under api.scripts in the config. Each operation names the least role: Viewer, Editor or Admin. A runner on loopback without tokens needs none.',
         },
       },
-      responses: { Error: { description: 'Refused or failed.', ...json(members.error) } },
+      responses: { Error: { description: 'Refused or failed.', ...json(members.error) },
+        TooManyRequests: {
+          description: "The caller has made more requests in this second than the config's api.requestsPerSecond.",
+          headers: { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } },
+          ...json(members.error),
+        },
+      },
       schemas: named,
     },
   };

@@ -20,7 +20,9 @@ export function assertReplyFits(operationId: string, status: number, body: unkno
     Object.entries(methods)
       .filter(([, operation]) => operation.operationId === operationId)
       .map(([method, { responses }]) =>
-        status in responses ? ['paths', path, method, 'responses', `${status}`] : ['components', 'responses', 'Error'],
+        responses[status]?.content
+          ? ['paths', path, method, 'responses', `${status}`]
+          : ['components', 'responses', 'Error'],
       ),
   );
   assertFits('api', [...keys, 'content', 'application/json', 'schema'], body);

@@ -8,12 +8,15 @@ import { identify } from './callers';
 
 const WINDOW_MS = 1000;
 
-/** Alerts and restarts hang on the first three, and ending a load on the last. */
+/** A load must always be stoppable. */
+export const NEVER_LIMITED_ROUTE = 'stopRun';
+
+/** Alerts and restarts hang on the first three. */
 const NEVER_REFUSED = new Set<string | undefined>([
   '/metrics',
   `${API_PREFIX}/health`,
   `${API_PREFIX}/ready`,
-  `${API_PREFIX}/${ROUTES.stopRun.path}`,
+  `${API_PREFIX}/${ROUTES[NEVER_LIMITED_ROUTE].path}`,
 ]);
 
 /** All of Grafana's users come from one address with one token, so they are told apart by name. */

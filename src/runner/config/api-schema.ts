@@ -20,7 +20,10 @@ export function apiSchema(path: PathSchema) {
   return z
     .strictObject({
       ...tokenShape("Grafana's"),
-      scripts: z.record(scriptName, script).default({}).describe('Other callers by name, each with a token and a role.'),
+      scripts: z
+        .record(scriptName, script)
+        .default({})
+        .describe('Other callers by name, each with a token and a role.'),
       requestsPerSecond: z
         .int()
         .min(1)

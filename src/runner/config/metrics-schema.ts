@@ -107,7 +107,9 @@ const namesSchema = z.strictObject(
   Object.fromEntries(
     SIGNALS.map((signal) => [
       signal,
-      seriesSelector.optional().describe(`The series that stands for ${signal}: a metric name, with labels if need be.`),
+      seriesSelector
+        .optional()
+        .describe(`The series that stands for ${signal}: a metric name, with labels if need be.`),
     ]),
   ),
 );

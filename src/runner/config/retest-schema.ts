@@ -40,12 +40,17 @@ export const retestSchema = z
       .trim()
       .superRefine(checkedBy(complaintAbout))
       .describe('Five cron fields, such as "0 3 * * SUN", or a name such as @weekly.'),
-    timezone: z.string().refine(isTimezone, 'must be a time zone, such as Europe/Berlin').default('UTC').describe('The IANA time zone of the schedule.'),
+    timezone: z
+      .string()
+      .refine(isTimezone, 'must be a time zone, such as Europe/Berlin')
+      .default('UTC')
+      .describe('The IANA time zone of the schedule.'),
     sizes: z
       .array(bytesSchema.pipe(z.number().min(1).max(MOST_MESSAGE_BYTES)))
       .min(1)
       .max(MOST_SIZES)
-      .optional().describe("Payload sizes, such as [100, 1kB]. By default, the active limit's."),
-    profile: z.enum(PROFILE_NAMES).optional().describe("How long the trials are. By default, as for the active limit."),
+      .optional()
+      .describe("Payload sizes, such as [100, 1kB]. By default, the active limit's."),
+    profile: z.enum(PROFILE_NAMES).optional().describe('How long the trials are. By default, as for the active limit.'),
   })
   .transform(({ sizes, ...rest }) => ({ ...rest, sizesBytes: sizes }));

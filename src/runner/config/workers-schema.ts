@@ -20,7 +20,10 @@ function sparkSchema(path: PathSchema) {
     master: z.string().min(1).optional().describe('The Spark master, such as spark://host:7077 or yarn.'),
     submit: path.optional().describe('The path of spark-submit. By default, from SPARK_HOME or the PATH.'),
     node: path.optional().describe("A Node binary to ship in place of the runner's."),
-    conf: z.record(z.string().regex(/^spark\.[\w./-]+$/, 'must be a Spark setting'), scalarText).default({}).describe('Spark settings. They show in ps, so keep secrets out.'),
+    conf: z
+      .record(z.string().regex(/^spark\.[\w./-]+$/, 'must be a Spark setting'), scalarText)
+      .default({})
+      .describe('Spark settings. They show in ps, so keep secrets out.'),
   });
 }
 
@@ -41,7 +44,9 @@ function kubernetesSchema(path: PathSchema) {
     labels: z.record(z.string(), scalarText).default({}).describe('Labels of the Pods.'),
     annotations: z.record(z.string(), scalarText).default({}).describe('Annotations of the Pods.'),
     pod: overridesSchema('containers', 'restartPolicy').describe('Fields of the Pod spec, such as nodeSelector.'),
-    container: overridesSchema('name', 'image', 'args', 'envFrom').describe('Fields of the container, such as resources.'),
+    container: overridesSchema('name', 'image', 'args', 'envFrom').describe(
+      'Fields of the container, such as resources.',
+    ),
   });
 }
 
@@ -54,10 +59,24 @@ export function workersSchema(path: PathSchema) {
       launcher: z.enum(LAUNCHER_NAMES).default('local').describe('What starts the workers.'),
       count: count.optional().describe('How many workers a run starts with.'),
       max: count.optional().describe('When the generator is the bottleneck, a run adds workers up to this.'),
-      startTimeout: secondsSchema.pipe(z.number().positive()).prefault('5m').describe('How long workers may take to dial the runner.'),
-      listen: z.string().transform(parsedBy(parseListenAddress)).optional().describe('The host:port on which a run waits for its workers.'),
+      startTimeout: secondsSchema
+        .pipe(z.number().positive())
+        .prefault('5m')
+        .describe('How long workers may take to dial the runner.'),
+      listen: z
+        .string()
+        .transform(parsedBy(parseListenAddress))
+        .optional()
+        .describe('The host:port on which a run waits for its workers.'),
       runnerAddress: runnerAddressSchema.optional().describe('The host or host:port that workers dial.'),
-      tls: z.strictObject({ certFile: path.describe('The certificate for runnerAddress, as PEM.'), keyFile: path.describe('Its private key, as PEM.'), caFile: path.optional().describe('Its issuer, if workers do not trust it already.') }).optional().describe('TLS between the workers and the runner.'),
+      tls: z
+        .strictObject({
+          certFile: path.describe('The certificate for runnerAddress, as PEM.'),
+          keyFile: path.describe('Its private key, as PEM.'),
+          caFile: path.optional().describe('Its issuer, if workers do not trust it already.'),
+        })
+        .optional()
+        .describe('TLS between the workers and the runner.'),
       spark: sparkSchema(path).prefault({}).describe('For the spark launcher.'),
       kubernetes: kubernetesSchema(path).optional().describe('For the kubernetes launcher.'),
     })

@@ -1,7 +1,7 @@
 /** The JSON Schemas that editors check a config and a limit file against. They are more lenient than the runner. */
 import { z } from 'zod';
-import { limitFileSchema } from '../../core/limit/limit';
-import { configSchema } from './schema';
+import { limitFileSchema } from '../../src/core/limit/limit';
+import { configSchema } from '../../src/runner/config/schema';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -37,12 +37,8 @@ function asWritten(schema: Schema, name?: string): Schema {
   });
 }
 
-/** By their names in schemas/. */
-export function schemaFiles(): Record<string, string> {
-  const print = (title: string, { $schema, ...rest }: Schema) =>
-    `${JSON.stringify({ $schema, title, ...rest }, null, 2)}\n`;
-  return {
-    'config.schema.json': print('Kafka Headroom config', asWritten(z.toJSONSchema(configSchema('.'), OPTIONS))),
-    'limit.schema.json': print('Kafka Headroom limit file', z.toJSONSchema(limitFileSchema, OPTIONS)),
-  };
-}
+const titled = (title: string, { $schema, ...rest }: Schema) => ({ $schema, title, ...rest });
+
+export const configDocument = () => titled('Kafka Headroom config', asWritten(z.toJSONSchema(configSchema('.'), OPTIONS)));
+
+export const limitDocument = () => titled('Kafka Headroom limit file', z.toJSONSchema(limitFileSchema, OPTIONS));
