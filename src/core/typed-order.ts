@@ -1,7 +1,7 @@
 /** The parts of a run as people type them, on the command line and in the form alike. */
 import { MOST_MULTIPLIER, MOST_SIZES } from './api/run-order';
 import { UsageError } from './failure';
-import { readTime } from './replay/times';
+import { readZonedTimeMs } from './replay/times';
 import { MOST_VARIANTS } from './study';
 import { parseBytes, parseSeconds } from './units';
 import { MOST_MESSAGE_BYTES } from './workload';
@@ -28,7 +28,7 @@ export function parseSizes(text: string): number[] {
 }
 
 export function parseNumber(text: string): number {
-  if (!/^\s*\d+(\.\d+)?\s*$/.test(text)) {
+  if (!/^\s*\d+(\.\d+)?\s*$/.test(text) || Number(text) === Infinity) {
     throw new UsageError('bad-quantity', 'Give a number.');
   }
   return Number(text);
@@ -87,14 +87,14 @@ export function parseMoment(text: string, nowMs: number): number {
   if (isRelative) {
     return nowMs - (ago ? parseSeconds(ago) * 1000 : 0);
   }
-  const moment = /^\s*\d{4}/.test(text) ? readTime(text.trim(), 'day-first') : null;
-  if (!moment?.hasZone) {
+  const atMs = readZonedTimeMs(text);
+  if (atMs === null) {
     throw new UsageError(
       'bad-quantity',
       'Give a time with its zone, such as 2026-03-01T02:40Z or 2026-03-01 03:40+01:00, or now-1h.',
     );
   }
-  return moment.atMs;
+  return atMs;
 }
 
 function spell(amount: number, units: Record<string, number>, smallestUnit: string): string {

@@ -15,12 +15,14 @@ const BYTE_UNITS: Record<string, number> = {
 const SECOND_UNITS: Record<string, number> = { ms: 0.001, s: 1, sec: 1, m: 60, min: 60, h: 3600, d: 86_400 };
 
 function parseQuantity(text: string, units: Record<string, number>, expected: string, typed = text): number {
-  const [, amount, unit = ''] = /^\s*(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)\s*$/i.exec(text) ?? [];
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)$/i.exec(text.trim()) ?? [];
   const factor = Object.hasOwn(units, unit.toLowerCase()) ? units[unit.toLowerCase()] : undefined;
-  if (amount === undefined || factor === undefined) {
-    throw new UsageError('bad-quantity', `"${typed}" is not ${expected}.`);
+  const quantity = Number(amount) * (factor ?? NaN);
+  if (!Number.isFinite(quantity)) {
+    const advice = /\d,\d/.test(text) ? ' Write a number with a decimal point and no commas.' : '';
+    throw new UsageError('bad-quantity', `"${typed}" is not ${expected}.${advice}`);
   }
-  return Number(amount) * factor;
+  return quantity;
 }
 
 function parseByteQuantity(text: string, expected: string, typed: string): number {

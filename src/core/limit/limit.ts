@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { choiceOf } from '../choice';
+import { readZonedTimeMs } from '../replay/times';
 import { workloadSchema } from '../workload';
 
 /** One broker's traffic as it counts it. Null is unknown. */
@@ -14,7 +16,7 @@ export const LIMIT_FORMAT_VERSION = 1;
 export const PROFILE_NAMES = ['quick', 'standard', 'thorough'] as const;
 
 const rate = z.number().positive();
-const boundSchema = z.enum(['measured', 'at-least']);
+const boundSchema = choiceOf(['measured', 'at-least']);
 
 /** What a search knows about a bound, beside its value. */
 const provenance = {
@@ -47,7 +49,13 @@ const fingerprintSchema = z.strictObject({
   brokerSettings: z.record(z.string(), z.string()).describe('The broker settings that bear on throughput.'),
 });
 
-const time = z.iso.datetime({ offset: true });
+const isoTime = z.iso.datetime({ offset: true });
+
+/** Other spellings of a time with its zone, such as 2026-03-01 10:04 +0100, come out as ISO 8601. */
+const time = z.preprocess((typed) => {
+  const atMs = typeof typed === 'string' && !isoTime.safeParse(typed).success ? readZonedTimeMs(typed) : null;
+  return atMs === null ? typed : new Date(atMs).toISOString();
+}, isoTime);
 
 /** Every rate is per broker. Only the first three fields are needed, so that a limit can be typed in. */
 export const limitSchema = z.strictObject({
@@ -57,7 +65,7 @@ export const limitSchema = z.strictObject({
   ceilings: ceilingsSchema.optional().describe('Bounds that the points cannot show. One that is absent is unchecked.'),
   workload: workloadSchema.optional().describe('The test traffic.'),
   fingerprint: fingerprintSchema.optional().describe('The cluster that was tested.'),
-  profile: z.enum(PROFILE_NAMES).optional().describe('How long the trials were.'),
+  profile: choiceOf(PROFILE_NAMES).optional().describe('How long the trials were.'),
   strategy: z.string().optional().describe('How the search chose its trials.'),
   provisional: z.boolean().optional().describe('Found with the quick profile, so soft until it is accepted.'),
   acceptedAt: time.optional().describe('When someone vouched for a provisional limit.'),

@@ -30,8 +30,5 @@ export function replyTo(error: unknown): { status: number; body: ErrorReply } | 
     return { status, body: { error: { code, message, field: error instanceof BadRequest ? error.field : undefined } } };
   }
   const { statusCode = 500, message } = error as FastifyError;
-  if (statusCode === 413) {
-    return replyTo(new Failure('too-large', 'The body is larger than this route takes.'));
-  }
   return statusCode < 500 ? { status: statusCode, body: { error: { code: 'bad-request', message } } } : null;
 }

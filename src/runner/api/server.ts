@@ -1,12 +1,12 @@
-import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { version } from '../../../package.json';
-import { MAX_LIMIT_FILE_BYTES } from '../../core/api/requests';
 import { hasRole } from '../../core/api/roles';
 import { API_PREFIX, type Route, type RouteName, ROUTES } from '../../core/api/routes';
 import { Failure, messageOf } from '../../core/failure';
 import { validate } from '../config/mistakes';
 import { type Access, assertNoDotSegments, assertNotForeign } from './access';
+import { bodyTooLarge, MAX_BODY_BYTES, maxBodyBytes, takeOnlyJson } from './body';
 import { type Caller, identify } from './callers';
 import { BadRequest, replyTo } from './errors';
 import { alertHandlers } from './handlers/alerts';
@@ -18,10 +18,6 @@ import { runHandlers } from './handlers/runs';
 import { renderMetrics } from './metrics-page';
 import { limitRequestRate } from './rate-limit';
 import { readinessOf } from './readiness';
-
-const MAX_BODY_BYTES = 64_000;
-/** Quoting a file as JSON can double it. */
-const MAX_IMPORT_BODY_BYTES = 2 * MAX_LIMIT_FILE_BYTES + MAX_BODY_BYTES;
 
 const HANDLERS: Handlers<RouteName> = {
   ...clusterHandlers,
@@ -50,7 +46,7 @@ function addRoute(server: FastifyInstance, name: RouteName, parts: Parts, { toke
   server.route<{ Params: { id?: string } }>({
     method: route.method,
     url: `${API_PREFIX}/${route.path}`,
-    bodyLimit: name === 'importLimit' ? MAX_IMPORT_BODY_BYTES : MAX_BODY_BYTES,
+    bodyLimit: maxBodyBytes(name),
     // Before the body is read.
     async onRequest(request) {
       const caller = identify(request.headers, tokens);
@@ -82,9 +78,10 @@ export function createServer(parts: Parts, access: Access, log: Logger): Fastify
     frameworkErrors: (_error, _request, reply) => fail(new BadRequest('The address is not valid.'), reply),
   });
   server.decorateRequest('caller', null);
-  // Any web page may post plain text to any address. JSON needs the server's consent, which is never given.
-  server.removeContentTypeParser('text/plain');
-  server.setErrorHandler((error, _request, reply) => fail(error, reply));
+  takeOnlyJson(server);
+  server.setErrorHandler<FastifyError>((error, request, reply) =>
+    fail(error.statusCode === 413 ? bodyTooLarge(request.routeOptions.bodyLimit) : error, reply),
+  );
   server.setNotFoundHandler(() => {
     throw new Failure(
       'not-found',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ROLES } from '../../core/api/roles';
+import { choiceOf } from '../../core/choice';
 import { notBoth, type PathSchema, tokenSchema } from './values';
 
 /** An open page asks about twice a second, so this is a hundred screens under one login. */
@@ -14,7 +15,7 @@ export function apiSchema(path: PathSchema) {
     tokenFile: path.optional().describe(`${whose} token, in a file.`),
   });
   const script = z
-    .strictObject({ role: z.enum(ROLES).describe('What the script may do.'), ...tokenShape("This script's") })
+    .strictObject({ role: choiceOf(ROLES).describe('What the script may do.'), ...tokenShape("This script's") })
     .check(notBoth('token', 'tokenFile'))
     .refine((entry) => entry.token ?? entry.tokenFile, 'needs either token or tokenFile');
   return z

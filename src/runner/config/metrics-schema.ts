@@ -31,8 +31,11 @@ const clusterSelector = selectorText.superRefine(
 const seriesSelector = selectorText.superRefine(
   checkedBy((text) => {
     const { name, matchers } = parseSelector(text);
-    // Throws for a bad regular expression.
-    compileMatchers(matchers);
+    try {
+      compileMatchers(matchers);
+    } catch {
+      return 'has a regular expression that is not valid';
+    }
     return name === null ? 'must begin with a metric name' : undefined;
   }),
 );

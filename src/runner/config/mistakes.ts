@@ -13,6 +13,7 @@ export interface Mistake {
 
 const MAX_MISTAKES_SHOWN = 5;
 const MAX_KEY_LENGTH_SHOWN = 60;
+const MAX_MESSAGE_LENGTH = 1000;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -29,6 +30,14 @@ function nameOf(path: Path): string {
   return steps.join('').replace(/^\./, '') || 'The file';
 }
 
+/** For "0,25", or for a number in quotes. */
+function numberAdvice(expected: string, input: unknown): string {
+  if (!['number', 'int'].includes(expected) || typeof input !== 'string' || !/^\d[\d.,]*$/.test(input)) {
+    return '';
+  }
+  return input.includes(',') ? ', with a decimal point and no commas' : ', not text: without quotes or a variable';
+}
+
 /** The rest of a sentence that begins with the key's name. It never holds the value, which may be a secret. */
 function predicateOf(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined || issue.input === null) {
@@ -36,7 +45,7 @@ function predicateOf(issue: z.core.$ZodRawIssue): string | undefined {
   }
   switch (issue.code) {
     case 'invalid_type':
-      return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+      return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}${numberAdvice(issue.expected, issue.input)}`;
     case 'invalid_value':
       return `must be ${issue.values.map((value) => JSON.stringify(value)).join(' or ')}`;
     case 'invalid_format':
@@ -57,6 +66,9 @@ function predicateOf(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 function adviceFor(key: string, knownKeys: string[]): string {
+  if (/^\d/.test(key)) {
+    return 'Inside { } a comma ends a value, so write a number with a decimal point and no commas.';
+  }
   const plain = (text: string) => text.toLowerCase().replace(/[-_ ]/g, '');
   const editsTo = (known: string) => distance(plain(key), plain(known));
   const nearest = minBy(knownKeys, editsTo);
@@ -109,20 +121,25 @@ export function validate<Schema extends z.ZodType>(
     return { data: result.data };
   }
   const issues = flatten(result.error.issues);
-  const unknownKeys = issues.flatMap((issue) =>
-    issue.code === 'unrecognized_keys'
-      ? issue.keys.slice(0, MAX_MISTAKES_SHOWN + 1).map((key) => unknownKey(issue.path, key, knownKeys.get(issue.keys)))
-      : [],
+  // One more than is shown, to tell that there are more.
+  const first = <T>(items: T[]) => items.slice(0, MAX_MISTAKES_SHOWN + 1);
+  const unknownKeys = first(issues.filter((issue) => issue.code === 'unrecognized_keys')).flatMap(({ path, keys }) =>
+    first(keys).map((key) => unknownKey(path, key, knownKeys.get(keys))),
   );
   // A misspelled key is also a missing one, and saying both would hide the cause.
   return {
     mistakes:
-      unknownKeys.length > 0 ? unknownKeys : issues.map((issue) => ({ path: issue.path, message: sentenceOf(issue) })),
+      unknownKeys.length > 0
+        ? unknownKeys
+        : first(issues).map((issue) => ({ path: issue.path, message: sentenceOf(issue) })),
   };
 }
 
 export function atLine(file: string, line: number, message: string): string {
-  return `${file}, line ${line}: ${message}`;
+  // What a message quotes is in its middle, and its advice at the end.
+  const half = MAX_MESSAGE_LENGTH / 2;
+  const shown = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, half)}…${message.slice(-half)}` : message;
+  return `${file}, line ${line}: ${shown}`;
 }
 
 /** One line for each of the first few mistakes. */

@@ -1,6 +1,7 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
 import { MOST_SIZES } from '../../core/api/run-order';
+import { choiceOf } from '../../core/choice';
 import { messageOf } from '../../core/failure';
 import { PROFILE_NAMES } from '../../core/limit/limit';
 import { MOST_MESSAGE_BYTES } from '../../core/workload';
@@ -29,7 +30,9 @@ function complaintAbout(schedule: string): string | undefined {
   try {
     return nextRetestMs({ schedule, timezone: 'UTC' }, Date.now()) === null ? 'never comes' : undefined;
   } catch (error) {
-    return `is not valid: ${messageOf(error).replace(/^CronPattern: |\.$/g, '')}`;
+    // The library's messages quote parts of the schedule, which may have come from a variable.
+    const field = /minute|hour|dayOfWeek|day|month/.exec(messageOf(error))?.[0].replace('dayOfWeek', 'weekday');
+    return field ? `is not valid in its ${field} field` : `must be ${EXAMPLE}`;
   }
 }
 
@@ -51,6 +54,8 @@ export const retestSchema = z
       .max(MOST_SIZES)
       .optional()
       .describe("Payload sizes, such as [100, 1kB]. By default, the active limit's."),
-    profile: z.enum(PROFILE_NAMES).optional().describe('How long the trials are. By default, as for the active limit.'),
+    profile: choiceOf(PROFILE_NAMES)
+      .optional()
+      .describe('How long the trials are. By default, as for the active limit.'),
   })
   .transform(({ sizes, ...rest }) => ({ ...rest, sizesBytes: sizes }));

@@ -99,6 +99,8 @@ function clustersSchema(path: PathSchema) {
       const message = limitSourceProblem(clusters, cluster);
       if (message !== undefined) {
         context.addIssue({ code: 'custom', message, path: [cluster.name, 'limit', 'from'] });
+        // Each of these messages may list every cluster.
+        break;
       }
     }
     return clusters;

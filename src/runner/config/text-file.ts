@@ -28,7 +28,7 @@ function readUpTo(path: string, bytes: number): Buffer {
 }
 
 /** A small file's text, without a byte order mark and with \n line ends, or the cause why it cannot be had. */
-export type FileText = { text: string } | { cause: string };
+export type FileText = { text: string } | { cause: string; isTooLarge?: true };
 
 export function readTextFile(path: string, maxBytes: number): FileText {
   let bytes;
@@ -37,10 +37,13 @@ export function readTextFile(path: string, maxBytes: number): FileText {
   } catch (error) {
     return { cause: CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error) };
   }
-  return bytes.length > maxBytes ? { cause: `it is larger than ${formatBytes(maxBytes)}` } : decodeText(bytes);
+  return decodeText(bytes, maxBytes);
 }
 
-export function decodeText(bytes: Buffer): FileText {
+export function decodeText(bytes: Buffer, maxBytes: number): FileText {
+  if (bytes.length > maxBytes) {
+    return { cause: `it is larger than ${formatBytes(maxBytes)}, which is the limit`, isTooLarge: true };
+  }
   // Windows PowerShell writes UTF-16 when output is redirected to a file.
   const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
   if (text.includes('\0')) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { choiceOf } from '../../core/choice';
 import { RESERVED_LABELS } from '../../core/watch/labels';
 import { labelName, metricsSchema } from './metrics-schema';
 import { type PathSchema, scalarText, secondsBetween } from './values';
@@ -25,7 +26,7 @@ const setupSchema = z.strictObject({
     .optional()
     .describe('The version of its brokers, in quotes, such as "4.1".'),
   acks: scalarText
-    .pipe(z.enum(['all', '1']))
+    .pipe(choiceOf(['all', '1']))
     .optional()
     .describe('What its producers wait for: all or 1.'),
   replicationFactor: z.int().min(1).optional().describe('The replication factor of its topics.'),
@@ -40,8 +41,7 @@ const routingLabel = labelName.refine(
 export function clusterWatchShape(path: PathSchema) {
   return {
     metrics: metricsSchema(path).describe("Where the brokers' metrics come from: exporters or prometheus."),
-    combined: z
-      .enum(['sum', 'mean'])
+    combined: choiceOf(['sum', 'mean'])
       .optional()
       .describe('How a node that is broker and controller reports idle time: sum up to Kafka 4.1, mean from 4.2.'),
     expectedBrokers: z

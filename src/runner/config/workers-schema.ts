@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { choiceOf } from '../../core/choice';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../../core/workers';
 import { parseListenAddress } from './listen-address';
 import { parsedBy, type PathSchema, scalarText, secondsSchema } from './values';
@@ -56,7 +57,7 @@ export type KubernetesConfig = z.output<ReturnType<typeof kubernetesSchema>>;
 export function workersSchema(path: PathSchema) {
   return z
     .strictObject({
-      launcher: z.enum(LAUNCHER_NAMES).default('local').describe('What starts the workers.'),
+      launcher: choiceOf(LAUNCHER_NAMES).default('local').describe('What starts the workers.'),
       count: count.optional().describe('How many workers a run starts with.'),
       max: count.optional().describe('When the generator is the bottleneck, a run adds workers up to this.'),
       startTimeout: secondsSchema

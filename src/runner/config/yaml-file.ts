@@ -14,9 +14,9 @@ import {
 import { messageOf, UsageError } from '../../core/failure';
 import type { Environment } from './environment';
 import { atLine, type Path } from './mistakes';
+import { assertExtent, TOO_DEEP } from './yaml-extent';
 
-/** Bounds what a few nested aliases can expand to. */
-const MAX_ALIAS_COUNT = 1000;
+const MAX_HINTED_CHARACTERS = 500;
 
 /** Their values are ids and names, which stay as typed even if they look like 007 or 12e345. */
 const TEXT_KEYS = new Set<unknown>(['allowLoadTests', 'from']);
@@ -26,6 +26,7 @@ const HINTS: Array<[RegExp, string]> = [
   [/[[{].*\$\{/, ' Inside [ ] or { }, a value with ${NAME} needs quotes.'],
   [/\u00a0/, ' The line has a no-break space, as text copied from a web page often does.'],
   [/^\s*\w+:\S/, ' A colon needs a space after it.'],
+  [/^\s*\w+\s*=/, ' Write key: value, not key=value.'],
   [/^```/, ' Remove the ``` lines.'],
 ];
 
@@ -33,10 +34,10 @@ function explain(error: YAMLError, line: string): string {
   if (error.code === 'MULTIPLE_DOCS') {
     return 'A second YAML document begins here. Keep everything in one.';
   }
-  if (error.code === 'DUPLICATE_KEY') {
-    return 'This key appears twice.';
+  if (error.code === 'RESOURCE_EXHAUSTION') {
+    return TOO_DEEP;
   }
-  const hint = HINTS.find(([pattern]) => pattern.test(line))?.[1] ?? '';
+  const hint = HINTS.find(([pattern]) => pattern.test(line.slice(0, MAX_HINTED_CHARACTERS)))?.[1] ?? '';
   // Some of the parser's messages end by quoting the file, which may hold a secret.
   return `This is not valid YAML: ${error.message.replace(/: .*/s, '')}.${hint}`;
 }
@@ -70,21 +71,38 @@ export function parseYaml(
   const refuse = (offset: number | undefined, message: string) =>
     new UsageError('bad-config', atLine(file, lineAt(offset), message));
 
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  // The library's own check for equal keys compares each with every other.
+  const document = parseDocument(text, {
+    lineCounter,
+    uniqueKeys: false,
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   // A warning is an unknown tag, such as !secret, whose value would silently be taken as plain text.
   const [error] = [...document.errors, ...document.warnings];
   if (error !== undefined) {
     throw refuse(error.pos[0], explain(error, text.split('\n')[lineAt(error.pos[0]) - 1] ?? ''));
   }
 
+  assertExtent(document, refuse);
+
+  const keysByMap = new Map<unknown, Set<string | symbol>>();
   visit(document, {
-    Pair(_, { key, value }) {
+    Pair(_, { key, value }, ancestors) {
       if (!isScalar(key) || key.value === '__proto__') {
         throw refuse(isNode(key) ? key.range?.[0] : undefined, 'This cannot be a key.');
       }
       if (typeof key.value === 'number') {
         key.value = key.source;
       }
+      const keys = keysByMap.get(ancestors.at(-1)) ?? new Set();
+      // Each << is a symbol of its own.
+      const name = typeof key.value === 'symbol' ? key.value : String(key.value);
+      if (keys.has(name)) {
+        throw refuse(key.range?.[0], 'This key appears twice.');
+      }
+      keysByMap.set(ancestors.at(-1), keys.add(name));
       if (isScalar(value) && typeof value.value === 'number' && TEXT_KEYS.has(key.value)) {
         value.value = value.source;
       }
@@ -103,7 +121,8 @@ export function parseYaml(
   });
 
   try {
-    const value: unknown = document.toJS({ maxAliasCount: MAX_ALIAS_COUNT });
+    // Their extent is already known to be within bounds.
+    const value: unknown = document.toJS({ maxAliasCount: -1 });
     return { value, lineOf: (path) => lineAt(offsetOf(document, path)) };
   } catch (cause) {
     throw new UsageError('bad-config', `${file}: Its aliases cannot be expanded. ${messageOf(cause)}.`);

@@ -1,8 +1,5 @@
-import { MAX_LIMIT_FILE_BYTES } from '../../../core/api/requests';
 import { Failure } from '../../../core/failure';
-import { formatBytes } from '../../../core/units';
-import { decodeText } from '../../config/text-file';
-import { parseLimitFile } from '../../limits/limit-file';
+import { readUploadedLimit } from '../../limits/limit-file';
 import type { StoredLimit } from '../../store/limits';
 import { mapPage } from '../../store/paging';
 import { type Call, type Handlers, watcherOf } from './contract';
@@ -37,11 +34,7 @@ export const limitHandlers: Handlers<Names> = {
           : "a file on the runner's host. Replace that file";
       throw new Failure('limit-elsewhere', `The config gives ${cluster} the limit of ${where}.`);
     }
-    const bytes = Buffer.from(text);
-    if (bytes.length > MAX_LIMIT_FILE_BYTES) {
-      throw new Failure('too-large', `${fileName} is larger than ${formatBytes(MAX_LIMIT_FILE_BYTES)}.`);
-    }
-    const limit = parseLimitFile(fileName, decodeText(bytes));
+    const limit = readUploadedLimit(fileName, text);
     const { db, limits, events } = call.store();
     const by = call.caller.name;
     const add = db.transaction(() => {
