@@ -10,7 +10,7 @@ const NO_VALUE = /^(|null|nan|undefined|-|n\/a)$/i;
 
 const UNIT_IN_TITLE = {
   bytes: /\b(?:[kmgt]i?(?:b|bytes?)|\w*bits?|\w*bps|(?:kilo|mega|giga|[kmg].bi)bytes?|thousands?|millions?)\b/i,
-  messages: /\b(?:k(?=\s*(?:[/)]|msg|mess|rec))|thousands?|millions?)/i,
+  messages: /\b(?:[km](?=\s*(?:[/)]|msg|mess|rec))|thousands?|millions?)/i,
 };
 const NOT_PER_SECOND = /(\/|per)\s*(min|[mh]\b|hour|day)/i;
 

@@ -57,7 +57,7 @@ export type KubernetesConfig = z.output<ReturnType<typeof kubernetesSchema>>;
 export function workersSchema(path: PathSchema) {
   return z
     .strictObject({
-      launcher: choiceOf(LAUNCHER_NAMES).default('local').describe('What starts the workers.'),
+      launcher: choiceOf(LAUNCHER_NAMES).prefault('local').describe('What starts the workers.'),
       count: count.optional().describe('How many workers a run starts with.'),
       max: count.optional().describe('When the generator is the bottleneck, a run adds workers up to this.'),
       startTimeout: secondsSchema

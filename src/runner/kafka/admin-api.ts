@@ -1,10 +1,8 @@
 // @ts-expect-error kafkajs has no types for its internals.
-import Decoder from 'kafkajs/src/protocol/decoder.js';
-// @ts-expect-error kafkajs has no types for its internals.
 import Encoder from 'kafkajs/src/protocol/encoder.js';
 // @ts-expect-error kafkajs has no types for its internals.
 import metadataResponse from 'kafkajs/src/protocol/requests/metadata/v5/response.js';
-import { sum } from '../../core/statistics';
+import { decodeLogDirs, type DiskUsage } from './log-dirs';
 import type { Address, ControlApi } from './wire/kafkajs-internals';
 
 // The runner talks to kafkajs's brokers and not to its admin client. That one asks for the metadata of every topic
@@ -101,55 +99,6 @@ export async function fetchGroupOperations(api: AdminApi, group: string): Promis
   const request = { apiKey: 15, apiVersion: 3, apiName: 'DescribeGroups' };
   const body = new Encoder().writeArray([group]).writeBoolean(true);
   return speaks(api, request) ? exchange(api, request, body, (bytes) => readOperations(bytes, 4)) : null;
-}
-
-export interface DiskUsage {
-  /** On the fullest of the broker's log directories. */
-  freeBytes: number;
-  /** Held by the partitions that were asked about. */
-  usedBytes: number;
-}
-
-interface FieldReader {
-  readInt16(): number;
-  readInt32(): number;
-  readInt64(): { toString(): string };
-  readBoolean(): boolean;
-  readUVarIntString(): string;
-  readUVarIntArray<T>(readItem: () => T): T[];
-  readTaggedFields(): unknown;
-}
-
-function decodeLogDirs(bytes: Buffer): DiskUsage | null {
-  const fields: FieldReader = new Decoder(bytes);
-  const readLong = () => Number(fields.readInt64().toString());
-  const readStructs = <T>(read: () => T) =>
-    fields.readUVarIntArray(() => {
-      const struct = read();
-      fields.readTaggedFields();
-      return struct;
-    });
-  const readPartitionBytes = () => {
-    const [, sizeBytes] = [fields.readInt32(), readLong(), readLong(), fields.readBoolean()] as const;
-    return sizeBytes;
-  };
-  const readTopicBytes = () => sum(([fields.readUVarIntString(), readStructs(readPartitionBytes)] as const)[1]);
-  const readDirectory = () => ({
-    errorCode: fields.readInt16(),
-    path: fields.readUVarIntString(),
-    usedBytes: sum(readStructs(readTopicBytes)),
-    totalBytes: readLong(),
-    freeBytes: readLong(),
-  });
-  fields.readTaggedFields();
-  const [, errorCode, directories] = [fields.readInt32(), fields.readInt16(), readStructs(readDirectory)] as const;
-  const healthy = directories.filter((directory) => directory.errorCode === 0 && directory.freeBytes >= 0);
-  return errorCode === 0 && healthy.length > 0
-    ? {
-        freeBytes: Math.min(...healthy.map((directory) => directory.freeBytes)),
-        usedBytes: sum(healthy.map((directory) => directory.usedBytes)),
-      }
-    : null;
 }
 
 /** DescribeLogDirs v4, which kafkajs lacks. Null before Kafka 3.3, and without the right to describe the cluster. */

@@ -30,6 +30,15 @@ export function readInvitation(runnerUrl: string, env: NodeJS.ProcessEnv): Invit
   return { runnerUrl, token, ca: env[CA_VARIABLE] || undefined };
 }
 
+function readMessage(text: string): RunnerMessage | null {
+  try {
+    const message: RunnerMessage = JSON.parse(text);
+    return ['heartbeat', 'dismiss', 'call'].includes(message.type) ? message : null;
+  } catch {
+    return null;
+  }
+}
+
 async function answer(service: WorkerApi, { id, method, argument }: Call): Promise<WorkerMessage> {
   try {
     return { type: 'result', id, result: await service[method](argument as never) };
@@ -71,9 +80,11 @@ export async function work(invitation: Invitation, options: Options = {}): Promi
       signal?.addEventListener('abort', () => resolve());
       socket.on('close', () => lose('closed the connection'));
       socket.on('message', (data) => {
-        const message: RunnerMessage = JSON.parse(String(data));
+        const message = readMessage(String(data));
         silentBeats = 0;
-        if (message.type === 'call') {
+        if (!message) {
+          lose('sent a malformed message');
+        } else if (message.type === 'call') {
           void answer(service, message).then(send);
         } else if (message.type === 'dismiss') {
           resolve();

@@ -9,6 +9,7 @@ import {
   type WorkerProgress,
 } from '../worker/protocol';
 import { Gauge } from './gauge';
+import { readWorkerMessage } from './worker-message';
 
 /** Long enough for a worker to leave its groups. */
 const EXIT_MS = 2500;
@@ -35,7 +36,7 @@ export class RemoteWorker {
   ) {
     socket.on('message', (data) => {
       try {
-        this.receive(JSON.parse(String(data)));
+        this.receive(readWorkerMessage(String(data)));
       } catch {
         // Nothing that follows a malformed message can be trusted.
         socket.terminate();
