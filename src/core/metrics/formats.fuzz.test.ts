@@ -19,8 +19,8 @@ describe('a metrics page', () => {
   test('that is damaged gives only figures that can be, wherever it is cut', () => {
     const property = fc.property(garbledText(PAGE), fc.nat(200), (page, cut) => {
       const readings = readingsOf(page);
-      const { values, topics } = vocabulary.interpret(readings);
-      const figures = [values, ...topics.values()].flatMap(Object.values);
+      const { values, topics } = vocabulary.interpret(readings) ?? {};
+      const figures = [values ?? {}, ...(topics?.values() ?? [])].flatMap(Object.values);
       expect(figures.filter((figure) => !(figure >= 0 && figure < Infinity))).toEqual([]);
       expect(readingsOf(page.slice(0, cut), page.slice(cut))).toEqual(readings);
     });
@@ -47,6 +47,8 @@ describe('a selector', () => {
     const property = fc.property(garbledText('up{job="kafka",env=~`a|b`}', "a!='b\\n'"), (text) => {
       const { matchers = [] } = attempt(() => parseSelector(text)).value ?? {};
       matchers.forEach(({ label }) => expect(label).toMatch(LABEL_NAME));
+      // Control characters are written with escapes that Prometheus reads, and that a config may not use.
+      fc.pre(!/\p{Cs}|[^\P{Cc}\n\r\t]/u.test(text));
       expect(parseSelector(formatMatchers(matchers)).matchers).toEqual(matchers);
     });
     fc.assert(property, fuzzing(2000));

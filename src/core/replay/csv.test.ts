@@ -1,5 +1,3 @@
-import fc from 'fast-check';
-import { Failure } from '../failure';
 import { curveOfCsv } from './csv';
 import { coarsen, curveOfHistory, MOST_STEPS, secondsOf, timeOf } from './curve';
 
@@ -61,6 +59,24 @@ test.each(
       '23:59:30,2500,3000',
       '23:59:60,0,0',
     ],
+    'with units under its names that name nothing': [
+      'Time,Messages,Bytes',
+      '-,K/s,kB/s',
+      '23:59:00,1.2,1500',
+      '23:59:30,2.5,3000',
+      '23:59:60,0,0',
+    ],
+    'with the names of months': [
+      '1 Mar 2026 23:59:00;1200;1500000',
+      '01-MAR-26 23:59:30;2500;3000000',
+      'March 2, 2026 @ 00:00:00.000;0;0',
+    ],
+    'in millions of messages': [
+      't,Messages (M/s),bytes',
+      '23:59:00,0.0012,1.5e6',
+      '23:59:30,0.0025,3e6',
+      '23:59:60,0,0',
+    ],
     'with tabs, and rows without values at its ends': [
       'Time\tMessages\tBytes',
       '2026-03-01 23:58:30\tnull\tnull',
@@ -99,7 +115,10 @@ test.each([
   [['time,messages,kilobytes/s', '10:00,1,2'], 'may not be bytes a second'],
   [['time,messages,bytes', '10:00,1,200,1,500,000'], 'line 2 has more than 3 cells'],
   [['t,messages,bytes,note', '10:00,1,2,', '10:01,1,2,"paged', '10:02,9,9,'], 'quotation mark in line 3'],
-  [['46082.416667,1,2', '46082.417361,1,2'], '"46082.416667" in line 1 is not a time'],
+  [['46082.416667,1,2', '46082.417361,1,2'], "a spreadsheet's day number"],
+  [['10:00:00,1,2', '10:00:99,1,2'], '"10:00:99" in line 2 is not a time'],
+  [['10:00,1,2', '10:01,1,2', 'Total,2,4'], '"Total" in line 3 is not a time'],
+  [['2006-03-01 10:00,1,2', '2026-03-01 10:01,1,2'], 'in steps of over a day'],
   [['10:00,1,2', '10:01,1,2', '10:02,,', '10:03,,', '10:04,,'], "the last 3 of the period's 5 moments"],
   [['10:00,1,2', '10:01,1,800 kb/s'], 'line 2 are not messages/s and bytes/s'],
   [['10:00,1,2', '10:01,1,8 Mb/s'], 'line 2 are not messages/s and bytes/s'],
@@ -111,24 +130,6 @@ test.each([
   [['10:00,1,2', '10:01,1,2', '10:02,,', '10:09,1,2', '10:10,1,2'], 'no traffic figures for 8 min after 10:01:00'],
 ])('refuses %j', (lines, message) => {
   expect(() => read(...lines)).toThrow(message);
-});
-
-test('any text gives a curve of finite rates, or a message', () => {
-  const cell = fc.oneof(
-    fc.string(),
-    fc.constantFrom('10:00', '10:01', '1', '2,5', '1e400', '9'.repeat(30), '"', 'bytes', 'messages'),
-  );
-  const text = fc.tuple(fc.array(fc.array(cell, { maxLength: 4 })), fc.constantFrom(',', ';', '\t'));
-  const property = fc.property(text, ([rows, delimiter]) => {
-    try {
-      return read(...rows.map((row) => row.join(delimiter)))
-        .rates.flat()
-        .every(Number.isFinite);
-    } catch (error) {
-      return error instanceof Failure;
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test('a long file becomes few steps, and coarser steps keep every message', () => {

@@ -8,6 +8,7 @@ import { formatSeconds } from '../units';
 export const MOST_STEPS = 300;
 /** A sample stands in for this many usual intervals. A longer silence is a gap, and is never replayed as calm. */
 const MOST_BRIDGED_INTERVALS = 3;
+const MAX_STEP_SECONDS = 86_400;
 
 const rate = z.number().min(0).max(1e15);
 
@@ -18,7 +19,7 @@ export const curveSchema = z.strictObject({
   startMs: z.number().min(0).max(4e12),
   /** False if the times came without a zone. They are then only good for telling the time of day as it was written. */
   isUtc: z.boolean(),
-  stepSeconds: z.number().positive().max(86_400),
+  stepSeconds: z.number().positive().max(MAX_STEP_SECONDS),
   /** How many brokers the rates are spread over. Null is the cluster that replays them. */
   brokerCount: z.int().min(1).nullable(),
   /** Messages/s and bytes/s. */
@@ -91,7 +92,12 @@ export function curveOf(unordered: readonly Sample[], about: Pick<Curve, 'source
   }
   const [startMs, endMs] = [samples[0]!.atMs, samples.at(-1)!.atMs + usualMs];
   const count = Math.min(MOST_STEPS, Math.round((endMs - startMs) / usualMs));
-  return { ...about, startMs, stepSeconds: (endMs - startMs) / count / 1000, rates: meansOf(samples, endMs, count) };
+  const stepSeconds = (endMs - startMs) / count / 1000;
+  if (stepSeconds > MAX_STEP_SECONDS) {
+    const span = formatSeconds((samples.at(-1)!.atMs - startMs) / 1000);
+    throw new UsageError('bad-curve', `${about.source} spans ${span} in steps of over a day. Check its dates.`);
+  }
+  return { ...about, startMs, stepSeconds, rates: meansOf(samples, endMs, count) };
 }
 
 /** A cluster's history holds the mean live broker, at the busiest moment of each step. */

@@ -50,7 +50,7 @@ export function inRange(field: SizingField, value: number): number {
 /** "30%", or a share such as "0.3". A bare 30 or 1.5 is refused, since it could be a percentage or a factor. */
 export function parseShare(text: string): number {
   const [, amount, percent] = /^([+-]?(?:\d+(?:\.\d+)?|\.\d+))\s*(%?)$/.exec(text.trim()) ?? [];
-  if (amount === undefined || (!percent && Math.abs(Number(amount)) >= 1)) {
+  if (!Number.isFinite(Number(amount)) || (!percent && Math.abs(Number(amount)) >= 1)) {
     throw new UsageError('bad-quantity', `"${text}" is not a share. Give a percentage, such as 30%.`);
   }
   return Number(amount) / (percent ? 100 : 1);

@@ -7,7 +7,7 @@ export interface ListenAddress {
 
 /** "127.0.0.1:9464", "[::1]:9464", or ":9464" for every interface. */
 export function parseListenAddress(text: string): ListenAddress {
-  const [, bracketed, plain, port] = /^(?:\[([^\]]+)\]|([\w.-]*)):(\d{1,5})$/.exec(text.trim()) ?? [];
+  const [, bracketed, plain, port] = /^(?:\[([\w:.%-]+)\]|([\w.-]*)):(\d{1,5})$/.exec(text.trim()) ?? [];
   if (port === undefined || Number(port) > 65_535) {
     throw new UsageError('bad-listen-address', `"${text}" is not an address to listen on, such as 127.0.0.1:9464.`);
   }

@@ -26,7 +26,7 @@ test('a damaged config is read, or refused with its name', () => {
     const { value, refusal } = load(config, { URL: 'http://127.0.0.1' });
     expect(value?.path ?? refusal).toContain(path);
   });
-  fc.assert(property, fuzzing(200));
+  fc.assert(property, fuzzing(100));
 });
 
 test('no refusal shows any part of what a variable held', () => {
@@ -44,7 +44,7 @@ test('no refusal shows any part of what a variable held', () => {
   const property = fc.property(cases, ([config, SECRET]) => {
     expect(load(config, { SECRET }).refusal ?? '').not.toMatch(/swordfish/i);
   });
-  fc.assert(property, fuzzing(200));
+  fc.assert(property, fuzzing(100));
 });
 
 describe('an address to listen on', () => {

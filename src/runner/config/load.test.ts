@@ -60,6 +60,14 @@ describe('a good file', () => {
     expect(loadStaging('bootstrap: a:9092, b:9092').bootstrap).toEqual(['a:9092', 'b:9092']);
   });
 
+  test('may have choices and units in any letter case', () => {
+    expect(
+      loadStaging('workers: { launcher: Spark }', 'setup: { acks: ALL }', 'combined: Sum', 'caps: { duration: 2H }'),
+    ).toEqual(
+      loadStaging('workers: { launcher: spark }', 'setup: { acks: all }', 'combined: sum', 'caps: { duration: 2h }'),
+    );
+  });
+
   test('may have keys whose entries are commented out', () => {
     expect(loadStaging('caps:', '  # rate: 1MB/s', 'limit:')).toEqual(loadStaging());
   });
@@ -71,6 +79,9 @@ describe('a good file', () => {
 
   test.each([
     ['a byte order mark and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+    ['old Mac line ends', (text) => text.replaceAll('\n', '\r')],
+    ['blank lines and trailing spaces', (text) => `\n${text.replaceAll('\n', '  \n\n')}`],
+    ['a title and a document marker', (text) => `# Staging\n---\n${text}`],
     ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ])('may be saved with %s', (_, save) => {
     const path = join(tempFolder(), 'saved.yaml');
@@ -95,10 +106,11 @@ describe('environment variables', () => {
     'limit: { from: "x${SECRET}" }',
     'bootstrap: ["${SECRET}"]',
     'thresholds: ${SECRET}',
+    'retest: { schedule: "0 3 * * ${SECRET}" }',
   ])('never show their value when %s is refused', (line) => {
     const message = refusal(staging(line), { SECRET: 'swordfish' });
     expect(message).toMatch(/^line 4: /);
-    expect(message).not.toContain('swordfish');
+    expect(message).not.toMatch(/swordfish/i);
   });
 });
 
@@ -110,6 +122,12 @@ describe('a mistake', () => {
     ['caps: { speed: 1 }', 'The keys here are rate, duration, diskPerBroker, foreignTraffic, generatorLink.'],
     ['thresholds: { handlerIdleRatio: 20 }', 'clusters.staging.thresholds.handlerIdleRatio must be under 1.'],
     ['thresholds: { handlerIdleRatio: 20% }', 'must be a number.'],
+    ['thresholds: { handlerIdleRatio: 0,25 }', 'with a decimal point and no commas.'],
+    ['thresholds: { handlerIdleRatio: "0,25" }', 'with a decimal point and no commas.'],
+    ['caps: { rate: "1,5 MB/s" }', 'with a decimal point and no commas.'],
+    ['workers: { count: "2" }', 'without quotes'],
+    ['allowLoadTests = abc', 'Write key: value'],
+    ['retest: { schedule: "0 25 * * *" }', 'is not valid in its hour field.'],
     ['caps: { duration: 30 }', '"30" is not a duration'],
     ['caps: { rate: }', 'caps.rate is missing or has no value.'],
     ['allowLoadTests:abc', 'A colon needs a space after it.'],
@@ -162,11 +180,12 @@ describe('a mistake', () => {
     ['clusters: *elsewhere', 'aliases cannot be expanded'],
   ])('%j is refused', (text, cause) => expect(refusal(text)).toContain(cause));
 
-  test('past a size limit is refused', () => {
-    const levels = Array.from({ length: 12 }, (_, n) => `k${n + 1}: &k${n + 1} [${Array(9).fill(`*k${n}`)}]`);
-    expect(refusal(['k0: &k0 x', ...levels].join('\n'))).toContain('aliases cannot be expanded');
-    expect(refusal(`${staging()}\n${'#'.repeat(256_000)}`)).toContain('larger than 256 kB');
-    expect(refusal(`clusters: ${'['.repeat(20_000)}`)).toContain('line 1');
+  test.each([
+    ['an alias that holds itself', 'a: &a { b: *a }'],
+    ['a merge of itself', 'a: &a { <<: *a }'],
+    ['endless brackets', `clusters: ${'['.repeat(20_000)}`],
+  ])('of %s is refused as too deep', (_, text) => {
+    expect(refusal(text)).toBe('line 1: This is nested deeper than the limit of 50 levels.');
   });
 
   test('in a cluster name lists the names', () => {

@@ -23,6 +23,8 @@ test.each([
   ['with a byte order mark and CRLF', `\ufeff${TYPED.replaceAll('\n', '\r\n')}\r\n\r\n`],
   ['in UTF-16', Buffer.from(`\ufeff${TYPED}`, 'utf16le')],
   ['with a comment and a trailing comma', `// per broker\n${TYPED.replace('" }', '" },')}`],
+  ['with a capital letter', TYPED.replace('measured', 'Measured')],
+  ['with a $schema key', TYPED.replace('{', '{ "$schema": "limit.schema.json",')],
   ['with an exponent', TYPED.replace('60000000', '60e6')],
 ])('a limit is read %s', (_, content) => {
   expect(read(content)).toEqual({ formatVersion: 1, brokerCount: 3, points: [point(1000, 60_000)] });
@@ -38,7 +40,12 @@ test.each([
   ['60000000', '1e999', 'line 5: points[0].bytesPerSecond must be a number'],
   ['60000000', '60', 'line 5: bytesPerSecond ÷ messagesPerSecond is 0.001 B a message, but messageBytes is 1000'],
   ['60000000', '480000000', 'line 5: bytesPerSecond ÷ messagesPerSecond is 8 kB a message'],
-  ['"measured"', '"Measured"', 'line 5: points[0].bound must be "measured" or "at-least"'],
+  [
+    '60000,',
+    '60000,5,',
+    'line 5: This is not valid JSON: property name expected at column 56. Write a number with a decimal point',
+  ],
+  ['"measured"', '"measure"', 'line 5: points[0].bound must be "measured" or "at-least"'],
   ['"brokerCount": 3,', '"brokerCount": 3', 'line 4: This is not valid JSON: comma expected at column 3'],
   ['"bound"', '"messageBytes": 100, "bound"', 'line 5: The key "messageBytes" appears twice'],
 ])('%s typed as %j is refused with its line', (right, wrong, message) => {
@@ -47,16 +54,20 @@ test.each([
 
 test('a time may be given in any zone, but not in none', () => {
   const dated = (time) => read(JSON.stringify({ ...JSON.parse(TYPED), measuredAt: time })).measuredAt;
-  expect(Date.parse(dated('2026-01-31T17:30:00+05:30'))).toBe(Date.parse('2026-01-31T12:00:00Z'));
+  for (const time of ['2026-01-31T17:30:00+05:30', '2026-01-31T17:30:00+0530', '2026-01-31 12:00 UTC']) {
+    expect(Date.parse(dated(time))).toBe(Date.parse('2026-01-31T12:00:00Z'));
+  }
   expect(() => dated('2026-01-31 12:00')).toThrow('measuredAt must be a time with its zone');
 });
 
 test.each([
   ['nothing', '\n', 'it is empty'],
   ['a list', '[]', 'must be a set of keys and values'],
+  ['curly quotes', TYPED.replace('"measured"', '“measured”'), 'straight double quotes'],
+  ['a Markdown fence', `\`\`\`json\n${TYPED}`, 'Remove the ``` lines'],
   ['half a limit', TYPED.slice(0, 60), 'not valid JSON'],
   ['over 5 MB', TYPED.padEnd(5_000_001), 'larger than 5 MB'],
-  ['endless nesting', '['.repeat(1_000_000), 'nested too deeply'],
+  ['endless nesting', '['.repeat(1_000_000), 'deeper than the limit of 20 levels'],
 ])('a file that holds %s is refused', (_, content, cause) => {
   expect(() => read(content)).toThrow(cause);
 });

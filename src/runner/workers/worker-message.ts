@@ -10,7 +10,6 @@ const progressSchema = z.looseObject({
   cpuSeconds: z.number(),
   peakRssBytes: z.number(),
   elapsedSeconds: z.number(),
-  lagMs: z.number(),
   backlogFilled: z.boolean(),
   expired: z.boolean(),
 });

@@ -11,15 +11,18 @@ export interface ProduceResponse {
 const PARTITION_BYTES = 4 + 2 + 8 + 8 + 8;
 const MAX_RESPONSE_BYTES = 10_000_000;
 
+/** Past `end` lie the next response, or what an earlier read left in the buffer. */
+const countAt = (buffer: Buffer, at: number, end: number) => (at + 4 <= end ? buffer.readInt32BE(at) : 0);
+
 /** `at` is just past the size and the correlation id. */
 function decode(buffer: Buffer, at: number, end: number): ProduceResponse {
   const errorCodes: number[] = [];
   let acknowledgedBatches = 0;
-  let topics = buffer.readInt32BE(at);
-  for (at += 4; topics > 0 && at < end; topics--) {
+  let topics = countAt(buffer, at, end);
+  for (at += 4; topics > 0 && at + 2 <= end; topics--) {
     at += 2 + buffer.readUInt16BE(at);
-    let partitions = buffer.readInt32BE(at);
-    for (at += 4; partitions > 0 && at < end; partitions--, at += PARTITION_BYTES) {
+    let partitions = countAt(buffer, at, end);
+    for (at += 4; partitions > 0 && at + PARTITION_BYTES <= end; partitions--, at += PARTITION_BYTES) {
       const code = buffer.readInt16BE(at + 4);
       if (code === 0) {
         acknowledgedBatches++;

@@ -123,13 +123,14 @@ export class FetchResponseParser {
 
   private readonly readBatch: Step = (buffer, at) => {
     const batchBytes = BYTES_BEFORE_LENGTH_COUNTS + buffer.readInt32BE(at + BATCH.length);
-    if (batchBytes < BATCH.headerBytes) {
+    const recordCount = buffer.readInt32BE(at + BATCH.recordCount);
+    if (batchBytes < BATCH.headerBytes || recordCount < 0) {
       throw new Error('A fetched batch is malformed.');
     }
     // The broker cuts the last batch short where the requested size ends. That one is fetched again.
     if (batchBytes <= this.recordBytesLeft) {
       const lastOffset = readOffset(buffer, at + BATCH.baseOffset) + buffer.readInt32BE(at + BATCH.lastOffsetDelta);
-      this.listener.onBatch(lastOffset + 1, buffer.readInt32BE(at + BATCH.recordCount));
+      this.listener.onBatch(lastOffset + 1, recordCount);
     }
     const presentBytes = Math.min(batchBytes, this.recordBytesLeft);
     this.recordBytesLeft -= presentBytes;

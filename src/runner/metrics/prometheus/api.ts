@@ -1,17 +1,8 @@
 import { Failure, messageOf } from '../../../core/failure';
 import type { Steps } from '../../../core/history/steps';
-import type { Labels } from '../../../core/metrics/selector';
 import type { PrometheusServer } from '../../config/watch-schema';
 import { describeStatus, displayUrl, HttpClient } from '../http-client';
-
-/** Seconds since 1970 on the server's clock, and a number as text. */
-type Point = [number, string];
-
-export interface Series {
-  metric: Labels;
-  value?: Point;
-  values?: Point[];
-}
+import { isSeries, type Series } from './series';
 
 interface Envelope {
   status?: string;
@@ -21,7 +12,9 @@ interface Envelope {
 
 function parseEnvelope(text: string): Envelope {
   try {
-    return (JSON.parse(text) as Envelope | null) ?? {};
+    const envelope: Envelope = JSON.parse(text);
+    const result = envelope.data?.result;
+    return Array.isArray(result) && !result.every(isSeries) ? {} : envelope;
   } catch {
     return {};
   }

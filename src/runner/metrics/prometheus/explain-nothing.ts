@@ -1,6 +1,6 @@
 import { Failure } from '../../../core/failure';
 import type { PrometheusConfig } from '../../config/watch-schema';
-import type { Series } from './api';
+import type { Series } from './series';
 
 interface Attempt {
   config: PrometheusConfig;
