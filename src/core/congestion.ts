@@ -7,22 +7,37 @@ const share = z.number().gt(0).lt(1);
 
 /** The one definition that judges trials, colors screens and feeds alerts. A cluster's config may override any part. */
 export const thresholdsSchema = z.strictObject({
-  /** `handlers-busy`: a broker's request handlers are idle for less than this share of the window. */
-  handlerIdleRatio: share.default(0.2),
-  /** In production, handlers that are idle for less than this share raise a warning ahead of `handlers-busy`. */
-  handlerIdleWarningRatio: share.default(0.3),
-  /** `replicas-behind`: an in-sync replica set is shrunk for more than this share of the window. */
-  isrShrunkShare: share.default(0.5),
-  /** `falling-behind`: a backlog grows by more than this share of the offered rate. */
-  backlogGrowthRatio: share.default(0.02),
-  /** `too-slow`: the p99 produce latency, from the intended send time, passes this. Off unless set. */
-  latencyP99Ms: z.number().positive().optional(),
-  /** `near-limit`: a broker's utilization passes this. */
-  nearLimitRatio: z.number().gt(0).max(1).default(0.95),
-  /** `near-limit`: over the headroom line, Produce p99 passes this multiple of the nearest point's. */
-  slowProduceFactor: z.number().gt(1).default(3),
-  /** The share of brokers that the cluster should be able to lose. The headroom line lies at 1 minus this. */
-  brokerLossRatio: z.number().min(0).lt(1).default(0.2),
+  handlerIdleRatio: share
+    .default(0.2)
+    .describe("handlers-busy: a broker's request handlers are idle for less than this share of the window."),
+  handlerIdleWarningRatio: share
+    .default(0.3)
+    .describe('In production, handlers that are idle for less than this share raise a warning ahead of handlers-busy.'),
+  isrShrunkShare: share
+    .default(0.5)
+    .describe('replicas-behind: an in-sync replica set is shrunk for more than this share of the window.'),
+  backlogGrowthRatio: share
+    .default(0.02)
+    .describe('falling-behind: a backlog grows by more than this share of the offered rate.'),
+  latencyP99Ms: z
+    .number()
+    .positive()
+    .optional()
+    .describe(
+      'too-slow: the p99 produce latency, from the intended send time, passes this many milliseconds. Off unless set.',
+    ),
+  nearLimitRatio: z.number().gt(0).max(1).default(0.95).describe("near-limit: a broker's utilization passes this."),
+  slowProduceFactor: z
+    .number()
+    .gt(1)
+    .default(3)
+    .describe("near-limit: over the headroom line, Produce p99 passes this multiple of the nearest point's."),
+  brokerLossRatio: z
+    .number()
+    .min(0)
+    .lt(1)
+    .default(0.2)
+    .describe('The share of brokers that the cluster should be able to lose. The headroom line lies at 1 minus this.'),
 });
 
 export type Thresholds = z.infer<typeof thresholdsSchema>;

@@ -1,6 +1,7 @@
 /** Each limit of docs/inputs.md, at it and just past it, through the built command with a small heap. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeCertificate } from '../support/certificate';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { listen } from '../support/loopback-server';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
@@ -65,10 +66,11 @@ const withTrials = (trials) =>
     `[${trials}]}`,
   );
 const TRIAL = JSON.stringify({ verdict: 'safe', brokers: Array(20).fill({ name: 'kafka-10', idleRatio: 0.25 }) });
-const limitOfBytes = (bytes) => withTrials(times(6500, () => TRIAL)).padEnd(bytes);
+const limitOfBytes = (bytes) => withTrials(times(6000, () => TRIAL)).padEnd(bytes);
 
 test.each([
   ['5 MB', 5e6, limitOfBytes],
+  ['255 characters', 255, (length) => withTrials(`{"${'k'.repeat(length)}":1}`)],
   ['20 levels', 20, (levels) => withTrials(`{"a":${nested(levels - 3)}}`)],
   ['20,000 values', 20_000, (count) => withTrials(times(count - 10, () => '{}'))],
   ['500,000 values', 500_000, (count) => withTrials(`{"a":[${times(count - 12, () => '{}')}]}`)],
@@ -81,7 +83,7 @@ test.each([
   [
     '5 MB',
     5e6,
-    (bytes) => times(130_000, (n) => `${new Date(1.8e12 + n * 1000).toISOString()},1200,1500000`, '\n').padEnd(bytes),
+    (bytes) => times(131_000, (n) => `${new Date(1.8e12 + n * 1000).toISOString()},1200,1500000`, '\n').padEnd(bytes),
   ],
   ['250,000 lines', 250_000, (lines) => times(lines, (n) => `${n},1200,15000\n`, '')],
   [
@@ -97,11 +99,17 @@ test.each([
   expect(await Promise.all([most, most + 1].map(read))).toEqual(expected);
 });
 
-test('client.properties may have 1 MB', async () => {
+test('client.properties may have 1 MB, and its PEM 2 MB', async () => {
+  const { cert } = makeCertificate(tempFolder());
   const onSocket = jest.fn((socket) => socket.destroy());
   const broker = await listen(onSocket);
-  const read = (bytes) => {
-    const text = `${times(100_000, (n) => `k${n}=1\n`, '')}security.protocol=SSL`.padEnd(bytes, '\n');
+  const read = (bytes, storeBytes) => {
+    const store = save('ca.pem', cert.padEnd(storeBytes));
+    const text =
+      `${times(100_000, (n) => `k${n}=1\n`, '')}security.protocol=SSL\nssl.truststore.location=${store}`.padEnd(
+        bytes,
+        '\n',
+      );
     const a = {
       metrics,
       bootstrap: `127.0.0.1:${broker.port}`,
@@ -122,9 +130,10 @@ test('client.properties may have 1 MB', async () => {
     );
   };
   try {
-    expect(await read(1_000_001)).toEqual(refusal('bad-client-properties', '1 MB'));
+    expect(await read(1e6 + 1, 2e6)).toEqual(refusal('bad-client-properties', '1 MB'));
+    expect(await read(1e6, 2e6 + 1)).toEqual(refusal('bad-client-properties', '2 MB'));
     expect(onSocket).not.toHaveBeenCalled();
-    await read(1_000_000);
+    await read(1e6, 2e6);
     expect(onSocket).toHaveBeenCalled();
   } finally {
     broker.close();

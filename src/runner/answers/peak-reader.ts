@@ -14,7 +14,7 @@ import {
 import { type PeakFigure, peakQueries } from '../../core/peaks/queries';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
-import type { PrometheusServer } from '../config/watch-schema';
+import type { PrometheusServer } from '../config/metrics-schema';
 import { PrometheusApi } from '../metrics/prometheus/api';
 import type { Store } from '../store/store';
 import { sharedRead } from './shared-read';

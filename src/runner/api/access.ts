@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import { Failure, UsageError } from '../../core/failure';
-import type { ListenAddress } from '../config/listen-address';
+import { type ListenAddress, splitAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import { readTokens, type Token } from './callers';
 import { BadRequest } from './errors';
@@ -34,8 +34,7 @@ export function accessFor(config: Pick<Config, 'api'>, { host }: ListenAddress):
 
 /** A web page can reach loopback: directly, which shows in Origin, or by a name of its own, which shows in Host. */
 export function assertNotForeign({ host = '', origin }: IncomingHttpHeaders): void {
-  const [, bracketed, plain = ''] = /^(?:\[([^\]]+)\]|([^:]+))(?::\d+)?$/.exec(host) ?? [];
-  if (!isLoopback(bracketed ?? plain) || (origin !== undefined && origin !== `http://${host}`)) {
+  if (!isLoopback(splitAddress(host)?.host ?? '') || (origin !== undefined && origin !== `http://${host}`)) {
     throw new Failure(
       'foreign-host',
       'On loopback, the runner answers only to localhost or a loopback address, and to no web page.',

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { thresholdsSchema } from '../../core/congestion';
 import { apiSchema } from './api-schema';
 import { capsSchema } from './caps-schema';
 import { prometheusServerSchema } from './metrics-schema';
 import { retestSchema } from './retest-schema';
-import { describedThresholdsSchema } from './thresholds-schema';
 import { httpUrl, type PathSchema, pathSchema } from './values';
 import { clusterWatchShape } from './watch-schema';
 import { workersSchema } from './workers-schema';
@@ -49,7 +49,7 @@ function clusterSchema(path: PathSchema) {
       .optional()
       .describe('The cluster id that Kafka reports. Only with it may the cluster be loaded until it congests.'),
     limit: limitSourceSchema(path).optional().describe('Where its limit comes from. By default, its own searches.'),
-    thresholds: describedThresholdsSchema
+    thresholds: thresholdsSchema
       .prefault({})
       .describe('What counts as congested or near the limit. Shares are written from 0 to 1.'),
     caps: capsSchema.prefault({}).describe('What no run may pass.'),

@@ -1,5 +1,6 @@
 import { UsageError } from '../../core/failure';
 import { readTextFile } from './text-file';
+import { tokenSchema } from './values';
 
 const MAX_SECRET_FILE_BYTES = 2_000_000;
 
@@ -13,8 +14,8 @@ export function readSecretFile(path: string): string {
 }
 
 export function readTokenFile(path: string): string {
-  const token = readSecretFile(path).trim();
-  if (!/^[!-~]+$/.test(token)) {
+  const token = tokenSchema.safeParse(readSecretFile(path)).data;
+  if (token === undefined) {
     throw new UsageError('bad-secret-file', `${path} must hold one token: plain ASCII text without spaces.`);
   }
   return token;

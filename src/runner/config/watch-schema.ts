@@ -4,8 +4,6 @@ import { RESERVED_LABELS } from '../../core/watch/labels';
 import { labelName, metricsSchema } from './metrics-schema';
 import { type PathSchema, scalarText, secondsBetween } from './values';
 
-export type { Access, PrometheusConfig, PrometheusServer } from './metrics-schema';
-
 const watchSchema = z
   .strictObject({
     interval: secondsBetween(0.5, 300, '500ms to 5m').prefault('15s').describe('How often the metrics are read.'),

@@ -1,19 +1,18 @@
 import { z } from 'zod';
 import { choiceOf } from '../../core/choice';
 import { LAUNCHER_NAMES, MOST_WORKERS } from '../../core/workers';
-import { parseListenAddress } from './listen-address';
+import { parseListenAddress, splitAddress } from './listen-address';
 import { parsedBy, type PathSchema, scalarText, secondsSchema } from './values';
 
 const count = z.int().min(1).max(MOST_WORKERS);
 
 const runnerAddressSchema = z.string().transform((text, context) => {
-  const [, bracketed, plain, port] = /^(?:\[([\da-f:]+)\]|([\w.-]+))(?::([1-9]\d{0,4}))?$/i.exec(text.trim()) ?? [];
-  const host = bracketed ?? plain;
-  if (host === undefined || Number(port) > 65_535) {
+  const address = splitAddress(text);
+  if (!address?.host || address.port === 0) {
     context.addIssue({ code: 'custom', message: 'must be a host or host:port, such as runner.example.com:9465' });
     return z.NEVER;
   }
-  return { host, port: port === undefined ? undefined : Number(port) };
+  return address;
 });
 
 function sparkSchema(path: PathSchema) {

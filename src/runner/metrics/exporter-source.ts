@@ -4,7 +4,7 @@ import { History } from '../../core/metrics/history';
 import { identifyNodes, type KafkaNode } from '../../core/metrics/nodes';
 import type { Vocabulary } from '../../core/metrics/vocabulary';
 import { nowMs } from '../clock';
-import type { Access } from '../config/watch-schema';
+import type { Access } from '../config/metrics-schema';
 import { describeStatus, displayUrl, HttpClient } from './http-client';
 import type { MetricsSource, SourceOptions } from './source';
 

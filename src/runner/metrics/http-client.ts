@@ -8,7 +8,7 @@ import { createGunzip } from 'node:zlib';
 import { Failure, messageOf, UsageError } from '../../core/failure';
 import { formatBytes } from '../../core/units';
 import { readSecretFile, readTokenFile } from '../config/secret';
-import type { Access } from '../config/watch-schema';
+import type { Access } from '../config/metrics-schema';
 
 /** The most that is read of one exporter page or one Prometheus answer, after unpacking. */
 const MAX_RESPONSE_BYTES = 64_000_000;

@@ -1,6 +1,6 @@
 import { Failure, messageOf } from '../../../core/failure';
 import type { Steps } from '../../../core/history/steps';
-import type { PrometheusServer } from '../../config/watch-schema';
+import type { PrometheusServer } from '../../config/metrics-schema';
 import { describeStatus, displayUrl, HttpClient } from '../http-client';
 import { isSeries, type Series } from './series';
 

@@ -1,5 +1,5 @@
 import { Failure } from '../../../core/failure';
-import type { PrometheusConfig } from '../../config/watch-schema';
+import type { PrometheusConfig } from '../../config/metrics-schema';
 import type { Series } from './series';
 
 interface Attempt {

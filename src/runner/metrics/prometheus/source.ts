@@ -6,7 +6,7 @@ import { typicalIntervalMs } from '../../../core/metrics/sample';
 import { type Labels, type Matcher, parseSelector } from '../../../core/metrics/selector';
 import type { Vocabulary } from '../../../core/metrics/vocabulary';
 import { nowMs } from '../../clock';
-import type { PrometheusConfig } from '../../config/watch-schema';
+import type { PrometheusConfig } from '../../config/metrics-schema';
 import type { MetricsSource, SourceOptions } from '../source';
 import { PrometheusApi } from './api';
 import { explainNothing } from './explain-nothing';
