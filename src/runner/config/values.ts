@@ -35,7 +35,7 @@ export function notBoth(one: string, other: string) {
 }
 
 /** YAML makes a number of 100 or 007 unless it is in quotes. */
-export const textOrNumber = z.union([z.string(), z.number()]);
+const textOrNumber = z.union([z.string(), z.number()]);
 
 export const bytesSchema = textOrNumber.transform(parsedBy(parseBytes));
 export const bytesPerSecondSchema = textOrNumber.transform(parsedBy(parseBytesPerSecond));
@@ -51,7 +51,7 @@ export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// 
 export const headerText = z.string().regex(/^[!-~]+$/, 'must be plain ASCII text without spaces');
 export const tokenSchema = z.string().trim().pipe(headerText);
 
-export function resolvePath(folder: string, path: string): string {
+function resolvePath(folder: string, path: string): string {
   return path.startsWith('~/') ? resolve(homedir(), path.slice(2)) : resolve(folder, path);
 }
 

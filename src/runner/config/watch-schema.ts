@@ -24,7 +24,8 @@ const setupSchema = z.strictObject({
     .optional()
     .describe('The version of its brokers, in quotes, such as "4.1".'),
   acks: scalarText
-    .pipe(choiceOf(['all', '1']))
+    .transform((acks) => acks.toLowerCase())
+    .pipe(z.enum(['all', '1']))
     .optional()
     .describe('What its producers wait for: all or 1.'),
   replicationFactor: z.int().min(1).optional().describe('The replication factor of its topics.'),
