@@ -143,6 +143,13 @@ it('uses a CA and a password from files, and shows no secret', async () => {
   expect(refused.stdout + refused.stderr).not.toContain('secret');
 });
 
+it('does not show a token that was given in place of its file', async () => {
+  const metrics = { exporters: [await exporter()], exporterAccess: { bearerTokenFile: '${TOKEN}' } };
+  const { stdout, stderr } = await check({ metrics, limit }, { env: { TOKEN: 'hunter2-hunter2' } });
+  expect(stdout).toContain('the file that bearerTokenFile names: there is no such file');
+  expect(stdout + stderr).not.toContain('hunter2');
+});
+
 it.each([
   ['needs either exporters or prometheus', () => ({ metrics: {} })],
   ['not a series selector', (url) => ({ metrics: { prometheus: { url: url, selector: '{a="b"} or up' } } })],

@@ -31,7 +31,9 @@ export function readTokens({ api }: Pick<Config, 'api'>): Token[] {
     ...Object.entries(api.scripts).map(([name, { role, ...source }]) => ({ ...source, script: { name, role } })),
   ];
   const tokens = holders.flatMap(({ token, tokenFile, script }) => {
-    const text = tokenFile ? readTokenFile(tokenFile) : token;
+    const text = tokenFile
+      ? readTokenFile(tokenFile, `api${script ? `.scripts.${script.name}` : ''}.tokenFile`)
+      : token;
     return text === undefined ? [] : { digest: digestOf(text), script };
   });
   const repeated = tokens.find(({ digest }, at) => tokens.slice(0, at).some((other) => other.digest.equals(digest)));

@@ -4,17 +4,23 @@ import { tokenSchema } from './values';
 
 const MAX_SECRET_FILE_BYTES = 2_000_000;
 
-/** A token, password or certificate from its file, without the line end that editors add. */
-export function readSecretFile(path: string): string {
+/**
+ * A token, password or certificate from its file, without the line end that editors add. Give the `key` of a token's or
+ * password's file: messages then leave out the path, which by a slip such as `tokenFile: ${TOKEN}` is the secret itself.
+ */
+export function readSecretFile(path: string, key?: string): string {
   const content = readTextFile(path, MAX_SECRET_FILE_BYTES);
   if ('cause' in content) {
-    throw new UsageError('bad-secret-file', `Cannot read ${path}: ${content.cause}.`);
+    throw new UsageError(
+      'bad-secret-file',
+      `Cannot read ${key ? `the file that ${key} names` : path}: ${content.cause}.`,
+    );
   }
   return content.text.replace(/^\n+|\n+$/g, '');
 }
 
-export function readTokenFile(path: string): string {
-  const token = tokenSchema.safeParse(readSecretFile(path)).data;
+export function readTokenFile(path: string, key: string): string {
+  const token = tokenSchema.safeParse(readSecretFile(path, key)).data;
   if (token === undefined) {
     throw new UsageError('bad-secret-file', `${path} must hold one token: plain ASCII text without spaces.`);
   }

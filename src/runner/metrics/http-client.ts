@@ -158,13 +158,13 @@ export class HttpClient {
   private authorization(url: URL): string | undefined {
     const { bearerToken, bearerTokenFile, basicAuth } = this.access;
     const basic = (user: string, password = '') => `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
-    const token = bearerTokenFile ? readTokenFile(bearerTokenFile) : bearerToken;
+    const token = bearerTokenFile ? readTokenFile(bearerTokenFile, 'bearerTokenFile') : bearerToken;
     if (token) {
       return `Bearer ${token}`;
     }
     if (basicAuth) {
       const { username, password, passwordFile } = basicAuth;
-      return basic(username, passwordFile ? readSecretFile(passwordFile) : password);
+      return basic(username, passwordFile ? readSecretFile(passwordFile, 'passwordFile') : password);
     }
     return url.username ? basic(unescape(url.username), unescape(url.password)) : undefined;
   }
