@@ -7,16 +7,16 @@ import { congestedTrial, newRun } from './stored-samples';
 const MAX_HEARTBEATS = 3000;
 
 async function holdRun(dataDir: string, id: string): Promise<void> {
-  const { runs, close } = openStore(dataDir);
+  const { runs, resources, close } = openStore(dataDir);
   const topic = { kind: 'topic', name: `topic-of-${id}` } as const;
   runs.create(newRun(id));
-  runs.recordResource(id, topic);
+  resources.record(id, topic);
   runs.addTrial(id, congestedTrial(21));
   console.log('running');
   for (let count = 0; count < MAX_HEARTBEATS && !runs.heartbeat(id).stopRequested; count++) {
     await sleep(20);
   }
-  runs.forgetResource(id, topic);
+  resources.forget(id, topic);
   runs.finish(id, 'stopped', 'It was asked to stop.');
   close();
 }

@@ -16,6 +16,8 @@ export interface Evidence {
   nodes: readonly KafkaNode[];
   /** Why the source as a whole gave nothing. */
   sourceFailure: Problem | null;
+  /** Why what it gave may not be all. */
+  sourceCaveat?: Problem | null;
   /** How many brokers the cluster's metadata lists. Null if it was not asked or did not answer. */
   registeredBrokers: number | null;
   /** What came before this, a load test, is not judged. */
@@ -86,6 +88,7 @@ export class Observer {
       ...silent.map((name): BrokerReading => ({ name, presence: areDown ? 'down' : 'metrics-missing', summary: null })),
     ];
     const firstMs = minBy(live, ({ samples }) => samples[0]?.atMs ?? endMs)?.samples[0]?.atMs ?? endMs;
+    const caveats = evidence.sourceCaveat ? [evidence.sourceCaveat] : [];
     const wholesale = sourceFailure ?? mixed;
     return {
       atMs: nowMs,
@@ -96,7 +99,7 @@ export class Observer {
       brokers: brokers.sort(byName),
       kafkaVersion: sharedKafkaVersion(live),
       isrShrunkShare: window.isrShrunkShare,
-      failures: wholesale ? [wholesale] : explainSilence(evidence, areDown ? [] : silent, brokers.length),
+      failures: wholesale ? [wholesale] : [...caveats, ...explainSilence(evidence, areDown ? [] : silent, brokers.length)],
       remarks: sourceFailure ? [] : otherFailures(nodes, silent),
     };
   }

@@ -24,6 +24,8 @@ export interface WatchedCluster {
   /** Null if the store cannot say. */
   isLoaded: boolean | null;
   pollSeconds: number | null;
+  /** The wall clock less the runner's own. Others hold timestamps against the wall clock. */
+  clockOffsetMs?: number;
   /** Null until one has been made. */
   forecast: Forecast | null;
 }
@@ -114,7 +116,7 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number):
       limitPresent: limit !== null,
       limitAge: limitAgeSeconds(assessment),
       limitAgeThreshold: settings.watch.maxLimitAgeSeconds,
-      evaluatedAt: assessment.atMs / 1000,
+      evaluatedAt: (assessment.atMs + (watched.clockOffsetMs ?? 0)) / 1000,
       pollDuration: watched.pollSeconds,
     },
   );

@@ -7,7 +7,7 @@ import { describeVariant } from '../../core/study';
 import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../core/units';
 import { resultsOf } from '../answers/run-results';
 import { nowMs } from '../clock';
-import type { Resource } from '../store/runs';
+import type { Resource } from '../store/resources';
 import { type Context, withContext } from './context';
 import { findRun, RUN_ARGUMENT } from './find-run';
 import { printJson, printText } from './output';
@@ -79,7 +79,7 @@ async function list({ config, json, store }: Context, cluster: string | undefine
 
 function show(context: Context, idOrCluster: string): void {
   const run = findRun(context, idOrCluster);
-  const leftovers = run.status === 'running' ? [] : context.store().runs.resources(run.id);
+  const leftovers = run.status === 'running' ? [] : context.store().resources.of(run.id);
   const workers = context.store().workers.of(run.id);
   const { replay, study } = resultsOf(context.store(), run);
   if (context.json) {
@@ -125,7 +125,7 @@ async function stop(context: Context, idOrCluster: string): Promise<void> {
     }
     await sleep(STOP_POLL_MS);
   }
-  const leftovers = runs.resources(run.id);
+  const leftovers = context.store().resources.of(run.id);
   if (context.json) {
     return printJson<'runs stop'>({ runId: run.id, status: run.status, wasRunning, leftovers });
   }

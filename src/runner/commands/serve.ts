@@ -1,6 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { messageOf } from '../../core/failure';
 import { type Context, withContext } from './context';
 import { printJson, printText } from './output';
 
@@ -25,29 +24,30 @@ function stopSignal(): Promise<void> {
   });
 }
 
-async function serve({ config, store, json }: Context, options: { listen: string }): Promise<void> {
+async function serve({ config, json }: Context, options: { listen: string }): Promise<void> {
   const stopped = stopSignal();
   // Left alone, V8 lets the heap grow to four times what is alive before it collects.
   setFlagsFromString('--heap-growing-percent=50');
-  const [{ default: pino }, { parseListenAddress }, { startService }, { removeLeftovers }] = await Promise.all([
+  const [{ default: pino }, { parseListenAddress }, { startService }, { removeLeftovers }, { LastingStore }] = await Promise.all([
     import('pino'),
     import('../config/listen-address'),
     import('../api/service'),
     import('../runs/leftovers'),
+    import('../store/lasting-store'),
   ]);
   const log = pino({ base: null }, process.stderr);
-  const service = await startService(config, store, parseListenAddress(options.listen), log);
+  const store = new LastingStore(config.dataDir);
+  const service = await startService(config, store.current, parseListenAddress(options.listen), log);
   if (json) {
     printJson<'serve'>({ url: service.url, clusters: [...config.clusters.keys()] });
   } else {
     printText(`Listening on ${service.url} (/api/v1/clusters, /metrics). Ctrl-C stops it.`);
   }
-  Promise.resolve()
-    .then(() => removeLeftovers(config, store(), (text) => log.info(text)))
-    .catch((error: unknown) => log.warn(`Could not clean up after earlier runs: ${messageOf(error)}`));
+  void removeLeftovers(config, store.current, (text) => log.info(text));
 
   await stopped;
   await service.stop();
+  store.close();
   setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
 }
 

@@ -19,6 +19,8 @@ export interface MetricsSource {
   nodes(fromMs: number): KafkaNode[];
   /** Why the source as a whole gave nothing at the latest poll. */
   failure(): Problem | null;
+  /** Why the latest poll may have given only a part. What it gave still counts, so that it can show congestion. */
+  caveat?(): Problem | null;
   /** Bytes per second into the busiest topics, where the samples do not carry them. */
   busiestTopics?(seconds: number, count: number): Promise<Map<string, number>>;
   close(): void;

@@ -1,8 +1,10 @@
 import type { Database } from 'better-sqlite3';
-import { UsageError } from '../../core/failure';
-import type { Limit } from '../../core/limit/limit';
+import { Failure, UsageError } from '../../core/failure';
+import { type Limit, LIMIT_FORMAT_VERSION, type Point } from '../../core/limit/limit';
 import { awaitsAcceptance } from '../../core/limit/utilization';
+import { durably } from './durably';
 import { type EventStore, localUser } from './events';
+import { damagedRow, parseStored } from './failures';
 import { mapPage, type Paging, selectPage } from './paging';
 
 export interface StoredLimit {
@@ -23,8 +25,22 @@ interface LimitRow {
   body: string;
 }
 
+/** Not the schema of limit files, which may grow stricter than what an earlier version stored. */
+function parseLimit(id: number, body: string): Limit {
+  const limit = parseStored<Limit>(body, `limit ${id}`);
+  if (limit.formatVersion > LIMIT_FORMAT_VERSION) {
+    throw new Failure('store-too-new', `Limit ${id} was stored by a newer Kafka Headroom. Upgrade to use it.`);
+  }
+  const { points } = limit;
+  const hasRates = (point?: Point) => Number.isFinite(point?.messagesPerSecond) && Number.isFinite(point?.bytesPerSecond);
+  if (!Array.isArray(points) || points.length === 0 || !points.every(hasRates)) {
+    throw damagedRow(`limit ${id}`);
+  }
+  return limit;
+}
+
 function toStoredLimit({ id, cluster, active, created_at, body }: LimitRow): StoredLimit {
-  return { id, cluster, limit: JSON.parse(body), active: active === 1, createdAt: created_at };
+  return { id, cluster, limit: parseLimit(id, body), active: active === 1, createdAt: created_at };
 }
 
 export class LimitStore {
@@ -35,9 +51,10 @@ export class LimitStore {
 
   /** A new limit is not active. `foundBy` is a run of this store, which an imported limit's `runId` need not be. */
   add(cluster: string, limit: Limit, foundBy?: string): StoredLimit {
-    const { lastInsertRowid } = this.db
-      .prepare('INSERT INTO limits (cluster, created_at, body, found_by) VALUES (?, ?, ?, ?)')
-      .run(cluster, new Date().toISOString(), JSON.stringify(limit), foundBy ?? null);
+    const insert = this.db.prepare('INSERT INTO limits (cluster, created_at, body, found_by) VALUES (?, ?, ?, ?)');
+    const { lastInsertRowid } = durably(this.db, () =>
+      insert.run(cluster, new Date().toISOString(), JSON.stringify(limit), foundBy ?? null),
+    );
     return this.require(Number(lastInsertRowid));
   }
 
@@ -74,23 +91,23 @@ export class LimitStore {
 
   /** In one step, so that a reader never finds the cluster without a limit. */
   activate(id: number, by = localUser()): StoredLimit {
-    const swap = this.db.transaction(() => {
+    return durably(this.db, () => {
       const { cluster } = this.require(id);
-      const previous = this.active(cluster);
-      if (previous?.id !== id) {
+      // By its id alone, so that a limit whose record is damaged can be replaced.
+      const previousId = this.db.prepare('SELECT id FROM limits WHERE cluster = ? AND active').pluck().get(cluster);
+      if (previousId !== id) {
         this.db.prepare('UPDATE limits SET active = 0 WHERE cluster = ? AND active').run(cluster);
         this.db.prepare('UPDATE limits SET active = 1 WHERE id = ?').run(id);
-        const detail = previous ? `in place of limit ${previous.id}` : null;
+        const detail = previousId ? `in place of limit ${previousId}` : null;
         this.events.add({ by, action: 'activate', cluster, limitId: id, detail });
       }
       return this.require(id);
     });
-    return swap.immediate();
   }
 
   /** Vouches for a provisional limit. Any other stays as it is. */
   accept(id: number, by = localUser()): StoredLimit {
-    const vouch = this.db.transaction(() => {
+    return durably(this.db, () => {
       const { cluster, limit } = this.require(id);
       if (awaitsAcceptance(limit)) {
         const accepted: Limit = { ...limit, acceptedAt: new Date().toISOString() };
@@ -99,7 +116,6 @@ export class LimitStore {
       }
       return this.require(id);
     });
-    return vouch.immediate();
   }
 
   private select(condition: string, parameters: object): StoredLimit[] {

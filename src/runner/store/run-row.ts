@@ -1,7 +1,8 @@
-import type { Run, RunStatus } from '../../core/run';
-import { isGone, type Owner } from './owner';
+import type { Activity, Run, RunStatus } from '../../core/run';
+import { parseStored } from './failures';
+import { type Heartbeat, isGone, type Owner } from './owner';
 
-export interface RunRow extends Owner {
+export interface RunRow extends Owner, Heartbeat {
   id: string;
   cluster: string;
   cluster_id: string;
@@ -14,28 +15,28 @@ export interface RunRow extends Owner {
   reason: string | null;
   activity: string | null;
   points: string;
-  heartbeat_at_ms: number;
   stop_requested: number;
   pace: string | null;
 }
 
 /** A process that dies cannot write that it did, so `interrupted` is worked out on reading. */
 export function toRun(row: RunRow): Run {
+  const what = `run ${row.id}`;
   const run: Run = {
     id: row.id,
     cluster: row.cluster,
     clusterId: row.cluster_id,
     brokerCount: row.broker_count,
-    request: JSON.parse(row.request),
+    request: parseStored(row.request, what),
     status: row.status,
     startedBy: row.started_by,
     startedAt: row.started_at,
     endedAt: row.ended_at,
     reason: row.reason,
-    activity: row.activity === null ? null : JSON.parse(row.activity),
-    points: JSON.parse(row.points),
+    activity: row.activity === null ? null : parseStored<Activity>(row.activity, what),
+    points: parseStored(row.points, what),
   };
-  if (row.status !== 'running' || !isGone(row, row.heartbeat_at_ms)) {
+  if (row.status !== 'running' || !isGone(row)) {
     return run;
   }
   return {

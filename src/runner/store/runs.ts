@@ -4,16 +4,12 @@ import type { Point } from '../../core/limit/limit';
 import type { Activity, Run, RunStatus, RunWithTrials } from '../../core/run';
 import type { Pace } from '../../core/run-plan';
 import type { Probe, Trial } from '../../core/trial/trial';
+import { durably } from './durably';
 import { type EventStore, localUser } from './events';
-import { isThisProcess, THIS_PROCESS } from './owner';
+import { parseStored } from './failures';
+import { heartbeatNow, isThisProcess, THIS_PROCESS } from './owner';
 import { mapPage, type Paging, selectPage } from './paging';
 import { type RunRow, toRun } from './run-row';
-
-/** Something that a run made in the cluster, and that must be removed even after a crash. */
-export interface Resource {
-  kind: 'topic' | 'group' | 'lock';
-  name: string;
-}
 
 /** The key that a run was started with, and a digest of what was ordered under it. */
 export interface Idempotency {
@@ -22,6 +18,8 @@ export interface Idempotency {
 }
 
 type NewRun = Pick<Run, 'id' | 'cluster' | 'clusterId' | 'brokerCount' | 'request' | 'startedBy'>;
+
+const SET_HEARTBEAT = 'heartbeat_at_ms = @heartbeat_at_ms, heartbeat_uptime_ms = @heartbeat_uptime_ms, boot_id = @boot_id';
 
 export class RunStore {
   constructor(
@@ -34,16 +32,16 @@ export class RunStore {
     this.db
       .prepare(
         `INSERT INTO runs (id, cluster, cluster_id, broker_count, request, status, started_by, started_at,
-           host, pid, heartbeat_at_ms, pace, idempotency_key, order_digest)
+           host, pid, heartbeat_at_ms, heartbeat_uptime_ms, boot_id, pace, idempotency_key, order_digest)
          VALUES (@id, @cluster, @clusterId, @brokerCount, @request, 'running', @startedBy, @startedAt,
-           @host, @pid, @nowMs, @pace, @key, @digest)`,
+           @host, @pid, @heartbeat_at_ms, @heartbeat_uptime_ms, @boot_id, @pace, @key, @digest)`,
       )
       .run({
         ...run,
         ...THIS_PROCESS,
         request: JSON.stringify(run.request),
         startedAt: new Date().toISOString(),
-        nowMs: Date.now(),
+        ...heartbeatNow(),
         pace: pace ? JSON.stringify(pace) : null,
         ...(idempotency ?? { key: null, digest: null }),
       });
@@ -53,7 +51,7 @@ export class RunStore {
 
   /** Makes a run that ended early run again, in this process. Of two that try at once, one is refused. */
   reopen(id: string, by = localUser()): RunWithTrials {
-    const takeOver = this.db.transaction(() => {
+    return durably(this.db, () => {
       const { status, cluster } = toRun(this.requireRow(id));
       if (status === 'running' || status === 'completed') {
         throw new Failure('not-resumable', `Run ${id} is ${status}, so it cannot be resumed.`);
@@ -61,13 +59,12 @@ export class RunStore {
       this.db
         .prepare(
           `UPDATE runs SET status = 'running', ended_at = NULL, reason = NULL, activity = NULL, stop_requested = 0,
-             host = @host, pid = @pid, heartbeat_at_ms = @nowMs WHERE id = @id`,
+             host = @host, pid = @pid, ${SET_HEARTBEAT} WHERE id = @id`,
         )
-        .run({ ...THIS_PROCESS, nowMs: Date.now(), id });
+        .run({ ...THIS_PROCESS, ...heartbeatNow(), id });
       this.events.add({ by, action: 'resume', cluster, runId: id });
       return this.require(id);
     });
-    return takeOver.immediate();
   }
 
   get(id: string): RunWithTrials | undefined {
@@ -105,7 +102,7 @@ export class RunStore {
   /** What tells when a run will end. */
   course(id: string): { pace: Pace | null; stopRequested: boolean } {
     const { pace, stop_requested } = this.requireRow(id);
-    return { pace: pace === null ? null : JSON.parse(pace), stopRequested: stop_requested !== 0 };
+    return { pace: pace === null ? null : parseStored<Pace>(pace, `run ${id}`), stopRequested: stop_requested !== 0 };
   }
 
   /** On every cluster, newest first. */
@@ -124,10 +121,10 @@ export class RunStore {
   heartbeat(id: string): { stopRequested: boolean } {
     const row = this.db
       .prepare<object, Pick<RunRow, 'stop_requested'>>(
-        `UPDATE runs SET heartbeat_at_ms = @nowMs
+        `UPDATE runs SET ${SET_HEARTBEAT}
          WHERE id = @id AND status = 'running' AND host = @host AND pid = @pid RETURNING stop_requested`,
       )
-      .get({ ...THIS_PROCESS, nowMs: Date.now(), id });
+      .get({ ...THIS_PROCESS, ...heartbeatNow(), id });
     return { stopRequested: row?.stop_requested !== 0 };
   }
 
@@ -164,7 +161,7 @@ export class RunStore {
 
   /** Does nothing to a run that another live process has taken over. */
   finish(id: string, status: Exclude<RunStatus, 'running'>, reason: string | null): void {
-    const end = this.db.transaction(() => {
+    durably(this.db, () => {
       const row = this.requireRow(id);
       if (isThisProcess(row) || toRun(row).status !== 'running') {
         this.db
@@ -172,30 +169,6 @@ export class RunStore {
           .run(status, reason, new Date().toISOString(), id);
       }
     });
-    end.immediate();
-  }
-
-  /** Call it before creating the resource, so that no crash can fall between the two. */
-  recordResource(runId: string, { kind, name }: Resource): void {
-    this.db.prepare('INSERT OR IGNORE INTO resources (run_id, kind, name) VALUES (?, ?, ?)').run(runId, kind, name);
-  }
-
-  forgetResource(runId: string, { kind, name }: Resource): void {
-    this.db.prepare('DELETE FROM resources WHERE run_id = ? AND kind = ? AND name = ?').run(runId, kind, name);
-  }
-
-  /** In the order that they were recorded. */
-  resources(runId: string): Resource[] {
-    return this.db
-      .prepare<[string], Resource>('SELECT kind, name FROM resources WHERE run_id = ? ORDER BY rowid')
-      .all(runId);
-  }
-
-  /** What runs that are no longer running have left in their clusters. */
-  leftovers(): Array<{ run: Run; resources: Resource[] }> {
-    return this.select('WHERE id IN (SELECT run_id FROM resources) ORDER BY rowid', {})
-      .filter((run) => run.status !== 'running')
-      .map((run) => ({ run, resources: this.resources(run.id) }));
   }
 
   private select(clauses: string, parameters: object): Run[] {
@@ -218,10 +191,10 @@ export class RunStore {
     return { ...run, trials: this.bodies('trials', run.id) };
   }
 
-  private bodies<Body>(table: 'trials' | 'probes', runId: string): Body[] {
+  private bodies<Body extends object>(table: 'trials' | 'probes', runId: string): Body[] {
     return this.db
       .prepare<[string], { body: string }>(`SELECT body FROM ${table} WHERE run_id = ? ORDER BY id`)
       .all(runId)
-      .map(({ body }) => JSON.parse(body));
+      .map(({ body }) => parseStored<Body>(body, `the ${table} of run ${runId}`));
   }
 }

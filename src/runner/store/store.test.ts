@@ -19,7 +19,9 @@ afterEach(() => {
   jest.restoreAllMocks();
 });
 
-const passSeconds = (seconds) => jest.spyOn(Date, 'now').mockReturnValue(Date.now() + seconds * 1000);
+const passSeconds = (seconds) =>
+  jest.spyOn(process.hrtime, 'bigint').mockReturnValue(process.hrtime.bigint() + BigInt(seconds * 1e9));
+const setClock = (hours) => jest.spyOn(Date, 'now').mockReturnValue(Date.now() + hours * 3_600_000);
 const ids = (entries) => entries.map(({ id }) => id);
 
 describe('the database', () => {
@@ -48,7 +50,7 @@ describe('the database', () => {
   test('is named when it is something else', () => {
     const other = tempFolder();
     writeFileSync(join(other, 'kafka-headroom.db'), 'some text '.repeat(100));
-    expect(() => openStore(other)).toThrow(/kafka-headroom\.db: .*file is not a database/);
+    expect(() => openStore(other)).toThrow(/kafka-headroom\.db is damaged: file is not a database/);
   });
 });
 
@@ -96,6 +98,14 @@ describe('a run', () => {
     expect(store.runs.active('staging')).toBeUndefined();
   });
 
+  test('is judged by the wall clock only if its heartbeat is from another boot', () => {
+    store.runs.create(newRun('a'));
+    const statusAfter = (hours) => (setClock(hours), store.runs.get('a').status);
+    expect([5, -10, 5].map(statusAfter)).toEqual(['running', 'running', 'running']);
+    store.db.exec("UPDATE runs SET boot_id = 'earlier'");
+    expect([0, 5, -10].map(statusAfter)).toEqual(['running', 'interrupted', 'interrupted']);
+  });
+
   test('on another host is not judged by the processes of this one, nor finished from here', () => {
     store.runs.create(newRun('a'));
     store.db.exec(`UPDATE runs SET host = 'elsewhere', pid = ${2 ** 30}`);
@@ -124,14 +134,14 @@ describe('a run', () => {
   test('leaves over what it has not removed, but only once it has ended', () => {
     const [topic, group] = ['topic', 'group'].map((kind) => ({ kind, name: 'same-name' }));
     store.runs.create(newRun('a'));
-    [topic, topic, group].forEach((resource) => store.runs.recordResource('a', resource));
-    expect(store.runs.resources('a')).toEqual([topic, group]);
-    expect(store.runs.leftovers()).toEqual([]);
-    store.runs.forgetResource('a', group);
+    [topic, topic, group].forEach((resource) => store.resources.record('a', resource));
+    expect(store.resources.of('a')).toEqual([topic, group]);
+    expect(store.resources.leftovers()).toEqual([]);
+    store.resources.forget('a', group);
     store.runs.finish('a', 'failed', null);
-    expect(store.runs.leftovers()).toMatchObject([{ run: { id: 'a' }, resources: [topic] }]);
-    store.runs.forgetResource('a', topic);
-    expect(store.runs.leftovers()).toEqual([]);
+    expect(store.resources.leftovers()).toMatchObject([{ run: { id: 'a' }, resources: [topic] }]);
+    store.resources.forget('a', topic);
+    expect(store.resources.leftovers()).toEqual([]);
   });
 });
 

@@ -1,67 +1,58 @@
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import Sqlite, { type Database } from 'better-sqlite3';
+import { join } from 'node:path';
+import type { Database } from 'better-sqlite3';
 import { Failure, messageOf } from '../../core/failure';
-import { nowMs } from '../clock';
 import { AnnotationStore } from './annotations';
+import { openDatabase } from './database';
+import { durably } from './durably';
 import { EventStore } from './events';
+import { explainSqliteError } from './failures';
 import { HistoryStore } from './history';
 import { LimitStore } from './limits';
-import { migrate, pendingMigrations } from './migrations';
 import { PeakStore } from './peaks';
+import { ResourceStore } from './resources';
 import { RunStore } from './runs';
+import { SightingStore } from './sightings';
+import { Soundness } from './soundness';
 import { WorkerStore } from './workers';
-
-const BUSY_TIMEOUT_MS = 10_000;
 
 export interface Store {
   runs: RunStore;
+  resources: ResourceStore;
   limits: LimitStore;
   events: EventStore;
   annotations: AnnotationStore;
   history: HistoryStore;
   peaks: PeakStore;
+  sightings: SightingStore;
   workers: WorkerStore;
   dataDir: string;
   db: Database;
+  /** Makes the writes one transaction, which outlives a power cut. */
+  durably<T>(write: () => T): T;
+  /** Why it can only be read, or null. */
+  fault(): Failure | null;
+  /** Checks the file anew, which can give it a fault. */
+  verify(): void;
   close(): void;
 }
 
-/** With a write-ahead log, `serve` can read while a command writes. */
-function enableWriteAheadLog(db: Database): void {
-  const deadlineMs = nowMs() + BUSY_TIMEOUT_MS;
-  for (;;) {
-    try {
-      db.pragma('journal_mode = WAL');
-      return;
-    } catch (error) {
-      // When two processes switch a new database at once, SQLite fails one of them without waiting.
-      if ((error as { code?: string }).code !== 'SQLITE_BUSY' || nowMs() > deadlineMs) {
-        throw error;
-      }
-    }
-  }
-}
-
-function prepare(db: Database): Store {
-  // Before anything is written: this is what refuses a newer database.
-  pendingMigrations(db);
-  enableWriteAheadLog(db);
-  // Commits outlive a crash of the process without waiting for the disk, which a heartbeat cannot afford.
-  db.pragma('synchronous = NORMAL');
-  db.pragma('foreign_keys = ON');
-  migrate(db);
+function assemble(db: Database, soundness: Soundness, dataDir: string): Store {
   const events = new EventStore(db);
   return {
-    runs: new RunStore(db, events),
-    limits: new LimitStore(db, events),
-    events,
-    annotations: new AnnotationStore(db),
-    history: new HistoryStore(db),
-    peaks: new PeakStore(db),
-    workers: new WorkerStore(db),
-    dataDir: dirname(db.name),
+    runs: soundness.guard(new RunStore(db, events)),
+    resources: soundness.guard(new ResourceStore(db)),
+    limits: soundness.guard(new LimitStore(db, events)),
+    events: soundness.guard(events),
+    annotations: soundness.guard(new AnnotationStore(db)),
+    history: soundness.guard(new HistoryStore(db)),
+    peaks: soundness.guard(new PeakStore(db)),
+    sightings: soundness.guard(new SightingStore(db)),
+    workers: soundness.guard(new WorkerStore(db)),
+    dataDir,
     db,
+    durably: (write) => soundness.explaining(() => durably(db, write)),
+    fault: () => soundness.fault,
+    verify: () => soundness.verify(),
     close: () => void db.close(),
   };
 }
@@ -71,13 +62,18 @@ export function openStore(dataDir: string): Store {
   const path = join(dataDir, 'kafka-headroom.db');
   let db: Database | undefined;
   try {
-    mkdirSync(dataDir, { recursive: true });
-    db = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-    return prepare(db);
+    const opened = openDatabase(path);
+    db = opened.db;
+    const soundness = new Soundness(db, path);
+    if (opened.fault) {
+      soundness.stopWriting(opened.fault);
+    }
+    return assemble(db, soundness, dataDir);
   } catch (error) {
     db?.close();
     throw error instanceof Failure
       ? error
-      : new Failure('store-unavailable', `Cannot open the database ${path}: ${messageOf(error)}. Check dataDir.`);
+      : (explainSqliteError(path, error) ??
+          new Failure('store-unavailable', `Cannot open the database ${path}: ${messageOf(error)}. Check dataDir.`));
   }
 }

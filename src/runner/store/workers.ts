@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { WorkerRow } from '../../core/workers';
+import { parseStored } from './failures';
 
 /** Each run's workers as last seen, so that any process can show them. */
 export class WorkerStore {
@@ -11,6 +12,6 @@ export class WorkerStore {
 
   of(runId: string): WorkerRow[] {
     const row = this.db.prepare<[string], { body: string }>('SELECT body FROM workers WHERE run_id = ?').get(runId);
-    return row ? JSON.parse(row.body) : [];
+    return row ? parseStored(row.body, `the workers of run ${runId}`) : [];
   }
 }

@@ -1,5 +1,6 @@
 import { historyPointOf } from '../../core/history/points';
 import { assess, type Assessment } from '../../core/watch/assess';
+import { findMovedClock } from '../../core/watch/moved-clock';
 import { type Evidence, Observer } from '../../core/watch/observer';
 import type { WatchedCluster } from '../../core/watch/series-values';
 import { trafficSeconds } from '../../core/watch/settings';
@@ -8,7 +9,7 @@ import { busiestOf, TOP_TOPICS, topicsOf } from '../../core/watch/top-topics';
 import { brokerStatusOf, summaryOf, trafficSampleOf } from '../../core/watch/views';
 import { Outlook } from '../answers/outlook';
 import { sharedRead } from '../answers/shared-read';
-import { nowMs } from '../clock';
+import { nowMs, wallClockOffsetMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import { readAssignment } from '../kafka/assignment';
 import { openSource } from '../metrics/open-source';
@@ -130,6 +131,7 @@ export class ClusterWatcher {
       topTopics: this.topTopics(assessment),
       isLoaded: this.isLoaded(),
       pollSeconds,
+      clockOffsetMs: wallClockOffsetMs(),
       forecast: this.outlook.latest,
     };
   }
@@ -159,6 +161,7 @@ export class ClusterWatcher {
       nowMs: nowMs(),
       nodes: this.source.nodes(nowMs()),
       sourceFailure: this.source.failure(),
+      sourceCaveat: this.source.caveat?.(),
       registeredBrokers: this.registeredBrokers,
     };
   }
@@ -185,7 +188,7 @@ export class ClusterWatcher {
       limit: resolved?.limit ?? null,
       limitFailure: failure,
       isSearching: !resolved && this.records.run()?.request.kind === 'search',
-      remarks: this.records.takeProblems(),
+      remarks: [...this.records.takeProblems(), ...findMovedClock(wallClockOffsetMs())],
     };
     return assess(reading, circumstances, this.cluster);
   }

@@ -9,7 +9,6 @@ import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import { limitOwner, type ResolvedLimit, resolveLimit } from '../limits/resolve';
 import type { Store } from '../store/store';
-import { loadSightings, saveSightings } from './sightings';
 
 const SAVE_EVERY_MS = 10 * 60_000;
 
@@ -52,15 +51,17 @@ export class ClusterRecords {
   }
 
   recall(roster: Roster): void {
-    this.hasRecalled ||= this.attempt(({ db }) => roster.recall(loadSightings(db, this.cluster))) !== null;
+    this.hasRecalled ||= this.attempt(({ sightings }) => roster.recall(sightings.load(this.cluster))) !== null;
   }
 
   /** Writes when the names change, and otherwise seldom: the times need only be right within a day. */
   remember({ sightings }: Roster): void {
     const names = JSON.stringify([...sightings].map(([name, { isBroker }]) => [name, isBroker]));
     if (names !== this.saved.names || nowMs() > this.saved.atMs + SAVE_EVERY_MS) {
-      this.saved = { atMs: nowMs(), names };
-      this.attempt(({ db }) => saveSightings(db, this.cluster, sightings));
+      this.attempt((store) => {
+        store.sightings.save(this.cluster, sightings);
+        this.saved = { atMs: nowMs(), names };
+      });
     }
   }
 
@@ -79,9 +80,9 @@ export class ClusterRecords {
 
   /** What went wrong since the last call. */
   takeProblems(): Problem[] {
-    const failure = this.storeFailure;
+    const failure = this.attempt((store) => store.fault()?.message) ?? this.storeFailure;
     this.storeFailure = null;
-    const message = `The store fails, so load tests and brokers seen earlier are unknown. ${failure}`;
+    const message = `The store fails, so history and load tests may be missing. ${failure}`;
     return failure === null ? [] : [{ code: 'store-unavailable', message }];
   }
 

@@ -57,7 +57,8 @@ export class ProduceRequests {
 
   /** The pieces of one request. Successive turns go round the partitions. */
   encode(turn: number, sequences: Sequences | null): Buffer[] {
-    const wallClockMs = Date.now();
+    // Not the wall clock: brokers reject records from the future, and delete those from long ago.
+    const timestampMs = Math.floor(nowMs());
     const pieces: Buffer[] = [];
     let bytes = 0;
     for (const { template, partition, slot } of this.leads((turn * this.batchesPerRequest) % this.partitions.length)) {
@@ -66,7 +67,7 @@ export class ProduceRequests {
       const headerAt = lead.length - BATCH.headerBytes;
       lead.set(template);
       lead.writeInt32BE(batch.bytes, headerAt - 4);
-      batch.writeHeader(lead, headerAt, wallClockMs);
+      batch.writeHeader(lead, headerAt, timestampMs);
       if (sequences) {
         sequences.number(lead, headerAt, slot, this.pool.shape.messagesPerBatch);
         batch.seal(lead, headerAt);

@@ -8,6 +8,20 @@ interface Envelope {
   status?: string;
   error?: unknown;
   data?: { result?: unknown };
+  warnings?: unknown;
+  /** VictoriaMetrics has this in place of a warning. */
+  isPartial?: unknown;
+}
+
+interface Answer {
+  series: Series[];
+  /** Some of the server's storage did not answer. */
+  isPartial: boolean;
+}
+
+/** Remote read, Thanos and Mimir tell of a failed store in a warning. Those that begin "PromQL" are about the query. */
+function isPartial({ warnings, isPartial: isFlagged }: Envelope): boolean {
+  return isFlagged === true || (Array.isArray(warnings) && warnings.some((text) => !/^PromQL /.test(String(text))));
 }
 
 function parseEnvelope(text: string): Envelope {
@@ -35,29 +49,35 @@ export class PrometheusApi {
     this.headers = { 'accept-encoding': 'gzip', ...(config.tenant && { [config.tenantHeader]: config.tenant }) };
   }
 
-  query(query: string): Promise<Series[]> {
+  answer(query: string): Promise<Answer> {
     return this.ask(this.endpoint, { query });
   }
 
-  queryRange(query: string, { fromMs, toMs, stepMs }: Steps): Promise<Series[]> {
+  async query(query: string): Promise<Series[]> {
+    return (await this.answer(query)).series;
+  }
+
+  async queryRange(query: string, { fromMs, toMs, stepMs }: Steps): Promise<Series[]> {
     const endpoint = new URL(this.endpoint);
     endpoint.pathname += '_range';
-    return this.ask(endpoint, { query, start: String(fromMs / 1000), end: String(toMs / 1000), step: `${stepMs}ms` });
+    const fields = { query, start: String(fromMs / 1000), end: String(toMs / 1000), step: `${stepMs}ms` };
+    return (await this.ask(endpoint, fields)).series;
   }
 
   close(): void {
     this.client.close();
   }
 
-  private async ask(endpoint: URL, fields: Record<string, string>): Promise<Series[]> {
+  private async ask(endpoint: URL, fields: Record<string, string>): Promise<Answer> {
     const pieces: string[] = [];
     try {
       const form = new URLSearchParams(fields);
       const request = { form, headers: this.headers, onText: (text: string) => pieces.push(text) };
       const { status } = await this.client.send(endpoint, request);
-      const { data, error, status: outcome } = parseEnvelope(pieces.join(''));
+      const envelope = parseEnvelope(pieces.join(''));
+      const { data, error, status: outcome } = envelope;
       if (outcome === 'success' && Array.isArray(data?.result)) {
-        return data.result as Series[];
+        return { series: data.result as Series[], isPartial: isPartial(envelope) };
       }
       // Only the complaints about a query are passed on. Other answers can quote the credentials.
       if (typeof error === 'string' && [400, 422].includes(status)) {

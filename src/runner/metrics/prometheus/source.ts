@@ -41,6 +41,7 @@ export class PrometheusSource implements MetricsSource {
   private readonly retention: Retention;
   private polling: Promise<void> | null = null;
   private lastFailure: Problem | null = null;
+  private isPartial = false;
   private withTopics: boolean;
   /** The last range was not delivered. Asking a struggling server for as much again could keep it from ever answering. */
   private isModest = false;
@@ -87,6 +88,12 @@ export class PrometheusSource implements MetricsSource {
     return this.lastFailure;
   }
 
+  caveat(): Problem | null {
+    // The warning itself is not passed on: it can quote an address with its credentials.
+    const message = `Prometheus at ${this.api.address} warns that its answer is incomplete. Any query there shows why.`;
+    return this.isPartial ? { code: 'prometheus-partial', message } : null;
+  }
+
   async busiestTopics(seconds: number, count: number): Promise<Map<string, number>> {
     const nodes = this.nodes(nowMs());
     const scrapeMs = typicalIntervalMs(nodes.find(({ role }) => role === 'broker')?.samples ?? []) ?? 0;
@@ -116,15 +123,17 @@ export class PrometheusSource implements MetricsSource {
     const rangeSeconds = Math.ceil(Math.min(this.rangeMs() / 1000, mostSeconds));
     this.isModest = true;
     const selectors = signalSelectors(this.vocabulary, this.cluster, this.withTopics);
-    const answers = await Promise.all(selectors.map((selector) => this.api.query(`${selector}[${rangeSeconds}s]`)));
+    const answers = await Promise.all(selectors.map((selector) => this.api.answer(`${selector}[${rangeSeconds}s]`)));
     this.isModest = false;
-    const series = joinAnswers(answers, this.vocabulary);
+    this.isPartial = answers.some(({ isPartial }) => isPartial);
+    const series = joinAnswers(answers.map((answer) => answer.series), this.vocabulary);
     regroupScrapes(series, this.config.brokerLabel, this.vocabulary).forEach((target) => this.store(target));
 
     const latest = [...this.targets.values()].flatMap(({ history }) => history.latest() ?? []);
     if (latest.length === 0) {
       const areAllDown = [...this.targets.values()].every(({ failure }) => failure);
-      throw explainNothing({ config: this.config, address: this.api.address, series, areAllDown });
+      const caveat = this.caveat();
+      throw caveat ? new Failure(caveat.code, caveat.message) : explainNothing({ config: this.config, address: this.api.address, series, areAllDown });
     }
     if (!this.withTopics && latest.every(({ values, ambiguity }) => values.bytesIn === undefined && !ambiguity)) {
       // Some sites drop the all-topics series and keep the rest.

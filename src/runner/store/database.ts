@@ -1,0 +1,102 @@
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite, { type Database } from 'better-sqlite3';
+import type { Failure } from '../../core/failure';
+import { nowMs } from '../clock';
+import { ORDINARY_COMMITS } from './durably';
+import { DAMAGED, damaged, explainSqliteError } from './failures';
+import { migrate, pendingMigrations } from './migrations';
+import { assertSound } from './soundness';
+
+const BUSY_TIMEOUT_MS = 10_000;
+/** Where the file's header says that it has a write-ahead log, and what it says otherwise. */
+const JOURNAL_BYTES = { from: 18, to: 20, withoutLog: 1 };
+
+const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
+const hasLog = (path: string) => sizeOf(`${path}-wal`) !== undefined;
+
+/** Gives the database to `use`, and closes it if that fails. */
+function opened(db: Database, use: (db: Database) => void): Database {
+  try {
+    use(db);
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** Changes no file. One that may write would fold a log into the database, and one that may not would leave a log. */
+function openUntouched(path: string): Database {
+  return new Sqlite(path, { timeout: BUSY_TIMEOUT_MS, readonly: hasLog(path) });
+}
+
+/** With a write-ahead log, `serve` can read while a command writes. */
+function enableWriteAheadLog(db: Database): void {
+  const deadlineMs = nowMs() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      db.pragma('journal_mode = WAL');
+      return;
+    } catch (error) {
+      // When two processes switch a new database at once, SQLite fails one of them without waiting.
+      if ((error as { code?: string }).code !== 'SQLITE_BUSY' || nowMs() > deadlineMs) {
+        throw error;
+      }
+    }
+  }
+}
+
+function openToWrite(path: string): Database {
+  mkdirSync(dirname(path), { recursive: true });
+  // SQLite would take it for a new database, and delete the log.
+  if (sizeOf(`${path}-wal`) && sizeOf(path) === 0) {
+    throw damaged(path, 'the file is empty');
+  }
+  opened(openUntouched(path), assertSound).close();
+  return opened(new Sqlite(path, { timeout: BUSY_TIMEOUT_MS }), (db) => {
+    enableWriteAheadLog(db);
+    db.exec(ORDINARY_COMMITS);
+    db.pragma('foreign_keys = ON');
+    migrate(db);
+    // A file that may only be read opens all the same.
+    db.exec('DELETE FROM resources WHERE FALSE');
+  });
+}
+
+/** Even reading needs the log's files. Where they cannot be made, the file is whole, and a copy in memory will do. */
+function openCopy(path: string): Database {
+  const { from, to, withoutLog } = JOURNAL_BYTES;
+  return opened(new Sqlite(readFileSync(path).fill(withoutLog, from, to)), migrate);
+}
+
+function openToRead(path: string, fault: Failure): Database | null {
+  const asItIs = () =>
+    opened(openUntouched(path), (db) => {
+      if (pendingMigrations(db).length > 0) {
+        throw fault;
+      }
+    });
+  for (const open of fault.code === DAMAGED || sizeOf(`${path}-wal`) ? [asItIs] : [asItIs, openCopy]) {
+    try {
+      return open(path);
+    } catch {
+      // The fault that stopped the writing is the one to tell of.
+    }
+  }
+  return null;
+}
+
+/** Creates it if need be. One that cannot be written comes with the reason, as long as it can be read. */
+export function openDatabase(path: string): { db: Database; fault: Failure | null } {
+  try {
+    return { db: openToWrite(path), fault: null };
+  } catch (error) {
+    const fault = (error as Failure).code === DAMAGED ? (error as Failure) : explainSqliteError(path, error);
+    const db = fault && sizeOf(path) ? openToRead(path, fault) : null;
+    if (!db) {
+      throw fault ?? error;
+    }
+    return { db, fault };
+  }
+}

@@ -1,0 +1,63 @@
+import { statfsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Failure, messageOf } from '../../core/failure';
+
+export const DAMAGED = 'store-damaged';
+/** The write-ahead log's index takes this much at once. */
+const LEAST_FREE_BYTES = 32_768;
+
+const MENDING = 'Stop the runner, then restore the data folder from a backup, or move it aside to start empty.';
+
+export function damaged(path: string, how: string): Failure {
+  return new Failure(DAMAGED, `The database ${path} is damaged: ${how}. Nothing more is written to it. ${MENDING}`);
+}
+
+/** SQLite calls some failures on a full disk I/O errors. */
+function isFull(folder: string): boolean {
+  try {
+    const { bavail, bsize } = statfsSync(folder);
+    return bavail * bsize < LEAST_FREE_BYTES;
+  } catch {
+    return false;
+  }
+}
+
+/** What an error of SQLite means to the user. Null for any other error, and for those that only a bug can cause. */
+export function explainSqliteError(path: string, error: unknown): Failure | null {
+  const kind = /^SQLITE_([A-Z]+)/.exec(String((error as { code?: unknown } | null)?.code))?.[1] ?? '';
+  const unavailable = (why: string) => new Failure('store-unavailable', `Cannot write to the database ${path}: ${why}`);
+  if (kind === 'CORRUPT' || kind === 'NOTADB') {
+    return damaged(path, messageOf(error));
+  }
+  if (kind === 'BUSY') {
+    return unavailable('another process keeps it locked.');
+  }
+  if (!['FULL', 'IOERR', 'CANTOPEN', 'READONLY'].includes(kind)) {
+    return null;
+  }
+  if (kind === 'FULL' || isFull(dirname(path))) {
+    return unavailable('the disk is full. Free some space.');
+  }
+  return kind === 'IOERR'
+    ? unavailable(`${messageOf(error)}. Check the disk.`)
+    : unavailable("it or its folder is read-only. Make them writable for the runner's user, or set another dataDir.");
+}
+
+/** One row that cannot be read. The rest of the database may be sound, so it stays in use. */
+export function damagedRow(what: string): Failure {
+  return new Failure('record-damaged', `The stored record of ${what} is damaged. ${MENDING}`);
+}
+
+/** A column that holds a JSON object or array. `what` names its owner for people: "run 4f2a". */
+export function parseStored<T extends object>(text: string, what: string): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // The parser's message would only quote the garbage.
+  }
+  if (typeof value !== 'object' || value === null) {
+    throw damagedRow(what);
+  }
+  return value as T;
+}

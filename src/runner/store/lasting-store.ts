@@ -1,0 +1,43 @@
+import { nowMs } from '../clock';
+import { openStore, type Store } from './store';
+
+const LOOK_EVERY_MS = 10_000;
+
+/** The store of a process that outlasts its faults. It notices damage, and writes again once the disk allows. */
+export class LastingStore {
+  private store: Store | undefined;
+  private failure: unknown;
+  private lookedAtMs = -Infinity;
+
+  constructor(private readonly dataDir: string) {}
+
+  /** Ask for each use: one that can only be read is closed when it is replaced. */
+  readonly current = (): Store => {
+    if (nowMs() > this.lookedAtMs + LOOK_EVERY_MS) {
+      this.lookedAtMs = nowMs();
+      this.look();
+    }
+    if (!this.store) {
+      throw this.failure;
+    }
+    return this.store;
+  };
+
+  close(): void {
+    this.store?.close();
+  }
+
+  private look(): void {
+    if (this.store && this.store.fault()?.code !== 'store-unavailable') {
+      return this.store.verify();
+    }
+    // First, because opening may read the file, and closing any handle of it drops this process's locks.
+    this.close();
+    this.store = undefined;
+    try {
+      this.store = openStore(this.dataDir);
+    } catch (error) {
+      this.failure = error;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import type { Database } from 'better-sqlite3';
+import type { Run } from '../../core/run';
+import { durably } from './durably';
+import { type RunRow, toRun } from './run-row';
+
+/** Something that a run made outside the runner, and that must be removed even after a crash. */
+export interface Resource {
+  kind: 'job' | 'topic' | 'group' | 'lock';
+  name: string;
+  /** What tells a topic from another of the same name, where that is known. */
+  identity?: string;
+}
+
+export class ResourceStore {
+  constructor(private readonly db: Database) {}
+
+  /** Call it before creating the resource, so that no crash can fall between the two. Again, to change its identity. */
+  record(runId: string, { kind, name, identity }: Resource): void {
+    const insert = this.db.prepare(
+      `INSERT INTO resources (run_id, kind, name, identity) VALUES (?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET identity = excluded.identity`,
+    );
+    durably(this.db, () => insert.run(runId, kind, name, identity ?? null));
+  }
+
+  forget(runId: string, { kind, name }: Resource): void {
+    this.db.prepare('DELETE FROM resources WHERE run_id = ? AND kind = ? AND name = ?').run(runId, kind, name);
+  }
+
+  /** In the order that they were recorded. */
+  of(runId: string): Resource[] {
+    return this.db
+      .prepare<[string], Resource>('SELECT kind, name, identity FROM resources WHERE run_id = ? ORDER BY rowid')
+      .all(runId)
+      .map(({ identity, ...resource }) => (identity ? { ...resource, identity } : resource));
+  }
+
+  /** What runs that are no longer running have left behind. */
+  leftovers(): Array<{ run: Run; resources: Resource[] }> {
+    // One snapshot, or a run that is resumed in between would give its new topics.
+    const read = this.db.transaction(() =>
+      this.db
+        .prepare<[], RunRow>('SELECT * FROM runs WHERE id IN (SELECT run_id FROM resources) ORDER BY rowid')
+        .all()
+        .map(toRun)
+        .filter((run) => run.status !== 'running')
+        .map((run) => ({ run, resources: this.of(run.id) })),
+    );
+    return read();
+  }
+}
