@@ -70,7 +70,7 @@ function findQuota({ load: { throttledMs } }: TrialFacts): Doubt | null {
     : null;
 }
 
-function findClusterChange({ load }: TrialFacts): Doubt | null {
+export function findClusterChange({ load }: Pick<TrialFacts, 'load'>): Doubt | null {
   const error = findLeadershipError(load.errors);
   if (error) {
     return { cause: 'cluster-changed', message: `A partition lost its leader: error ${error.code} (${error.name}).` };

@@ -99,7 +99,9 @@ export class Observer {
       brokers: brokers.sort(byName),
       kafkaVersion: sharedKafkaVersion(live),
       isrShrunkShare: window.isrShrunkShare,
-      failures: wholesale ? [wholesale] : [...caveats, ...explainSilence(evidence, areDown ? [] : silent, brokers.length)],
+      failures: wholesale
+        ? [wholesale]
+        : [...caveats, ...explainSilence(evidence, areDown ? [] : silent, brokers.length)],
       remarks: sourceFailure ? [] : otherFailures(nodes, silent),
     };
   }

@@ -6,6 +6,7 @@ import { keepForecasting } from '../answers/forecast-loop';
 import { scheduleRetests } from '../answers/retests';
 import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
+import { keepSweeping } from '../runs/sweep-loop';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watch/cluster-watcher';
 import { keepWatching } from '../watch/watch-loop';
@@ -44,9 +45,10 @@ export async function startService(
   }
 
   const stopping = new AbortController();
-  setMaxListeners(2 * watchers.size + 2, stopping.signal);
+  setMaxListeners(2 * watchers.size + 3, stopping.signal);
   const loops = [...watchers.values()].map((watcher, index) => keepWatching(watcher, index, log, stopping.signal));
-  // Never awaited: a stop must not wait for Prometheus.
+  // Never awaited: a stop must not wait for Prometheus, nor for a cluster that an earlier run has left topics in.
+  void keepSweeping(config, store, (text) => log.info(text), stopping.signal);
   void keepForecasting([...watchers.values()], stopping.signal);
   config.clusters.forEach((cluster) => scheduleRetests(cluster, { conductor, store, log }, stopping.signal));
   const { address, family, port } = server.server.address() as AddressInfo;

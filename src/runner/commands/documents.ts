@@ -13,7 +13,7 @@ import type { Trial } from '../../core/trial/trial';
 import type { ClusterStatus } from '../../core/watch/status';
 import type { WorkerRow } from '../../core/workers';
 import type { LoadTotals } from '../load/contract';
-import type { Resource } from '../store/runs';
+import type { Resource } from '../store/resources';
 
 interface CheckDocument extends Omit<ClusterStatus, 'utilization' | 'trail' | 'run'> {
   /** Of the mean of the live brokers: the value of `binding`. */

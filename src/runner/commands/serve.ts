@@ -28,11 +28,10 @@ async function serve({ config, json }: Context, options: { listen: string }): Pr
   const stopped = stopSignal();
   // Left alone, V8 lets the heap grow to four times what is alive before it collects.
   setFlagsFromString('--heap-growing-percent=50');
-  const [{ default: pino }, { parseListenAddress }, { startService }, { removeLeftovers }, { LastingStore }] = await Promise.all([
+  const [{ default: pino }, { parseListenAddress }, { startService }, { LastingStore }] = await Promise.all([
     import('pino'),
     import('../config/listen-address'),
     import('../api/service'),
-    import('../runs/leftovers'),
     import('../store/lasting-store'),
   ]);
   const log = pino({ base: null }, process.stderr);
@@ -43,7 +42,6 @@ async function serve({ config, json }: Context, options: { listen: string }): Pr
   } else {
     printText(`Listening on ${service.url} (/api/v1/clusters, /metrics). Ctrl-C stops it.`);
   }
-  void removeLeftovers(config, store.current, (text) => log.info(text));
 
   await stopped;
   await service.stop();

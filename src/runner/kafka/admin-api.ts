@@ -28,7 +28,9 @@ export interface AdminApi extends ControlApi {
   deleteTopics(request: { topics: string[]; timeout: number }): Promise<unknown>;
   deleteRecords(request: { topics: PartitionOffsets[] }): Promise<unknown>;
   deleteGroups(groupIds: string[]): Promise<{ results: Array<{ errorCode: number; error?: Error }> }>;
-  describeGroups(request: { groupIds: string[] }): Promise<{ groups: Array<{ protocol: string; members: unknown[] }> }>;
+  describeGroups(request: {
+    groupIds: string[];
+  }): Promise<{ groups: Array<{ protocolType: string; protocol: string; members: unknown[] }> }>;
   describeConfigs(request: { resources: Array<{ type: number; name: string; configNames: string[] }> }): Promise<{
     resources: Array<{
       resourceName: string;

@@ -9,6 +9,7 @@ import type { KafkaCluster } from './cluster';
 // holder that stops sending heartbeats, so a crashed run frees the lock by itself.
 
 const LOCK_GROUP = 'kafka-headroom-lock';
+const PROTOCOL_TYPE = 'kafka-headroom';
 /** Long enough for heartbeats to get through an overloaded broker. */
 const SESSION_TIMEOUT_MS = 30_000;
 const HEARTBEAT_MS = 3000;
@@ -26,10 +27,14 @@ export interface RunLock {
   stopHeartbeats(): void;
 }
 
+async function describeLockGroup(cluster: KafkaCluster) {
+  const { groups } = await cluster.onCoordinator(LOCK_GROUP, (api) => api.describeGroups({ groupIds: [LOCK_GROUP] }));
+  return groups[0];
+}
+
 /** Who holds the lock, for people, or null if it is free. */
 export async function readLockHolder(cluster: KafkaCluster): Promise<string | null> {
-  const { groups } = await cluster.onCoordinator(LOCK_GROUP, (api) => api.describeGroups({ groupIds: [LOCK_GROUP] }));
-  const [group] = groups;
+  const group = await describeLockGroup(cluster);
   return group && group.members.length > 0 ? group.protocol.replace(/ #[^#]*$/, '') || 'a run that is starting' : null;
 }
 
@@ -40,7 +45,7 @@ function join(cluster: KafkaCluster, protocol: string, memberId: string) {
       memberId,
       sessionTimeout: SESSION_TIMEOUT_MS,
       rebalanceTimeout: 5000,
-      protocolType: 'kafka-headroom',
+      protocolType: PROTOCOL_TYPE,
       groupProtocols: [{ name: protocol, metadata: Buffer.alloc(0) }],
     };
     const { generationId, memberId: joinedId } = await api.joinGroup(request);
@@ -49,13 +54,33 @@ function join(cluster: KafkaCluster, protocol: string, memberId: string) {
   });
 }
 
+/** Kafka would let us take over an idle consumer group, and giving the lock back would then delete its offsets. */
+async function assertGroupIsOurs(cluster: KafkaCluster): Promise<void> {
+  const group = await cluster.patiently(`describe group ${LOCK_GROUP}`, () => describeLockGroup(cluster));
+  if (group?.protocolType && group.protocolType !== PROTOCOL_TYPE) {
+    throw new Failure(
+      'lock-name-taken',
+      `Nothing was loaded. Runs take turns through a group named ${LOCK_GROUP}, and another client has a group of that name. Rename or delete it.`,
+    );
+  }
+}
+
+/** Null if another run holds the lock. */
+function joinIfFree(cluster: KafkaCluster, protocol: string) {
+  return join(cluster, protocol, '').catch((error: Error) => {
+    const code = errorCodeOf(error);
+    if (code === INCONSISTENT_GROUP_PROTOCOL) {
+      return null;
+    }
+    // The run before may delete the group just as this one joins it.
+    throw code === UNKNOWN_MEMBER_ID ? Object.assign(error, { retriable: true }) : error;
+  });
+}
+
 export async function acquireRunLock(cluster: KafkaCluster, holder: string): Promise<RunLock> {
+  await assertGroupIsOurs(cluster);
   const protocol = `${holder} #${randomUUID()}`;
-  const first = await cluster.patiently(`join group ${LOCK_GROUP}`, () =>
-    join(cluster, protocol, '').catch((error: unknown) =>
-      errorCodeOf(error) === INCONSISTENT_GROUP_PROTOCOL ? null : Promise.reject(error),
-    ),
-  );
+  const first = await cluster.patiently(`join group ${LOCK_GROUP}`, () => joinIfFree(cluster, protocol));
   if (!first) {
     const other = (await readLockHolder(cluster).catch(() => null)) ?? 'another run';
     throw new Failure(

@@ -30,26 +30,41 @@ async function findObstacle(api: KubernetesApi, name: string): Promise<Obstacle 
   }
 }
 
-/** One Indexed Job, with the token in a Secret. `deadlineSeconds` ends a Job that has lost its runner. */
-export function kubernetesLauncher(
-  config: KubernetesConfig,
-  { runId, deadlineSeconds }: { runId: string; deadlineSeconds: number },
-): Launcher {
+/** Its Pods and its Secret go with it. A Job that is gone already counts as deleted. */
+export async function deleteJob(config: KubernetesConfig | undefined, name: string): Promise<void> {
+  if (!config) {
+    throw new Failure('job-left', `Job ${name} cannot be deleted: the cluster's config has no workers.kubernetes.`);
+  }
+  await (await connectToKubernetes(config)).deleteJob(name);
+}
+
+interface Options {
+  runId: string;
+  /** Ends a Job that has lost its runner. */
+  deadlineSeconds: number;
+  /** Is told of each Job before it is created. The function that it returns is called once the Job is gone. */
+  record(name: string): () => void;
+}
+
+/** One Indexed Job, with the token in a Secret. */
+export function kubernetesLauncher(config: KubernetesConfig, { runId, deadlineSeconds, record }: Options): Launcher {
   return {
     keepsWorkers: false,
     async launch(count, invitation) {
       const { runnerUrl } = invitation;
       const api = await connectToKubernetes(config);
       const name = `kafka-headroom-${runId}-${randomBytes(3).toString('hex')}`;
+      const forget = record(name);
+      const end = () => removeJob(api, name).then(forget);
       try {
         const job = await api.createJob(workerJob(config, { name, count, deadlineSeconds, runnerUrl }));
         await api.createSecret(tokenSecret(job, invitation));
       } catch (error) {
         // Also when creating the Job failed: it may have been only the answer that was lost.
-        await removeJob(api, name).catch(() => undefined);
+        await end().catch(() => undefined);
         throw error;
       }
-      return { obstacle: () => findObstacle(api, name), end: () => removeJob(api, name) };
+      return { obstacle: () => findObstacle(api, name), end };
     },
   };
 }

@@ -10,7 +10,12 @@ export function storeSearchResult(
   limit: Limit,
   isOfStudy = false,
 ): { stored: StoredLimit; activated: boolean; reason: string } {
-  const decideAndStore = store.db.transaction(() => {
+  return store.durably(() => {
+    const earlierId = limit.runId ? store.limits.foundBy(limit.runId) : null;
+    if (earlierId !== null) {
+      const stored = store.limits.require(earlierId);
+      return { stored, activated: stored.active, reason: 'It was stored before the run was interrupted.' };
+    }
     const { activate, reason } = decideActivation(store.limits.active(cluster)?.limit, limit, isOfStudy);
     const added = store.limits.add(cluster, limit, limit.runId);
     return {
@@ -19,5 +24,4 @@ export function storeSearchResult(
       reason,
     };
   });
-  return decideAndStore.immediate();
 }

@@ -12,7 +12,8 @@ import { FleetGenerator } from '../workers/generator';
 import { hireFleet } from './crew';
 import { ForeignWatch } from './foreign-watch';
 import { startGuards, Stop } from './guards';
-import { removeLeftoversFrom, removeResources } from './leftovers';
+import { Ledger } from './ledger';
+import { removeLeftoversFrom } from './leftovers';
 import { awaitQuietCluster } from './preflight';
 import { awaitTopicsInOrder } from './recovery';
 import type { Reporter, Rig } from './rig';
@@ -48,24 +49,31 @@ export interface PlannedRun<Result> extends Expectation {
 async function begin(commission: Commission) {
   const { site, store, request, resumeId, reporter, by: startedBy = localUser() } = commission;
   const { config, cluster } = site;
+  const fault = store.fault();
+  if (fault) {
+    throw fault;
+  }
   // The question to the user may have waited for hours, and an address can move to another cluster meanwhile.
   await cluster.assertAllReachable();
-  await removeLeftoversFrom(cluster, store, reporter.log);
+  await removeLeftoversFrom(site, store, reporter.log);
   const runId = resumeId ?? randomBytes(4).toString('hex');
   const lock = await acquireRunLock(cluster, `run ${runId} of ${startedBy}`);
+  const ledger = new Ledger(store, runId);
   try {
-    if (resumeId) {
-      store.runs.reopen(resumeId, startedBy);
-    } else {
-      const brokerCount = cluster.brokerIds.length;
-      store.runs.create(
-        { id: runId, cluster: config.name, clusterId: cluster.id, brokerCount, request, startedBy },
-        commission,
-      );
-    }
-    store.runs.recordResource(runId, { kind: 'lock', name: lock.memberId });
+    store.durably(() => {
+      if (resumeId) {
+        store.runs.reopen(resumeId, startedBy);
+      } else {
+        const brokerCount = cluster.brokerIds.length;
+        store.runs.create(
+          { id: runId, cluster: config.name, clusterId: cluster.id, brokerCount, request, startedBy },
+          commission,
+        );
+      }
+      ledger.record({ kind: 'lock', name: lock.memberId });
+    });
     commission.onBegun?.(runId);
-    return { runId, lock };
+    return { runId, lock, ledger };
   } catch (error) {
     lock.stopHeartbeats();
     await releaseRunLock(cluster, lock.memberId).catch(() => undefined);
@@ -73,7 +81,7 @@ async function begin(commission: Commission) {
   }
 }
 
-async function setUp(rig: Rig, { store, disk, pace }: Commission): Promise<void> {
+async function setUp(rig: Rig, ledger: Ledger, { disk, pace }: Commission): Promise<void> {
   // A stop that came while the lock was being taken has not closed the fleet, which did not exist yet.
   rig.signal.throwIfAborted();
   // First, because it can take minutes, after which the cluster may no longer be quiet.
@@ -84,7 +92,7 @@ async function setUp(rig: Rig, { store, disk, pace }: Commission): Promise<void>
   rig.reporter.activity({ phase: 'preparing', text: 'Creating the test topics' });
   for (const name of rig.topics.names) {
     rig.signal.throwIfAborted();
-    store.runs.recordResource(rig.runId, { kind: 'topic', name });
+    ledger.record({ kind: 'topic', name });
     await rig.topics.create(name, planDisk(disk), rig.settings.minInSyncReplicas);
   }
   await awaitTopicsInOrder(rig, TOPIC_PATIENCE_SECONDS);
@@ -93,7 +101,7 @@ async function setUp(rig: Rig, { store, disk, pace }: Commission): Promise<void>
 /** Holds the lock and the test topics around `work`. However that ends, the load stops and everything is removed. */
 export async function conductRun<T>(commission: Commission, work: (rig: Rig) => Promise<T>): Promise<T> {
   const { site, store, request, disk, reporter } = commission;
-  const { runId, lock } = await begin(commission);
+  const { runId, lock, ledger } = await begin(commission);
   // The random part means that no name can be someone else's, nor that of an earlier attempt at this run.
   const prefix = `kafka-headroom-${runId}-${randomBytes(3).toString('hex')}`;
   const numbered = (kind: string, count: number) =>
@@ -107,13 +115,20 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
     reporter.activity(now, seconds);
     store.runs.setActivity(runId, { ...now, since: new Date().toISOString(), seconds });
   };
-  const { fleet, stopListing } = hireFleet({ runId, site, store, request, reporter: { ...reporter, activity } });
+  const { fleet, stopListing } = hireFleet({
+    runId,
+    site,
+    store,
+    ledger,
+    request,
+    reporter: { ...reporter, activity },
+  });
   const generator = new FleetGenerator(fleet);
   // At once, and not when the step in progress next looks at the signal.
   signal.addEventListener('abort', () => void fleet.close());
   const groups = (count: number) => {
     const names = numbered('group', count);
-    names.forEach((name) => store.runs.recordResource(runId, { kind: 'group', name }));
+    names.forEach((name) => ledger.record({ kind: 'group', name }));
     return names;
   };
   const foreignWatch = new ForeignWatch();
@@ -132,7 +147,7 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
 
   let failure: unknown;
   try {
-    await setUp(rig, commission);
+    await setUp(rig, ledger, commission);
     foreignWatch.start(site, topics.names);
     return await work(rig);
   } catch (error) {
@@ -151,7 +166,7 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
     } finally {
       await fleet.close();
       stopListing();
-      await removeResources(site.cluster, store, runId, reporter.log);
+      await ledger.removeAll(site, reporter.log);
       lock.stopHeartbeats();
       guards.stop();
     }

@@ -9,6 +9,7 @@ import type { Store } from '../store/store';
 import { Fleet } from '../workers/fleet';
 import { LOOPBACK_GATE } from '../workers/gate';
 import { findGateAddress } from '../workers/gate-address';
+import type { Ledger } from './ledger';
 import type { Reporter } from './rig';
 import type { Site } from './site';
 
@@ -18,12 +19,13 @@ interface Hire {
   runId: string;
   site: Site;
   store: Store;
+  ledger: Ledger;
   request: RunRequest;
   reporter: Reporter;
 }
 
 /** Planning has made sure that the config has what the launcher needs. */
-function launcherFor({ runId, site: { config }, store, request, reporter }: Hire): Launcher {
+function launcherFor({ runId, site: { config }, store, ledger, request, reporter }: Hire): Launcher {
   const { spark, kubernetes, startSeconds } = config.workers;
   switch (request.launcher) {
     case 'local':
@@ -33,7 +35,14 @@ function launcherFor({ runId, site: { config }, store, request, reporter }: Hire
     case 'spark':
       return sparkLauncher({ ...spark, master: (request.sparkMaster ?? spark.master)!, runId });
     case 'kubernetes':
-      return kubernetesLauncher(kubernetes!, { runId, deadlineSeconds: config.caps.seconds + startSeconds });
+      return kubernetesLauncher(kubernetes!, {
+        runId,
+        deadlineSeconds: config.caps.seconds + startSeconds,
+        record(name) {
+          ledger.record({ kind: 'job', name });
+          return () => ledger.forget({ kind: 'job', name });
+        },
+      });
   }
 }
 

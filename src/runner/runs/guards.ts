@@ -2,9 +2,9 @@ import { Failure, messageOf } from '../../core/failure';
 import { formatBytes, formatSeconds } from '../../core/units';
 import { nowMs } from '../clock';
 import type { TestTopics } from '../kafka/test-topics';
+import { HEARTBEAT_MS } from '../store/owner';
 import type { Store } from '../store/store';
 
-const HEARTBEAT_MS = 500;
 const DISK_CHECK_MS = 5000;
 
 /** Ends a run that has done nothing wrong. A search can be resumed from there. */
@@ -36,7 +36,7 @@ export function startGuards({ runId, store, topics, capSeconds, budgetBytesPerBr
       }
     } catch (error) {
       // Without the store nobody could stop the run, and its trials would be lost.
-      tripped.abort(new Failure('store-failed', `The run cannot write to its store: ${messageOf(error)}`));
+      tripped.abort(new Failure('store-failed', `The run cannot go on without its store. ${messageOf(error)}`));
     }
   };
   // The plan keeps a run inside its budget if the brokers trim as they should. This is for when they do not.

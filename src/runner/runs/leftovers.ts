@@ -1,63 +1,29 @@
-import { messageOf } from '../../core/failure';
-import type { ClusterConfig, Config } from '../config/schema';
-import { KafkaCluster } from '../kafka/cluster';
-import { connectionOf } from '../kafka/connection';
-import { deleteGroup, deleteTopic } from '../kafka/removal';
-import { releaseRunLock } from '../kafka/run-lock';
-import type { Resource } from '../store/runs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HEARTBEAT_MS } from '../store/owner';
+import type { Leftovers } from '../store/resources';
 import type { Store } from '../store/store';
+import { Ledger, type Log, type Place } from './ledger';
 
-type Log = (message: string) => void;
+const SECOND_LOOK_MS = 3 * HEARTBEAT_MS;
 
-/** In this order: topics hold the disk, and the next run must not start before they are gone. */
-const REMOVERS: Array<[Resource['kind'], (cluster: KafkaCluster, name: string) => Promise<void>]> = [
-  ['topic', deleteTopic],
-  ['group', deleteGroup],
-  ['lock', releaseRunLock],
-];
-
-/** Removes what a run recorded creating, and nothing else. What cannot be removed stays recorded for the next start. */
-export async function removeResources(cluster: KafkaCluster, store: Store, runId: string, log: Log): Promise<void> {
-  const resources = store.runs.resources(runId);
-  for (const [kind, remove] of REMOVERS) {
-    const removals = resources
-      .filter((resource) => resource.kind === kind)
-      .map(async (resource) => {
-        try {
-          await remove(cluster, resource.name);
-          store.runs.forgetResource(runId, resource);
-        } catch (error) {
-          log(`${messageOf(error)} The next start will try again.`);
-        }
-      });
-    await Promise.all(removals);
+/**
+ * A live run reads as interrupted for a moment after the wall clock jumps, and for good from a host whose clock is off.
+ * Its end is then its last heartbeat, so it is dead only if that stands still.
+ */
+async function confirmedLeftovers(store: Store, clusterId: string): Promise<Leftovers[]> {
+  const look = () => store.resources.leftovers().filter(({ run }) => run.clusterId === clusterId);
+  const first = look();
+  if (first.every(({ run }) => run.status !== 'interrupted')) {
+    return first;
   }
+  await sleep(SECOND_LOOK_MS);
+  return look().filter(({ run }) => first.some((was) => was.run.id === run.id && was.run.endedAt === run.endedAt));
 }
 
-export async function removeLeftoversFrom(cluster: KafkaCluster, store: Store, log: Log): Promise<void> {
-  for (const { run } of store.runs.leftovers().filter(({ run }) => run.clusterId === cluster.id)) {
+/** Cleans up after the runs that loaded the cluster with this id, and could not do so themselves. */
+export async function removeLeftoversFrom(place: Place, store: Store, log: Log): Promise<void> {
+  for (const { run, resources } of await confirmedLeftovers(store, place.cluster.id)) {
     log(`Removing what run ${run.id} left in ${run.cluster}.`);
-    await removeResources(cluster, store, run.id, log);
-  }
-}
-
-async function connectTo(config: ClusterConfig | undefined): Promise<KafkaCluster | null> {
-  const connection = config && connectionOf(config);
-  return connection ? KafkaCluster.connect(connection) : null;
-}
-
-/** Cleans up after runs that crashed, in each cluster that still reports the id that they loaded. It never throws. */
-export async function removeLeftovers(config: Config, store: Store, log: Log): Promise<void> {
-  try {
-    for (const name of new Set(store.runs.leftovers().map(({ run }) => run.cluster))) {
-      const cluster = await connectTo(config.clusters.get(name)).catch((error) =>
-        log(`An earlier run left topics in ${name}, which cannot be removed now. ${messageOf(error)}`),
-      );
-      if (cluster) {
-        await removeLeftoversFrom(cluster, store, log).finally(() => cluster.close());
-      }
-    }
-  } catch (error) {
-    log(`Could not clean up after earlier runs: ${messageOf(error)}`);
+    await new Ledger(store, run.id, resources).removeAll(place, log);
   }
 }

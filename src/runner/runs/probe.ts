@@ -1,8 +1,9 @@
-import { Failure } from '../../core/failure';
+import { Failure, type Problem } from '../../core/failure';
 import type { Goal } from '../../core/search/goal';
 import { PRODUCERS_AT_ESTIMATE } from '../../core/search/producers';
 import { type Durations, isWarm } from '../../core/search/profiles';
 import { sum } from '../../core/statistics';
+import { findClusterChange } from '../../core/trial/doubts';
 import { sustainedMessagesPerSecond } from '../../core/trial/flows';
 import type { Probe } from '../../core/trial/trial';
 import { hold } from './hold';
@@ -10,11 +11,17 @@ import type { Rig } from './rig';
 import { conditionsOf } from './site';
 import { OVERRUN_SECONDS } from './trial';
 
+const WORKER_MISSING = {
+  code: 'worker-missing',
+  message: 'A worker went missing at full speed. Do they run out of memory?',
+};
+
 /**
  * Runs a goal's traffic as fast as the cluster takes it, without judging anything. A cold cluster is held there until
- * its throughput is steady; a warm one for two windows, of which the first is thrown away. Null if a worker went missing.
+ * its throughput is steady; a warm one for two windows, of which the first is thrown away. It gives the
+ * reason instead if a worker went missing or the cluster changed.
  */
-export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold: boolean): Promise<Probe | null> {
+export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold: boolean): Promise<Probe | Problem> {
   const { target, messageBytes } = goal;
   const { steadyWindowSeconds, leastClusterWarmUpSeconds, mostClusterWarmUpSeconds } = durations;
   // With acks=all the producers slow down to the followers' pace, so full speed leaves nothing to catch up on.
@@ -46,9 +53,10 @@ export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold:
     }
     const observation = await load.endObservation();
     const rate = sustainedMessagesPerSecond({ workload, load: observation, committedMessagesPerSecond: new Map() });
-    if (observation.missingWorkers > 0 || rate === null) {
+    const change = findClusterChange({ load: observation });
+    if (change || observation.missingWorkers > 0 || rate === null) {
       await load.stop();
-      return null;
+      return change ? { code: change.cause, message: change.message } : WORKER_MISSING;
     }
     rates.push(rate);
   }

@@ -6,11 +6,16 @@ import { pause } from './pause';
 import type { Rig } from './rig';
 
 const POLL_MS = 200;
+/** A wait that is longer than this is explained. */
+const USUAL_WAIT_MS = 10_000;
 /** Kafka gives leadership back to a restarted broker at a check that runs every five minutes. */
 const LEAST_PATIENCE_SECONDS = 360;
 
 /** Waits until every partition has its planned leader, every follower is in sync, and nothing is left to replicate. */
-export async function awaitTopicsInOrder({ topics, cluster, signal }: Rig, patienceSeconds: number): Promise<void> {
+export async function awaitTopicsInOrder(
+  { topics, cluster, signal, reporter }: Rig,
+  patienceSeconds: number,
+): Promise<void> {
   let committedBefore: number | null = null;
   const findDisorder = async () => {
     const disorder = await topics.findDisorder('replicas');
@@ -22,6 +27,7 @@ export async function awaitTopicsInOrder({ topics, cluster, signal }: Rig, patie
     committedBefore = committed;
     return settled ? null : 'replication has not come to rest';
   };
+  let explainAtMs = nowMs() + USUAL_WAIT_MS;
   for (const deadlineMs = nowMs() + patienceSeconds * 1000; ; await pause(POLL_MS, signal)) {
     const disorder = await findDisorder().catch(messageOf);
     if (disorder === null) {
@@ -29,6 +35,12 @@ export async function awaitTopicsInOrder({ topics, cluster, signal }: Rig, patie
     }
     if (nowMs() > deadlineMs) {
       throw new Failure('not-recovered', `After ${formatSeconds(patienceSeconds)} of waiting, ${disorder}.`);
+    }
+    if (nowMs() > explainAtMs) {
+      explainAtMs = Infinity;
+      const text = `Waiting up to ${formatSeconds(patienceSeconds)} for the cluster: ${disorder}`;
+      reporter.activity({ phase: 'recovery', text });
+      reporter.log(`${text}.`);
     }
   }
 }

@@ -50,14 +50,19 @@ async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, pl
     // A resumed search needs no estimate, but its cluster may have gone cold.
     if (step.kind === 'probe' || !isWarm) {
       const probe = await runProbe(rig, goal, durations, !isWarm);
-      if (!probe && ++spoiledProbes > MOST_SPOILED_PROBES) {
-        throw new Failure('worker-missing', 'Workers keep going missing at full speed. Do they run out of memory?');
+      loaded = { goal, seconds: 0 };
+      if ('code' in probe) {
+        rig.signal.throwIfAborted();
+        if (++spoiledProbes > MOST_SPOILED_PROBES) {
+          throw new Failure(probe.code, `Sounding the cluster failed ${spoiledProbes} times. ${probe.message}`);
+        }
+        rig.reporter.log(`Sounding the cluster has to be repeated. ${probe.message}`);
+        continue;
       }
-      if (probe && step.kind === 'probe') {
+      if (step.kind === 'probe') {
         store.runs.addProbe(runId, probe);
       }
-      isWarm ||= probe !== null;
-      loaded = { goal, seconds: 0 };
+      isWarm = true;
       continue;
     }
     const { warmUpSeconds } = durations;

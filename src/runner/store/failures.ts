@@ -2,6 +2,7 @@ import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure, messageOf } from '../../core/failure';
 
+export const UNAVAILABLE = 'store-unavailable';
 export const DAMAGED = 'store-damaged';
 /** The write-ahead log's index takes this much at once. */
 const LEAST_FREE_BYTES = 32_768;
@@ -25,7 +26,7 @@ function isFull(folder: string): boolean {
 /** What an error of SQLite means to the user. Null for any other error, and for those that only a bug can cause. */
 export function explainSqliteError(path: string, error: unknown): Failure | null {
   const kind = /^SQLITE_([A-Z]+)/.exec(String((error as { code?: unknown } | null)?.code))?.[1] ?? '';
-  const unavailable = (why: string) => new Failure('store-unavailable', `Cannot write to the database ${path}: ${why}`);
+  const unavailable = (why: string) => new Failure(UNAVAILABLE, `Cannot write to the database ${path}: ${why}`);
   if (kind === 'CORRUPT' || kind === 'NOTADB') {
     return damaged(path, messageOf(error));
   }

@@ -1,4 +1,6 @@
+import { Failure } from '../../core/failure';
 import { nowMs } from '../clock';
+import { UNAVAILABLE } from './failures';
 import { openStore, type Store } from './store';
 
 const LOOK_EVERY_MS = 10_000;
@@ -23,17 +25,24 @@ export class LastingStore {
     return this.store;
   };
 
+  /** For good: work that is still under way cannot open it again. */
   close(): void {
+    this.lookedAtMs = Infinity;
+    this.failure = new Failure('stopped', 'The runner was shut down.');
+    this.release();
+  }
+
+  private release(): void {
     this.store?.close();
+    this.store = undefined;
   }
 
   private look(): void {
-    if (this.store && this.store.fault()?.code !== 'store-unavailable') {
+    if (this.store && this.store.fault()?.code !== UNAVAILABLE) {
       return this.store.verify();
     }
     // First, because opening may read the file, and closing any handle of it drops this process's locks.
-    this.close();
-    this.store = undefined;
+    this.release();
     try {
       this.store = openStore(this.dataDir);
     } catch (error) {

@@ -32,7 +32,8 @@ function parseLimit(id: number, body: string): Limit {
     throw new Failure('store-too-new', `Limit ${id} was stored by a newer Kafka Headroom. Upgrade to use it.`);
   }
   const { points } = limit;
-  const hasRates = (point?: Point) => Number.isFinite(point?.messagesPerSecond) && Number.isFinite(point?.bytesPerSecond);
+  const hasRates = (point?: Point) =>
+    Number.isFinite(point?.messagesPerSecond) && Number.isFinite(point?.bytesPerSecond);
   if (!Array.isArray(points) || points.length === 0 || !points.every(hasRates)) {
     throw damagedRow(`limit ${id}`);
   }

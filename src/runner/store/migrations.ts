@@ -115,11 +115,6 @@ const MIGRATIONS = [
   `
   CREATE TABLE workers (run_id TEXT PRIMARY KEY REFERENCES runs, body TEXT NOT NULL) STRICT;
   `,
-  `
-  ALTER TABLE runs ADD COLUMN heartbeat_uptime_ms INTEGER;
-  ALTER TABLE runs ADD COLUMN boot_id TEXT;
-  ALTER TABLE resources ADD COLUMN identity TEXT;
-  `,
 ];
 
 /** Only reads, so a database from a newer version is refused unchanged. */

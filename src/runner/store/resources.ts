@@ -7,20 +7,20 @@ import { type RunRow, toRun } from './run-row';
 export interface Resource {
   kind: 'job' | 'topic' | 'group' | 'lock';
   name: string;
-  /** What tells a topic from another of the same name, where that is known. */
-  identity?: string;
+}
+
+export interface Leftovers {
+  run: Run;
+  resources: Resource[];
 }
 
 export class ResourceStore {
   constructor(private readonly db: Database) {}
 
-  /** Call it before creating the resource, so that no crash can fall between the two. Again, to change its identity. */
-  record(runId: string, { kind, name, identity }: Resource): void {
-    const insert = this.db.prepare(
-      `INSERT INTO resources (run_id, kind, name, identity) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET identity = excluded.identity`,
-    );
-    durably(this.db, () => insert.run(runId, kind, name, identity ?? null));
+  /** Call it before creating the resource, so that no crash can fall between the two. */
+  record(runId: string, { kind, name }: Resource): void {
+    const insert = this.db.prepare('INSERT OR IGNORE INTO resources (run_id, kind, name) VALUES (?, ?, ?)');
+    durably(this.db, () => insert.run(runId, kind, name));
   }
 
   forget(runId: string, { kind, name }: Resource): void {
@@ -30,13 +30,12 @@ export class ResourceStore {
   /** In the order that they were recorded. */
   of(runId: string): Resource[] {
     return this.db
-      .prepare<[string], Resource>('SELECT kind, name, identity FROM resources WHERE run_id = ? ORDER BY rowid')
-      .all(runId)
-      .map(({ identity, ...resource }) => (identity ? { ...resource, identity } : resource));
+      .prepare<[string], Resource>('SELECT kind, name FROM resources WHERE run_id = ? ORDER BY rowid')
+      .all(runId);
   }
 
   /** What runs that are no longer running have left behind. */
-  leftovers(): Array<{ run: Run; resources: Resource[] }> {
+  leftovers(): Leftovers[] {
     // One snapshot, or a run that is resumed in between would give its new topics.
     const read = this.db.transaction(() =>
       this.db

@@ -1,8 +1,8 @@
 import type { Activity, Run, RunStatus } from '../../core/run';
 import { parseStored } from './failures';
-import { type Heartbeat, isGone, type Owner } from './owner';
+import { isGone, type Owner } from './owner';
 
-export interface RunRow extends Owner, Heartbeat {
+export interface RunRow extends Owner {
   id: string;
   cluster: string;
   cluster_id: string;
@@ -15,6 +15,7 @@ export interface RunRow extends Owner, Heartbeat {
   reason: string | null;
   activity: string | null;
   points: string;
+  heartbeat_at_ms: number;
   stop_requested: number;
   pace: string | null;
 }
@@ -36,7 +37,7 @@ export function toRun(row: RunRow): Run {
     activity: row.activity === null ? null : parseStored<Activity>(row.activity, what),
     points: parseStored(row.points, what),
   };
-  if (row.status !== 'running' || !isGone(row)) {
+  if (row.status !== 'running' || !isGone(row, row.heartbeat_at_ms)) {
     return run;
   }
   return {

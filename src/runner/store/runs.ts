@@ -7,7 +7,7 @@ import type { Probe, Trial } from '../../core/trial/trial';
 import { durably } from './durably';
 import { type EventStore, localUser } from './events';
 import { parseStored } from './failures';
-import { heartbeatNow, isThisProcess, THIS_PROCESS } from './owner';
+import { isThisProcess, THIS_PROCESS } from './owner';
 import { mapPage, type Paging, selectPage } from './paging';
 import { type RunRow, toRun } from './run-row';
 
@@ -18,8 +18,6 @@ export interface Idempotency {
 }
 
 type NewRun = Pick<Run, 'id' | 'cluster' | 'clusterId' | 'brokerCount' | 'request' | 'startedBy'>;
-
-const SET_HEARTBEAT = 'heartbeat_at_ms = @heartbeat_at_ms, heartbeat_uptime_ms = @heartbeat_uptime_ms, boot_id = @boot_id';
 
 export class RunStore {
   constructor(
@@ -32,16 +30,16 @@ export class RunStore {
     this.db
       .prepare(
         `INSERT INTO runs (id, cluster, cluster_id, broker_count, request, status, started_by, started_at,
-           host, pid, heartbeat_at_ms, heartbeat_uptime_ms, boot_id, pace, idempotency_key, order_digest)
+           host, pid, heartbeat_at_ms, pace, idempotency_key, order_digest)
          VALUES (@id, @cluster, @clusterId, @brokerCount, @request, 'running', @startedBy, @startedAt,
-           @host, @pid, @heartbeat_at_ms, @heartbeat_uptime_ms, @boot_id, @pace, @key, @digest)`,
+           @host, @pid, @nowMs, @pace, @key, @digest)`,
       )
       .run({
         ...run,
         ...THIS_PROCESS,
         request: JSON.stringify(run.request),
         startedAt: new Date().toISOString(),
-        ...heartbeatNow(),
+        nowMs: Date.now(),
         pace: pace ? JSON.stringify(pace) : null,
         ...(idempotency ?? { key: null, digest: null }),
       });
@@ -59,9 +57,9 @@ export class RunStore {
       this.db
         .prepare(
           `UPDATE runs SET status = 'running', ended_at = NULL, reason = NULL, activity = NULL, stop_requested = 0,
-             host = @host, pid = @pid, ${SET_HEARTBEAT} WHERE id = @id`,
+             host = @host, pid = @pid, heartbeat_at_ms = @nowMs WHERE id = @id`,
         )
-        .run({ ...THIS_PROCESS, ...heartbeatNow(), id });
+        .run({ ...THIS_PROCESS, nowMs: Date.now(), id });
       this.events.add({ by, action: 'resume', cluster, runId: id });
       return this.require(id);
     });
@@ -119,12 +117,13 @@ export class RunStore {
 
   /** A process that was taken for dead, and whose run was finished or resumed meanwhile, is told to stop as well. */
   heartbeat(id: string): { stopRequested: boolean } {
-    const row = this.db
+    // Not `get`, which returns the row before the commit, and keeps quiet if that fails.
+    const [row] = this.db
       .prepare<object, Pick<RunRow, 'stop_requested'>>(
-        `UPDATE runs SET ${SET_HEARTBEAT}
+        `UPDATE runs SET heartbeat_at_ms = @nowMs
          WHERE id = @id AND status = 'running' AND host = @host AND pid = @pid RETURNING stop_requested`,
       )
-      .get({ ...THIS_PROCESS, ...heartbeatNow(), id });
+      .all({ ...THIS_PROCESS, nowMs: Date.now(), id });
     return { stopRequested: row?.stop_requested !== 0 };
   }
 

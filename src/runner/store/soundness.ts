@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
 import { Failure } from '../../core/failure';
-import { DAMAGED, damaged, explainSqliteError } from './failures';
+import { DAMAGED, damaged, explainSqliteError, UNAVAILABLE } from './failures';
 import { pendingMigrations } from './migrations';
 
 /** What cannot be measured again. The history is most of the file, and damage to it shows when it is next used. */
@@ -50,7 +50,7 @@ export class Soundness {
       this.explaining(() => assertSound(this.db));
     } catch (error) {
       // A disk that is busy or failing may recover, and the next write tells of it.
-      if (error instanceof Failure && error.code !== 'store-unavailable') {
+      if (error instanceof Failure && error.code !== UNAVAILABLE) {
         this.stopWriting(error);
       }
     }

@@ -19,9 +19,7 @@ afterEach(() => {
   jest.restoreAllMocks();
 });
 
-const passSeconds = (seconds) =>
-  jest.spyOn(process.hrtime, 'bigint').mockReturnValue(process.hrtime.bigint() + BigInt(seconds * 1e9));
-const setClock = (hours) => jest.spyOn(Date, 'now').mockReturnValue(Date.now() + hours * 3_600_000);
+const passSeconds = (seconds) => jest.spyOn(Date, 'now').mockReturnValue(Date.now() + seconds * 1000);
 const ids = (entries) => entries.map(({ id }) => id);
 
 describe('the database', () => {
@@ -98,12 +96,10 @@ describe('a run', () => {
     expect(store.runs.active('staging')).toBeUndefined();
   });
 
-  test('is judged by the wall clock only if its heartbeat is from another boot', () => {
+  test('that has died does not live on when the clock is set back', () => {
     store.runs.create(newRun('a'));
-    const statusAfter = (hours) => (setClock(hours), store.runs.get('a').status);
-    expect([5, -10, 5].map(statusAfter)).toEqual(['running', 'running', 'running']);
-    store.db.exec("UPDATE runs SET boot_id = 'earlier'");
-    expect([0, 5, -10].map(statusAfter)).toEqual(['running', 'interrupted', 'interrupted']);
+    passSeconds(-3600);
+    expect(store.runs.get('a').status).toBe('interrupted');
   });
 
   test('on another host is not judged by the processes of this one, nor finished from here', () => {

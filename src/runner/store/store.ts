@@ -5,7 +5,7 @@ import { AnnotationStore } from './annotations';
 import { openDatabase } from './database';
 import { durably } from './durably';
 import { EventStore } from './events';
-import { explainSqliteError } from './failures';
+import { explainSqliteError, UNAVAILABLE } from './failures';
 import { HistoryStore } from './history';
 import { LimitStore } from './limits';
 import { PeakStore } from './peaks';
@@ -74,6 +74,6 @@ export function openStore(dataDir: string): Store {
     throw error instanceof Failure
       ? error
       : (explainSqliteError(path, error) ??
-          new Failure('store-unavailable', `Cannot open the database ${path}: ${messageOf(error)}. Check dataDir.`));
+          new Failure(UNAVAILABLE, `Cannot open the database ${path}: ${messageOf(error)}. Check dataDir.`));
   }
 }

@@ -8,6 +8,7 @@ import type { Roster } from '../../core/watch/roster';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import { limitOwner, type ResolvedLimit, resolveLimit } from '../limits/resolve';
+import { UNAVAILABLE } from '../store/failures';
 import type { Store } from '../store/store';
 
 const SAVE_EVERY_MS = 10 * 60_000;
@@ -83,7 +84,7 @@ export class ClusterRecords {
     const failure = this.attempt((store) => store.fault()?.message) ?? this.storeFailure;
     this.storeFailure = null;
     const message = `The store fails, so history and load tests may be missing. ${failure}`;
-    return failure === null ? [] : [{ code: 'store-unavailable', message }];
+    return failure === null ? [] : [{ code: UNAVAILABLE, message }];
   }
 
   private attempt<T>(action: (store: Store) => T): T | null {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
+import { UNAVAILABLE } from '../store/failures';
 import type { ClusterWatcher } from './cluster-watcher';
 
 /** A rate needs two samples, so the second comes early. */
@@ -26,6 +27,7 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
   const firstMs = Math.min(FIRST_INTERVAL_MS, intervalMs);
   const pause = (ms: number) => sleep(Math.max(0, ms), undefined, { signal }).catch(() => {});
   let lastState: string | undefined;
+  let lastStoreProblem: string | undefined;
   let topics: Promise<void> | null = null;
 
   await pause((place * STAGGER_MS) % intervalMs);
@@ -36,7 +38,7 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
       if (signal.aborted) {
         break;
       }
-      const { state, summary } = await watcher.judge();
+      const { state, summary, problems } = await watcher.judge();
       watcher.rememberBrokers();
       watcher.recordHistory();
       topics ??= watcher.queryTopics().finally(() => (topics = null));
@@ -44,6 +46,11 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
         log.info({ cluster, state }, summary);
         lastState = state;
       }
+      const storeProblem = problems.find(({ code }) => code === UNAVAILABLE)?.message;
+      if (storeProblem && storeProblem !== lastStoreProblem) {
+        log.error({ cluster }, storeProblem);
+      }
+      lastStoreProblem = storeProblem;
     } catch (error) {
       // The figures of the last good turn go stale by themselves.
       log.error({ cluster }, (error instanceof Error && error.stack) || messageOf(error));

@@ -1,3 +1,4 @@
+import { nowMs } from '../../clock';
 import type { Workload } from '../../../core/workload';
 import type { BatchPool } from '../batches/pool';
 import { BATCH } from '../batches/record-batch';

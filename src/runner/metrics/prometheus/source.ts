@@ -126,14 +126,19 @@ export class PrometheusSource implements MetricsSource {
     const answers = await Promise.all(selectors.map((selector) => this.api.answer(`${selector}[${rangeSeconds}s]`)));
     this.isModest = false;
     this.isPartial = answers.some(({ isPartial }) => isPartial);
-    const series = joinAnswers(answers.map((answer) => answer.series), this.vocabulary);
+    const series = joinAnswers(
+      answers.map((answer) => answer.series),
+      this.vocabulary,
+    );
     regroupScrapes(series, this.config.brokerLabel, this.vocabulary).forEach((target) => this.store(target));
 
     const latest = [...this.targets.values()].flatMap(({ history }) => history.latest() ?? []);
     if (latest.length === 0) {
       const areAllDown = [...this.targets.values()].every(({ failure }) => failure);
-      const caveat = this.caveat();
-      throw caveat ? new Failure(caveat.code, caveat.message) : explainNothing({ config: this.config, address: this.api.address, series, areAllDown });
+      const caveat = this.clock.doubt() ?? this.caveat();
+      throw caveat
+        ? new Failure(caveat.code, caveat.message)
+        : explainNothing({ config: this.config, address: this.api.address, series, areAllDown });
     }
     if (!this.withTopics && latest.every(({ values, ambiguity }) => values.bytesIn === undefined && !ambiguity)) {
       // Some sites drop the all-topics series and keep the rest.
@@ -162,7 +167,8 @@ export class PrometheusSource implements MetricsSource {
       history: new History(this.retention),
       failure: null,
     };
-    for (const [startMs, { readings, isUp, durationMs = 0 }] of [...scrapes].sort(([a], [b]) => a - b)) {
+    const trusted = [...scrapes].filter(([startMs]) => startMs > this.clock.trustedFromMs);
+    for (const [startMs, { readings, isUp, durationMs = 0 }] of trusted.sort(([a], [b]) => a - b)) {
       const reading = this.vocabulary.interpret(readings);
       if (reading) {
         const uncertaintyMs = durationMs / 2;
