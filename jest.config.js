@@ -51,6 +51,6 @@ module.exports = {
     { ...project('integration', ['tests/integration/**/*.test.ts']), setupFilesAfterEnv: retrying },
     // These start Kafka or measure rates, so each needs the machine to itself.
     { ...project('serial', ['tests/serial/**/*.test.ts']), setupFilesAfterEnv: retrying },
-    project('extended', ['tests/extended/**/*.test.ts']),
+    project('extended', ['tests/extended/**/*.test.ts', 'tests/integration/faults.test.ts']),
   ],
 };

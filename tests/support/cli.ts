@@ -7,10 +7,12 @@ import { assertDocumentFits } from './published-schemas';
 
 export const CLI = resolve(__dirname, '../../dist/runner/cli.js');
 
-interface CliOptions {
+export interface CliOptions {
   cwd?: string;
   /** Added to this process's environment. */
   env?: NodeJS.ProcessEnv;
+  /** A command that becomes Node, such as nsenter with its arguments. */
+  through?: string[];
 }
 
 interface CliResult {
@@ -53,9 +55,10 @@ function parseJson(text: string): unknown {
 /** Starts the built command. `output` grows as it prints. */
 export function spawnCli(
   args: string[],
-  { cwd, env }: CliOptions = {},
+  { cwd, env, through = [] }: CliOptions = {},
 ): { child: ChildProcessWithoutNullStreams; output: { stdout: string; stderr: string }; done: Promise<CliResult> } {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...env } });
+  const [program = '', ...rest] = [...through, process.execPath, CLI, ...args];
+  const child = spawn(program, rest, { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));

@@ -1,6 +1,6 @@
 import { API_PREFIX } from '../../src/core/api/routes';
 import { apiAt, asGrafanaUser } from './api';
-import { spawnCli } from './cli';
+import { type CliOptions, spawnCli } from './cli';
 import { eventually } from './eventually';
 
 /** The value of the one series with this name and these labels. Undefined if there is none. */
@@ -17,8 +17,8 @@ export function valueOn(page: string, name: string, labels: Record<string, strin
 }
 
 /** Starts the built `serve` on a free loopback port. With Grafana's token, its calls are an Admin's. */
-export async function startServe(configPath: string, { env, token }: { env?: NodeJS.ProcessEnv; token?: string } = {}) {
-  const cli = spawnCli(['serve', '--listen', '127.0.0.1:0', '--json', '--config', configPath], { env });
+export async function startServe(configPath: string, { token, ...options }: CliOptions & { token?: string } = {}) {
+  const cli = spawnCli(['serve', '--listen', '127.0.0.1:0', '--json', '--config', configPath], options);
   const { url } = await eventually((): { url?: string } => JSON.parse(cli.output.stdout));
   if (url === undefined) {
     throw new Error(`serve did not start: ${(await cli.done).stderr}`);

@@ -88,11 +88,9 @@ export class ClusterWatcher {
     this.queriedTopics = (await answer) ?? new Map();
   }
 
-  rememberBrokers(): void {
+  /** Stores what the latest judgment saw. */
+  record(): void {
     this.records.remember(this.observer.roster);
-  }
-
-  recordHistory(): void {
     this.records.addToHistory(historyPointOf(this.assessment));
     // A test's load is no demand, and it stays in the rates for as long as they reach back.
     if (nowMs() > this.lastLoadedMs + 2 * trafficSeconds(this.cluster.watch) * 1000) {

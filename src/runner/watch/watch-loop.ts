@@ -39,8 +39,7 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
         break;
       }
       const { state, summary, problems } = await watcher.judge();
-      watcher.rememberBrokers();
-      watcher.recordHistory();
+      watcher.record();
       topics ??= watcher.queryTopics().finally(() => (topics = null));
       if (state !== lastState) {
         log.info({ cluster, state }, summary);

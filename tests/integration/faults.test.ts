@@ -1,0 +1,110 @@
+/** The faults that need no broker, and take seconds. The others are tests/extended/faults-*. */
+import { copyFileSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import { runCli, tempFolder, writeConfig } from '../support/cli';
+import { movableWallClock } from '../support/faults/wall-clock';
+import { DATABASE, digestsOf, having, limitFile, QUICK_WATCH, usedDataFolder, watchProduction } from '../support/faults/watching';
+import { ScriptedBroker, servePage } from '../support/scripted-broker';
+import { LIMIT } from '../support/watched-cluster';
+
+let exporter, runner;
+beforeAll(async () => (exporter = await servePage(new ScriptedBroker())));
+afterEach(() => runner?.stop());
+afterAll(() => exporter.close());
+
+const configOf = (dataDir, limit?) =>
+  writeConfig({ dataDir, clusters: { production: { metrics: { exporters: [exporter.url] }, watch: QUICK_WATCH, limit } } });
+
+function newerDatabase({ withLog }) {
+  const [source, folder] = [usedDataFolder(), tempFolder()];
+  const db = new Sqlite(join(source, DATABASE));
+  db.exec('CREATE TABLE novelties (name TEXT); PRAGMA user_version = 99');
+  // A copy of an open database is what a crash leaves: the new version is only in the log.
+  readdirSync(source).forEach((name) => copyFileSync(join(source, name), join(folder, name)));
+  db.close();
+  return withLog ? folder : source;
+}
+
+function withBadPage(table) {
+  const folder = usedDataFolder();
+  const path = join(folder, DATABASE);
+  const db = new Sqlite(path);
+  const page = db.prepare('SELECT rootpage FROM sqlite_schema WHERE name = ?').pluck().get(table);
+  const pageBytes = db.pragma('page_size', { simple: true });
+  db.close();
+  writeFileSync(path, readFileSync(path).fill(0xff, (page - 1) * pageBytes, page * pageBytes));
+  return folder;
+}
+
+function cutShort() {
+  const folder = usedDataFolder();
+  truncateSync(join(folder, DATABASE), 10_000);
+  return folder;
+}
+
+/** The log's index holds no data, and every reader of a crashed database makes it anew. */
+const dataOf = (folder) => ({ ...digestsOf(folder), [`${DATABASE}-shm`]: readdirSync(folder).includes(`${DATABASE}-shm`) });
+
+test.each([
+  ['of a newer version', () => newerDatabase({ withLog: false }), 'store-too-new', /newer.*version 99/],
+  ['of a newer version that crashed', () => newerDatabase({ withLog: true }), 'store-too-new', /newer.*version 99/],
+  ['with a bad page', () => withBadPage('runs'), 'store-damaged', /is damaged.*backup/],
+  ['that was cut short', cutShort, 'store-damaged', /is damaged.*backup/],
+])('a database %s is refused and left as it is, and watching goes on', async (_, make, code, reason) => {
+  const folder = make();
+  const before = dataOf(folder);
+  const config = configOf(folder, limitFile());
+  const { exitCode, json } = await runCli(['runs', 'list', '--config', config, '--json']);
+  expect({ exitCode, ...json }).toMatchObject({ exitCode: 1, error: { code, message: expect.stringMatching(reason) } });
+
+  runner = await watchProduction(config);
+  await runner.reaches({ state: 'ok', problems: having('store-unavailable', reason) });
+  expect(await runner.exported('problem', { code: 'store-unavailable' })).toBe(1);
+  expect(await runner.stop()).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(reason) });
+  expect(dataOf(folder)).toEqual(before);
+});
+
+test('a stored limit is still used when another part of the database is damaged', async () => {
+  runner = await watchProduction(configOf(withBadPage('trials')));
+  await runner.reaches({ state: 'ok', limit: LIMIT, problems: having('store-unavailable', /damaged/) });
+});
+
+test('a limit file of a newer version is refused and left as it is', async () => {
+  const limit = limitFile({ ...LIMIT, formatVersion: 2, novelty: true });
+  const before = digestsOf(dirname(limit.file));
+  const reason = /formatVersion 2 is newer.*Upgrade/;
+  const planned = await runCli(['plan', '--limit', limit.file, '--rate', '1MB/s', '--size', '1kB']);
+  expect(planned).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(reason) });
+
+  runner = await watchProduction(configOf(tempFolder(), limit));
+  await runner.reaches({ state: 'unknown', limit: null, problems: having('limit-unreadable', reason) });
+  expect(digestsOf(dirname(limit.file))).toEqual(before);
+});
+
+test('watched rates and their pace hold when the wall clock jumps', async () => {
+  const clock = movableWallClock();
+  runner = await watchProduction(configOf(tempFolder(), limitFile()), clock);
+  let { trail } = await runner.reaches({ state: 'ok' });
+  for (const [hours, direction] of [[5, /forward/], [-5, /back/]]) {
+    const seen = trail.length;
+    clock.setOffsetHours(hours);
+    await sleep(2500);
+    ({ trail } = await runner.reaches({ state: 'ok', problems: having('clock-moved', direction) }));
+    expect(trail.length).toBeGreaterThan(seen + 1);
+    expect(trail.length).toBeLessThan(seen + 30);
+    trail.slice(seen).forEach(({ bytesPerSecond }) => expect(bytesPerSecond / 10e6).toBeCloseTo(1, 0));
+    // The alert on a stuck runner holds this against the wall clock.
+    expect((await runner.exported('evaluatedAt')) - Date.now() / 1000).toBeCloseTo(hours * 3600, -2);
+  }
+});
+
+test('SIGTERM ends serve with exit code 0 and a closed database', async () => {
+  const folder = usedDataFolder();
+  runner = await watchProduction(configOf(folder));
+  await runner.reaches({ state: 'ok' });
+  expect(readdirSync(folder)).toContain(`${DATABASE}-wal`);
+  expect((await runner.stop('SIGTERM')).exitCode).toBe(0);
+  expect(readdirSync(folder)).toEqual([DATABASE]);
+});

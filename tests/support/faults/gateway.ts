@@ -1,0 +1,35 @@
+import { request, type RequestListener } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { serveHttp } from '../scripted-broker';
+
+interface Faults {
+  delayMs?: number;
+  /** Answers in place of the server. */
+  answer?: RequestListener;
+  /** The time on Prometheus's clock, at which it evaluates a query. */
+  clockMs?(): number;
+  rewrite?(body: string): string;
+}
+
+/** An HTTP proxy in front of a Prometheus. */
+export async function startGateway(target: () => string) {
+  let faults: Faults = {};
+  const server = await serveHttp(async (incoming, response) => {
+    const { delayMs, answer, clockMs, rewrite } = faults;
+    if (answer) {
+      return answer(incoming, response);
+    }
+    const body = await buffer(incoming).catch(() => Buffer.alloc(0));
+    await (delayMs && sleep(delayMs, undefined, { ref: false }));
+    const url = `${target()}${incoming.url}${clockMs ? `?time=${clockMs() / 1000}` : ''}`;
+    const options = { method: incoming.method, headers: { ...incoming.headers, 'accept-encoding': 'identity' } };
+    request(url, options, async (reply) => {
+      const bytes = await buffer(reply).catch(() => Buffer.alloc(0));
+      response.writeHead(reply.statusCode ?? 502).end(rewrite ? rewrite(String(bytes)) : bytes);
+    })
+      .on('error', () => response.destroy())
+      .end(body);
+  });
+  return { url: `http://${server.host}`, close: server.close, setFaults: (next: Faults) => void (faults = next) };
+}
