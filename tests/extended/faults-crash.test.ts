@@ -101,11 +101,14 @@ async function killAt(kind, { stopAt, at, withinMs }, share) {
 test.each(MOMENTS.map((moment, index) => [index + 1, ...moment]))('kill -9 %d: a %s, %s', async (number, kind, place) => {
   const { run, before, workers } = await killAt(kind, PLACES[place], shares[number - 1]);
 
-  await until(() => !workers.some(isAlive), 10);
-  const left = await listOurs(lab);
-  const offsets = await eventually(() => endOffsets(left), 10_000);
-  await sleep(500);
-  expect(await endOffsets(left)).toEqual(offsets);
+  // A worker that has not reached the runner yet has no load, and dials for 15 s.
+  await until(() => !workers.some(isAlive), place === 'starting the workers' ? 25 : 5);
+  // Repeated only if a topic is on its way in or out.
+  const [left, earlier, later] = await eventually(async () => {
+    const names = await listOurs(lab);
+    return [names, await endOffsets(names), await sleep(500).then(() => endOffsets(names))];
+  });
+  expect(later).toEqual(earlier);
 
   expect(left.filter((name) => name !== LOCK && leftBefore.includes(name))).toEqual([]);
   leftBefore = left;
@@ -116,8 +119,9 @@ test.each(MOMENTS.map((moment, index) => [index + 1, ...moment]))('kill -9 %d: a
 });
 
 test('serve removes what the last crash left, though it was in another container, whose processes cannot be seen', async () => {
-  store.db.exec("UPDATE runs SET host = 'elsewhere'");
-  store.db.prepare("UPDATE runs SET heartbeat_at_ms = ? WHERE rowid = (SELECT max(rowid) FROM runs)").run(Date.now() - 22_000);
+  const [{ id }] = store.runs.list();
+  store.db.prepare("UPDATE runs SET host = 'elsewhere' WHERE id = ?").run(id);
+  expect(store.runs.get(id).status).toBe('running');
   expect(await listOurs(lab)).toContainEqual(expect.stringContaining('-topic'));
   const runner = await startServe(staging.config);
   await eventually(async () => expect([await listOurs(lab), store.resources.leftovers()]).toEqual([[], []])).finally(
