@@ -18,7 +18,10 @@ const CHANGED = { verdict: 'inconclusive', causes: expect.arrayContaining(['clus
 
 let lab;
 // By default, Kafka takes up to five minutes to give a broker its partitions back.
-beforeAll(async () => (lab = await startLab({ brokerSettings: { 'leader.imbalance.check.interval.seconds': '3' }, combined: true })));
+beforeAll(
+  async () =>
+    (lab = await startLab({ brokerSettings: { 'leader.imbalance.check.interval.seconds': '3' }, combined: true })),
+);
 afterAll(() => lab?.stop());
 
 function start(line) {
@@ -60,7 +63,10 @@ test('leaders that move make a load inconclusive, and a wait for their return en
 
 test('a search repeats a sounding and a trial that lost a broker, once that is back', async () => {
   const { reach, output, done } = start('search staging --sizes 1kB --profile quick --skip-ceilings --workers 1');
-  for (const [phase, brokerId] of [['warming-cluster', 2], ['observation', 1]]) {
+  for (const [phase, brokerId] of [
+    ['warming-cluster', 2],
+    ['observation', 1],
+  ]) {
     await reach(phase);
     const toldBefore = output.stderr.length;
     await sleep(3000);

@@ -53,7 +53,9 @@ const MOMENTS = [
   ['search', 'cleaning up at the end'],
   ['load', "a trial's warm-up"],
 ];
-const shares = fc.sample(fc.noBias(fc.nat(100)), { seed: SEED, numRuns: MOMENTS.length }).map((percent) => percent / 100);
+const shares = fc
+  .sample(fc.noBias(fc.nat(100)), { seed: SEED, numRuns: MOMENTS.length })
+  .map((percent) => percent / 100);
 
 let lab, staging, store, searchId;
 let leftBefore = [];
@@ -98,25 +100,28 @@ async function killAt(kind, { stopAt, at, withinMs }, share) {
   return { run, before, workers };
 }
 
-test.each(MOMENTS.map((moment, index) => [index + 1, ...moment]))('kill -9 %d: a %s, %s', async (number, kind, place) => {
-  const { run, before, workers } = await killAt(kind, PLACES[place], shares[number - 1]);
+test.each(MOMENTS.map((moment, index) => [index + 1, ...moment]))(
+  'kill -9 %d: a %s, %s',
+  async (number, kind, place) => {
+    const { run, before, workers } = await killAt(kind, PLACES[place], shares[number - 1]);
 
-  // A worker that has not reached the runner yet has no load, and dials for 15 s.
-  await until(() => !workers.some(isAlive), place === 'starting the workers' ? 25 : 5);
-  // Repeated only if a topic is on its way in or out.
-  const [left, earlier, later] = await eventually(async () => {
-    const names = await listOurs(lab);
-    return [names, await endOffsets(names), await sleep(500).then(() => endOffsets(names))];
-  });
-  expect(later).toEqual(earlier);
+    // A worker that has not reached the runner yet has no load, and dials for 15 s.
+    await until(() => !workers.some(isAlive), place === 'starting the workers' ? 25 : 5);
+    // Repeated only if a topic is on its way in or out.
+    const [left, earlier, later] = await eventually(async () => {
+      const names = await listOurs(lab);
+      return [names, await endOffsets(names), await sleep(500).then(() => endOffsets(names))];
+    });
+    expect(later).toEqual(earlier);
 
-  expect(left.filter((name) => name !== LOCK && leftBefore.includes(name))).toEqual([]);
-  leftBefore = left;
-  const { status, trials } = store.runs.get(run.id);
-  expect(status).toBe('interrupted');
-  expect(trials.slice(0, run.trials.length)).toEqual(run.trials);
-  expect(trials.slice(0, before.trials.length)).toEqual(before.trials);
-});
+    expect(left.filter((name) => name !== LOCK && leftBefore.includes(name))).toEqual([]);
+    leftBefore = left;
+    const { status, trials } = store.runs.get(run.id);
+    expect(status).toBe('interrupted');
+    expect(trials.slice(0, run.trials.length)).toEqual(run.trials);
+    expect(trials.slice(0, before.trials.length)).toEqual(before.trials);
+  },
+);
 
 test('serve removes what the last crash left, though it was in another container, whose processes cannot be seen', async () => {
   const [{ id }] = store.runs.list();

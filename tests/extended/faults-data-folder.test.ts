@@ -49,20 +49,23 @@ async function expectWritingToResume() {
 test.each([
   ['full', () => disk.fill(), () => disk.free(), FULL],
   ['read-only', () => disk.remount('ro'), () => disk.remount('rw'), READ_ONLY],
-])('in a folder that is %s from the start, reading works, writing says why not, and serve recovers', async (_, spoil, mend, reason) => {
-  const before = digestsOf(disk.fromOutside)[DATABASE];
-  spoil();
-  await expectRecordsKept();
-  expect(await run('runs stop 4f2a')).toMatchObject({
-    exitCode: 1,
-    json: { error: { code: 'store-unavailable', message: expect.stringMatching(reason) } },
-  });
-  runner = await watchProduction(config, disk);
-  await expectWatchingToGoOn(reason);
-  expect(digestsOf(disk.fromOutside)[DATABASE]).toBe(before);
-  mend();
-  await expectWritingToResume();
-});
+])(
+  'in a folder that is %s from the start, reading works, writing says why not, and serve recovers',
+  async (_, spoil, mend, reason) => {
+    const before = digestsOf(disk.fromOutside)[DATABASE];
+    spoil();
+    await expectRecordsKept();
+    expect(await run('runs stop 4f2a')).toMatchObject({
+      exitCode: 1,
+      json: { error: { code: 'store-unavailable', message: expect.stringMatching(reason) } },
+    });
+    runner = await watchProduction(config, disk);
+    await expectWatchingToGoOn(reason);
+    expect(digestsOf(disk.fromOutside)[DATABASE]).toBe(before);
+    mend();
+    await expectWritingToResume();
+  },
+);
 
 test('serve outlasts a disk that fills up under it', async () => {
   runner = await watchProduction(config, disk);

@@ -39,7 +39,8 @@ function countRetained(root) {
   const seen = new Set([root]);
   let entries = 0;
   for (const object of seen) {
-    const values = typeof object.values === 'function' && !ArrayBuffer.isView(object) ? [...object.values()] : Object.values(object);
+    const values =
+      typeof object.values === 'function' && !ArrayBuffer.isView(object) ? [...object.values()] : Object.values(object);
     entries += values.length;
     // Sockets lead to all of Node.
     values.filter((value) => value && typeof value === 'object' && !value._events).forEach((value) => seen.add(value));
@@ -48,7 +49,9 @@ function countRetained(root) {
 }
 
 const topicOfTheHour = (hour, seconds) =>
-  ['bytesin', 'messagesin'].map((name) => `kafka_server_brokertopicmetrics_${name}_total{topic="job-${hour}"} ${seconds}`).join('\n');
+  ['bytesin', 'messagesin']
+    .map((name) => `kafka_server_brokertopicmetrics_${name}_total{topic="job-${hour}"} ${seconds}`)
+    .join('\n');
 
 async function scriptedExporters() {
   const brokers = [1, 2, 3].map(() => new ScriptedBroker());
@@ -83,7 +86,9 @@ async function backfilledPrometheus() {
 }
 
 function watch(metrics) {
-  const config = loadConfig(writeConfig({ clusters: { production: { metrics, expectedBrokers: 3, limit: limitFile() } } }));
+  const config = loadConfig(
+    writeConfig({ clusters: { production: { metrics, expectedBrokers: 3, limit: limitFile() } } }),
+  );
   const store = openStore(config.dataDir);
   const watcher = new ClusterWatcher(config, clusterConfig(config, 'production'), () => store);
   cleanUps.push(store.close, () => watcher.source.close());

@@ -42,7 +42,11 @@ describe('rivals with data folders of their own', () => {
     const runners = await Promise.all([1, 2, 3].map(() => startRunner()));
     for (let round = 0; round < 5; round++) {
       const answers = await Promise.all(runners.map(({ api }) => api.send('startRun', order(`key-of-round-${round}`))));
-      expect(answers.map(({ body }) => body.error?.code ?? body.status).sort()).toEqual(['cluster-busy', 'cluster-busy', 'running']);
+      expect(answers.map(({ body }) => body.error?.code ?? body.status).sort()).toEqual([
+        'cluster-busy',
+        'cluster-busy',
+        'running',
+      ]);
       const { staging } = runners[answers.findIndex(({ status }) => status === 200)];
       expect((await staging.run('runs stop staging')).json).toMatchObject({ status: 'stopped', leftovers: [] });
     }
@@ -60,7 +64,10 @@ describe('rivals with data folders of their own', () => {
 
     const { child, done } = other.start(LONG_LOAD);
     await loading(other);
-    expect(await runner.api.refusal('startRun', order('key-of-the-second'))).toMatchObject({ status: 409, code: 'cluster-busy' });
+    expect(await runner.api.refusal('startRun', order('key-of-the-second'))).toMatchObject({
+      status: 409,
+      code: 'cluster-busy',
+    });
     child.kill('SIGTERM');
     await done;
     expect(await listOurs(lab)).toEqual([]);
@@ -127,7 +134,8 @@ test('on SIGTERM in a run, serve is not ready, removes the topics, closes the da
 });
 
 describe("someone else's", () => {
-  const createTopic = (topic) => withAdmin(lab, (admin) => admin.createTopics({ topics: [{ topic }], waitForLeaders: false }));
+  const createTopic = (topic) =>
+    withAdmin(lab, (admin) => admin.createTopics({ topics: [{ topic }], waitForLeaders: false }));
   const offsetsOf = (groupId) => withAdmin(lab, (admin) => admin.fetchOffsets({ groupId }));
   const endsOf = (topic) => withAdmin(lab, (admin) => admin.fetchTopicOffsets(topic));
 

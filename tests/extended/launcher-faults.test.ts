@@ -122,7 +122,10 @@ const OWN_CASES = {
       expectRefusal(changed({ kubeconfig: site.kubeconfigWithoutRole }), /create a Job.*is forbidden.*launcher-role/));
 
     test('a Job that is Pending when its runner is killed is removed by the next run', async () => {
-      const pending = stageAt(lab, site, { ...changed({ pod: { nodeSelector: { pool: 'none' } } }), startTimeout: '5m' });
+      const pending = stageAt(lab, site, {
+        ...changed({ pod: { nodeSelector: { pool: 'none' } } }),
+        startTimeout: '5m',
+      });
       const { child, done } = pending.start(`${LOAD} --duration 6s`);
       await eventually(async () => expect(await site.list('Pod')).toHaveLength(2));
       child.kill('SIGKILL');

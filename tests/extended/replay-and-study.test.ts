@@ -77,14 +77,19 @@ test("a replay follows its input within 5%, by the brokers' own count, and says 
   expect(await listOurs(lab)).toEqual([]);
 });
 
-test.each([0, '2MB'])('readers that are %s behind keep up with a replay whose size changes a thousandfold', async (backlog) => {
-  const path = join(tempFolder(), 'sizes.csv');
-  const rows = [200_000, 100, 200_000, 1000, 100].map((bytes, step) => `2026-03-01T02:40:${step}0Z,${3e6 / bytes},3000000`);
-  writeFileSync(path, `time,messages,bytes\n${rows.join('\n')}\n`);
-  const { json, stderr } = await stage(lab).run(`replay staging --csv ${path} --consumer-backlog ${backlog}`);
-  report(stderr);
-  expect({ stderr, ...json }).toMatchObject({ verdict: 'safe' });
-});
+test.each([0, '2MB'])(
+  'readers that are %s behind keep up with a replay whose size changes a thousandfold',
+  async (backlog) => {
+    const path = join(tempFolder(), 'sizes.csv');
+    const rows = [200_000, 100, 200_000, 1000, 100].map(
+      (bytes, step) => `2026-03-01T02:40:${step}0Z,${3e6 / bytes},3000000`,
+    );
+    writeFileSync(path, `time,messages,bytes\n${rows.join('\n')}\n`);
+    const { json, stderr } = await stage(lab).run(`replay staging --csv ${path} --consumer-backlog ${backlog}`);
+    report(stderr);
+    expect({ stderr, ...json }).toMatchObject({ verdict: 'safe' });
+  },
+);
 
 const STUDY = 'search staging --sizes 1kB --profile quick --skip-ceilings';
 

@@ -169,7 +169,7 @@ describe('runs', () => {
 
   it('of another process are shown, keep the cluster busy, and can be stopped', async () => {
     store.runs.create(newRun('r1', cluster));
-    store.runs.addTrial('r1', congestedTrial(21));
+    store.trials.add('r1', congestedTrial(21));
     expect((await api.call('clusters')).running).toMatchObject([{ id: 'r1', cluster, trialCount: 1 }]);
     expect(await api.refusal('startRun', start)).toMatchObject({ status: 409, code: 'cluster-busy' });
     await api.call('stopRun', { id: 'r1' });

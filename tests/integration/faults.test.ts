@@ -5,7 +5,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { movableWallClock } from '../support/faults/wall-clock';
-import { DATABASE, digestsOf, having, limitFile, QUICK_WATCH, usedDataFolder, watchProduction } from '../support/faults/watching';
+import {
+  DATABASE,
+  digestsOf,
+  having,
+  limitFile,
+  QUICK_WATCH,
+  usedDataFolder,
+  watchProduction,
+} from '../support/faults/watching';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
 import { LIMIT } from '../support/watched-cluster';
 
@@ -15,7 +23,10 @@ afterEach(() => runner?.stop());
 afterAll(() => exporter.close());
 
 const configOf = (dataDir, limit?) =>
-  writeConfig({ dataDir, clusters: { production: { metrics: { exporters: [exporter.url] }, watch: QUICK_WATCH, limit } } });
+  writeConfig({
+    dataDir,
+    clusters: { production: { metrics: { exporters: [exporter.url] }, watch: QUICK_WATCH, limit } },
+  });
 
 function newerDatabase({ withLog }) {
   const [source, folder] = [usedDataFolder(), tempFolder()];
@@ -45,7 +56,10 @@ function cutShort() {
 }
 
 /** The log's index holds no data, and every reader of a crashed database makes it anew. */
-const dataOf = (folder) => ({ ...digestsOf(folder), [`${DATABASE}-shm`]: readdirSync(folder).includes(`${DATABASE}-shm`) });
+const dataOf = (folder) => ({
+  ...digestsOf(folder),
+  [`${DATABASE}-shm`]: readdirSync(folder).includes(`${DATABASE}-shm`),
+});
 
 test.each([
   ['of a newer version', () => newerDatabase({ withLog: false }), 'store-too-new', /newer.*version 99/],
@@ -87,7 +101,10 @@ test('watched rates and their pace hold when the wall clock jumps', async () => 
   const clock = movableWallClock();
   runner = await watchProduction(configOf(tempFolder(), limitFile()), clock);
   let { trail } = await runner.reaches({ state: 'ok' });
-  for (const [hours, direction] of [[5, /forward/], [-5, /back/]]) {
+  for (const [hours, direction] of [
+    [5, /forward/],
+    [-5, /back/],
+  ]) {
     const seen = trail.length;
     clock.setOffsetHours(hours);
     await sleep(2500);

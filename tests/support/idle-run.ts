@@ -7,11 +7,11 @@ import { congestedTrial, newRun } from './stored-samples';
 const MAX_HEARTBEATS = 3000;
 
 async function holdRun(dataDir: string, id: string): Promise<void> {
-  const { runs, resources, close } = openStore(dataDir);
+  const { runs, trials, resources, close } = openStore(dataDir);
   const topic = { kind: 'topic', name: `topic-of-${id}` } as const;
   runs.create(newRun(id));
   resources.record(id, topic);
-  runs.addTrial(id, congestedTrial(21));
+  trials.add(id, congestedTrial(21));
   console.log('running');
   for (let count = 0; count < MAX_HEARTBEATS && !runs.heartbeat(id).stopRequested; count++) {
     await sleep(20);

@@ -22,7 +22,7 @@ function growingPeak(day: number): number {
 function storeSearch(store: Store, id: string, cluster: string, kafkaVersion: string, quirks: Partial<ClusterModel>) {
   const { request, limit, trials } = simulatedSearch({}, quirks);
   const run = store.runs.create({ ...newRun(id, cluster), brokerCount: 1, request });
-  trials.forEach((trial) => store.runs.addTrial(id, trial));
+  trials.forEach((trial) => store.trials.add(id, trial));
   store.runs.setPoints(id, limit.points);
   store.runs.finish(id, 'completed', null);
   const brokerSettings = { 'num.io.threads': '8', 'replica.lag.time.max.ms': '30000' };

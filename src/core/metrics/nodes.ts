@@ -14,6 +14,8 @@ export interface KafkaNode {
   failure: Problem | null;
 }
 
+export const lastSampleMs = ({ samples }: KafkaNode) => samples.at(-1)?.atMs ?? -Infinity;
+
 const NAME_ORDER = new Intl.Collator('en', { numeric: true });
 
 /** Puts kafka-2 before kafka-10. */

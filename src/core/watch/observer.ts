@@ -1,7 +1,7 @@
 import type { Problem } from '../failure';
 import { listNames } from '../metrics/blind-spots';
 import { findMixedClusters } from '../metrics/mixed-clusters';
-import { byName, type KafkaNode } from '../metrics/nodes';
+import { byName, type KafkaNode, lastSampleMs } from '../metrics/nodes';
 import { latestValue, sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../metrics/sample';
 import { summarizeWindow } from '../metrics/summarize';
 import { maxBy, minBy } from '../statistics';
@@ -23,8 +23,6 @@ export interface Evidence {
   /** What came before this, a load test, is not judged. */
   notBeforeMs?: number;
 }
-
-const lastSampleMs = ({ samples }: KafkaNode) => samples.at(-1)?.atMs ?? -Infinity;
 
 /** Turns one cluster's samples into readings, time after time. It remembers which brokers there are and who was away. */
 export class Observer {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { History } from '../../core/api/replies';
 import { Failure, messageOf } from '../../core/failure';
 import { isGap } from '../../core/history/points';
@@ -7,14 +6,14 @@ import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import { PrometheusApi } from '../metrics/prometheus/api';
 import type { Store } from '../store/store';
+import { waitAtMost } from '../waiting';
 import { historyFromPrometheus } from './from-prometheus';
 import { historyFromStore } from './from-store';
 
 /** Shorter than a page's own patience, so that the store's answer still arrives. */
 const PATIENCE_MS = 5000;
 
-async function tooSlow({ address }: PrometheusApi): Promise<never> {
-  await sleep(PATIENCE_MS, undefined, { ref: false });
+function tooSlow({ address }: PrometheusApi): never {
   throw new Failure('prometheus-unreachable', `Prometheus at ${address} did not answer in ${PATIENCE_MS / 1000} s.`);
 }
 
@@ -29,7 +28,7 @@ export async function readHistory(config: Config, store: () => Store, cluster: C
   const api = new PrometheusApi(server);
   let note = `Prometheus at ${api.address} has none of the runner's series for this time. Does it scrape the runner?`;
   try {
-    const history = await Promise.race([historyFromPrometheus(api, cluster, range), tooSlow(api)]);
+    const history = await waitAtMost(PATIENCE_MS, historyFromPrometheus(api, cluster, range), () => tooSlow(api));
     if (!history.points.every(isGap)) {
       return history;
     }

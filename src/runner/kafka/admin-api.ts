@@ -3,6 +3,7 @@ import Encoder from 'kafkajs/src/protocol/encoder.js';
 // @ts-expect-error kafkajs has no types for its internals.
 import metadataResponse from 'kafkajs/src/protocol/requests/metadata/v5/response.js';
 import { decodeLogDirs, type DiskUsage } from './log-dirs';
+import { TOPIC_AUTHORIZATION_FAILED } from './wire/error-codes';
 import type { Address, ControlApi } from './wire/kafkajs-internals';
 
 // The runner talks to kafkajs's brokers and not to its admin client. That one asks for the metadata of every topic
@@ -76,8 +77,6 @@ export function fetchMetadata(api: AdminApi, topics: readonly string[] | 'all'):
   const request = { apiKey: 3, apiVersion: 5, apiName: 'Metadata' };
   return exchange<Metadata>(api, request, body.writeBoolean(false), metadataResponse.decode);
 }
-
-const TOPIC_AUTHORIZATION_FAILED = 29;
 
 /** Kafka's set of allowed operations, a bit for each. It is negative where the broker has left it out. */
 function readOperations(bytes: Buffer, bytesFromEnd: number): number | null {

@@ -2,15 +2,15 @@ import { Failure, messageOf, type Problem } from '../../core/failure';
 import type { Assignment } from '../../core/loss/assignment';
 import { NO_BOOTSTRAP } from '../../core/loss/can-lose';
 import type { ClusterConfig } from '../config/schema';
+import { waitAtMost } from '../waiting';
 import { KafkaCluster } from './cluster';
 import { connectionOf } from './connection';
+import { UNKNOWN_TOPIC_OR_PARTITION } from './wire/error-codes';
 
 const TOPIC_RESOURCE = 2;
 const MIN_ISR = 'min.insync.replicas';
 const TOPICS_A_REQUEST = 500;
 const PATIENCE_SECONDS = 20;
-/** A topic that is being deleted, or is not yet known to this broker. It has no replicas to lose. */
-const UNKNOWN_TOPIC = 3;
 
 /** A topic whose settings may not be read is left out, together with the others of its request. */
 async function readMinIsr(cluster: KafkaCluster, topics: readonly string[]): Promise<Map<string, number>> {
@@ -36,7 +36,10 @@ async function describe(cluster: KafkaCluster): Promise<Assignment> {
     await cluster.assertAllReachable();
     throw error;
   });
-  const sick = topicMetadata.find(({ topicErrorCode }) => topicErrorCode !== 0 && topicErrorCode !== UNKNOWN_TOPIC);
+  // A topic that is being deleted, or is not yet known to this broker, has no replicas to lose.
+  const sick = topicMetadata.find(
+    ({ topicErrorCode }) => topicErrorCode !== 0 && topicErrorCode !== UNKNOWN_TOPIC_OR_PARTITION,
+  );
   if (sick) {
     throw new Failure('metadata-failed', `Kafka answered with error ${sick.topicErrorCode} for ${sick.topic}.`);
   }
@@ -60,17 +63,13 @@ export async function readAssignment(config: ClusterConfig): Promise<Assignment 
   if (!config.bootstrap) {
     return NO_BOOTSTRAP;
   }
-  let timer: NodeJS.Timeout | undefined;
-  const tooSlow = new Promise<never>((_, reject) => {
-    timer = setTimeout(reject, PATIENCE_SECONDS * 1000, new Error(`Kafka did not answer in ${PATIENCE_SECONDS} s.`));
-  });
+  const tooSlow = () => Promise.reject(new Error(`Kafka did not answer in ${PATIENCE_SECONDS} s.`));
   const connecting = Promise.resolve().then(() => KafkaCluster.connect(connectionOf(config)!));
   try {
-    return await Promise.race([connecting.then(describe), tooSlow]);
+    return await waitAtMost(PATIENCE_SECONDS * 1000, connecting.then(describe), tooSlow);
   } catch (error) {
     return { code: 'assignment-unreadable', message: `The replica assignment cannot be read. ${messageOf(error)}` };
   } finally {
-    clearTimeout(timer);
     connecting.then((cluster) => cluster.close()).catch(() => undefined);
   }
 }

@@ -1,9 +1,6 @@
+import { GROUP_ID_NOT_FOUND, NON_EMPTY_GROUP, UNKNOWN_TOPIC_OR_PARTITION } from './wire/error-codes';
 import { errorCodeOf } from './wire/kafkajs-internals';
 import type { KafkaCluster } from './cluster';
-
-const UNKNOWN_TOPIC_OR_PARTITION = 3;
-const NON_EMPTY_GROUP = 68;
-const GROUP_ID_NOT_FOUND = 69;
 
 /** A topic that is gone already counts as deleted. */
 export async function deleteTopic(cluster: KafkaCluster, topic: string): Promise<void> {

@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Failure, messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
+import {
+  ILLEGAL_GENERATION,
+  INCONSISTENT_GROUP_PROTOCOL,
+  REBALANCE_IN_PROGRESS,
+  UNKNOWN_MEMBER_ID,
+} from './wire/error-codes';
 import { errorCodeOf } from './wire/kafkajs-internals';
 import type { KafkaCluster } from './cluster';
 
@@ -13,11 +19,6 @@ const PROTOCOL_TYPE = 'kafka-headroom';
 /** Long enough for heartbeats to get through an overloaded broker. */
 const SESSION_TIMEOUT_MS = 30_000;
 const HEARTBEAT_MS = 3000;
-
-const ILLEGAL_GENERATION = 22;
-const INCONSISTENT_GROUP_PROTOCOL = 23;
-const UNKNOWN_MEMBER_ID = 25;
-const REBALANCE_IN_PROGRESS = 27;
 
 export interface RunLock {
   /** With this, the lock can be given back after a crash. */

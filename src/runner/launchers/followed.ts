@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { nowMs } from '../clock';
+import { waitAtMost } from '../waiting';
 
 const KEPT_CHARACTERS = 64_000;
 
@@ -26,9 +27,7 @@ export class Followed {
 
   /** Whether it has ended, after waiting at most this long. */
   async endsWithin(ms: number): Promise<boolean> {
-    let timer: NodeJS.Timeout | undefined;
-    await Promise.race([this.ended, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);
-    clearTimeout(timer);
+    await waitAtMost(ms, this.ended);
     return this.ending !== null;
   }
 }

@@ -1,4 +1,5 @@
 import { clamp } from '../../core/statistics';
+import { waitAtMost, waitUntil } from '../waiting';
 import type { BatchPool } from './batches/pool';
 import type { Assignment, LoadContext } from './context';
 import type { LoadSpec } from './contract';
@@ -8,7 +9,6 @@ import { GroupMember } from './read/group-member';
 import { Tally } from './tally';
 import { Dialer } from '../kafka/wire/dialer';
 import { type LoadConnection, openAll } from './load-connection';
-import { allowTime, waitUntil } from '../kafka/wire/retry';
 
 /** Waking costs more than sending, so requests that fall due this close together leave together. */
 const MIN_TICK_MS = 2;
@@ -96,7 +96,7 @@ export class WorkerLoad {
 
   /** Gives readers that were keeping up a moment to read the last messages. */
   async catchUp(): Promise<void> {
-    await allowTime(Promise.all(this.readers.map((broker) => broker.findEnds())), CATCH_UP_MS);
+    await waitAtMost(CATCH_UP_MS, Promise.allSettled(this.readers.map((broker) => broker.findEnds())));
     await waitUntil(() => this.readers.every(({ readers }) => readers.every((one) => one.caughtUp)), CATCH_UP_MS);
   }
 
@@ -105,7 +105,7 @@ export class WorkerLoad {
     this.tally.endObservation();
     // First, so that leaving the groups does not queue behind our own load.
     this.context.layout.forEach((_, index) => this.connectionsTo(index).forEach((connection) => connection.close()));
-    await allowTime(Promise.allSettled(this.members.map((member) => member.leave())), LEAVE_MS);
+    await waitAtMost(LEAVE_MS, Promise.allSettled(this.members.map((member) => member.leave())));
     this.context.dialer.close();
   }
 

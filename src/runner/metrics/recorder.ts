@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, type Problem } from '../../core/failure';
 import { trialGaps } from '../../core/metrics/blind-spots';
 import { findMixedClusters } from '../../core/metrics/mixed-clusters';
-import type { KafkaNode } from '../../core/metrics/nodes';
+import { type KafkaNode, lastSampleMs } from '../../core/metrics/nodes';
 import { sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../../core/metrics/sample';
 import { summarizeWindow } from '../../core/metrics/summarize';
 import type { ClusterWindow } from '../../core/metrics/window';
@@ -18,10 +18,6 @@ const RETENTION = { fineMs: 10 * MINUTE_MS, coarseMs: 130 * MINUTE_MS };
 const LEAST_INTERVAL_MS = 1000;
 /** Falling from 1 to just under the threshold, the one-minute average of the idle meter crosses it after 265 s. */
 const LEAST_WINDOW_FOR_SMOOTHED_MS = 10 * MINUTE_MS;
-
-function lastSampleMs({ samples }: KafkaNode): number {
-  return samples.at(-1)?.atMs ?? -Infinity;
-}
 
 function delayMs({ prometheus }: ClusterConfig['metrics']): number {
   return (prometheus?.delaySeconds ?? 0) * 1000;

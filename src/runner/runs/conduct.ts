@@ -152,7 +152,7 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
     return await work(rig);
   } catch (error) {
     failure = signal.aborted ? signal.reason : error;
-    const canResume = request.kind === 'search' && store.runs.probes(runId).length > 0;
+    const canResume = request.kind === 'search' && store.trials.probesOf(runId).length > 0;
     throw failure instanceof Failure && canResume
       ? new Failure(
           failure.code,

@@ -25,7 +25,7 @@ export async function planLoadRun(site: Site, request: LoadRequest): Promise<Pla
     conductRun({ ...how, site, request, disk, pace: plan.pace }, async (rig) => {
       for (; ; await recover(rig, plan.seconds, false)) {
         const { trial, totals } = await runTrial(rig, { ...plan, plan: plan.trial, workload, shape });
-        how.store.runs.addTrial(rig.runId, trial);
+        how.store.trials.add(rig.runId, trial);
         if (!trial.addedWorkers) {
           return { runId: rig.runId, trial, totals };
         }

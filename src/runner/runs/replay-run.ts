@@ -37,7 +37,7 @@ async function replaySteps(rig: Rig, store: Store, { workload, curve }: ReplayRe
     const trial = judge(rig, order, seen, startedAt);
     judged = Promise.all([trial, judged])
       .then(([done]) => {
-        store.runs.addTrial(rig.runId, done);
+        store.trials.add(rig.runId, done);
         rig.reporter.trial(done);
       })
       .catch((error: unknown) => failed.abort(error));
@@ -60,7 +60,7 @@ export async function planReplayRun(site: Site, request: ReplayRequest): Promise
   const conduct: PlannedRun<ReplayResult>['conduct'] = (how) =>
     conductRun({ ...how, site, request, disk, pace: plan.pace }, async (rig) => {
       await replaySteps(rig, how.store, request, plan);
-      const { trials } = how.store.runs.require(rig.runId);
+      const trials = how.store.trials.of(rig.runId);
       return { runId: rig.runId, ...replayOutcome(request, { trials, status: 'completed' }) };
     });
   return { ...plan, budgetBytesPerBroker: disk.budgetBytesPerBroker, conduct };

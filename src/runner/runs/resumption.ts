@@ -22,7 +22,7 @@ export function resumption(store: Store, { id, request, ...run }: Run): (site: S
         `Run ${id} measured ${run.brokerCount} brokers of cluster ${run.clusterId}, and ${run.cluster} is now ${cluster.brokerIds.length} of ${cluster.id}. Start a new search.`,
       );
     }
-    if (store.runs.probes(id).some(({ conditions }) => conditions !== conditionsOf(site))) {
+    if (store.trials.probesOf(id).some(({ conditions }) => conditions !== conditionsOf(site))) {
       throw new Failure(
         'not-resumable',
         `The Kafka version, broker settings or thresholds of ${run.cluster} have changed since run ${id} began, so its trials no longer hold. Start a new search.`,

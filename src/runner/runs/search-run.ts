@@ -30,7 +30,7 @@ async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, pl
   let spoiledProbes = 0;
 
   for (;;) {
-    const step = nextStep(search, { probes: store.runs.probes(runId), trials: store.runs.require(runId).trials });
+    const step = nextStep(search, { probes: store.trials.probesOf(runId), trials: store.trials.of(runId) });
     store.runs.setPoints(runId, pointsOf(step.outcomes));
     if (step.kind === 'done') {
       return step.outcomes;
@@ -60,7 +60,7 @@ async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, pl
         continue;
       }
       if (step.kind === 'probe') {
-        store.runs.addProbe(runId, probe);
+        store.trials.addProbe(runId, probe);
       }
       isWarm = true;
       continue;
@@ -68,7 +68,7 @@ async function searchAllGoals(rig: Rig, store: Store, request: SearchRequest, pl
     const { warmUpSeconds } = durations;
     const observationSeconds = step.plan.long ? durations.confirmationSeconds : durations.observationSeconds;
     const { trial } = await runTrial(rig, { ...goal, plan: step.plan, warmUpSeconds, observationSeconds });
-    store.runs.addTrial(runId, trial);
+    store.trials.add(runId, trial);
     rig.reporter.trial(trial);
     sinceStart.push(trial);
     loaded = { goal, seconds: warmUpSeconds + observationSeconds };
@@ -96,7 +96,7 @@ export async function planSearchRun(site: Site, request: SearchRequest): Promise
         fingerprint: fingerprintOf(site),
         measuredAt: new Date().toISOString(),
         runId: rig.runId,
-        trials: how.store.runs.require(rig.runId).trials.map((trial) => ({ ...trial })),
+        trials: how.store.trials.of(rig.runId).map((trial) => ({ ...trial })),
       };
       return storeSearchResult(how.store, config.name, limit, request.study !== undefined);
     });

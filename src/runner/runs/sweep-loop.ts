@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import { KafkaCluster } from '../kafka/cluster';
 import { connectionOf } from '../kafka/connection';
 import type { Store } from '../store/store';
+import { rest } from '../waiting';
 import type { Log } from './ledger';
 import { removeLeftoversFrom } from './leftovers';
 
@@ -50,6 +50,6 @@ export async function keepSweeping(config: Config, store: () => Store, log: Log,
         log(`What an earlier run left in ${name} cannot be removed now. ${messageOf(error)}`),
       );
     }
-    await sleep(LOOK_MS, undefined, { signal }).catch(() => undefined);
+    await rest(LOOK_MS, signal);
   }
 }

@@ -3,13 +3,13 @@ import { Failure, UsageError } from '../../core/failure';
 import type { Point } from '../../core/limit/limit';
 import type { Activity, Run, RunStatus, RunWithTrials } from '../../core/run';
 import type { Pace } from '../../core/run-plan';
-import type { Probe, Trial } from '../../core/trial/trial';
 import { durably } from './durably';
 import { type EventStore, localUser } from './events';
 import { parseStored } from './failures';
 import { isThisProcess, THIS_PROCESS } from './owner';
 import { mapPage, type Paging, selectPage } from './paging';
 import { type RunRow, toRun } from './run-row';
+import type { TrialStore } from './trials';
 
 /** The key that a run was started with, and a digest of what was ordered under it. */
 export interface Idempotency {
@@ -23,6 +23,7 @@ export class RunStore {
   constructor(
     private readonly db: Database,
     private readonly events: EventStore,
+    private readonly trials: TrialStore,
   ) {}
 
   /** The run belongs to this process, which must call `heartbeat` from now on. */
@@ -137,18 +138,6 @@ export class RunStore {
     this.db.prepare('UPDATE runs SET points = ? WHERE id = ?').run(JSON.stringify(points), id);
   }
 
-  addTrial(id: string, trial: Trial): void {
-    this.db.prepare('INSERT INTO trials (run_id, body) VALUES (?, ?)').run(id, JSON.stringify(trial));
-  }
-
-  addProbe(id: string, probe: Probe): void {
-    this.db.prepare('INSERT INTO probes (run_id, body) VALUES (?, ?)').run(id, JSON.stringify(probe));
-  }
-
-  probes(id: string): Probe[] {
-    return this.bodies('probes', id);
-  }
-
   /** The run's process learns of it at its next heartbeat. */
   requestStop(id: string, by = localUser()): void {
     const { status, cluster } = toRun(this.requireRow(id));
@@ -187,13 +176,6 @@ export class RunStore {
   }
 
   private withTrials(run: Run): RunWithTrials {
-    return { ...run, trials: this.bodies('trials', run.id) };
-  }
-
-  private bodies<Body extends object>(table: 'trials' | 'probes', runId: string): Body[] {
-    return this.db
-      .prepare<[string], { body: string }>(`SELECT body FROM ${table} WHERE run_id = ? ORDER BY id`)
-      .all(runId)
-      .map(({ body }) => parseStored<Body>(body, `the ${table} of run ${runId}`));
+    return { ...run, trials: this.trials.of(run.id) };
   }
 }

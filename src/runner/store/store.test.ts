@@ -56,14 +56,14 @@ describe('a run', () => {
   test('keeps its trials, probes and points in order', () => {
     const probe = { target: 'point', messageBytes: 1000, messagesPerSecond: 9000 };
     const run = store.runs.create(newRun('a'));
-    [8, 4].forEach((producers) => store.runs.addTrial('a', congestedTrial(producers)));
-    store.runs.addProbe('a', probe);
+    [8, 4].forEach((producers) => store.trials.add('a', congestedTrial(producers)));
+    store.trials.addProbe('a', probe);
     store.runs.setPoints('a', [point(1000, 3000)]);
     store.close();
     store = openStore(folder);
     expect(run).toMatchObject({ ...newRun('a'), status: 'running', endedAt: null });
     expect(store.runs.get('a')).toEqual({ ...run, points: [point(1000, 3000)], trials: [8, 4].map(congestedTrial) });
-    expect(store.runs.probes('a')).toEqual([probe]);
+    expect(store.trials.probesOf('a')).toEqual([probe]);
   });
 
   test('is listed newest first, under a name that stays text', () => {

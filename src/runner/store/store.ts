@@ -13,10 +13,12 @@ import { ResourceStore } from './resources';
 import { RunStore } from './runs';
 import { SightingStore } from './sightings';
 import { Soundness } from './soundness';
+import { TrialStore } from './trials';
 import { WorkerStore } from './workers';
 
 export interface Store {
   runs: RunStore;
+  trials: TrialStore;
   resources: ResourceStore;
   limits: LimitStore;
   events: EventStore;
@@ -38,8 +40,10 @@ export interface Store {
 
 function assemble(db: Database, soundness: Soundness, dataDir: string): Store {
   const events = new EventStore(db);
+  const trials = new TrialStore(db);
   return {
-    runs: soundness.guard(new RunStore(db, events)),
+    runs: soundness.guard(new RunStore(db, events, trials)),
+    trials: soundness.guard(trials),
     resources: soundness.guard(new ResourceStore(db)),
     limits: soundness.guard(new LimitStore(db, events)),
     events: soundness.guard(events),

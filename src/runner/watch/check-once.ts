@@ -3,8 +3,8 @@ import type { KafkaNode } from '../../core/metrics/nodes';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
+import { waitAtMost } from '../waiting';
 import { ClusterWatcher } from './cluster-watcher';
-import { waitAtMost } from './watch-loop';
 
 const POLL_MS = 1000;
 const LEAST_SAMPLES = 3;

@@ -2,6 +2,7 @@ import type { ClusterConfig } from '../config/schema';
 import { type AdminApi, fetchMetadata } from '../kafka/admin-api';
 import { connectionOf } from '../kafka/connection';
 import { ControlConnection, Dialer } from '../kafka/wire/dialer';
+import { waitAtMost } from '../waiting';
 
 const PATIENCE_MS = 3000;
 const MAX_ASKED = 5;
@@ -9,8 +10,6 @@ const MAX_ASKED = 5;
 /** How many brokers the cluster's metadata lists, by the first server to answer. Null if none does in time. */
 export async function countRegisteredBrokers(cluster: ClusterConfig): Promise<number | null> {
   let dialers: Dialer[] = [];
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<null>((resolve) => (timer = setTimeout(resolve, PATIENCE_MS, null).unref()));
   try {
     const kafka = connectionOf(cluster);
     // All at once, because the broker that is down may be the first in the list.
@@ -19,11 +18,10 @@ export async function countRegisteredBrokers(cluster: ClusterConfig): Promise<nu
     const answers = dialers.map((dialer) =>
       new ControlConnection(dialer).call((api) => fetchMetadata(api as AdminApi, [])),
     );
-    return (await Promise.race([Promise.any(answers), timeout]))?.brokers.length ?? null;
+    return (await waitAtMost(PATIENCE_MS, Promise.any(answers)))?.brokers.length ?? null;
   } catch {
     return null;
   } finally {
-    clearTimeout(timer);
     dialers.forEach((dialer) => dialer.close());
   }
 }

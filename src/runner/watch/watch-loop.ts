@@ -1,21 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { messageOf } from '../../core/failure';
 import { nowMs } from '../clock';
 import { UNAVAILABLE } from '../store/failures';
+import { rest, waitAtMost } from '../waiting';
 import type { ClusterWatcher } from './cluster-watcher';
 
 /** A rate needs two samples, so the second comes early. */
 const FIRST_INTERVAL_MS = 3000;
 /** A first poll fetches a whole window from Prometheus, which is too much to ask for many clusters at once. */
 const STAGGER_MS = 290;
-
-/** Resolves when the work is done or the time is up, whichever is first. The work goes on. */
-export async function waitAtMost(ms: number, work: Promise<void>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms).unref()))]);
-  clearTimeout(timer);
-}
 
 /**
  * Polls and judges one cluster until the signal aborts. Each cluster has its own loop, and a turn waits no longer than
@@ -25,12 +18,11 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
   const { name: cluster, watch } = watcher.cluster;
   const intervalMs = watch.intervalSeconds * 1000;
   const firstMs = Math.min(FIRST_INTERVAL_MS, intervalMs);
-  const pause = (ms: number) => sleep(Math.max(0, ms), undefined, { signal }).catch(() => {});
   let lastState: string | undefined;
   let lastStoreProblem: string | undefined;
   let topics: Promise<void> | null = null;
 
-  await pause((place * STAGGER_MS) % intervalMs);
+  await rest((place * STAGGER_MS) % intervalMs, signal);
   for (let turn = 0; !signal.aborted; turn++) {
     const startMs = nowMs();
     try {
@@ -54,6 +46,6 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
       // The figures of the last good turn go stale by themselves.
       log.error({ cluster }, (error instanceof Error && error.stack) || messageOf(error));
     }
-    await pause(startMs + (turn === 0 ? firstMs : intervalMs) - nowMs());
+    await rest(startMs + (turn === 0 ? firstMs : intervalMs) - nowMs(), signal);
   }
 }

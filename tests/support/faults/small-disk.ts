@@ -28,7 +28,8 @@ export async function mountSmallDisk() {
     through: ['nsenter', ...entry],
     fill: () => expect(() => writeFileSync(ballast, Buffer.alloc(SIZE_BYTES))).toThrow('ENOSPC'),
     free: () => rmSync(ballast),
-    remount: (mode: 'ro' | 'rw') => void execFileSync('nsenter', [...entry, 'mount', '-o', `remount,bind,${mode}`, folder]),
+    remount: (mode: 'ro' | 'rw') =>
+      void execFileSync('nsenter', [...entry, 'mount', '-o', `remount,bind,${mode}`, folder]),
     unmount: () => void holder.stdin.end(),
   };
 }

@@ -21,9 +21,9 @@ export function limitFile(limit: object = LIMIT): { file: string } {
 /** A data folder in which `production` has an active limit, and a run with one trial. */
 export function usedDataFolder(): string {
   const folder = tempFolder();
-  const { runs, limits, close } = openStore(folder);
+  const { runs, trials, limits, close } = openStore(folder);
   runs.create(newRun('4f2a', 'production'));
-  runs.addTrial('4f2a', congestedTrial(21));
+  trials.add('4f2a', congestedTrial(21));
   runs.finish('4f2a', 'completed', null);
   limits.activate(limits.add('production', LIMIT).id);
   close();
@@ -32,7 +32,10 @@ export function usedDataFolder(): string {
 
 /** By file name. */
 export function digestsOf(folder: string): Record<string, string> {
-  const digest = (name: string) => createHash('sha256').update(readFileSync(join(folder, name))).digest('hex');
+  const digest = (name: string) =>
+    createHash('sha256')
+      .update(readFileSync(join(folder, name)))
+      .digest('hex');
   return Object.fromEntries(readdirSync(folder).map((name) => [name, digest(name)]));
 }
 

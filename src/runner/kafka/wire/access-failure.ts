@@ -1,11 +1,9 @@
 import { Failure, messageOf } from '../../../core/failure';
 import type { Security } from '../security';
+import { ILLEGAL_SASL_STATE, UNSUPPORTED_SASL_MECHANISM } from './error-codes';
 
 /** The broker or the token endpoint was reached, and one side would not have the other. Trying again cannot help. */
 export class AccessFailure extends Failure {}
-
-const UNSUPPORTED_SASL_MECHANISM = 33;
-const ILLEGAL_SASL_STATE = 34;
 
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE_FAILURE)|INVALID_(CA|PURPOSE)/;
 const OUT_OF_DATE = /CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/;

@@ -36,17 +36,3 @@ export async function patiently<T>(dialer: Dialer, what: string, step: () => Pro
     }
   }
 }
-
-/** Polls, and gives up silently after `maxMs`. */
-export async function waitUntil(done: () => boolean, maxMs: number): Promise<void> {
-  for (const deadlineMs = performance.now() + maxMs; !done() && performance.now() < deadlineMs;) {
-    await sleep(5);
-  }
-}
-
-/** Waits for work that is nice to finish, whatever its outcome, but no longer than `maxMs`. */
-export async function allowTime(work: Promise<unknown>, maxMs: number): Promise<void> {
-  let settled = false;
-  void Promise.allSettled([work]).then(() => (settled = true));
-  await waitUntil(() => settled, maxMs);
-}

@@ -1,15 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AssignerProtocol } from 'kafkajs';
+import { ILLEGAL_GENERATION, REBALANCE_IN_PROGRESS, UNKNOWN_MEMBER_ID } from '../../kafka/wire/error-codes';
 import type { LoadContext } from '../context';
 import { byTopic } from '../layout';
 import { ControlConnection } from '../../kafka/wire/dialer';
 import { errorCodeOf } from '../../kafka/wire/kafkajs-internals';
 import { patiently } from '../../kafka/wire/retry';
 import type { Position } from './reader';
-
-const ILLEGAL_GENERATION = 22;
-const UNKNOWN_MEMBER_ID = 25;
-const REBALANCE_IN_PROGRESS = 27;
 
 /** Short, because a group cannot be deleted until a killed worker's membership has expired. */
 const SESSION_TIMEOUT_MS = 10_000;

@@ -1,4 +1,5 @@
 import { clamp } from '../../../core/statistics';
+import { OFFSET_OUT_OF_RANGE } from '../../kafka/wire/error-codes';
 import type { LoadContext } from '../context';
 import type { BrokerLayout } from '../layout';
 import type { Meter } from '../meter';
@@ -7,8 +8,6 @@ import { LoadConnection } from '../load-connection';
 import { encodeFetchRequest, type PartitionFetch } from './fetch-request';
 import { type FetchListener, FetchResponseParser } from './fetch-response';
 import { type LeaderOffsets, type Log, partitionKey } from './leader-offsets';
-
-const OFFSET_OUT_OF_RANGE = 1;
 
 /**
  * How long after one fetch a reader that has caught up sends the next. Fetching for every batch would spend a broker's
