@@ -106,6 +106,8 @@ test('a disk that fills up ends the run, which still removes its topics, and ref
   const full = { exitCode: 1, json: { error: { message: expect.stringContaining('the disk is full') } } };
   expect(await done).toMatchObject(full);
   expect([await listOurs(lab), workers.filter(isAlive)]).toEqual([[], []]);
+  // Closing the database gave back the room of its log.
+  disk.fill();
   expect(await run(BRIEF_LOAD)).toMatchObject(full);
   expect(await listOurs(lab)).toEqual([]);
 

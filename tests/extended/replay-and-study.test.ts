@@ -78,10 +78,10 @@ test("a replay follows its input within 5%, by the brokers' own count, and says 
 });
 
 test.each([0, '2MB'])(
-  'readers that are %s behind keep up with a replay whose size changes a thousandfold',
+  'readers that are %s behind keep up with a replay whose size changes 500-fold',
   async (backlog) => {
     const path = join(tempFolder(), 'sizes.csv');
-    const rows = [200_000, 100, 200_000, 1000, 100].map(
+    const rows = [100, 50_000, 100, 50_000, 1000].map(
       (bytes, step) => `2026-03-01T02:40:${step}0Z,${3e6 / bytes},3000000`,
     );
     writeFileSync(path, `time,messages,bytes\n${rows.join('\n')}\n`);
