@@ -19,7 +19,9 @@ function tooSlow({ address }: PrometheusApi): never {
 
 /** From Prometheus if one is configured and has any, otherwise from the store, which records in either case. */
 export async function readHistory(config: Config, store: () => Store, cluster: ClusterConfig, asked: Range) {
-  const range = { ...asked, toMs: Math.min(asked.toMs, nowMs()) };
+  // The two differ once the wall clock has jumped. The store goes by the first, and Prometheus by the second.
+  const latestMs = Math.max(nowMs(), Date.now());
+  const range = { ...asked, toMs: Math.min(asked.toMs, latestMs) };
   const fromStore = (note: string | null): History => ({ ...historyFromStore(store(), cluster, range), note });
   const server = config.history.prometheus ?? cluster.metrics.prometheus;
   if (!server || range.toMs <= range.fromMs) {

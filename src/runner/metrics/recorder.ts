@@ -91,7 +91,7 @@ class Recorder implements MetricsRecorder {
     const silent = nodes.filter((node) => node.role === 'broker' && lastSampleMs(node) < toMs - reachMs);
     const brokers = summary.brokers.filter(({ name }) => !silent.some((node) => node.name === name));
     const problems: Array<Problem | null> = [
-      this.source.failure(),
+      this.source.failure() ?? this.source.caveat?.() ?? null,
       ...nodes.filter(({ role }) => role === 'broker').map(({ failure }) => failure),
       ...silent
         .filter((node) => !node.failure && lastSampleMs(node) >= fromMs)
