@@ -77,19 +77,29 @@ test("a replay follows its input within 5%, by the brokers' own count, and says 
   expect(await listOurs(lab)).toEqual([]);
 });
 
-test.each([0, '2MB'])(
-  'readers that are %s behind keep up with a replay whose size changes 500-fold',
-  async (backlog) => {
+describe('across message sizes, on a calm cluster', () => {
+  function replay(sizes, backlog) {
     const path = join(tempFolder(), 'sizes.csv');
-    const rows = [100, 50_000, 100, 50_000, 1000].map(
-      (bytes, step) => `2026-03-01T02:40:${step}0Z,${3e6 / bytes},3000000`,
-    );
+    const rows = sizes.map((bytes, step) => `2026-03-01T02:40:${step}0Z,${3e6 / bytes},3000000`);
     writeFileSync(path, `time,messages,bytes\n${rows.join('\n')}\n`);
-    const { json, stderr } = await stage(lab).run(`replay staging --csv ${path} --consumer-backlog ${backlog}`);
-    report(stderr);
-    expect({ stderr, ...json }).toMatchObject({ verdict: 'safe' });
-  },
-);
+    return stage(lab).run(`replay staging --csv ${path} --consumer-backlog ${backlog}`);
+  }
+
+  test.each([
+    ['at the tail', [100, 50_000, 100, 50_000, 1000], 0],
+    ['with a backlog', [1000, 1900, 1000, 1900], '2MB'],
+  ])('readers %s keep up', async (_, sizes, backlog) => {
+    const { json, stderr } = await replay(sizes, backlog);
+    expect({ stderr, verdict: json.verdict }).toEqual({ stderr, verdict: 'safe' });
+  });
+
+  test('a backlog that readers could not follow is refused', async () => {
+    expect(await replay([100, 50_000], '2MB')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('backlog'),
+    });
+  });
+});
 
 const STUDY = 'search staging --sizes 1kB --profile quick --skip-ceilings';
 

@@ -23,6 +23,7 @@ const MOST_WARM_UP_SECONDS = 60;
 /** Sizes are taken from a ladder with rungs this far apart, because each costs the workers a new pool of batches. */
 const SIZE_RUNG_RATIO = 1.02;
 const SIZE_TOLERANCE_RATIO = 0.05;
+const MOST_SIZE_RATIO_WITH_BACKLOG = 2;
 /** For a period without any message. */
 const USUAL_COUNTED_BYTES = 1000;
 
@@ -95,6 +96,18 @@ async function stepsOf(curve: Curve, scale: number, brokerCount: number, shapeOf
   return withConnections(steps, brokerCount);
 }
 
+/** Readers stay a number of messages behind. Reading those of another size, they would fall short on a calm cluster. */
+function assertBacklogFits({ workload, curve }: ReplayRequest, steps: ReplayStep[]): void {
+  const sizes = steps.map(({ shape }) => shape.wireBytesPerMessage);
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+  if (workload.consumerBacklogBytes > 0 && most > MOST_SIZE_RATIO_WITH_BACKLOG * least) {
+    throw new UsageError(
+      'impossible-workload',
+      `The messages of ${curve.source} range from ${formatBytes(least)} to ${formatBytes(most)}, and readers with a backlog cannot follow a change of more than ${MOST_SIZE_RATIO_WITH_BACKLOG} times. Leave out the backlog, or replay a shorter period.`,
+    );
+  }
+}
+
 export const bytesPerSecondOf = ({ plan, shape }: ReplayStep) =>
   offeredMessagesPerSecond(plan) * shape.wireBytesPerMessage;
 
@@ -108,6 +121,7 @@ export async function planReplay(request: ReplayRequest, shapeOf: ShapeOf, withi
   assertWithinTime(warmUpSeconds + secondsOf(curve), within);
 
   const steps = await stepsOf(curve, scaleOf(request, disk.brokerCount), disk.brokerCount, shapeOf);
+  assertBacklogFits(request, steps);
   const highestBytesPerSecond = Math.max(...steps.map(bytesPerSecondOf));
   const fillSeconds = (request.workload.consumerBacklogBytes * disk.brokerCount) / bytesPerSecondOf(steps[0]!);
   const seconds = fillSeconds + warmUpSeconds + secondsOf(curve);
