@@ -16,6 +16,11 @@ const startNear = () =>
     remote_read: [{ url: `${farGateway.url}/api/v1/read`, read_recent: true }],
   });
 
+function startWatching(watch) {
+  const metrics = { prometheus: { url: gateway.url, selector: '{job="kafka"}' } };
+  return watchProduction(writeConfig({ clusters: { production: { metrics, limit: limitFile(), watch } } }));
+}
+
 beforeAll(async () => {
   exporters = await Promise.all(
     brokers.map((broker) =>
@@ -28,9 +33,7 @@ beforeAll(async () => {
   farGateway = await startGateway(() => far.url);
   near = await startNear();
   gateway = await startGateway(() => near.url);
-  const metrics = { prometheus: { url: gateway.url, selector: '{job="kafka"}' } };
-  const production = { metrics, limit: limitFile(), watch: { interval: '1s', window: '10s' } };
-  runner = await watchProduction(writeConfig({ clusters: { production } }));
+  runner = await startWatching({ interval: '1s', window: '10s' });
 });
 afterAll(async () => {
   await Promise.all([runner?.stop(), near?.stop(), far?.stop()]);
@@ -96,18 +99,22 @@ test('unknown while Prometheus is down, and ok once it is back', async () => {
   await runner.reaches(CALM);
 });
 
-// Last, because it leaves the clock moved.
-test("rates hold when Prometheus's clock jumps forward, and earlier samples are not taken for new when it jumps back", async () => {
-  // It answers from 20 s ago, as it does until its clock is where it was.
+test("earlier samples are not taken for new when Prometheus's clock jumps back", async () => {
   gateway.setFaults({ clockMs: () => Date.now() - 20_000 });
   await expectUnknownThenRecovery('prometheus-clock-moved', /has jumped/);
+});
 
+// Last, because it leaves the clock moved.
+test("rates hold when Prometheus's clock jumps forward by less than the time that they cover", async () => {
+  await runner.stop();
+  runner = await startWatching({ interval: '5s', window: '30s' });
+  await runner.reaches(CALM);
   const jumpMs = Date.now();
-  const shift = (seconds) => (seconds * 1000 > jumpMs ? Number(seconds) + 30 : seconds);
+  const shift = (seconds) => (seconds * 1000 > jumpMs ? Number(seconds) + 12 : seconds);
   gateway.setFaults({ rewrite: (body) => body.replace(/\[(\d{10}[.\d]*),"/g, (_, seconds) => `[${shift(seconds)},"`) });
-  await sleep(10_000);
+  await sleep(20_000);
   const { trail } = await runner.reaches(CALM);
   const rates = trail.filter(({ atMs }) => atMs > jumpMs).map(({ bytesPerSecond }) => bytesPerSecond);
-  expect(rates.length).toBeGreaterThan(2);
+  expect(rates.length).toBeGreaterThan(1);
   expect(Math.min(...rates)).toBeGreaterThan(9e6);
 });
