@@ -4,6 +4,7 @@
 FROM node:22.22.0-bookworm AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
+COPY scripts/prepare.js scripts/
 RUN npm ci --no-audit --no-fund
 COPY . .
 RUN npm run build:runner && npm run build:plugin && npm run build:compose

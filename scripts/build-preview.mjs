@@ -2,6 +2,7 @@ import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { FOR_NODE } from './for-node.mjs';
 
 // --packages names a folder with another version of Grafana's packages and of React.
 const { out, packages } = parseArgs({
@@ -29,6 +30,9 @@ const assets = {
   'fonts/inter/Inter-MediumItalic.woff2': `${inter}-500-italic.woff2`,
   'fonts/roboto/L0xTDF4xlVMF-BfR8bXMIhJHg45mwgGEFl0_3vrtSM1J-gEPT5Ese6hmHSh0mQ.woff2':
     'node_modules/@fontsource/roboto-mono/files/roboto-mono-latin-400-normal.woff2',
+  // The package carries these fonts, and their license must go with them.
+  'fonts/inter/LICENSE': 'node_modules/@fontsource/inter/LICENSE',
+  'fonts/roboto/LICENSE': 'node_modules/@fontsource/roboto-mono/LICENSE',
 };
 
 await rm(out, { recursive: true, force: true });
@@ -44,15 +48,7 @@ await Promise.all([
     loader: { '.ttf': 'dataurl' },
     logLevel: 'error',
   }),
-  build({
-    entryPoints: ['src/preview/server.ts'],
-    outdir: out,
-    bundle: true,
-    platform: 'node',
-    target: 'node20',
-    packages: 'external',
-    logLevel: 'warning',
-  }),
+  build({ ...FOR_NODE, entryPoints: ['src/preview/server.ts'], outdir: out }),
   ...Object.entries(assets).map(([to, from]) => cp(from, `${out}/public/${to}`, { recursive: true })),
 ]);
 

@@ -1,17 +1,13 @@
 import { chmod, copyFile, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { build } from 'esbuild';
+import { FOR_NODE } from './for-node.mjs';
 
 const { metafile } = await build({
+  ...FOR_NODE,
   entryPoints: { cli: 'src/runner/cli.ts', worker: 'src/runner/worker/main.ts' },
   outdir: 'dist/runner',
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  // Native modules cannot be bundled, so every package is loaded from node_modules.
-  packages: 'external',
   metafile: true,
-  logLevel: 'warning',
 });
 await chmod('dist/runner/cli.js', 0o755);
 
@@ -23,12 +19,10 @@ await writeFile('dist/runner/worker-packages.json', JSON.stringify([...new Set(p
 
 // The report draws with the app's charts. React is inside its bundle, and a plain theme stands in for Grafana's.
 await build({
+  ...FOR_NODE,
+  packages: 'bundle',
   entryPoints: { report: 'src/report/render.tsx' },
   outdir: 'dist/runner',
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
   alias: { '@grafana/ui': './src/report/theme.ts' },
   define: { 'process.env.NODE_ENV': '"production"' },
-  logLevel: 'warning',
 });

@@ -4,11 +4,13 @@ const path = require('node:path');
 const { engines } = require('../../package.json');
 const { ensureNpmPackages } = require('./npm-packages');
 const { SetupError, run, say } = require('./shell');
+const { whyUnsupported } = require('./survey');
 const { ensureSystemPrograms } = require('./system-programs');
 
 function checkPlatform() {
-  if (process.platform === 'win32') {
-    throw new SetupError('The lab needs Linux or macOS. On Windows, run "wsl --install" and work inside it.');
+  const why = whyUnsupported();
+  if (why) {
+    throw new SetupError(why);
   }
   const oldest = engines.node.replace('>=', '');
   if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {

@@ -78,6 +78,7 @@ const PROGRAMS = [
 ];
 
 const INSTALL_COMMANDS = {
+  apt: 'apt-get install --no-install-recommends',
   brew: 'brew install',
   dnf: 'dnf install',
   pacman: 'pacman -S --needed',
@@ -117,14 +118,18 @@ function aptPackages(programs, isAvailable) {
 }
 
 /** The lines that tell a person how to install these programs: one command, then downloads for what it lacks. */
-function installAdvice(programs, manager, isRoot) {
-  const packages = [...new Set(programs.map((program) => program.packages[manager]).filter(Boolean))];
+function installAdvice(programs, { manager, isRoot, isInApt }) {
+  const packageOf = (program) => (manager === 'apt' ? aptPackages([program], isInApt)[0] : program.packages[manager]);
+  const packages = [...new Set(programs.map(packageOf).filter(Boolean))];
   const sudo = isRoot || manager === 'brew' ? '' : 'sudo ';
-  const downloads = programs.filter((program) => !program.packages[manager]);
+  const update = manager === 'apt' ? `${sudo}apt-get update && ` : '';
+  const downloads = programs.filter((program) => !packageOf(program));
   return [
-    ...(packages.length > 0 ? [`${sudo}${INSTALL_COMMANDS[manager]} ${packages.join(' ')}`] : []),
+    ...(packages.length > 0 ? [`${update}${sudo}${INSTALL_COMMANDS[manager]} ${packages.join(' ')}`] : []),
     ...downloads.map(({ name, download }) => `${name}: get it from ${download} and put it on the PATH`),
   ];
 }
 
-module.exports = { aptPackages, installAdvice, isRecentJava, missingPrograms, packageManager };
+const namesOf = (programs) => programs.map((program) => program.name).join(', ');
+
+module.exports = { aptPackages, installAdvice, isRecentJava, missingPrograms, namesOf, packageManager };

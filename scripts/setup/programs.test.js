@@ -47,20 +47,21 @@ test('apt takes the first package that the release has, and each package once', 
 });
 
 test.each([
+  ['apt', false, 'sudo apt-get update && sudo apt-get install --no-install-recommends openjdk-17-jre-headless maven'],
   ['brew', false, 'brew install temurin maven'],
   ['dnf', false, 'sudo dnf install java-21-openjdk-headless maven'],
   ['pacman', false, 'sudo pacman -S --needed jre-openjdk-headless maven'],
   ['apk', true, 'apk add openjdk21-jre-headless maven'],
 ])('advice for %s (root: %s) is one command', (manager, isRoot, command) => {
-  expect(installAdvice(missingPrograms('demo', nothingInstalled), manager, isRoot)).toEqual([command]);
+  expect(installAdvice(missingPrograms('demo', nothingInstalled), { manager, isRoot, isInApt: () => true })).toEqual([command]);
 });
 
 test('a program that the system does not package gets a download address', () => {
-  expect(installAdvice(missingPrograms('test', nothingInstalled), 'brew', false)).toEqual([
+  expect(installAdvice(missingPrograms('test', nothingInstalled), { manager: 'brew' })).toEqual([
     'brew install temurin maven chromium prometheus openssl docker-compose',
     expect.stringMatching(/^Alertmanager: get it from https:/),
   ]);
-  expect(installAdvice(missingPrograms('demo', nothingInstalled), undefined, false)).toEqual([
+  expect(installAdvice(missingPrograms('demo', nothingInstalled), {})).toEqual([
     expect.stringMatching(/^Java 17 or later: get it from https:/),
     expect.stringMatching(/^Maven: get it from https:/),
   ]);

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Kafka, logLevel, type Admin } from 'kafkajs';
+import { KafkaCluster } from '../runner/kafka/cluster';
 
 const READY_WITHIN_MS = 180_000;
 const POLL_MS = 200;
-/** kafkajs learns the list of brokers by failing once, so it needs a retry; the waiting is done here. */
-const QUICK_RETRY = { retries: 1, initialRetryTime: 50 };
 
 /** Throws when waiting longer is pointless: a node has crashed, or the lab was stopped. */
 type AssertRunning = () => void;
@@ -12,9 +10,8 @@ type AssertRunning = () => void;
 /** Waits until the broker at `address` answers and lists all these brokers. */
 export function waitForBrokers(address: string, ids: number[], assertRunning: AssertRunning): Promise<void> {
   return retry(`the broker at ${address}`, assertRunning, () =>
-    withAdmin(address, async (admin) => {
-      const listed = (await admin.describeCluster()).brokers.map((broker) => broker.nodeId);
-      const missing = ids.filter((id) => !listed.includes(id));
+    withCluster(address, async ({ brokerIds }) => {
+      const missing = ids.filter((id) => !brokerIds.includes(id));
       if (missing.length > 0) {
         throw new Error(`It does not list broker ${missing.join(', ')}.`);
       }
@@ -25,12 +22,17 @@ export function waitForBrokers(address: string, ids: number[], assertRunning: As
 /** A new cluster creates its offsets topic on first use, and refuses groups until each partition of it is loaded. */
 export function waitForCoordinators(address: string, assertRunning: AssertRunning): Promise<void> {
   return retry('the group coordinators', assertRunning, () =>
-    withAdmin(address, async (admin) => {
-      await admin.describeGroups(['lab']);
-      const { topics } = await admin.fetchTopicMetadata({ topics: ['__consumer_offsets'] });
-      // A group's partition is its name's Java hash modulo the count, and these names have consecutive hashes.
-      const groups = topics.flatMap(({ partitions }) => partitions.map((_, i) => `lab-${String.fromCharCode(97 + i)}`));
-      await admin.describeGroups(groups);
+    withCluster(address, async (cluster) => {
+      const describe = (group: string) => cluster.onCoordinator(group, (api) => api.describeGroups({ groupIds: [group] }));
+      await describe('lab');
+      const partitions = (await cluster.metadata(['__consumer_offsets'])).topicMetadata[0]?.partitionMetadata ?? [];
+      if (partitions.length === 0) {
+        throw new Error('The offsets topic is not listed.');
+      }
+      for (const { partitionId } of partitions) {
+        // A group's partition is its name's Java hash modulo the count, and these names have consecutive hashes.
+        await describe(`lab-${String.fromCharCode(97 + partitionId)}`);
+      }
     }),
   );
 }
@@ -45,21 +47,9 @@ export function waitForHttp(url: string, assertRunning: AssertRunning): Promise<
   });
 }
 
-async function withAdmin(address: string, ask: (admin: Admin) => Promise<void>): Promise<void> {
-  const admin = new Kafka({
-    clientId: 'kafka-headroom-lab',
-    brokers: [address],
-    logLevel: logLevel.NOTHING,
-    connectionTimeout: 5000,
-    requestTimeout: 10_000,
-    retry: QUICK_RETRY,
-  }).admin({ retry: QUICK_RETRY });
-  try {
-    await admin.connect();
-    await ask(admin);
-  } finally {
-    await admin.disconnect();
-  }
+async function withCluster(address: string, ask: (cluster: KafkaCluster) => Promise<void>): Promise<void> {
+  const cluster = await KafkaCluster.connect({ bootstrap: [address] });
+  await ask(cluster).finally(() => cluster.close());
 }
 
 async function retry(what: string, assertRunning: AssertRunning, attempt: () => Promise<void>): Promise<void> {

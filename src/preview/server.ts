@@ -4,7 +4,7 @@ import path from 'node:path';
 import fastifyStatic from '@fastify/static';
 import Fastify, { type FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Failure } from '../core/failure';
+import { Failure, messageOf } from '../core/failure';
 import plugin from '../plugin.json';
 import { addGrafanaApi, type GrafanaRecords } from './grafana-api';
 import { proxy } from './proxy';
@@ -117,7 +117,9 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
 
   const grafana = addGrafanaApi(server, user);
 
-  const origin = await server.listen({ host: '127.0.0.1', port });
+  const origin = await server.listen({ host: '127.0.0.1', port }).catch((error: unknown) => {
+    throw new Failure('cannot-listen', `Cannot serve the page on port ${port}: ${messageOf(error)}.`);
+  });
   return {
     url: origin + appPath,
     signIn: (orgRole, login = orgRole.toLowerCase()) => void Object.assign(user, { login, orgRole }),

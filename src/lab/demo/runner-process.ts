@@ -19,9 +19,9 @@ export class RunnerProcess {
   constructor(
     entry: string,
     private readonly args: string[],
-    output: 'shown' | 'hidden',
+    output: NodeJS.WriteStream | 'hidden',
   ) {
-    const stream = output === 'shown' ? 'inherit' : 'pipe';
+    const stream = output === 'hidden' ? 'pipe' : output;
     this.child = fork(entry, args, {
       execArgv: ['--import', `data:text/javascript,${encodeURIComponent(END_WITH_PARENT)}`],
       stdio: ['ignore', stream, stream, 'ipc'],

@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command, Report, Request } from './messages';
@@ -6,6 +7,14 @@ import type { Command, Report, Request } from './messages';
 interface Waiter {
   resolve: (pid: number | undefined) => void;
   reject: (error: Error) => void;
+}
+
+/** The package has the supervisor built. The tests and `npm run lab` run the source. */
+function findEntry(): { entry: string; execArgv: string[] } {
+  const bundled = path.join(__dirname, 'supervisor.js');
+  return existsSync(bundled)
+    ? { entry: bundled, execArgv: [] }
+    : { entry: path.join(__dirname, 'main.ts'), execArgv: ['--require', require.resolve('tsx/cjs')] };
 }
 
 /** The parent's end of the supervisor process. */
@@ -17,9 +26,10 @@ export class Supervisor {
   private requestCount = 0;
 
   constructor(folder: string) {
+    const { entry, execArgv } = findEntry();
     // Detached, so that Ctrl-C or a kill of the parent's group leaves it alive to clean up.
-    this.child = fork(path.join(__dirname, 'main.ts'), [folder], {
-      execArgv: ['--require', require.resolve('tsx/cjs')],
+    this.child = fork(entry, [folder], {
+      execArgv,
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       detached: true,
     });

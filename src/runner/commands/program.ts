@@ -4,6 +4,8 @@ import { Failure, messageOf, type Problem, UsageError } from '../../core/failure
 import { registerAnswers } from './answers';
 import { registerCheck } from './check';
 import { addCommonOptions } from './context';
+import { registerDemo } from './demo';
+import { registerInit } from './init';
 import { registerLimits } from './limits';
 import { registerLoad } from './load';
 import { hasPrintedJson, printable, printJson } from './output';
@@ -19,6 +21,8 @@ const EXIT_GRACE_MS = 2000;
 
 const HELP_FOOTER = `
 Examples:
+  kafka-headroom demo
+  kafka-headroom init
   kafka-headroom check production
   kafka-headroom search staging --sizes 100,1kB,10kB --profile quick
   kafka-headroom load staging --size 1kB --rate 20MB/s --duration 30s
@@ -40,6 +44,8 @@ export function createProgram(): Command {
     .addHelpText('after', HELP_FOOTER);
   addCommonOptions(program);
 
+  registerDemo(program);
+  registerInit(program);
   registerCheck(program);
   registerSearch(program);
   registerLoad(program);
