@@ -53,7 +53,9 @@ test.each([
   ['pacman', false, 'sudo pacman -S --needed jre-openjdk-headless maven'],
   ['apk', true, 'apk add openjdk21-jre-headless maven'],
 ])('advice for %s (root: %s) is one command', (manager, isRoot, command) => {
-  expect(installAdvice(missingPrograms('demo', nothingInstalled), { manager, isRoot, isInApt: () => true })).toEqual([command]);
+  expect(installAdvice(missingPrograms('demo', nothingInstalled), { manager, isRoot, isInApt: () => true })).toEqual([
+    command,
+  ]);
 });
 
 test('a program that the system does not package gets a download address', () => {

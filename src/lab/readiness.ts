@@ -23,7 +23,8 @@ export function waitForBrokers(address: string, ids: number[], assertRunning: As
 export function waitForCoordinators(address: string, assertRunning: AssertRunning): Promise<void> {
   return retry('the group coordinators', assertRunning, () =>
     withCluster(address, async (cluster) => {
-      const describe = (group: string) => cluster.onCoordinator(group, (api) => api.describeGroups({ groupIds: [group] }));
+      const describe = (group: string) =>
+        cluster.onCoordinator(group, (api) => api.describeGroups({ groupIds: [group] }));
       await describe('lab');
       const partitions = (await cluster.metadata(['__consumer_offsets'])).topicMetadata[0]?.partitionMetadata ?? [];
       if (partitions.length === 0) {

@@ -42,6 +42,16 @@ export function signalSelectors(vocabulary: Vocabulary, cluster: readonly Matche
   ];
 }
 
+/** One series for each target that has Kafka's traffic meters, with the target's labels. */
+export function kafkaTargetsQuery(vocabulary: Vocabulary, cluster: readonly Matcher[]): string {
+  const ownLabels = [...vocabulary.seriesLabels].filter((label) => label !== '__name__').join(', ');
+  return vocabulary.patterns
+    .filter(({ signal }) => signal === 'bytesIn')
+    .map((pattern) => formatMatchers([nameMatcher([pattern]), ...pattern.matchers, ...cluster]))
+    .map((series) => `count without (${ownLabels}) (${series})`)
+    .join(' or ');
+}
+
 interface TopicQuery {
   cluster: readonly Matcher[];
   brokerLabel: string;

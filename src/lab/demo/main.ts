@@ -4,6 +4,7 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { whyNoDemo } from '../../../scripts/setup/survey';
 import { Failure, messageOf } from '../../core/failure';
+import { asTyped } from '../../core/shell-words';
 import { formatBytesPerSecond } from '../../core/units';
 import { startPreview } from '../../preview/server';
 import { KafkaCluster } from '../../runner/kafka/cluster';
@@ -33,10 +34,9 @@ interface DemoOptions {
 }
 
 /** A command line that works as it is pasted, whether or not `kafka-headroom` is on the PATH. */
-function asTyped(args: string[]): string {
-  const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+function commandLine(args: string[]): string {
   const relative = path.relative('.', CLI);
-  return ['node', relative.startsWith('..') ? CLI : relative, ...args].map(quote).join(' ');
+  return asTyped(['node', relative.startsWith('..') ? CLI : relative, ...args]);
 }
 
 /** The config and the runner's database lie in the lab's folder, and go with it. */
@@ -79,7 +79,7 @@ async function demo({ port, output, onReady }: DemoOptions, signal: AbortSignal,
     say(`Searching for the limit. By formula it is ${formatBytesPerSecond(TRUE_LIMIT)} per broker.\n`);
     const exitCode = await command(SEARCH, output).ended;
     signal.throwIfAborted();
-    const typed = (args: string[]) => asTyped([...args, '--config', configFile]);
+    const typed = (args: string[]) => commandLine([...args, '--config', configFile]);
     if (exitCode !== 0) {
       say(`The search did not finish, so there is no limit yet. To search again:\n  ${typed(SEARCH)}`);
     }

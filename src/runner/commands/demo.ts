@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { type Command, InvalidArgumentError } from 'commander';
 import { UsageError } from '../../core/failure';
+import type { Documents } from './documents';
 import { printJson } from './output';
 
 const NOTES = `
@@ -13,7 +14,11 @@ Examples:
 
 /** What src/lab/demo/main.ts exports. The runner does not import the lab, which is built into a bundle of its own. */
 interface DemoBundle {
-  runDemo(options: { port?: number; output: NodeJS.WriteStream; onReady(addresses: object): void }): Promise<never>;
+  runDemo(options: {
+    port?: number;
+    output: NodeJS.WriteStream;
+    onReady(addresses: Documents['demo']): void;
+  }): Promise<never>;
 }
 
 function parsePort(text: string): number {
@@ -42,7 +47,7 @@ async function demo(_options: unknown, command: Command): Promise<void> {
   await loadBundle().runDemo({
     port,
     output: json ? process.stderr : process.stdout,
-    onReady: (addresses) => json && printJson(addresses),
+    onReady: (addresses) => json && printJson<'demo'>(addresses),
   });
 }
 

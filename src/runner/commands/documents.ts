@@ -12,6 +12,7 @@ import type { StudyResult } from '../../core/study';
 import type { Trial } from '../../core/trial/trial';
 import type { ClusterStatus } from '../../core/watch/status';
 import type { WorkerRow } from '../../core/workers';
+import type { InitOutcome } from '../init/interview';
 import type { LoadTotals } from '../load/contract';
 import type { Resource } from '../store/runs';
 
@@ -43,6 +44,9 @@ type LimitDocument = Omit<LimitRow, 'events'>;
 export interface Documents {
   /** In place of any other, if the command fails. */
   error: { error: Problem };
+  /** Once the page is up. */
+  demo: { url: string; configFile: string };
+  init: InitOutcome;
   check: CheckDocument;
   /** With `--vary`, the study. */
   search: Limit | StudyResult;

@@ -6,7 +6,7 @@ import { type ClusterConfig, type Config, configSchema } from './schema';
 import { readTextFile } from './text-file';
 import { parseYaml } from './yaml-file';
 
-const MAX_CONFIG_BYTES = 256_000;
+export const MAX_CONFIG_BYTES = 256_000;
 
 /** Anything wrong with the file is a UsageError that gives its line. */
 export function loadConfig(file: string, variables: NodeJS.ProcessEnv = process.env): Config {

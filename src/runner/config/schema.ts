@@ -7,7 +7,9 @@ import { retestSchema } from './retest-schema';
 import { clusterWatchShape, topLevelWatchShape } from './watch-schema';
 import { workersSchema } from './workers-schema';
 
-const nameSchema = z.string().regex(/^(?!\.\.?$)\P{C}{1,100}$/u, 'must be a name of 1 to 100 printable characters');
+export const nameSchema = z
+  .string()
+  .regex(/^(?!\.\.?$)\P{C}{1,100}$/u, 'must be a name of 1 to 100 printable characters');
 
 const addressSchema = z.string().refine((address) => {
   const port = Number(/^[^\s:/,@]+:(\d+)$/.exec(address)?.[1]);

@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Document, isScalar, parseDocument, visit } from 'yaml';
+
+/** This file runs as part of dist/runner/cli.js. */
+const SCHEMA_URL = pathToFileURL(resolve(__dirname, '../../schemas/config.schema.json'));
+
+const NEW_FILE = `# yaml-language-server: $schema=${SCHEMA_URL.href}
+# Every key is in docs/configuration.md. Paths start at this file's folder.
+
+# Runs, limits and history. Keep it on a local disk.
+dataDir: ./data
+
+clusters:
+`;
+
+const COMMENTS = new Map<unknown, string>([
+  ['selector', 'It must match the brokers of this cluster, and of no other.'],
+  ['exporters', 'One for each broker.'],
+  ['clientProperties', 'TLS and SASL settings, with their secrets.'],
+  [
+    'allowLoadTests',
+    'Lets tests overload the Kafka cluster with this id. Remove it if anyone comes to depend on the cluster.',
+  ],
+  ['limit', 'Judged by the limit that is measured there.'],
+]);
+
+/** A config file's text with one more cluster, or that of a new file. Comments and `${NAME}` in the old text stay. */
+export function withCluster(oldText: string | null, name: string, keys: { allowLoadTests?: string }): string {
+  const cluster = new Document().createNode(keys);
+  visit(cluster, {
+    Pair(_, { key }) {
+      if (isScalar(key) && COMMENTS.has(key.value)) {
+        key.commentBefore = ` ${COMMENTS.get(key.value)}`;
+      }
+    },
+    Scalar(_, scalar) {
+      // Or it would be read as an environment variable.
+      scalar.value = String(scalar.value).replaceAll('${', () => '$${');
+    },
+  });
+  if (keys.allowLoadTests === undefined) {
+    cluster.commentBefore = ' Only watched: without allowLoadTests, no load is ever sent to it.';
+  }
+  const document: Document = parseDocument(oldText ?? NEW_FILE);
+  if (oldText === null) {
+    document.set('clusters', document.createNode({}));
+  }
+  document.addIn(['clusters'], document.createPair(name, cluster));
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}

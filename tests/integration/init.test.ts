@@ -1,0 +1,148 @@
+/** `init` on a real Prometheus. tests/serial/secured.test.ts tries it on real brokers. */
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { LOOPBACK, portPicker } from '../../src/lab/ports';
+import { runCli, spawnCli, tempFolder } from '../support/cli';
+import { eventually } from '../support/eventually';
+import { type Prometheus, scrapeJob, startPrometheus } from '../support/prometheus';
+import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
+import { openTerminal } from '../support/terminal';
+
+const FILE = 'kafka-headroom.yaml';
+/** Each character must survive PromQL, YAML and the config's own `${NAME}`. */
+const ODD = 'a"b\\c: #${HOME}';
+
+let exporters: Array<Awaited<ReturnType<typeof servePage>>>;
+let prometheus: Prometheus;
+let nowhere: string;
+let cwd: string;
+
+const init = (...args: string[]) => runCli(['init', '--json', ...args], { cwd });
+const textOf = (file = FILE) => readFileSync(join(cwd, file), 'utf8');
+const expectCheckPasses = async (name: string, ...args: string[]) =>
+  expect(await runCli(['check', name, '--window', '2s', ...args], { cwd })).toMatchObject({ exitCode: 0 });
+
+beforeAll(async () => {
+  exporters = await Promise.all([1, 2, 3, 4].map((n) => servePage(new ScriptedBroker({ bytesPerSecond: n * 1e6 }))));
+  const [a, b, c, d] = exporters.map(({ url }) => url);
+  const pod = (url: string, name: string) =>
+    scrapeJob('', [url], { strimzi_io_cluster: 'main', pod: name }).static_configs;
+  const pods = [...pod(a, 'main-0'), ...pod(b, 'main-1')];
+  const others = [...scrapeJob('', [c]).static_configs, ...scrapeJob('', [d], { env: ODD }).static_configs];
+  prometheus = await startPrometheus({ scrape_configs: [{ job_name: 'kafka', static_configs: [...pods, ...others] }] });
+  nowhere = `${LOOPBACK}:${await portPicker()()}`;
+  await eventually(async () => expect(await prometheus.query('count_over_time(up[1m]) > 4')).toHaveLength(4));
+});
+
+afterAll(async () => {
+  exporters.forEach((exporter) => exporter.close());
+  await prometheus.stop();
+});
+
+beforeEach(() => void (cwd = tempFolder()));
+
+test('on a terminal it asks again after a mistake, lists the clusters, and names brokers by their pods', async () => {
+  const terminal = openTerminal(['init'], cwd);
+  await terminal.answer('A name', 'production\r');
+  await terminal.answer('Prometheus', `http://${nowhere}\r`);
+  await terminal.answer('Try again', `${prometheus.url}\r`);
+  await terminal.answer('Which is', '9\r');
+  await terminal.answer('from 1 to 3', '3\r');
+  await terminal.answer('host:port', '\r');
+
+  expect(await terminal.exitCode).toBe(0);
+  expect(terminal.screen()).toContain('the connection was refused');
+  expect(terminal.screen()).toMatch(/Brokers in the metrics: 2 \(main-0 and main-1\), taking [23][.\d]* MB\/s/);
+  expect(readdirSync(cwd)).toEqual([FILE]);
+  const selector = '{strimzi_io_cluster="main",env="",job="kafka"}';
+  expect(parse(textOf()).clusters).toEqual({
+    production: { metrics: { prometheus: { url: prometheus.url, selector, brokerLabel: 'pod' } } },
+  });
+  await expectCheckPasses('production');
+});
+
+test('Ctrl-C at a question leaves no file', async () => {
+  const terminal = openTerminal(['init'], cwd);
+  await terminal.answer('A name', '\x03');
+  expect(await terminal.exitCode).toBe(130);
+  expect(readdirSync(cwd)).toEqual([]);
+});
+
+test.each([
+  ['1', 2],
+  ['2', 3],
+])('answers from a pipe choose cluster %s, whose selector matches no other', async (choice, index) => {
+  const { child, done } = spawnCli(['init', '--json'], { cwd });
+  child.stdin.end(['', prometheus.url, choice, '', ''].join('\r\n'));
+  expect((await done).json).toMatchObject({
+    cluster: 'kafka',
+    brokers: [exporters[index].host],
+    allowsLoadTests: false,
+  });
+  await expectCheckPasses('kafka');
+});
+
+test('with flags it does not guess between clusters, and takes a selector', async () => {
+  const refused = await init('--prometheus', prometheus.url);
+  expect(refused).toMatchObject({ exitCode: 2, json: { error: { code: 'multiple-clusters' } } });
+  expect(refused.stderr).toContain('{strimzi_io_cluster="main",env="",job="kafka"}: main-0 and main-1');
+
+  writeFileSync(join(cwd, FILE), 'to be replaced');
+  const { json } = await init('--prometheus', prometheus.url, '--selector', '{strimzi_io_cluster="main"}', '--force');
+  expect(json.brokers).toEqual(['main-0', 'main-1']);
+  expect(Object.keys(parse(textOf()).clusters)).toEqual(['kafka']);
+});
+
+test('it names the file of a token, from the folder of the config, and never the token', async () => {
+  const token = 'token-5d1e77';
+  const broker = new ScriptedBroker();
+  const guarded = await serveHttp(({ headers, url }, response) =>
+    headers.authorization === `Bearer ${token}` && url === '/metrics'
+      ? response.end(broker.page())
+      : response.writeHead(401).end(),
+  );
+  exporters.push(guarded);
+  mkdirSync(join(cwd, 'etc'));
+  writeFileSync(join(cwd, 'etc/token'), `${token}\n`);
+  const flags = ['--config', 'etc/a.yaml', '--exporters', `http://${guarded.host}`];
+
+  expect((await init(...flags)).stderr).toContain('401 Unauthorized. Check the credentials');
+  const { stdout, stderr } = await init(...flags, '--bearer-token-file', 'etc/token');
+  expect(parse(textOf('etc/a.yaml')).clusters.kafka.metrics.exporterAccess).toEqual({ bearerTokenFile: 'token' });
+  expect(stdout + stderr + textOf('etc/a.yaml')).not.toContain(token);
+  await expectCheckPasses('kafka', '--config', 'etc/a.yaml');
+});
+
+test('a file that exists is refused, or added to with its comments, variables and mode', async () => {
+  const old = `\uFEFF# Mine.\r\nclusters:\r\n  staging:\r\n    metrics: { exporters: ['${exporters[0].url}'] }\r\n    labels: { home: '\${HOME}' } # too\r\n`;
+  writeFileSync(join(cwd, FILE), old, { mode: 0o600 });
+  const flags = ['--exporters', exporters[1].url];
+
+  expect((await init(...flags)).json.error.code).toBe('file-exists');
+  expect((await init(...flags, '--add', '--name', 'staging')).stderr).toContain('called staging already');
+  expect((await init(...flags, '--add', '--limit-from', 'stagin')).json.error.code).toBe('unknown-cluster');
+  expect(textOf()).toBe(old);
+
+  await init(...flags, '--add', '--name', '007', '--limit-from', 'staging');
+  expect(textOf()).toMatch(/^# Mine\.\n.*'\$\{HOME\}' ?\} # too\n/s);
+  expect(parse(textOf()).clusters['007'].limit).toEqual({ from: 'staging' });
+  expect(statSync(join(cwd, FILE)).mode & 0o777).toBe(0o600);
+  await expectCheckPasses('007');
+});
+
+test.each([
+  ['no answers', () => [], 2, 'The input ended'],
+  ['an address without a scheme', () => ['--exporters', nowhere], 2, 'must begin with http://'],
+  ['a password in an address', () => ['--prometheus', `http://me:hunter2@${nowhere}`], 2, 'may hold a secret'],
+  ['one exporter that is down', () => ['--exporters', `${exporters[0].url}, http://${nowhere}`], 1, 'was refused'],
+  ['a page without Kafka metrics', () => ['--exporters', prometheus.url], 1, 'no Kafka metrics'],
+  ['a selector for nothing', () => ['--prometheus', prometheus.url, '--selector', 'job="x"'], 1, 'No recent series'],
+  ['brokers that are down', () => ['--exporters', exporters[0].url, '--bootstrap', nowhere], 1, 'No Kafka broker'],
+  ['a test cluster without brokers', () => ['--exporters', exporters[0].url, '--test-cluster'], 2, '--bootstrap'],
+])('%s: it says why, and writes nothing', async (_name, flags, exitCode, message) => {
+  const result = await init(...flags());
+  expect(result).toMatchObject({ exitCode, stderr: expect.stringContaining(message) });
+  expect(result.stdout + result.stderr).not.toContain('hunter2');
+  expect(existsSync(join(cwd, FILE))).toBe(false);
+});
