@@ -67,6 +67,23 @@ const PROGRAMS = [
     download: 'https://openssl-library.org/source/',
   },
   {
+    // For a pseudo-terminal.
+    name: 'Python 3',
+    testsOnly: true,
+    commands: ['python3'],
+    apt: ['python3'],
+    packages: { brew: 'python', dnf: 'python3', pacman: 'python', apk: 'python3' },
+    download: 'https://www.python.org/downloads/',
+  },
+  {
+    name: 'UnZip',
+    testsOnly: true,
+    commands: ['unzip'],
+    apt: ['unzip'],
+    packages: { brew: 'unzip', dnf: 'unzip', pacman: 'unzip', apk: 'unzip' },
+    download: 'https://infozip.sourceforge.net/',
+  },
+  {
     // Only to check docker-compose.yml, which needs no engine.
     name: 'Docker Compose',
     testsOnly: true,

@@ -1,14 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { asTyped } from '../../src/core/shell-words';
 import { CLI } from './cli';
 import { eventually } from './eventually';
 
-/** Starts the built command on a pseudo-terminal, which `script` provides. */
+// As in a shell, death by a signal is 128 plus its number.
+const ON_A_PTY = `
+import os, pty, sys
+code = os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:]))
+sys.exit(code if code >= 0 else 128 - code)`;
+
+/** Starts the built command on a pseudo-terminal, which Node cannot make by itself. */
 export function openTerminal(args: string[], cwd: string) {
-  const words = [process.execPath, CLI, ...args];
-  const flags = process.platform === 'darwin' ? ['-q', '/dev/null', ...words] : ['-qec', asTyped(words), '/dev/null'];
-  const child = spawn('script', flags, { cwd });
+  const child = spawn('python3', ['-c', ON_A_PTY, process.execPath, CLI, ...args], { cwd });
   let [screen, readUpTo] = ['', 0];
   child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
   return {

@@ -1,38 +1,22 @@
-import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { cachedFolder } from '../../../src/lab/cache';
 import { LOOPBACK, portPicker } from '../../../src/lab/ports';
-import { runOrThrow } from '../../../src/lab/run-program';
 import { makeCertificate } from '../certificate';
+import { fromCondaForge } from '../conda';
 import { eventually } from '../eventually';
 import { Servers } from './servers';
 
 const VERSION = '1.34.3';
 
-async function installKubernetes(): Promise<string> {
-  const folder = await cachedFolder(`kubernetes-${VERSION}`, (draft) => {
-    const conda = ['micromamba', 'mamba', 'conda'].find((name) => spawnSync(name, ['--version']).status === 0);
-    if (!conda) {
-      throw new Error('Kubernetes comes from conda-forge. Put micromamba, mamba or conda on the PATH.');
-    }
-    console.error(`Installing Kubernetes ${VERSION} and etcd from conda-forge (once).`);
-    const from = ['--override-channels', '--channel', 'conda-forge'];
-    const args = ['create', '--yes', '--prefix', join(draft, 'env'), ...from, `kubernetes-server=${VERSION}`, 'etcd'];
-    return runOrThrow('Could not install Kubernetes.', conda, args);
-  });
-  return join(folder, 'env/bin');
-}
-
 export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
 
 /** etcd, the API server with RBAC, the controller manager and the scheduler, on loopback. There is no kubelet. */
 export async function startControlPlane() {
-  const bin = await installKubernetes();
+  const bin = join(await fromCondaForge(`kubernetes-${VERSION}`, [`kubernetes-server=${VERSION}`, 'etcd']), 'bin');
   const folder = mkdtempSync(join(tmpdir(), 'kafka-headroom-kubernetes-'));
   const [servers, pickPort] = [new Servers(), portPicker()];
   const [etcd, peer] = [`http://${LOOPBACK}:${await pickPort()}`, `http://${LOOPBACK}:${await pickPort()}`];

@@ -1,0 +1,38 @@
+# For two Strimzi clusters: "staging", in the runner's namespace, and "production", of which only metrics are read.
+# The labels are those that Strimzi's example PodMonitor adds. After a change, restart the Deployment.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: kafka-headroom
+data:
+  kafka-headroom.yaml: |
+    dataDir: /var/lib/kafka-headroom
+    api:
+      tokenFile: /secrets/api/token
+    clusters:
+      staging:
+        bootstrap: [staging-kafka-bootstrap:9093]
+        clientProperties: client.properties
+        metrics:
+          prometheus:
+            url: http://prometheus-operated.monitoring:9090
+            selector: '{namespace="kafka-staging", strimzi_io_cluster="staging"}'
+            brokerLabel: kubernetes_pod_name
+        # Only if nobody depends on it. "kafka-headroom search staging" refuses, and gives the id.
+        # allowLoadTests: ID
+        caps:
+          # What the node's network carries. A pod's own card does not tell.
+          generatorLink: 125MB/s
+      production:
+        metrics:
+          prometheus:
+            url: http://prometheus-operated.monitoring:9090
+            selector: '{namespace="kafka-production", strimzi_io_cluster="production"}'
+            brokerLabel: kubernetes_pod_name
+        limit: { from: staging }
+  # In librdkafka's spelling, which takes the key and the certificate as two files, as Strimzi stores them.
+  client.properties: |
+    security.protocol=SSL
+    ssl.ca.location=/secrets/cluster-ca/ca.crt
+    ssl.certificate.location=/secrets/user/user.crt
+    ssl.key.location=/secrets/user/user.key
