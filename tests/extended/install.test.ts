@@ -99,5 +99,5 @@ test('from the tarball: the whole demo, up to live traffic on its limit', async 
 test('from a git URL: a search, and the demo up to its first safe trial', async () => {
   const installed = await install(`git+${pathToFileURL(ROOT)}`, await findNode(THIS_NODE), 'local');
   await expectSearchWorks(installed);
-  await expectDemoShows(installed, 'trial-safe');
+  await expectDemoShows(installed, 'mark-safe');
 });

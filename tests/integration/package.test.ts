@@ -63,7 +63,9 @@ test('the bundles that Node runs load exactly the packages that are dependencies
       logLevel: 'error',
     },
   });
-  const loaded = Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path));
+  // The lab resolves tsx only when it runs from source.
+  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
+  const loaded = imports.filter(({ kind }) => kind !== 'require-resolve').map(({ path }) => path);
   const names = loaded.filter((path) => !isBuiltin(path)).map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
   expect(new Set(names)).toEqual(new Set(Object.keys(dependencies)));
   expect(files).toEqual(
