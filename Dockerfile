@@ -4,6 +4,7 @@
 FROM node:22.22.0-bookworm AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
+# npm ci runs it, and it does nothing there.
 COPY scripts/prepare.js scripts/
 RUN npm ci --no-audit --no-fund
 COPY . .

@@ -70,7 +70,7 @@ services:
     build: { context: ., target: runner }
     init: true
     # Time for a run to delete its topics.
-    stop_grace_period: 30s
+    stop_grace_period: 2m
     environment: *token
     volumes:
       - ./compose/kafka-headroom.yaml:/etc/kafka-headroom/kafka-headroom.yaml:ro

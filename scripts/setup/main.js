@@ -26,7 +26,7 @@ function setUp(purpose) {
   checkPlatform();
   ensureSystemPrograms(purpose);
   ensureNpmPackages();
-  run([process.execPath, '--import', 'tsx', 'src/lab/prefetch.ts'], "Could not fetch Kafka's jars.");
+  run([process.execPath, '--import', 'tsx', 'src/lab/install/prefetch.ts'], "Could not fetch Kafka's jars.");
 }
 
 try {

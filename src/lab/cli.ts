@@ -3,10 +3,10 @@ import { Command } from 'commander';
 import { stringify } from 'yaml';
 import { UsageError } from '../core/failure';
 import { formatBytesPerSecond, parseBytesPerSecond } from '../core/units';
+import { defaultLimitPerBroker } from './formula';
 import { runUntilInterrupted } from './interrupt';
-import { limitPerBroker, type LabOptions } from './lab';
 import { loadableCluster, startLastingLab, untilFailure } from './lasting-lab';
-import { DEFAULT_EXPORTER_VERSION, DEFAULT_KAFKA_VERSION } from './options';
+import { DEFAULT_BROKERS, DEFAULT_EXPORTER_VERSION, DEFAULT_KAFKA_VERSION, type LabOptions } from './options';
 
 interface Flags extends Omit<LabOptions, 'capBytesPerSecond' | 'brokerSettings'> {
   cap?: number[];
@@ -31,7 +31,7 @@ function addSetting(text: string, settings: Record<string, string> = {}): Record
 function readOptions(): LabOptions {
   const { cap, set, ...rest } = new Command('npm run lab --')
     .description('Runs a Kafka cluster on loopback until Ctrl-C, and prints a config file for it.')
-    .option('--brokers <count>', 'how many brokers', parseCount, 3)
+    .option('--brokers <count>', 'how many brokers', parseCount, DEFAULT_BROKERS)
     .option('--cap <rates>', 'what a broker may send: one rate, or one for each', (text) =>
       text.split(',').map(parseBytesPerSecond),
     )
@@ -50,13 +50,6 @@ function readOptions(): LabOptions {
   return { ...rest, brokerSettings: set, capBytesPerSecond: cap?.length === 1 ? cap[0] : cap };
 }
 
-function describeLimit(caps: number[], brokers: number): string {
-  const replicationFactor = Math.min(3, brokers);
-  const limit = limitPerBroker({ capBytesPerSecond: Math.min(...caps), replicationFactor, consumerGroups: 1 });
-  const workload = `replication factor ${replicationFactor} and one consumer group`;
-  return `With ${workload}, its limit is ${formatBytesPerSecond(limit)} per broker.`;
-}
-
 runUntilInterrupted(async (signal, defer) => {
   const options = readOptions();
   const lab = await startLastingLab({ ...options, signal }, defer);
@@ -68,7 +61,8 @@ runUntilInterrupted(async (signal, defer) => {
   }
   if (options.capBytesPerSecond !== undefined) {
     const caps = [options.capBytesPerSecond].flat().filter((cap) => cap !== null);
-    console.error(describeLimit(caps, lab.brokers.length));
+    const limit = defaultLimitPerBroker(Math.min(...caps), lab.brokers.length);
+    console.error(`With the default workload, its limit is ${formatBytesPerSecond(limit)} per broker.`);
   }
   console.error('Ctrl-C stops it and deletes its data.');
   await untilFailure(lab.assertRunning);

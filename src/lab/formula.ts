@@ -1,3 +1,5 @@
+import { defaultReplicationFactor, workloadSchema } from '../core/workload';
+
 export interface CappedWorkload {
   capBytesPerSecond: number;
   replicationFactor: number;
@@ -16,4 +18,10 @@ export function limitPerBroker({ capBytesPerSecond, replicationFactor, consumerG
     throw new RangeError('With no follower and no consumer group nothing leaves a broker, so the cap sets no limit.');
   }
   return capBytesPerSecond / copiesSentOut;
+}
+
+/** The same for the workload that a search takes by default on this many brokers. */
+export function defaultLimitPerBroker(capBytesPerSecond: number, brokerCount: number): number {
+  const workload = workloadSchema.parse({ replicationFactor: defaultReplicationFactor(brokerCount) });
+  return limitPerBroker({ capBytesPerSecond, ...workload });
 }

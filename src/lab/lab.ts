@@ -1,13 +1,15 @@
 import os from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../core/failure';
-import { install } from './installation';
-import { assignPorts, nodePaths, planNode, tidyJvmFlags, type Layout } from './layout';
+import { install } from './install/installation';
+import { assignPorts, type Layout, nodePaths } from './layout';
+import { planNode, tidyJvmFlags } from './node-plan';
 import { checkCap, resolveOptions, type LabOptions } from './options';
 import { LOOPBACK, portPicker } from './ports';
 import { waitForBrokers, waitForCoordinators, waitForHttp } from './readiness';
 import { runProgram, type ProgramOptions, type ProgramResult } from './run-program';
-import { addScramUser, describeSecured, makeCredentials, type Secured } from './secured';
+import { describeSecured, type Secured } from './secured/clients';
+import { addScramUser, makeCredentials } from './secured/credentials';
 import { randomKafkaId } from './storage';
 import { Supervisor } from './supervisor/client';
 

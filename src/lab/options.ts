@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../core/failure';
 
+export const DEFAULT_BROKERS = 3;
 export const DEFAULT_KAFKA_VERSION = '4.4.0';
 export const DEFAULT_EXPORTER_VERSION = '1.0.1';
 
@@ -10,7 +11,7 @@ const MAX_BROKERS = 12;
 const MIN_CAP_BYTES_PER_SECOND = 10_000;
 
 export interface LabOptions {
-  /** How many brokers. Their ids run from 1. Default 3. */
+  /** How many brokers. Their ids run from 1. */
   brokers?: number;
   kafkaVersion?: string;
   /** Each broker is also a controller, in one process. By default there is one separate controller. */
@@ -43,7 +44,7 @@ export interface LabSettings extends Required<Omit<LabOptions, 'capBytesPerSecon
 }
 
 export function resolveOptions(options: LabOptions): LabSettings {
-  const { brokers = 3, combined = false, controllerExporter = false, capBytesPerSecond: cap } = options;
+  const { brokers = DEFAULT_BROKERS, combined = false, controllerExporter = false, capBytesPerSecond: cap } = options;
   if (!Number.isInteger(brokers) || brokers < 1 || brokers > MAX_BROKERS) {
     throw new UsageError('bad-lab-option', `A lab has 1 to ${MAX_BROKERS} brokers, not ${brokers}.`);
   }

@@ -1,8 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFile } from 'node:child_process';
 
 export interface ProgramOptions {
-  /** Written to standard input, which is then closed. */
-  input?: string | Buffer;
   /** The program is killed after this long, and the result has no exit code. */
   timeoutMs?: number;
   signal?: AbortSignal;
@@ -18,18 +16,18 @@ export interface ProgramResult {
 
 /** Runs a program to its end, without a shell. Rejects only when it cannot be started, or on abort. */
 export function runProgram(program: string, args: string[], options: ProgramOptions = {}): Promise<ProgramResult> {
-  const { input, timeoutMs, signal, cwd } = options;
+  const { timeoutMs: timeout, signal, cwd } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, signal, timeout: timeoutMs, killSignal: 'SIGKILL' });
-    const output = { stdout: '', stderr: '' };
-    child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
-    // A program may end without reading its input; its exit code tells the rest.
-    child.stdin.on('error', () => undefined).end(input);
-    child.on('error', (error: NodeJS.ErrnoException) =>
-      reject(error.code === 'ENOENT' ? new Error(`The lab needs "${program}", which is not on the PATH.`) : error),
-    );
-    child.on('close', (exitCode) => resolve({ ...output, exitCode }));
+    const settings = { cwd, signal, timeout, killSignal: 'SIGKILL', maxBuffer: Infinity } as const;
+    const child = execFile(program, args, settings, (error, stdout, stderr) => {
+      // The code of a program that ran is its exit code, or null.
+      if (typeof error?.code === 'string') {
+        reject(error.code === 'ENOENT' ? new Error(`The lab needs "${program}", which is not on the PATH.`) : error);
+      } else {
+        resolve({ stdout, stderr, exitCode: child.exitCode });
+      }
+    });
+    child.stdin?.end();
   });
 }
 

@@ -3,13 +3,12 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import fastifyStatic from '@fastify/static';
 import Fastify, { type FastifyRequest } from 'fastify';
-import { z } from 'zod';
 import { Failure, messageOf } from '../core/failure';
 import plugin from '../plugin.json';
 import { addGrafanaApi, type GrafanaRecords } from './grafana-api';
-import { proxy } from './proxy';
-import { routeSchema, type Settings } from './routes';
-import { onlyFor, type User } from './user';
+import { addPluginApi } from './plugin-api';
+import type { Settings } from './routes';
+import type { User } from './user';
 
 export interface PreviewOptions {
   /** Such as http://127.0.0.1:9464. Without it, the plugin is as on a first visit. */
@@ -33,15 +32,6 @@ export interface Preview {
   grafana: GrafanaRecords;
   close(): Promise<void>;
 }
-
-const manifestSchema = z.looseObject({ routes: z.array(routeSchema) });
-
-const savedSettingsSchema = z.object({
-  // As in Grafana, leaving this out disables the app.
-  enabled: z.boolean().default(false),
-  jsonData: z.record(z.string(), z.unknown()).default({}),
-  secureJsonData: z.record(z.string(), z.string()).default({}),
-});
 
 /** The preview holds the runner's token and has no login, so the pages of other sites must not be able to use it. */
 function isForeign({ headers: { host = '', origin } }: FastifyRequest): boolean {
@@ -67,8 +57,7 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
   if (missing) {
     throw new Failure('not-built', `${missing} is missing. Run "npm run build" first.`);
   }
-  const manifest = manifestSchema.parse(JSON.parse(await readFile(path.join(pluginDir, 'plugin.json'), 'utf8')));
-  let settings: Settings = {
+  const settings: Settings = {
     enabled: true,
     jsonData: runnerUrl === undefined ? {} : { runnerUrl: runnerUrl.replace(/\/+$/, '') },
     secureJsonData: runnerToken ? { runnerToken } : {},
@@ -92,29 +81,7 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
     server.get(page, async (_request, reply) => reply.type('text/html').send(await pageFor(user, publicDir)));
   }
 
-  server.get(`/api/plugins/${plugin.id}/settings`, () => {
-    const { secureJsonData, ...open } = settings;
-    const secrets = Object.entries(secureJsonData).filter(([, value]) => value !== '');
-    return { ...manifest, ...open, secureJsonFields: Object.fromEntries(secrets.map(([key]) => [key, true])) };
-  });
-  server.post(`/api/plugins/${plugin.id}/settings`, onlyFor('Admin', user), (request, reply) => {
-    const { data } = savedSettingsSchema.safeParse(request.body);
-    if (!data) {
-      return reply.code(400).send({ message: 'bad request data' });
-    }
-    settings = { ...data, secureJsonData: { ...settings.secureJsonData, ...data.secureJsonData } };
-    return { message: 'Plugin settings updated' };
-  });
-
-  await server.register(async (scope) => {
-    // Bodies pass through unread.
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', (_request, _body, done) => done(null));
-    scope.all(`/api/plugin-proxy/${plugin.id}/*`, (request, reply) =>
-      proxy(request, reply, { routes: manifest.routes, settings, user }),
-    );
-  });
-
+  await addPluginApi(server, pluginDir, settings, user);
   const grafana = addGrafanaApi(server, user);
 
   const origin = await server.listen({ host: '127.0.0.1', port }).catch((error: unknown) => {
@@ -123,7 +90,7 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
   return {
     url: origin + appPath,
     signIn: (orgRole, login = orgRole.toLowerCase()) => void Object.assign(user, { login, orgRole }),
-    settings: () => settings,
+    settings: () => ({ ...settings }),
     grafana,
     close: () => server.close(),
   };

@@ -1,11 +1,7 @@
-import { limitPerBroker } from '../formula';
+import { defaultLimitPerBroker } from '../formula';
+import { DEFAULT_BROKERS } from '../options';
 
 /** What each of the demo's brokers may send. */
 export const CAP_BYTES_PER_SECOND = 6e6;
 
-/** For a search's default workload. */
-export const TRUE_LIMIT = limitPerBroker({
-  capBytesPerSecond: CAP_BYTES_PER_SECOND,
-  replicationFactor: 3,
-  consumerGroups: 1,
-});
+export const TRUE_LIMIT = defaultLimitPerBroker(CAP_BYTES_PER_SECOND, DEFAULT_BROKERS);

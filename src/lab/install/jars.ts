@@ -1,8 +1,8 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { UsageError } from '../core/failure';
-import { cachedFolder } from './cache';
-import { runOrThrow } from './run-program';
+import { UsageError } from '../../core/failure';
+import { cachedFolder } from '../cache';
+import { runOrThrow } from '../run-program';
 
 const DEPENDENCY_PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1';
 const SLF4J_SIMPLE = 'org.slf4j:slf4j-simple:1.7.36';

@@ -1,11 +1,18 @@
 import { classArchiveFlags } from './class-archive';
 import { exporterJar, kafkaClassPath } from './jars';
-import type { Installation } from './layout';
-import type { LabSettings } from './options';
-import { controllerTemplate } from './storage';
+import type { LabSettings } from '../options';
+import { controllerTemplate } from '../storage';
 
 /** The jars come from Maven Central with their checksums, so verifying their bytecode at each start buys nothing. */
 const SKIP_VERIFICATION = ['-XX:+UnlockDiagnosticVMOptions', '-XX:-BytecodeVerificationRemote'];
+
+export interface Installation {
+  classPath: string;
+  exporterJar: string;
+  controllerTemplate: string;
+  /** Flags that shorten start-up and change nothing after it. */
+  startupFlags: string[];
+}
 
 /** Fetches or makes whatever these versions need and the cache lacks. */
 export async function install(

@@ -1,9 +1,9 @@
 // Fills the cache for the default lab, so that no test or demo spends its own time on that.
-import { messageOf } from '../core/failure';
+import { messageOf } from '../../core/failure';
 import { ensureClassArchive } from './class-archive';
 import { install } from './installation';
-import { startLab } from './lab';
-import { resolveOptions } from './options';
+import { startLab } from '../lab';
+import { resolveOptions } from '../options';
 
 async function rehearse(jvmArgs: string[]): Promise<void> {
   console.error("Archiving Kafka's classes, so that brokers start sooner (once).");

@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { cachedFolder, cachePath } from './cache';
-import { runOrThrow, runProgram } from './run-program';
+import { cachedFolder, cachePath } from '../cache';
+import { runOrThrow, runProgram } from '../run-program';
 
 const ARCHIVE = 'classes.jsa';
 
