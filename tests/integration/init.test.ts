@@ -94,6 +94,25 @@ test('with flags it does not guess between clusters, and takes a selector', asyn
   expect(Object.keys(parse(textOf()).clusters)).toEqual(['kafka']);
 });
 
+test("it finds real brokers' pages under every naming", async () => {
+  const folder = join(__dirname, '../fixtures/metrics');
+  const files = readdirSync(folder).filter((file) => !file.startsWith('controller'));
+  const pages = await serveHttp(({ url }, response) =>
+    response.setHeader('content-type', 'text/plain').end(readFileSync(join(folder, url))),
+  );
+  const all = await startPrometheus({
+    scrape_configs: files.map((file) => scrapeJob(file, [`http://${pages.host}/${file}`])),
+  });
+  try {
+    await eventually(async () => expect(await all.query('up == 1')).toHaveLength(files.length));
+    const { stderr } = await init('--prometheus', all.url);
+    expect(stderr.match(/(?<=job=")[^"]+/g)).toEqual(files.sort());
+  } finally {
+    pages.close();
+    await all.stop();
+  }
+});
+
 test('it names the file of a token, from the folder of the config, and never the token', async () => {
   const token = 'token-5d1e77';
   const broker = new ScriptedBroker();

@@ -40,7 +40,7 @@ export function withCluster(oldText: string | null, name: string, keys: { allowL
     },
   });
   if (keys.allowLoadTests === undefined) {
-    cluster.commentBefore = ' Only watched: without allowLoadTests, no load is ever sent to it.';
+    cluster.commentBefore = ' No load is ever sent to a cluster without allowLoadTests.';
   }
   const document: Document = parseDocument(oldText ?? NEW_FILE);
   if (oldText === null) {
