@@ -77,6 +77,10 @@ async function expectDemoShows({ start, cwd, fingerprint }, mark: string) {
   await page.goto(demo.document.url);
   const chart = async () => readChart(await page.getByRole('img', { name: 'Safe region' }).innerHTML());
   await eventually(async () => expect((await chart()).spots(mark)).not.toEqual([]), 240_000);
+  if (mark === 'dot-live') {
+    // The dot alone could be what is left of the search's own traffic.
+    await page.getByRole('region', { name: 'Top topics' }).getByText('demo-traffic').waitFor();
+  }
   expect(errors).toEqual([]);
   await page.screenshot({ path: join(ROOT, `.cache/installed-demo-${mark}.png`) });
   await page.close();
