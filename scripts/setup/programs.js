@@ -67,6 +67,23 @@ const PROGRAMS = [
     download: 'https://openssl-library.org/source/',
   },
   {
+    // For a pseudo-terminal.
+    name: 'Python 3',
+    testsOnly: true,
+    commands: ['python3'],
+    apt: ['python3'],
+    packages: { brew: 'python', dnf: 'python3', pacman: 'python', apk: 'python3' },
+    download: 'https://www.python.org/downloads/',
+  },
+  {
+    name: 'UnZip',
+    testsOnly: true,
+    commands: ['unzip'],
+    apt: ['unzip'],
+    packages: { brew: 'unzip', dnf: 'unzip', pacman: 'unzip', apk: 'unzip' },
+    download: 'https://infozip.sourceforge.net/',
+  },
+  {
     // Only to check docker-compose.yml, which needs no engine.
     name: 'Docker Compose',
     testsOnly: true,
@@ -78,6 +95,7 @@ const PROGRAMS = [
 ];
 
 const INSTALL_COMMANDS = {
+  apt: 'apt-get install --no-install-recommends',
   brew: 'brew install',
   dnf: 'dnf install',
   pacman: 'pacman -S --needed',
@@ -117,14 +135,18 @@ function aptPackages(programs, isAvailable) {
 }
 
 /** The lines that tell a person how to install these programs: one command, then downloads for what it lacks. */
-function installAdvice(programs, manager, isRoot) {
-  const packages = [...new Set(programs.map((program) => program.packages[manager]).filter(Boolean))];
+function installAdvice(programs, { manager, isRoot, isInApt }) {
+  const packageOf = (program) => (manager === 'apt' ? aptPackages([program], isInApt)[0] : program.packages[manager]);
+  const packages = [...new Set(programs.map(packageOf).filter(Boolean))];
   const sudo = isRoot || manager === 'brew' ? '' : 'sudo ';
-  const downloads = programs.filter((program) => !program.packages[manager]);
+  const update = manager === 'apt' ? `${sudo}apt-get update && ` : '';
+  const downloads = programs.filter((program) => !packageOf(program));
   return [
-    ...(packages.length > 0 ? [`${sudo}${INSTALL_COMMANDS[manager]} ${packages.join(' ')}`] : []),
+    ...(packages.length > 0 ? [`${update}${sudo}${INSTALL_COMMANDS[manager]} ${packages.join(' ')}`] : []),
     ...downloads.map(({ name, download }) => `${name}: get it from ${download} and put it on the PATH`),
   ];
 }
 
-module.exports = { aptPackages, installAdvice, isRecentJava, missingPrograms, packageManager };
+const namesOf = (programs) => programs.map((program) => program.name).join(', ');
+
+module.exports = { aptPackages, installAdvice, isRecentJava, missingPrograms, namesOf, packageManager };

@@ -32,35 +32,42 @@ test('the demo needs only Java and Maven', () => {
 
 test('a program counts under any of its names', () => {
   const installed = ['java', 'mvn', 'chromium-browser', 'prometheus', 'alertmanager', 'openssl', 'docker compose'];
-  expect(names(missingPrograms('test', (command) => installed.includes(command)))).toEqual(['promtool']);
+  expect(names(missingPrograms('test', (command) => installed.includes(command)))).toEqual([
+    'promtool',
+    'Python 3',
+    'UnZip',
+  ]);
 });
 
 test('apt takes the first package that the release has, and each package once', () => {
   const all = missingPrograms('test', nothingInstalled);
   const lacking = (absent) => (name) => !absent.includes(name);
   expect(aptPackages(all, lacking(['promtool'])).join(' ')).toBe(
-    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager openssl docker-compose',
+    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager openssl python3 unzip docker-compose',
   );
   expect(aptPackages(all, lacking(['openjdk-17-jre-headless', 'chromium'])).join(' ')).toBe(
-    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager openssl docker-compose',
+    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager openssl python3 unzip docker-compose',
   );
 });
 
 test.each([
+  ['apt', false, 'sudo apt-get update && sudo apt-get install --no-install-recommends openjdk-17-jre-headless maven'],
   ['brew', false, 'brew install temurin maven'],
   ['dnf', false, 'sudo dnf install java-21-openjdk-headless maven'],
   ['pacman', false, 'sudo pacman -S --needed jre-openjdk-headless maven'],
   ['apk', true, 'apk add openjdk21-jre-headless maven'],
 ])('advice for %s (root: %s) is one command', (manager, isRoot, command) => {
-  expect(installAdvice(missingPrograms('demo', nothingInstalled), manager, isRoot)).toEqual([command]);
+  expect(installAdvice(missingPrograms('demo', nothingInstalled), { manager, isRoot, isInApt: () => true })).toEqual([
+    command,
+  ]);
 });
 
 test('a program that the system does not package gets a download address', () => {
-  expect(installAdvice(missingPrograms('test', nothingInstalled), 'brew', false)).toEqual([
-    'brew install temurin maven chromium prometheus openssl docker-compose',
+  expect(installAdvice(missingPrograms('test', nothingInstalled), { manager: 'brew' })).toEqual([
+    'brew install temurin maven chromium prometheus openssl python unzip docker-compose',
     expect.stringMatching(/^Alertmanager: get it from https:/),
   ]);
-  expect(installAdvice(missingPrograms('demo', nothingInstalled), undefined, false)).toEqual([
+  expect(installAdvice(missingPrograms('demo', nothingInstalled), {})).toEqual([
     expect.stringMatching(/^Java 17 or later: get it from https:/),
     expect.stringMatching(/^Maven: get it from https:/),
   ]);

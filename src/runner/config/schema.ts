@@ -8,7 +8,9 @@ import { httpUrl, type PathSchema, pathSchema } from './values';
 import { clusterWatchShape } from './watch-schema';
 import { workersSchema } from './workers-schema';
 
-const nameSchema = z.string().regex(/^(?!\.\.?$)\P{C}{1,100}$/u, 'must be a name of 1 to 100 printable characters');
+export const nameSchema = z
+  .string()
+  .regex(/^(?!\.\.?$)\P{C}{1,100}$/u, 'must be a name of 1 to 100 printable characters');
 
 const addressSchema = z.string().refine((address) => {
   const port = Number(/^[^\s:/,@]+:(\d+)$/.exec(address)?.[1]);
