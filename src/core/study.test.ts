@@ -1,5 +1,5 @@
-import { runOrderSchema, toRunRequest } from './api/run-order';
 import { decideActivation } from './limit/activation';
+import { runOrderSchema, toRunRequest } from './order/run-order';
 import { searchesFrom, studyResult } from './study';
 
 const variants = [1, 3, 5].map((consumerGroups) => ({ value: `${consumerGroups}`, workload: { consumerGroups } }));

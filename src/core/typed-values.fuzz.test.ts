@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { attempt, fuzzing, garbledText, longRuns } from '../../tests/support/fuzz';
+import * as typed from './order/typed-order';
 import { parseShare } from './sizing/order';
 import { parseSizingField } from './sizing/typed';
-import * as typed from './typed-order';
 import { parseBytes, parseBytesPerSecond, parseSeconds } from './units';
 
 const isAmount = (value) => Number.isFinite(value) && value >= 0;

@@ -86,8 +86,3 @@ export function formatSeconds(seconds: number): string {
   }
   return seconds < 172_800 ? `${Number((seconds / 3600).toFixed(1))} h` : `${Math.round(seconds / 86_400)} days`;
 }
-
-/** "1 broker", "3 brokers". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}

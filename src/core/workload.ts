@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { formatBytes } from './units';
+import { counted } from './words';
 
 export const COMPRESSIONS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const;
 export const MAX_CONSUMER_GROUPS = 10;
@@ -85,7 +86,7 @@ export function describeWorkload(workload: Workload): string {
     keys > 0 && `${keys} keys`,
     describePayload(workload.payload),
     compression !== 'none' && compression,
-    `${consumerGroups} consumer group${consumerGroups === 1 ? '' : 's'}`,
+    counted(consumerGroups, 'consumer group'),
     consumerBacklogBytes > 0 && `${formatBytes(consumerBacklogBytes)} a broker behind`,
     ...Object.entries(workload.topicConfig).map((setting) => setting.join('=')),
   ]

@@ -4,7 +4,7 @@ import { awaitsAcceptance } from '../core/limit/utilization';
 import { replayOutcome } from '../core/replay/outcome';
 import type { Report, ReportBundle } from '../core/report/report';
 import { nameOfRun, describeDuration } from '../core/run-words';
-import { counted } from '../core/units';
+import { counted } from '../core/words';
 import { Charts, marksOfReport } from './charts';
 import { leadOf } from './lead';
 import { Method } from './method';

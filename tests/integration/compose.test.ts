@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
-import { highestBytesPerSecond } from '../../src/core/disk';
+import { highestBytesPerSecond } from '../../src/core/run-plan/disk';
 import { workloadSchema } from '../../src/core/workload';
 import { TRUE_LIMIT } from '../../src/lab/demo/cap';
 import { DEFAULT_EXPORTER_VERSION, DEFAULT_KAFKA_VERSION } from '../../src/lab/options';

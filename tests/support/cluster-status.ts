@@ -1,5 +1,6 @@
-import type { ClusterDetail, ClusterRow, History } from '../../src/core/api/replies';
+import type { ClusterDetail, ClusterRow } from '../../src/core/api/cluster-replies';
 import { thresholdsSchema } from '../../src/core/congestion';
+import type { History } from '../../src/core/history/points';
 import type { Bound, Limit, Point } from '../../src/core/limit/limit';
 import { utilizationOf } from '../../src/core/limit/utilization';
 import type { RunWithTrials } from '../../src/core/run';

@@ -1,8 +1,8 @@
-import type { LimitRow, RunDetail } from '../../src/core/api/replies';
-import { runOrderSchema, toRunRequest } from '../../src/core/api/run-order';
+import type { LimitRow, RunDetail } from '../../src/core/api/run-replies';
 import type { Limit } from '../../src/core/limit/limit';
+import { runOrderSchema, toRunRequest } from '../../src/core/order/run-order';
 import type { RunWithTrials, SearchRequest } from '../../src/core/run';
-import { bracketsOf } from '../../src/core/run-progress';
+import { bracketsOf } from '../../src/core/run-plan/progress';
 import { aimsOf } from '../../src/core/search/goal';
 import { findingsOf } from '../../src/core/search/result';
 import { PLAIN_MODEL } from './simulated-clusters';

@@ -4,7 +4,7 @@ import { DEFAULT_TIMING } from '../alerts/timing';
 import { maxBy } from '../statistics';
 import type { SeriesKey } from '../watch/series';
 import { emitCluster, type WatchedCluster } from '../watch/series-values';
-import type { AlertReading, AlertRule } from './replies';
+import type { AlertReading, AlertRule } from './alert-replies';
 
 /** A cluster's series as the rules get them, by broker. A figure of the whole cluster stands under null. */
 type Values = Map<SeriesKey, Map<string | null, number>>;

@@ -1,5 +1,5 @@
 import { maxBy } from '../statistics';
-import type { AlertReading, AlertRule } from './replies';
+import type { AlertReading, AlertRule } from './alert-replies';
 
 /** The reading nearest to firing: met before silenced before not met before unknown, then by its distance past the threshold. */
 export function closestReading({ readings, comparison }: AlertRule): AlertReading | undefined {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import plugin from '../../plugin.json';
+import { runOrderSchema, toRunRequest } from '../order/run-order';
 import { proxyRoutes } from './proxy-routes';
 import { hasRole } from './roles';
 import { ROUTES, toHttp } from './routes';
-import { runOrderSchema, toRunRequest } from './run-order';
 
 it('has its proxy routes in plugin.json', () => expect(plugin.routes).toEqual(proxyRoutes()));
 

@@ -1,10 +1,14 @@
 import type { z } from 'zod';
+import type { History } from '../history/points';
 import type { LossAnswer } from '../loss/can-lose';
+import type * as alert from './alert-replies';
 import type * as answer from './answer-replies';
 import * as question from './answer-requests';
+import type * as cluster from './cluster-replies';
 import type * as reply from './replies';
 import * as request from './requests';
 import type { Role } from './roles';
+import type * as run from './run-replies';
 
 export const API_PREFIX = '/api/v1';
 
@@ -57,29 +61,29 @@ export type RouteName = keyof typeof ROUTES;
 
 export interface Replies {
   me: reply.Me;
-  clusters: reply.Clusters;
-  cluster: reply.ClusterDetail;
-  history: reply.History;
-  findings: reply.Findings;
-  running: reply.Running;
-  runs: reply.Page<reply.RunRow>;
-  run: reply.RunDetail;
-  planRun: reply.Plan;
+  clusters: cluster.Clusters;
+  cluster: cluster.ClusterDetail;
+  history: History;
+  findings: cluster.Findings;
+  running: run.Running;
+  runs: reply.Page<run.RunRow>;
+  run: run.RunDetail;
+  planRun: run.Plan;
   /** As soon as the run has its id. A cluster that then turns out to be in use fails the run, with a `reason`. */
-  startRun: reply.RunDetail;
+  startRun: run.RunDetail;
   /** At once. The run stays `running` until it has cleaned up. */
-  stopRun: reply.RunDetail;
-  resumeRun: reply.RunDetail;
-  annotateRun: reply.Annotating;
-  limits: reply.Page<reply.LimitRow>;
+  stopRun: run.RunDetail;
+  resumeRun: run.RunDetail;
+  annotateRun: run.Annotating;
+  limits: reply.Page<run.LimitRow>;
   exportLimit: reply.Download;
-  importLimit: reply.LimitRow;
-  activateLimit: reply.LimitRow;
-  acceptLimit: reply.LimitRow;
-  events: reply.Page<reply.AuditEvent>;
-  alerts: reply.Alerts;
+  importLimit: run.LimitRow;
+  activateLimit: run.LimitRow;
+  acceptLimit: run.LimitRow;
+  events: reply.Page<run.AuditEvent>;
+  alerts: alert.Alerts;
   ruleFile: reply.Download;
-  ruleGroup: reply.RuleGroup;
+  ruleGroup: alert.RuleGroup;
   canLose: LossAnswer;
   sizing: answer.SizingReply;
   forecast: answer.ForecastReply;

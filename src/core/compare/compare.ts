@@ -1,7 +1,7 @@
 import type { Limit } from '../limit/limit';
-import { listNames } from '../metrics/blind-spots';
 import { CLOSED_RATIO, ROUNDING_RATIO } from '../search/bracket';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../units';
+import { listNames } from '../words';
 import { type Part, partsOf, type Span, spanOf } from './brackets';
 import { type Difference, findDifferences } from './differences';
 

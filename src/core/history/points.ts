@@ -1,5 +1,29 @@
-import type { HistoryPoint } from '../api/replies';
 import type { ClusterFigures } from '../watch/reading';
+
+/** One step of time. All figures are null in a gap, so lines must break there. */
+export interface HistoryPoint {
+  atMs: number;
+  /** Per broker, at the step's busiest moment: by utilization, or without a limit by bytes. */
+  messagesPerSecond: number | null;
+  bytesPerSecond: number | null;
+  /** How many brokers that is the mean of, for whole-cluster figures. */
+  brokerCount: number | null;
+  /** The step's highest, by the limit of that time. */
+  utilization: number | null;
+  /** The step's lowest, on any broker. */
+  handlerIdleRatio: number | null;
+  /** The step's highest. */
+  isrShrunkShare: number | null;
+}
+
+export interface History {
+  source: 'prometheus' | 'runner';
+  /** For people: why a configured Prometheus was not used. */
+  note: string | null;
+  stepMs: number;
+  /** One for each step, oldest first. */
+  points: HistoryPoint[];
+}
 
 export function gapAt(atMs: number): HistoryPoint {
   const traffic = { messagesPerSecond: null, bytesPerSecond: null, brokerCount: null };

@@ -1,5 +1,5 @@
-import type { HistoryPoint } from '../api/replies';
 import { SERIES, type SeriesKey } from '../watch/series';
+import type { HistoryPoint } from './points';
 
 export type Figure = Exclude<keyof HistoryPoint, 'atMs'>;
 

@@ -1,5 +1,4 @@
-import type { HistoryPoint } from '../api/replies';
-import { gapAt, isGap, keepPeaks } from './points';
+import { gapAt, type HistoryPoint, isGap, keepPeaks } from './points';
 
 export interface Range {
   fromMs: number;

@@ -1,4 +1,4 @@
-import type { HistoryPoint } from '../api/replies';
+import type { HistoryPoint } from './points';
 
 /** The traffic of each step, for drawing on the safe region. Null is a gap. */
 export function trailOfHistory(points: readonly HistoryPoint[]) {

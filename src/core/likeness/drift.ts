@@ -1,10 +1,10 @@
 import type { Problem } from '../failure';
 import { boundaryAt, countedBytesOf, nearestPoint } from '../limit/boundary';
 import type { Limit } from '../limit/limit';
-import { listNames } from '../metrics/blind-spots';
-import { counted, formatBytes, formatCount } from '../units';
+import { formatBytes, formatCount } from '../units';
 import type { Assessment } from '../watch/assess';
 import type { Setup } from '../watch/settings';
+import { counted, listNames } from '../words';
 import { type Habits, habitsOf } from './habits';
 import { BATCH_HEADER_BYTES, imitate, type Imitation } from './imitation';
 

@@ -1,10 +1,10 @@
 import type { Thresholds } from '../congestion';
 import { Failure, type Problem, UsageError } from '../failure';
-import { listNames } from '../metrics/blind-spots';
 import { maxBy, sum } from '../statistics';
 import { formatPercent } from '../units';
 import type { Assessment } from '../watch/assess';
 import { topicsOf } from '../watch/top-topics';
+import { listNames } from '../words';
 import type { Assignment } from './assignment';
 import { capacityDoubts, laggingIds, partitionDoubts } from './doubts';
 import { type BrokerIds, type Member, nameOf } from './members';

@@ -1,8 +1,7 @@
 import type { Problem } from '../failure';
 import { awaitsAcceptance } from '../limit/utilization';
-import { listNames } from '../metrics/blind-spots';
-import { counted } from '../units';
 import type { Assessment } from '../watch/assess';
+import { counted, listNames } from '../words';
 import type { Assignment } from './assignment';
 import type { Objection } from './outcome';
 import { topicKey } from './shares';

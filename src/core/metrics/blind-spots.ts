@@ -1,4 +1,5 @@
 import type { Problem } from '../failure';
+import { listNames } from '../words';
 import { NAMINGS } from './namings';
 import type { Signal } from './sample';
 import type { BrokerSummary } from './summarize';
@@ -139,12 +140,6 @@ const RULES = [
 ] as const satisfies readonly GapRule[];
 
 export type GapCode = (typeof RULES)[number]['code'];
-
-/** "a", "a and b", "a, b, c and 17 more". */
-export function listNames(names: readonly string[]): string {
-  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
-}
 
 function adviceFor({ remedy }: GapRule, broker: BrokerSummary): string {
   if (typeof remedy !== 'object') {

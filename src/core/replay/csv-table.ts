@@ -1,7 +1,7 @@
 /** Finds the table in a CSV file: its separator, its header, and which column is which. */
 import Papa from 'papaparse';
 import { UsageError } from '../failure';
-import { counted } from '../units';
+import { counted } from '../words';
 import { readTime } from './times';
 
 /** Almost three days by the second. A replay takes as long as its period did. */

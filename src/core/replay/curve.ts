@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { History } from '../api/replies';
 import { Failure, UsageError } from '../failure';
+import type { History } from '../history/points';
 import { clamp } from '../statistics';
 import { formatSeconds } from '../units';
 

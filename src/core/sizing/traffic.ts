@@ -2,7 +2,7 @@ import { type Problem, UsageError } from '../failure';
 import type { Limit, Traffic } from '../limit/limit';
 import { dateOf, demandOf, isWhole, type Peaks, scaleTraffic } from '../peaks/peak';
 import { maxBy } from '../statistics';
-import { counted } from '../units';
+import { counted } from '../words';
 import type { SizingOrder } from './order';
 
 /** A shorter history can miss the week's busiest day. */

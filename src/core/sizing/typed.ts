@@ -1,4 +1,4 @@
-import { parseNumber } from '../typed-order';
+import { parseNumber } from '../order/typed-order';
 import { parseBytes, parseBytesPerSecond } from '../units';
 import { inRange, parseShare, type SizingField } from './order';
 

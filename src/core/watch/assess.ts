@@ -1,6 +1,7 @@
 import type { Problem } from '../failure';
 import type { Limit } from '../limit/limit';
-import { findGaps, type GapCode, listNames } from '../metrics/blind-spots';
+import { findGaps, type GapCode } from '../metrics/blind-spots';
+import { listNames } from '../words';
 import { describeRatio, findConditions } from './conditions';
 import { holdAgainstLimit } from './figures';
 import { PARTLY_BLIND } from './headline';

@@ -1,9 +1,9 @@
 import { findCongestion, type Thresholds } from '../congestion';
 import { formatRatio, type Ratio, type RatioKind, SOFT_REASONS } from '../limit/ratio';
 import { headroomRatio } from '../limit/utilization';
-import { listNames } from '../metrics/blind-spots';
 import { maxBy, minBy } from '../statistics';
 import { formatCount, formatPercent } from '../units';
+import { listNames } from '../words';
 import { largestRatio } from './figures';
 import type { ClusterFigures } from './reading';
 import type { Presence, WatchProblem } from './status';

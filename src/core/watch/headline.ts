@@ -1,13 +1,13 @@
-import type { ClusterDetail } from '../api/replies';
 import { boundaryAt, countedBytesOf } from '../limit/boundary';
 import type { Limit } from '../limit/limit';
 import { formatRatio, type Ratio, RATIO_NAMES } from '../limit/ratio';
 import { maxBy } from '../statistics';
 import { isNearLimit } from './broker-condition';
-import type { BrokerStatus } from './status';
+import type { BrokerStatus, ClusterFacts, ClusterStatus } from './status';
 
 export const PARTLY_BLIND = 'its metrics cannot show every kind of congestion';
 
+type Cluster = ClusterStatus & ClusterFacts;
 type Rates = Pick<BrokerStatus, 'messagesPerSecond' | 'bytesPerSecond'>;
 
 /**
@@ -37,7 +37,7 @@ export function busiestBroker(brokers: readonly BrokerStatus[]): BrokerStatus | 
   );
 }
 
-function describeLoss({ brokersItCanLose: count, brokerCount }: ClusterDetail, subject: string): string {
+function describeLoss({ brokersItCanLose: count, brokerCount }: Cluster, subject: string): string {
   if (count === null) {
     return `whether ${subject} can lose a broker is unknown`;
   }
@@ -46,7 +46,7 @@ function describeLoss({ brokersItCanLose: count, brokerCount }: ClusterDetail, s
   return `${subject} ${ability ?? `has the capacity to lose ${count} of ${brokerCount} brokers`}`;
 }
 
-function describePosition(cluster: ClusterDetail, ratio: Ratio, rates: Rates | null, subject: string): string {
+function describePosition(cluster: Cluster, ratio: Ratio, rates: Rates | null, subject: string): string {
   const share = `${ratio.soft.includes('at-least') ? '' : 'at '}${formatRatio(ratio)} of its limit`;
   const binds = ratio.value > 0 ? [`${nameBinding(ratio, cluster.limit, rates)} bind`] : [];
   return `${[share, ...binds, describeLoss(cluster, subject)].join('; ')}.`;
@@ -60,7 +60,7 @@ export interface Headline {
 }
 
 /** The mean never leads while a broker is in trouble, since it could look calm. */
-export function headlineOf(cluster: ClusterDetail): Headline {
+export function headlineOf(cluster: Cluster): Headline {
   const { state, summary, utilization, traffic, problems, brokers } = cluster;
   const reasons = problems.filter((problem) => problem.state !== null).map(({ message }) => message);
   const position = utilization && describePosition(cluster, utilization.binding, traffic, 'it');

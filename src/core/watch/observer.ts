@@ -1,11 +1,11 @@
 import type { Problem } from '../failure';
-import { listNames } from '../metrics/blind-spots';
 import { findMixedClusters } from '../metrics/mixed-clusters';
 import { byName, type KafkaNode, lastSampleMs } from '../metrics/nodes';
 import { latestValue, sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../metrics/sample';
 import { summarizeWindow } from '../metrics/summarize';
 import { maxBy, minBy } from '../statistics';
 import { formatSeconds } from '../units';
+import { listNames } from '../words';
 import { Outages } from './outages';
 import type { BrokerReading, ClusterReading } from './reading';
 import { Roster } from './roster';

@@ -3,6 +3,7 @@ import type { Problem } from '../failure';
 import type { Limit } from '../limit/limit';
 import type { Utilization } from '../limit/ratio';
 import type { RunWithTrials } from '../run';
+import type { LauncherName } from '../workers';
 
 /** Worst first: the state shown is the first that applies. */
 export const STATES = ['congested', 'near-limit', 'degraded', 'unknown', 'low-headroom', 'ok'] as const;
@@ -67,4 +68,21 @@ export interface ClusterStatus extends ClusterSummary {
   limitSource: string | null;
   /** The run in progress on this cluster, or on the one that it takes its limit from. */
   run: RunWithTrials | null;
+}
+
+/** What both the list and the cluster's own page tell. */
+export interface ClusterFacts {
+  /** The utilization at which the headroom line lies. */
+  headroomRatio: number;
+  /** Those that are not down. Null if none is known. */
+  brokerCount: number | null;
+  /** How many can go before the rest are over the boundary: 0 if it is in trouble already. Null if that is unknown. */
+  brokersItCanLose: number | null;
+  hasLimit: boolean;
+  /** Null without a limit, and for one without a date. */
+  limitAgeSeconds: number | null;
+  /** Why the config lets nobody load it. Null if it does; planning then checks the id that Kafka reports. */
+  loadRefusal: string | null;
+  /** Those that its config has what it takes for, the default first. */
+  launchers: LauncherName[];
 }

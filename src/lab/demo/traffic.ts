@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { planDisk } from '../../core/disk';
 import { messageOf } from '../../core/failure';
+import { planDisk } from '../../core/run-plan/disk';
 import { workloadSchema } from '../../core/workload';
 import type { KafkaCluster } from '../../runner/kafka/cluster';
 import { readLockHolder } from '../../runner/kafka/run-lock';

@@ -13,11 +13,11 @@ import {
 } from '../../core/peaks/peak';
 import { type PeakFigure, peakQueries } from '../../core/peaks/queries';
 import { nowMs } from '../clock';
-import type { ClusterConfig, Config } from '../config/schema';
 import type { PrometheusServer } from '../config/metrics-schema';
+import type { ClusterConfig, Config } from '../config/schema';
 import { PrometheusApi } from '../metrics/prometheus/api';
+import { sharedRead } from '../shared-read';
 import type { Store } from '../store/store';
-import { sharedRead } from './shared-read';
 
 const RETRY_MS = 5 * 60_000;
 

@@ -4,9 +4,9 @@ import type { Download } from '../../core/api/replies';
 import { thresholdsSchema } from '../../core/congestion';
 import { trialsAsCsv } from '../../core/report/csv';
 import type { ReportBundle, RunFileFormat } from '../../core/report/report';
-import { runDetail } from '../api/handlers/rows';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
+import { runDetail } from './rows';
 
 /** A bundle of its own beside this one, with React inside it, so that nothing else has to load that. */
 const loadBundle = (): ReportBundle => createRequire(__filename)('./report.js');

@@ -3,7 +3,8 @@ import type { FastifyInstance } from 'fastify';
 import { MAX_LIMIT_FILE_BYTES } from '../../core/api/requests';
 import type { RouteName } from '../../core/api/routes';
 import { Failure } from '../../core/failure';
-import { counted, formatBytes } from '../../core/units';
+import { formatBytes } from '../../core/units';
+import { counted } from '../../core/words';
 
 export const MAX_BODY_BYTES = 64_000;
 /** Quoting a file as JSON can double it. */

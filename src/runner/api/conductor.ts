@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Logger } from 'pino';
-import type { Plan } from '../../core/api/replies';
-import { type RunOrder, toRunRequest } from '../../core/api/run-order';
+import type { Plan } from '../../core/api/run-replies';
 import { Failure, messageOf } from '../../core/failure';
+import { type RunOrder, toRunRequest } from '../../core/order/run-order';
 import type { RunRequest } from '../../core/run';
 import type { ClusterConfig } from '../config/schema';
 import { chooseCrew, mostWorkers } from '../launchers/choose';

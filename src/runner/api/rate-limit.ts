@@ -2,7 +2,7 @@ import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { API_PREFIX, ROUTES } from '../../core/api/routes';
 import { Failure } from '../../core/failure';
-import { counted } from '../../core/units';
+import { counted } from '../../core/words';
 import type { Access } from './access';
 import { identify } from './callers';
 

@@ -2,16 +2,16 @@ import { setMaxListeners } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { Failure, messageOf } from '../../core/failure';
-import { keepForecasting } from '../answers/forecast-loop';
-import { scheduleRetests } from '../answers/retests';
 import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import { keepSweeping } from '../runs/sweep-loop';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watch/cluster-watcher';
+import { keepForecasting } from '../watch/forecast-loop';
 import { keepWatching } from '../watch/watch-loop';
 import { accessFor } from './access';
 import { Conductor } from './conductor';
+import { scheduleRetests } from './retests';
 import { createServer } from './server';
 
 export interface Service {

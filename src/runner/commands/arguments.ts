@@ -20,3 +20,8 @@ export function choice(flags: string, description: string, choices: readonly str
     return text.toLowerCase();
   });
 }
+
+/** "batchBytes" is "--batch-bytes". */
+export function flagOf(key: string): string {
+  return `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+}

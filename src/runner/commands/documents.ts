@@ -1,5 +1,5 @@
 import type { ComparisonReply, DriftReply, ForecastReply } from '../../core/api/answer-replies';
-import type { LimitRow } from '../../core/api/replies';
+import type { LimitRow } from '../../core/api/run-replies';
 import type { Problem } from '../../core/failure';
 import type { Limit } from '../../core/limit/limit';
 import type { Ratio } from '../../core/limit/ratio';

@@ -1,20 +1,20 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Failure, messageOf, type Problem, UsageError } from '../../core/failure';
-import { registerAnswers } from './answers';
-import { registerCheck } from './check';
+import { registerAnswers } from './answers/register';
 import { addCommonOptions } from './context';
-import { registerDemo } from './demo';
-import { registerInit } from './init';
-import { registerLimits } from './limits';
-import { registerLoad } from './load';
-import { hasPrintedJson, printable, printJson } from './output';
-import { registerReplay } from './replay';
-import { registerRules } from './rules';
-import { registerRuns } from './runs';
-import { registerServe } from './serve';
-import { registerResume, registerSearch } from './search';
-import { registerWorker } from './worker';
+import { registerLoad } from './load-tests/load';
+import { registerReplay } from './load-tests/replay';
+import { registerResume, registerSearch } from './load-tests/search';
+import { registerWorker } from './load-tests/worker';
+import { hasPrintedJson, printable, printJson } from './output/print';
+import { registerLimits } from './records/limits';
+import { registerRuns } from './records/runs';
+import { registerDemo } from './setup/demo';
+import { registerInit } from './setup/init';
+import { registerCheck } from './watching/check';
+import { registerRules } from './watching/rules';
+import { registerServe } from './watching/serve';
 
 /** After a failure, a connection that was left open must not keep the command from ending. */
 const EXIT_GRACE_MS = 2000;

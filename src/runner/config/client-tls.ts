@@ -1,5 +1,5 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
-import type { TlsSettings } from '../kafka/security';
+import type { TlsSettings } from './kafka-security';
 import type { PropertiesFile } from './properties-file';
 import { NOT_TEXT, readTextFile } from './text-file';
 

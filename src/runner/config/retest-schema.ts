@@ -1,9 +1,9 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
-import { MOST_SIZES } from '../../core/api/run-order';
 import { choiceOf } from '../../core/choice';
 import { messageOf } from '../../core/failure';
 import { PROFILE_NAMES } from '../../core/limit/limit';
+import { MOST_SIZES } from '../../core/order/run-order';
 import { MOST_MESSAGE_BYTES } from '../../core/workload';
 import { bytesSchema, checkedBy } from './values';
 

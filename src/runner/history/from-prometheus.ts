@@ -1,5 +1,4 @@
-import type { History, HistoryPoint } from '../../core/api/replies';
-import { gapAt } from '../../core/history/points';
+import { gapAt, type History, type HistoryPoint } from '../../core/history/points';
 import { type Figure, historyQueries } from '../../core/history/queries';
 import { downsample, type Range, stepsOf } from '../../core/history/steps';
 import { clamp } from '../../core/statistics';

@@ -1,4 +1,4 @@
-import type { History } from '../../core/api/replies';
+import type { History } from '../../core/history/points';
 import { downsample, type Range, stepsOf } from '../../core/history/steps';
 import { nowMs } from '../clock';
 import type { ClusterConfig } from '../config/schema';

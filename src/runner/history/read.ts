@@ -1,6 +1,5 @@
-import type { History } from '../../core/api/replies';
 import { Failure, messageOf } from '../../core/failure';
-import { isGap } from '../../core/history/points';
+import { type History, isGap } from '../../core/history/points';
 import type { Range } from '../../core/history/steps';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';

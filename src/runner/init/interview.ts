@@ -1,10 +1,10 @@
 import { Failure, UsageError } from '../../core/failure';
-import { listNames } from '../../core/metrics/blind-spots';
 import { sum } from '../../core/statistics';
 import { formatBytesPerSecond } from '../../core/units';
 import type { Assessment } from '../../core/watch/assess';
 import type { WatchProblem } from '../../core/watch/status';
 import { brokerStatusOf, namingTitlesOf } from '../../core/watch/views';
+import { listNames } from '../../core/words';
 import { connectionOf } from '../kafka/connection';
 import type { Answers } from './answers';
 import { type Candidate, findCandidates, type PrometheusKeys } from './candidates';

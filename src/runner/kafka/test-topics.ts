@@ -1,10 +1,10 @@
-import { type DiskPlan, FILE_DELETE_DELAY_SECONDS } from '../../core/disk';
 import { layOutReplicas } from '../../core/replica-layout';
+import { type DiskPlan, FILE_DELETE_DELAY_SECONDS } from '../../core/run-plan/disk';
 import { sum } from '../../core/statistics';
 import type { Workload } from '../../core/workload';
-import { errorName } from './wire/kafkajs-internals';
 import { fetchDiskUsage, type PartitionOffsets } from './admin-api';
 import type { KafkaCluster } from './cluster';
+import { errorName } from './wire/kafkajs-internals';
 
 const LATEST_OFFSET = -1;
 const HIGH_WATERMARK = '-1';

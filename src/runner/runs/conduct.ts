@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { type DiskSituation, planDisk } from '../../core/disk';
 import { Failure, messageOf } from '../../core/failure';
 import type { Activity, RunRequest } from '../../core/run';
-import type { Expectation, Pace } from '../../core/run-plan';
+import { type DiskSituation, planDisk } from '../../core/run-plan/disk';
+import type { Expectation, Pace } from '../../core/run-plan/plan';
 import { acquireRunLock, releaseRunLock } from '../kafka/run-lock';
 import { TestTopics } from '../kafka/test-topics';
 import { localUser } from '../store/events';

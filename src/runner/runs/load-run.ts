@@ -1,5 +1,5 @@
 import type { LoadRequest } from '../../core/run';
-import { planLoad } from '../../core/run-plan';
+import { planLoad } from '../../core/run-plan/load';
 import type { Trial } from '../../core/trial/trial';
 import { describeBatches } from '../load/batch-shape';
 import type { LoadTotals } from '../load/contract';

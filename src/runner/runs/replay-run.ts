@@ -1,8 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { Run, ReplayRequest } from '../../core/run';
-import { replayOutcome, type ReplayOutcome } from '../../core/replay/outcome';
-import { bytesPerSecondOf, planReplay, type ReplayPlan } from '../../core/replay/plan';
 import { timeOf } from '../../core/replay/curve';
+import { replayOutcome, type ReplayOutcome } from '../../core/replay/outcome';
+import type { Run, ReplayRequest } from '../../core/run';
+import { bytesPerSecondOf, planReplay, type ReplayPlan } from '../../core/run-plan/replay';
 import { formatBytesPerSecond } from '../../core/units';
 import { nowMs } from '../clock';
 import { describeBatches } from '../load/batch-shape';

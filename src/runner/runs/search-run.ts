@@ -1,7 +1,7 @@
 import { Failure } from '../../core/failure';
 import { type Limit, LIMIT_FORMAT_VERSION } from '../../core/limit/limit';
 import type { SearchRequest } from '../../core/run';
-import { planSearch, type SearchPlan } from '../../core/run-plan';
+import { planSearch, type SearchPlan } from '../../core/run-plan/search';
 import { aimsOf, type Goal, type Outcome } from '../../core/search/goal';
 import { findingsOf, pointsOf } from '../../core/search/result';
 import { nextStep, reasonToGiveUp } from '../../core/search/search';

@@ -1,9 +1,9 @@
-import { defaultBudgetBytes } from '../../core/disk';
 import { UsageError } from '../../core/failure';
 import type { Fingerprint } from '../../core/limit/limit';
 import { secondsOf } from '../../core/replay/curve';
 import { type RunRequest, sizesOf } from '../../core/run';
-import type { Circumstances } from '../../core/run-plan';
+import { defaultBudgetBytes } from '../../core/run-plan/disk';
+import type { Circumstances } from '../../core/run-plan/plan';
 import type { ClusterConfig } from '../config/schema';
 import { type BrokerSettings, readBrokerSettings } from '../kafka/broker-settings';
 import type { KafkaCluster } from '../kafka/cluster';

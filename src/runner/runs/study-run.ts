@@ -1,5 +1,5 @@
 import type { SearchRequest } from '../../core/run';
-import { assertWithinTime } from '../../core/run-plan';
+import { assertWithinTime } from '../../core/run-plan/plan';
 import { sum } from '../../core/statistics';
 import { searchesFrom } from '../../core/study';
 import type { PlannedRun } from './conduct';

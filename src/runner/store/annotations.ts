@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import type { RunAnnotation } from '../../core/api/replies';
+import type { RunAnnotation } from '../../core/api/run-replies';
 
 const CLAIM_LAPSES_MS = 60_000;
 /** An annotation that cannot be closed, as one that was deleted in Grafana, is not offered forever. */

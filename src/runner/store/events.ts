@@ -1,6 +1,6 @@
 import { hostname, userInfo } from 'node:os';
 import type { Database } from 'better-sqlite3';
-import type { AuditEvent } from '../../core/api/replies';
+import type { AuditEvent } from '../../core/api/run-replies';
 import { type Paging, selectPage } from './paging';
 
 const COLUMNS = 'at, actor AS "by", action, cluster, run_id AS runId, limit_id AS limitId, detail';

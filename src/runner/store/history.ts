@@ -1,6 +1,5 @@
 import type { Database, Statement } from 'better-sqlite3';
-import type { HistoryPoint } from '../../core/api/replies';
-import { keepPeaks } from '../../core/history/points';
+import { type HistoryPoint, keepPeaks } from '../../core/history/points';
 import type { Steps } from '../../core/history/steps';
 
 const HOUR_MS = 3_600_000;

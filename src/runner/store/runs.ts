@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { Failure, UsageError } from '../../core/failure';
 import type { Point } from '../../core/limit/limit';
 import type { Activity, Run, RunStatus, RunWithTrials } from '../../core/run';
-import type { Pace } from '../../core/run-plan';
+import type { Pace } from '../../core/run-plan/plan';
 import { durably } from './durably';
 import { type EventStore, localUser } from './events';
 import { parseStored } from './failures';

@@ -8,12 +8,12 @@ import type { ClusterStatus, ClusterSummary, TrafficSample } from '../../core/wa
 import { busiestOf, TOP_TOPICS, topicsOf } from '../../core/watch/top-topics';
 import { brokerStatusOf, summaryOf, trafficSampleOf } from '../../core/watch/views';
 import { Outlook } from '../answers/outlook';
-import { sharedRead } from '../answers/shared-read';
 import { nowMs, wallClockOffsetMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import { readAssignment } from '../kafka/assignment';
 import { openSource } from '../metrics/open-source';
 import type { MetricsSource } from '../metrics/source';
+import { sharedRead } from '../shared-read';
 import type { Store } from '../store/store';
 import { ClusterRecords } from './records';
 import { countRegisteredBrokers } from './registered-brokers';

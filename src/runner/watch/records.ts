@@ -1,6 +1,5 @@
-import type { HistoryPoint } from '../../core/api/replies';
 import { messageOf, type Problem } from '../../core/failure';
-import { isGap } from '../../core/history/points';
+import { type HistoryPoint, isGap } from '../../core/history/points';
 import { peakOf } from '../../core/peaks/peak';
 import type { RunWithTrials } from '../../core/run';
 import type { Assessment } from '../../core/watch/assess';

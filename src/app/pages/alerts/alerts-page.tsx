@@ -1,6 +1,6 @@
 import { Stack, Text } from '@grafana/ui';
 import { NotLiveBadge } from '../../../charts/status/look-label';
-import type { AlertRule } from '../../../core/api/replies';
+import type { AlertRule } from '../../../core/api/alert-replies';
 import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';

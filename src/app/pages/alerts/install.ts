@@ -1,4 +1,4 @@
-import type { RuleGroup } from '../../../core/api/replies';
+import type { RuleGroup } from '../../../core/api/alert-replies';
 import { callRunner } from '../../api/call-runner';
 import { RequestFailure } from '../../api/failure';
 import { reasonOf, requestGrafana, statusOf } from '../../grafana/request';

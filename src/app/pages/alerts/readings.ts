@@ -1,6 +1,6 @@
 import type { Look } from '../../../charts/status/looks';
+import type { AlertReading, AlertRule } from '../../../core/api/alert-replies';
 import { closestReading } from '../../../core/api/closest-reading';
-import type { AlertReading, AlertRule } from '../../../core/api/replies';
 import { formatCount, formatPercent, formatSeconds } from '../../../core/units';
 
 export const isMet = ({ holds, isSilenced }: AlertReading) => holds === true && !isSilenced;

@@ -3,7 +3,7 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { IconButton, Text, useStyles2 } from '@grafana/ui';
 import { useState } from 'react';
 import { LookLabel } from '../../../charts/status/look-label';
-import type { AlertReading, AlertRule } from '../../../core/api/replies';
+import type { AlertReading, AlertRule } from '../../../core/api/alert-replies';
 import { formatSeconds } from '../../../core/units';
 import { DataTable, type DataColumn } from '../../components/data-table';
 import { AppLink } from '../../navigation/app-link';

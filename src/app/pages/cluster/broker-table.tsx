@@ -2,7 +2,7 @@ import { Button, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import { LookLabel, NotLiveBadge } from '../../../charts/status/look-label';
 import { STATE_LOOKS, type Look } from '../../../charts/status/looks';
-import type { ClusterDetail } from '../../../core/api/replies';
+import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import { formatRatio } from '../../../core/limit/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/units';
 import { conditionOf, troubledFirst, type BrokerCondition } from '../../../core/watch/broker-condition';

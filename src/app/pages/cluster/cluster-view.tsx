@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
-import type { ClusterDetail } from '../../../core/api/replies';
+import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import type { Freshness } from '../../api/freshness';
 import type { Polled } from '../../api/polling';
 import { DriftSection } from './answers/drift-section';

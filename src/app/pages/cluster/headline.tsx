@@ -2,7 +2,7 @@ import { css } from '@emotion/css';
 import { colorManipulator, type GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
 import { colorOf, NOT_LIVE, STATE_LOOKS, type Look } from '../../../charts/status/looks';
-import type { ClusterDetail } from '../../../core/api/replies';
+import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import { SOFT_REASONS } from '../../../core/limit/ratio';
 import { formatSeconds } from '../../../core/units';
 import { busiestBroker, headlineOf } from '../../../core/watch/headline';

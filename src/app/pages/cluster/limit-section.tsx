@@ -1,6 +1,6 @@
 import { Text } from '@grafana/ui';
-import type { ClusterDetail } from '../../../core/api/replies';
-import { counted } from '../../../core/units';
+import type { ClusterDetail } from '../../../core/api/cluster-replies';
+import { counted } from '../../../core/words';
 import type { Workload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';

@@ -1,5 +1,5 @@
 import { Stack, Text } from '@grafana/ui';
-import type { ClusterDetail } from '../../../core/api/replies';
+import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import { formatRatio, type Ratio } from '../../../core/limit/ratio';
 import { Meter } from '../../components/meter';
 import { toneOfRatio } from '../../shared/limits/tones';

@@ -2,7 +2,7 @@ import { Badge, Stack, Text } from '@grafana/ui';
 import { LookLabel } from '../../../charts/status/look-label';
 import { NOT_LIVE, STATE_LOOKS } from '../../../charts/status/looks';
 import { Sparkline } from '../../../charts/time/sparkline';
-import type { ClusterRow, Clusters } from '../../../core/api/replies';
+import type { ClusterRow, Clusters } from '../../../core/api/cluster-replies';
 import { formatRatio } from '../../../core/limit/ratio';
 import { formatSeconds } from '../../../core/units';
 import { freshnessOf, type Contact, type Freshness } from '../../api/freshness';

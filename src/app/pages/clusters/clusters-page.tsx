@@ -1,5 +1,5 @@
 import { Button, Stack, Text } from '@grafana/ui';
-import type { Clusters } from '../../../core/api/replies';
+import type { Clusters } from '../../../core/api/cluster-replies';
 import type { Contact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';

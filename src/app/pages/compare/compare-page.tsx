@@ -1,5 +1,5 @@
 import { LinkButton, Text } from '@grafana/ui';
-import type { LimitRow } from '../../../core/api/replies';
+import type { LimitRow } from '../../../core/api/run-replies';
 import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';

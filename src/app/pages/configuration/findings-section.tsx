@@ -3,7 +3,7 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
 import { LookLabel } from '../../../charts/status/look-label';
 import { NOT_LIVE, STATE_LOOKS } from '../../../charts/status/looks';
-import type { Findings } from '../../../core/api/replies';
+import type { Findings } from '../../../core/api/cluster-replies';
 import { freshnessOf, type Contact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { DataTable, type DataColumn } from '../../components/data-table';

@@ -2,7 +2,7 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Icon, Text, useStyles2 } from '@grafana/ui';
 import type { ReactNode } from 'react';
-import type { ClusterRow } from '../../../core/api/replies';
+import type { ClusterRow } from '../../../core/api/cluster-replies';
 import { freshnessOf } from '../../api/freshness';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';

@@ -1,7 +1,7 @@
-import { runOrderSchema } from '../../../core/api/run-order';
+import { runOrderSchema } from '../../../core/order/run-order';
+import { inPageWords } from '../../shared/orders/labels';
 import { draftOf } from './draft';
 import { readDraft } from './read-draft';
-import { inPageWords } from '../../shared/orders/labels';
 
 const read = (changes) => readDraft({ ...draftOf(), ...changes });
 

@@ -1,6 +1,6 @@
 import { Text } from '@grafana/ui';
 import type { ReactNode } from 'react';
-import type { Clusters } from '../../../core/api/replies';
+import type { Clusters } from '../../../core/api/cluster-replies';
 import { Notice } from '../../components/notice';
 import { roleRefusal } from '../../components/role-button';
 import { AppLink } from '../../navigation/app-link';

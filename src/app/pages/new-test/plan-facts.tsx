@@ -1,10 +1,10 @@
 import { Stack, Text } from '@grafana/ui';
-import type { Plan } from '../../../core/api/replies';
+import type { Plan } from '../../../core/api/run-replies';
 import { describeReplay } from '../../../core/replay/outcome';
-import { describeRate } from '../../../core/run-plan';
+import { describeRate } from '../../../core/run-plan/plan';
 import { describeStudy } from '../../../core/study';
-import { formatBytes, formatSeconds, counted } from '../../../core/units';
-import { capitalized } from '../../../core/words';
+import { formatBytes, formatSeconds } from '../../../core/units';
+import { capitalized, counted } from '../../../core/words';
 import { describeCrew } from '../../../core/workers';
 import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { type RunOrder, runOrderSchema } from '../../../core/api/run-order';
 import { messageOf } from '../../../core/failure';
+import { type RunOrder, runOrderSchema } from '../../../core/order/run-order';
 import {
   parseMessageBytes,
   parseMultiplier,
@@ -9,7 +9,7 @@ import {
   parseTopicSetting,
   parseValues,
   parseSwitch,
-} from '../../../core/typed-order';
+} from '../../../core/order/typed-order';
 import { parseBytes, parseBytesPerSecond, parseSeconds } from '../../../core/units';
 import { FACTORS, type FieldName, LABELS } from '../../shared/orders/labels';
 import type { Draft, TextName } from './draft';

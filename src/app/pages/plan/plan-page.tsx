@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
-import type { Clusters } from '../../../core/api/replies';
+import type { Clusters } from '../../../core/api/cluster-replies';
 import { useRunner } from '../../api/polling';
 import { sortChoices } from '../../components/cluster-picker';
 import { Loaded } from '../../components/loaded';

@@ -1,6 +1,6 @@
 import { Text } from '@grafana/ui';
 import { SafeRegionChart } from '../../../charts/region/safe-region-chart';
-import type { RunDetail } from '../../../core/api/replies';
+import type { RunDetail } from '../../../core/api/run-replies';
 import { thresholdsSchema } from '../../../core/congestion';
 import { headroomRatio } from '../../../core/limit/utilization';
 import { useRunner } from '../../api/polling';

@@ -1,4 +1,4 @@
-import type { RunDetail } from '../../../core/api/replies';
+import type { RunDetail } from '../../../core/api/run-replies';
 import { nameOfRun } from '../../../core/run-words';
 import { callRunner } from '../../api/call-runner';
 import { useRunner } from '../../api/polling';

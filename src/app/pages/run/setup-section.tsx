@@ -1,5 +1,5 @@
-import type { RunDetail } from '../../../core/api/replies';
-import { counted } from '../../../core/units';
+import type { RunDetail } from '../../../core/api/run-replies';
+import { counted } from '../../../core/words';
 import { describeCrew } from '../../../core/workers';
 import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';

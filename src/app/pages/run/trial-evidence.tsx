@@ -1,15 +1,8 @@
 import { Stack, Text } from '@grafana/ui';
 import type { Traffic } from '../../../core/limit/limit';
 import type { Trial } from '../../../core/trial/trial';
-import {
-  formatBytes,
-  formatBytesPerSecond,
-  formatCount,
-  formatPercent,
-  formatSeconds,
-  counted,
-} from '../../../core/units';
-import { orUnknown } from '../../../core/words';
+import { formatBytes, formatBytesPerSecond, formatCount, formatPercent, formatSeconds } from '../../../core/units';
+import { counted, orUnknown } from '../../../core/words';
 import { Facts } from '../../components/facts';
 import { inPageWords } from '../../shared/orders/labels';
 import { formatTime, PURPOSE_WORDS } from '../../shared/runs/words';

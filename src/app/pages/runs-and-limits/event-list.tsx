@@ -1,4 +1,4 @@
-import type { AuditEvent } from '../../../core/api/replies';
+import type { AuditEvent } from '../../../core/api/run-replies';
 import { useRunner } from '../../api/polling';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { AppLink } from '../../navigation/app-link';

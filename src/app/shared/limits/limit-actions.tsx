@@ -1,6 +1,6 @@
 import { Button, LinkButton, Modal, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
-import type { LimitRow } from '../../../core/api/replies';
+import type { LimitRow } from '../../../core/api/run-replies';
 import { awaitsAcceptance } from '../../../core/limit/utilization';
 import { callRunner } from '../../api/call-runner';
 import { useAction } from '../../api/use-action';

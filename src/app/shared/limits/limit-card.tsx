@@ -1,8 +1,8 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Badge, Stack, Text, useStyles2 } from '@grafana/ui';
-import type { LimitRow } from '../../../core/api/replies';
-import { counted } from '../../../core/units';
+import type { LimitRow } from '../../../core/api/run-replies';
+import { counted } from '../../../core/words';
 import { describeWorkload } from '../../../core/workload';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';

@@ -1,5 +1,5 @@
 import type { Look } from '../../../charts/status/looks';
-import type { ClusterDetail } from '../../../core/api/replies';
+import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import type { Ratio } from '../../../core/limit/ratio';
 
 /** Where a ratio stands against the cluster's thresholds. */

@@ -1,5 +1,5 @@
 import { textUtil } from '@grafana/data';
-import type { RunRow } from '../../../core/api/replies';
+import type { RunRow } from '../../../core/api/run-replies';
 import { nameOfRun } from '../../../core/run-words';
 import { callRunner } from '../../api/call-runner';
 import { requestGrafana, statusOf } from '../../grafana/request';

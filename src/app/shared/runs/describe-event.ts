@@ -1,4 +1,4 @@
-import type { AuditEvent } from '../../../core/api/replies';
+import type { AuditEvent } from '../../../core/api/run-replies';
 
 export const DONE: Record<AuditEvent['action'], string> = {
   start: 'Started',

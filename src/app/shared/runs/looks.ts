@@ -1,5 +1,5 @@
 import { type Look, NOT_LIVE } from '../../../charts/status/looks';
-import type { RunRow } from '../../../core/api/replies';
+import type { RunRow } from '../../../core/api/run-replies';
 import type { RunStatus } from '../../../core/run';
 import type { Verdict } from '../../../core/trial/trial';
 

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'react';
-import type { Running } from '../../../core/api/replies';
+import type { Running } from '../../../core/api/run-replies';
 import type { Answer } from '../../api/polling';
 import { userIs } from '../../grafana/user';
 import { annotate, type MadeAnnotations } from './annotate';

@@ -1,5 +1,5 @@
 import { dateTimeFormat } from '@grafana/data';
-import type { RunRow } from '../../../core/api/replies';
+import type { RunRow } from '../../../core/api/run-replies';
 import { describeReplay } from '../../../core/replay/outcome';
 import { type RunRequest, sizesOf } from '../../../core/run';
 import { describeVariant } from '../../../core/study';

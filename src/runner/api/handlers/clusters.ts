@@ -1,20 +1,21 @@
 import { version } from '../../../../package.json';
-import { type ClusterFacts, PRODUCT } from '../../../core/api/replies';
+import { PRODUCT } from '../../../core/api/replies';
 import type { Role } from '../../../core/api/roles';
 import { headroomRatio } from '../../../core/limit/utilization';
 import { brokersItCanLose, countRunning } from '../../../core/watch/broker-loss';
 import { limitAgeSeconds } from '../../../core/watch/limit-fit';
+import type { ClusterFacts } from '../../../core/watch/status';
 import { namingTitlesOf, worstFirst } from '../../../core/watch/views';
+import { runningRows } from '../../answers/rows';
 import { nowMs } from '../../clock';
 import { nextRetestMs } from '../../config/retest-schema';
 import { historyFromStore } from '../../history/from-store';
 import { readHistory } from '../../history/read';
-import { limitOwner } from '../../limits/resolve';
 import { launchersOf } from '../../launchers/choose';
+import { limitOwner } from '../../limits/resolve';
 import { whyNotOffered } from '../../runs/offer';
 import type { ClusterWatcher } from '../../watch/cluster-watcher';
 import { type Call, type Handlers, watcherOf } from './contract';
-import { runningRows } from './rows';
 
 const SPARKLINE = { seconds: 3600, points: 61 };
 

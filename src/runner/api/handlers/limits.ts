@@ -1,9 +1,9 @@
 import { Failure } from '../../../core/failure';
+import { limitRow } from '../../answers/rows';
 import { readUploadedLimit } from '../../limits/limit-file';
 import type { StoredLimit } from '../../store/limits';
 import { mapPage } from '../../store/paging';
 import { type Call, type Handlers, watcherOf } from './contract';
-import { limitRow } from './rows';
 
 function storedLimit({ store, id }: Call): StoredLimit {
   const stored = /^\d{1,15}$/.test(id) ? store().limits.get(Number(id)) : undefined;

@@ -1,8 +1,8 @@
 import { Failure } from '../../../core/failure';
+import { runDetail, runningRows, runRow } from '../../answers/rows';
 import type { ClusterConfig } from '../../config/schema';
 import { mapPage } from '../../store/paging';
 import { type Call, type Handlers, watcherOf } from './contract';
-import { runDetail, runningRows, runRow } from './rows';
 
 function confirmed(call: Call, name: string, typed: string): ClusterConfig {
   const { cluster } = watcherOf(call, name);

@@ -1,5 +1,5 @@
 import { Failure, messageOf } from '../../../core/failure';
-import type { Security } from '../security';
+import type { Security } from '../../config/kafka-security';
 import { ILLEGAL_SASL_STATE, UNSUPPORTED_SASL_MECHANISM } from './error-codes';
 
 /** The broker or the token endpoint was reached, and one side would not have the other. Trying again cannot help. */

@@ -1,5 +1,5 @@
 import type { Mechanism, SASLOptions } from 'kafkajs';
-import type { OAuthSettings, SaslSettings } from '../security';
+import type { OAuthSettings, SaslSettings } from '../../config/kafka-security';
 import { AccessFailure } from './access-failure';
 import { TokenSource } from './token-source';
 

@@ -1,6 +1,6 @@
 import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { checkServerIdentity, connect as connectTls, createSecureContext } from 'node:tls';
-import type { TlsSettings } from '../security';
+import type { TlsSettings } from '../../config/kafka-security';
 import type { Address } from './kafkajs-internals';
 
 export type OpenSocket = (address: Address, onread: OnReadOpts, onConnect: () => void) => Socket;

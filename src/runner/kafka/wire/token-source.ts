@@ -3,7 +3,7 @@ import https from 'node:https';
 import { rootCertificates } from 'node:tls';
 import { z } from 'zod';
 import { Failure, messageOf } from '../../../core/failure';
-import type { OAuthSettings } from '../security';
+import type { OAuthSettings } from '../../config/kafka-security';
 import { AccessFailure } from './access-failure';
 
 const TIMEOUT_MS = 10_000;

@@ -1,9 +1,9 @@
 import { Button, Checkbox, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
-import type { ClusterDetail } from '../../../../core/api/replies';
+import type { ClusterDetail } from '../../../../core/api/cluster-replies';
 import type { LossAnswer } from '../../../../core/loss/can-lose';
 import { nameOf } from '../../../../core/loss/members';
-import { listNames } from '../../../../core/metrics/blind-spots';
+import { listNames } from '../../../../core/words';
 import { Assumptions, Sentences } from '../../../components/assumptions';
 import { Section } from '../../../components/section';
 import { Verdict } from '../../../components/verdict';

@@ -1,10 +1,10 @@
 import { Stack, Text } from '@grafana/ui';
 import { LookLabel } from '../../../../charts/status/look-label';
 import type { Look } from '../../../../charts/status/looks';
-import type { ClusterDetail } from '../../../../core/api/replies';
+import type { ClusterDetail } from '../../../../core/api/cluster-replies';
 import type { LossAnswer, LossOutcome } from '../../../../core/loss/can-lose';
 import { formatAfter, type LossVerdict } from '../../../../core/loss/outcome';
-import { listNames } from '../../../../core/metrics/blind-spots';
+import { listNames } from '../../../../core/words';
 import { type DataColumn, DataTable, known } from '../../../components/data-table';
 import { Meter } from '../../../components/meter';
 import { NOT_ENOUGH_DATA } from '../../../components/verdict';

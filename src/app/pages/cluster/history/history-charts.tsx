@@ -4,7 +4,7 @@ import { Text, useStyles2 } from '@grafana/ui';
 import { useState } from 'react';
 import { NotLiveBadge } from '../../../../charts/status/look-label';
 import { TimeChart } from '../../../../charts/time/time-chart';
-import type { ClusterDetail } from '../../../../core/api/replies';
+import type { ClusterDetail } from '../../../../core/api/cluster-replies';
 import { formatPercent, formatSeconds } from '../../../../core/units';
 import type { Polled } from '../../../api/polling';
 import { Section } from '../../../components/section';

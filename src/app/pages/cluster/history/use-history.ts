@@ -1,4 +1,4 @@
-import type { History } from '../../../../core/api/replies';
+import type { History } from '../../../../core/history/points';
 import { clamp } from '../../../../core/statistics';
 import { callRunner } from '../../../api/call-runner';
 import { usePolled, type Polled } from '../../../api/polling';
