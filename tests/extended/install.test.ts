@@ -8,7 +8,7 @@ import { launchBrowser, openPage } from '../support/browser';
 import { readChart } from '../support/chart-reading';
 import { tempFolder } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { findNode, install } from '../support/installed';
+import { findNode, findNpm, install } from '../support/installed';
 import { listOurs } from '../support/staging';
 
 const ROOT = resolve(__dirname, '../..');
@@ -33,7 +33,8 @@ function pack(): string {
   execFileSync('npm', ['pack', '--pack-destination', folder], { cwd: ROOT, stdio: 'pipe' });
   return join(folder, readdirSync(folder)[0]);
 }
-const fromTarball = async (major: number) => install((tarball ??= pack()), await findNode(major), 'global');
+const fromTarball = async (major: number, npmBin?: string) =>
+  install((tarball ??= pack()), await findNode(major), 'global', npmBin);
 
 async function expectSearchWorks({ run, start, cwd, packageNames }) {
   expect(packageNames()).toEqual(expect.arrayContaining(['kafka-headroom', 'kafkajs', '@fastify/static']));
@@ -91,9 +92,18 @@ async function expectDemoShows({ start, cwd, fingerprint }, mark: string) {
   expect(readdirSync(cwd)).toEqual(inFolder);
 }
 
-test.each([20, 22, 24])('from the tarball, on Node %i: init, search, report, check and serve', async (major) => {
+test.each([20, 22])('from the tarball, on Node %i: init, search, report, check and serve', async (major) => {
   const installed = await fromTarball(major);
   expect(installed.nodeVersion).toMatch(`v${major}.`);
+  await expectSearchWorks(installed);
+});
+
+test('from the tarball, on Node 24 with npm 12, which runs no install script unasked', async () => {
+  const installed = await fromTarball(24, await findNpm(12));
+  expect(installed).toMatchObject({
+    nodeVersion: expect.stringMatching(/^v24\./),
+    npmVersion: expect.stringMatching(/^12\./),
+  });
   await expectSearchWorks(installed);
 });
 

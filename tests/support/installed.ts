@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { existsSync, lstatSync, readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { cachedFolder } from '../../src/lab/cache';
+import { runOrThrow } from '../../src/lab/run-program';
 import { tempFolder } from './cli';
 import { fromCondaForge } from './conda';
 import { eventually } from './eventually';
@@ -13,8 +15,16 @@ export async function findNode(major: number): Promise<string> {
   return isThisOne ? dirname(dirname(process.execPath)) : fromCondaForge(`node-${major}`, [`nodejs=${major}`]);
 }
 
-/** Installs the package in an empty folder with that Node's own npm, as a user would. Nothing of the checkout is in reach. */
-export async function install(spec: string, node: string, scope: 'global' | 'local') {
+/** The folder of this major version's `npm` command. */
+export async function findNpm(major: number): Promise<string> {
+  const folder = await cachedFolder(`npm-${major}`, (draft) =>
+    runOrThrow(`Could not install npm ${major}.`, 'npm', ['install', '--prefix', draft, `npm@${major}`]),
+  );
+  return join(folder, 'node_modules/.bin');
+}
+
+/** Installs the package in an empty folder with that Node's own npm or another, as a user would. Nothing of the checkout is in reach. */
+export async function install(spec: string, node: string, scope: 'global' | 'local', npmBin?: string) {
   const folder = tempFolder();
   const modules = join(folder, scope === 'global' ? 'lib/node_modules' : 'node_modules');
   const bin = scope === 'global' ? join(folder, 'bin') : join(modules, '.bin');
@@ -23,7 +33,7 @@ export async function install(spec: string, node: string, scope: 'global' | 'loc
     ...Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD$|NODE_(ENV|PATH)$)/.test(name)),
     ),
-    PATH: [bin, join(node, 'bin'), ...path].join(delimiter),
+    PATH: [bin, ...(npmBin ? [npmBin] : []), join(node, 'bin'), ...path].join(delimiter),
     // Where better-sqlite3 cannot download its binary, it is compiled against these headers.
     ...(existsSync(join(node, 'include/node')) && { npm_config_nodedir: node }),
   };
@@ -32,13 +42,22 @@ export async function install(spec: string, node: string, scope: 'global' | 'loc
     return (await done.catch((error) => Promise.reject(new Error(error.message + error.stdout)))).stdout;
   };
   writeFileSync(join(folder, 'package.json'), '{}');
-  await exec('npm', ['install', ...(scope === 'global' ? ['--global', '--prefix', folder] : []), spec], folder);
+  await exec(
+    'npm',
+    [
+      'install',
+      ...(scope === 'global' ? ['--global', '--allow-scripts=better-sqlite3', '--prefix', folder] : []),
+      spec,
+    ],
+    folder,
+  );
 
   const cwd = tempFolder();
   const listFiles = () => readdirSync(modules, { recursive: true, encoding: 'utf8' });
   return {
     cwd,
     nodeVersion: (await exec('node', ['--version'], cwd)).trim(),
+    npmVersion: (await exec('npm', ['--version'], cwd)).trim(),
     packageFolder: join(modules, 'kafka-headroom'),
     packageNames: () =>
       listFiles().flatMap((file) => /(?:^|node_modules\/)((?:@[^/]+\/)?[^/]+)\/package\.json$/.exec(file)?.[1] ?? []),
