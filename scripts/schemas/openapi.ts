@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { version } from '../../package.json';
 import { API_PREFIX, type Route, type RouteName, ROUTES } from '../../src/core/api/routes';
+import { DEFAULT_ADDRESS } from '../../src/core/default-address';
 import { NEVER_LIMITED_ROUTE } from '../../src/runner/api/rate-limit';
 import { type Schema, schemasOfMembers } from './type-schemas';
 
@@ -95,7 +96,7 @@ export function openApiDocument() {
         'Null is unknown, never zero. Times are ISO 8601 unless their name ends in Ms. Later releases may add fields and values to a reply. An unknown field in a request is refused.',
       license: { name: 'Apache-2.0', identifier: 'Apache-2.0' },
     },
-    servers: [{ url: 'http://127.0.0.1:9464' }],
+    servers: [{ url: `http://${DEFAULT_ADDRESS}` }],
     paths,
     components: {
       securitySchemes: {

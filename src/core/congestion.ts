@@ -52,11 +52,15 @@ export interface Finding<Cause extends string = CongestionCause> {
   message: string;
 }
 
+export function areHandlersBusy(idleRatio: number | null, thresholds: Thresholds): idleRatio is number {
+  return idleRatio !== null && idleRatio < thresholds.handlerIdleRatio;
+}
+
 /** The two published indicators. A signal that is unknown gives no finding, so callers must check for gaps. */
 export function findCongestion(window: ClusterWindow, thresholds: Thresholds): Finding[] {
   const findings: Finding[] = [];
   for (const { name, handlerIdleRatio } of window.brokers) {
-    if (handlerIdleRatio !== null && handlerIdleRatio < thresholds.handlerIdleRatio) {
+    if (areHandlersBusy(handlerIdleRatio, thresholds)) {
       findings.push({
         cause: 'handlers-busy',
         broker: name,

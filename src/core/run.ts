@@ -1,3 +1,4 @@
+import { Failure, UsageError } from './failure';
 import type { Point, ProfileName } from './limit/limit';
 import type { Curve } from './replay/curve';
 import type { Trial, TrialPlan } from './trial/trial';
@@ -96,8 +97,22 @@ export interface Run {
   points: Point[];
 }
 
+/** Of every topic and group that a run makes, the lock included. Users' ACLs name it. */
+export const RESOURCE_PREFIX = 'kafka-headroom-';
+
 export function canResume({ request, status }: Pick<Run, 'request' | 'status'>): boolean {
   return request.kind === 'search' && status !== 'running' && status !== 'completed';
+}
+
+export function assertResumable(run: Run): asserts run is Run & { request: SearchRequest } {
+  const { id, request, status } = run;
+  if (request.kind !== 'search') {
+    const kind = request.kind === 'load' ? 'fixed load' : 'replay';
+    throw new UsageError('not-resumable', `Run ${id} is a ${kind}. Only a search can be resumed.`);
+  }
+  if (!canResume(run)) {
+    throw new Failure('not-resumable', `Run ${id} is ${status}, so it cannot be resumed.`);
+  }
 }
 
 export interface RunWithTrials extends Run {

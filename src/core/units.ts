@@ -1,5 +1,8 @@
 import { UsageError } from './failure';
 
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
 const BYTE_UNITS: Record<string, number> = {
   '': 1,
   b: 1,

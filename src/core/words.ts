@@ -1,3 +1,13 @@
+export const UNKNOWN = 'unknown';
+
+export function orUnknown<T>(value: T | null, format: (known: T) => string): string {
+  return value === null ? UNKNOWN : format(value);
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** "1 broker", "3 brokers". */
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
@@ -7,12 +17,4 @@ export function counted(count: number, noun: string): string {
 export function listNames(names: readonly string[]): string {
   const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
-}
-
-export function capitalized(text: string): string {
-  return text.replace(/^./, (first) => first.toUpperCase());
-}
-
-export function orUnknown<T>(value: T | null, format: (value: T) => string): string {
-  return value === null ? 'unknown' : format(value);
 }

@@ -5,6 +5,8 @@ import { counted } from './words';
 export const COMPRESSIONS = ['none', 'gzip', 'snappy', 'lz4', 'zstd'] as const;
 export const MAX_CONSUMER_GROUPS = 10;
 export const MOST_MESSAGE_BYTES = 16_000_000;
+/** What a record batch holds before its first record. */
+export const BATCH_HEADER_BYTES = 61;
 const USUAL_REPLICATION_FACTOR = 3;
 
 /** The disk budget rests on these, so a workload may not change them. */
@@ -34,7 +36,7 @@ export const workloadSchema = z.strictObject({
   partitionsPerBroker: z.int().min(1).max(1000).default(10),
   topics: z.int().min(1).max(100).default(1),
   /** The most that a batch holds before compression. 0 sends one message a batch, and one batch a request. */
-  batchBytes: z.int().min(0).max(16_000_000).default(16_384),
+  batchBytes: z.int().min(0).max(MOST_MESSAGE_BYTES).default(16_384),
   idempotent: z.boolean().default(false),
   /** Distinct keys. 0 sends none. */
   keys: z.int().min(0).max(1_000_000_000).default(0),
@@ -51,6 +53,14 @@ export type Workload = z.infer<typeof workloadSchema>;
 
 export function defaultReplicationFactor(brokerCount: number): number {
   return Math.min(USUAL_REPLICATION_FACTOR, brokerCount);
+}
+
+/** How often each byte leaves its leader: once for each follower, and once for each consumer group. */
+export function copiesSentOut({
+  replicationFactor,
+  consumerGroups,
+}: Pick<Workload, 'replicationFactor' | 'consumerGroups'>): number {
+  return replicationFactor - 1 + consumerGroups;
 }
 
 export function hasUnreadBacklog(workload: Pick<Workload, 'consumerBacklogBytes' | 'consumerGroups'>): boolean {

@@ -1,13 +1,16 @@
 /** The watched Prometheus scrapes two brokers, and has the third by remote read from another. Both are behind proxies. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { writeConfig } from '../support/cli';
+import { tempFolder, writeConfig } from '../support/cli';
 import { startGateway } from '../support/faults/gateway';
-import { having, limitFile, watchProduction } from '../support/faults/watching';
+import { DATABASE, having, limitFile, watchProduction } from '../support/faults/watching';
 import { scrapeJob, startPrometheus } from '../support/prometheus';
 import { ScriptedBroker, serveHttp } from '../support/scripted-broker';
 
 const brokers = [1, 2, 3].map(() => new ScriptedBroker());
 const silent = new Set();
+const WATCH = { interval: '1s', window: '10s' };
 let exporters, far, near, farGateway, gateway, runner;
 
 const startNear = () =>
@@ -16,9 +19,11 @@ const startNear = () =>
     remote_read: [{ url: `${farGateway.url}/api/v1/read`, read_recent: true }],
   });
 
-function startWatching(watch) {
+function startWatching(watch, { dataDir, ...keys } = {}) {
   const metrics = { prometheus: { url: gateway.url, selector: '{job="kafka"}' } };
-  return watchProduction(writeConfig({ clusters: { production: { metrics, limit: limitFile(), watch } } }));
+  return watchProduction(
+    writeConfig({ dataDir, clusters: { production: { metrics, limit: limitFile(), watch, ...keys } } }),
+  );
 }
 
 beforeAll(async () => {
@@ -33,7 +38,7 @@ beforeAll(async () => {
   farGateway = await startGateway(() => far.url);
   near = await startNear();
   gateway = await startGateway(() => near.url);
-  runner = await startWatching({ interval: '1s', window: '10s' });
+  runner = await startWatching(WATCH);
 });
 afterAll(async () => {
   await Promise.all([runner?.stop(), near?.stop(), far?.stop()]);
@@ -85,6 +90,27 @@ test('a partial answer still shows congestion', async () => {
   farGateway.setFaults(answering(500, 'broken'));
   brokers[0].set({ idle: 0.05 });
   await runner.reaches({ state: 'congested', problems: having('prometheus-partial', /incomplete/) });
+});
+
+describe.each([
+  ['unknown', undefined],
+  ['ok', 3],
+])('it is %s, with expectedBrokers %s,', (state, expectedBrokers) => {
+  async function expectState(keys, problems) {
+    const other = await startWatching(WATCH, { expectedBrokers, ...keys });
+    await other.reaches({ ...CALM, state, problems }).finally(() => other.stop());
+  }
+
+  test('when Prometheus warns of a store that has none of its brokers', async () => {
+    gateway.setFaults({ rewrite: (body) => JSON.stringify({ ...JSON.parse(body), warnings: ['a store is down'] }) });
+    await expectState({}, having('prometheus-partial', /incomplete/));
+  });
+
+  test('when the brokers that were seen earlier cannot be recalled', async () => {
+    const dataDir = tempFolder();
+    writeFileSync(join(dataDir, DATABASE), 'garbage '.repeat(100));
+    await expectState({ dataDir }, having('brokers-forgotten', /expectedBrokers/));
+  });
 });
 
 test('a broker that cannot be scraped is unknown, and is named', async () => {

@@ -288,26 +288,29 @@ describe('whole runs, with the least ACLs', () => {
     await expectNoSecrets(staging, [result]);
   }, 480_000);
 
-  test('a remote worker is sent credentials only over TLS, and shows none', async () => {
-    const line = 'load staging --rate 2MB/s --duration 10s --launcher manual --workers 1';
-    const refused = await stage(lab, clients.OAUTHBEARER).run(line);
-    expect(refused).toMatchObject({
-      exitCode: 2,
-      json: { error: { message: expect.stringContaining('workers.tls') } },
-    });
+  test.each(['mTLS', 'PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512', 'OAUTHBEARER'])(
+    'a remote worker is sent the credentials of %s only over TLS, and shows none',
+    async (name) => {
+      const line = 'load staging --rate 2MB/s --duration 10s --launcher manual --workers 1';
+      const refused = await stage(lab, clients[name]).run(line);
+      expect(refused).toMatchObject({
+        exitCode: 2,
+        json: { error: { message: expect.stringContaining('workers.tls') } },
+      });
 
-    const { certFile, keyFile } = makeCertificate(tempFolder());
-    const staging = stage(lab, { ...withKey(clients.OAUTHBEARER), workers: { tls: { certFile, keyFile } } });
-    const { done } = staging.start(line);
-    const [invitation, variable, token, url] = await eventually(async () => {
-      const { stdout } = await staging.run('runs invite staging');
-      const [, ...parts] = /(KAFKA\w+TOKEN)=(\w+) .*--runner (wss:[\w.:/]+)/.exec(stdout);
-      return [stdout, ...parts];
-    });
-    const worker = spawnCli(['worker', '--runner', url, '--ca-file', certFile], { env: { [variable]: token } });
-    const result = await done;
+      const { certFile, keyFile } = makeCertificate(tempFolder());
+      const staging = stage(lab, { ...withKey(clients[name]), workers: { tls: { certFile, keyFile } } });
+      const { done } = staging.start(line);
+      const [invitation, variable, token, url] = await eventually(async () => {
+        const { stdout } = await staging.run('runs invite staging');
+        const [, ...parts] = /(KAFKA\w+TOKEN)=(\w+) .*--runner (wss:[\w.:/]+)/.exec(stdout);
+        return [stdout, ...parts];
+      });
+      const worker = spawnCli(['worker', '--runner', url, '--ca-file', certFile], { env: { [variable]: token } });
+      const result = await done;
 
-    expect(result).toMatchObject({ exitCode: 0, json: { verdict: 'safe' } });
-    await expectNoSecrets(staging, [refused, result, await worker.done, { stdout: invitation, stderr: '' }]);
-  });
+      expect(result).toMatchObject({ exitCode: 0, json: { verdict: 'safe' } });
+      await expectNoSecrets(staging, [refused, result, await worker.done, { stdout: invitation, stderr: '' }]);
+    },
+  );
 });

@@ -1,7 +1,8 @@
 /** Daily peaks from a real Prometheus, which is given weeks of the runner's series as blocks. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dateOf, DAY_MS, dayOf, HOUR_MS } from '../../src/core/peaks/peak';
+import { dateOf, dayOf } from '../../src/core/peaks/peak';
+import { DAY_MS, HOUR_MS } from '../../src/core/units';
 import { openStore } from '../../src/runner/store/store';
 import { promtool } from '../support/alerts/promtool';
 import { runCli, tempFolder, writeConfig } from '../support/cli';

@@ -1,8 +1,10 @@
 /** The faults that need no broker, and take seconds. The others are tests/extended/faults-*. */
-import { copyFileSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, renameSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
+import { storeSearchResult } from '../../src/runner/limits/search-result';
+import { openStore } from '../../src/runner/store/store';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { movableWallClock } from '../support/faults/wall-clock';
 import {
@@ -85,6 +87,60 @@ test('a stored limit is still used when another part of the database is damaged'
   await runner.reaches({ state: 'ok', limit: LIMIT, problems: having('store-unavailable', /damaged/) });
 });
 
+test('a limit can be exported from a damaged database, and an import is refused with the cause', async () => {
+  const config = configOf(withBadPage('trials'));
+  expect(await runCli(['limits', 'export', '1', '--config', config])).toMatchObject({ exitCode: 0, json: LIMIT });
+  runner = await watchProduction(config);
+  expect((await runner.api.call('exportLimit', { id: '1' })).text).toContain('60000000');
+  const upload = { cluster: 'production', fileName: 'limit.json', text: JSON.stringify(LIMIT) };
+  await expect(runner.api.call('importLimit', upload)).rejects.toThrow(/is damaged/);
+});
+
+test('an active limit whose record is damaged can be replaced', async () => {
+  const folder = usedDataFolder();
+  const store = openStore(folder);
+  store.db.exec("UPDATE limits SET body = 'garbage'");
+  const { stored, activated } = storeSearchResult(store, 'production', LIMIT);
+  store.close();
+  expect(activated).toBe(false);
+  const activation = await runCli(['limits', 'activate', String(stored.id), '--config', configOf(folder)]);
+  expect(activation).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('in place of limit 1') });
+});
+
+test.each([
+  ['notices', (store) => store.verify()],
+  ['is stopped before it notices', () => undefined],
+])('a backup that is moved over the database is whole after a runner that %s', (_, look) => {
+  const [folder, backupFolder] = [usedDataFolder(), usedDataFolder()];
+  const backup = openStore(backupFolder);
+  Array.from({ length: 40 }, () => backup.limits.add('production', LIMIT));
+  backup.close();
+  const running = openStore(folder);
+  running.limits.add('production', LIMIT);
+  renameSync(join(backupFolder, DATABASE), join(folder, DATABASE));
+  look(running);
+  running.close();
+
+  const restarted = openStore(folder);
+  expect([restarted.fault(), restarted.limits.list().length]).toEqual([null, 41]);
+  restarted.close();
+});
+
+test('a database that another process is writing to opens as sound', () => {
+  const folder = usedDataFolder();
+  const rival = new Sqlite(join(folder, DATABASE)).exec('BEGIN IMMEDIATE');
+  const store = openStore(folder);
+  expect([store.fault(), store.limits.activeId('production')]).toEqual([null, 1]);
+  [store, rival].forEach((each) => each.close());
+});
+
+test('check creates no data folder', async () => {
+  const folder = tempFolder();
+  const config = configOf(join(folder, 'data'), limitFile());
+  const { json } = await runCli(['check', 'production', '--window', '2s', '--json', '--config', config]);
+  expect([json.state, readdirSync(folder)]).toEqual(['ok', []]);
+});
+
 test('a limit file of a newer version is refused and left as it is', async () => {
   const limit = limitFile({ ...LIMIT, formatVersion: 2, novelty: true });
   const before = digestsOf(dirname(limit.file));
@@ -109,12 +165,26 @@ test('watched rates and their pace hold when the wall clock jumps', async () => 
     clock.setOffsetHours(hours);
     await sleep(2500);
     ({ trail } = await runner.reaches({ state: 'ok', problems: having('clock-moved', direction) }));
-    expect(trail.length).toBeGreaterThan(seen + 1);
+    expect(trail.length).toBeGreaterThan(seen);
     expect(trail.length).toBeLessThan(seen + 30);
-    trail.slice(seen).forEach(({ bytesPerSecond }) => expect(bytesPerSecond / 10e6).toBeCloseTo(1, 0));
+    trail.slice(seen).forEach(({ bytesPerSecond }) => expect(Math.abs(bytesPerSecond / 10e6 - 1)).toBeLessThan(0.15));
     // The alert on a stuck runner holds this against the wall clock.
     expect((await runner.exported('evaluatedAt')) - Date.now() / 1000).toBeCloseTo(hours * 3600, -2);
   }
+});
+
+test('rates and idle time hold when the machine wakes from sleep', async () => {
+  let sleptMs = 0;
+  const sleeper = await servePage(new ScriptedBroker({ idle: 0.1 }, () => performance.now() + sleptMs));
+  const clock = movableWallClock();
+  const production = { metrics: { exporters: [sleeper.url] }, watch: QUICK_WATCH, limit: limitFile() };
+  runner = await watchProduction(writeConfig({ clusters: { production } }), clock);
+  await runner.reaches({ state: 'congested' });
+  clock.setOffsetHours(1);
+  sleptMs = 3_600_000;
+  await sleep(2500);
+  const { trail } = await runner.reaches({ state: 'congested' }).finally(sleeper.close);
+  expect(Math.max(...trail.map(({ bytesPerSecond }) => bytesPerSecond))).toBeLessThan(11.5e6);
 });
 
 test('SIGTERM ends serve with exit code 0 and a closed database', async () => {

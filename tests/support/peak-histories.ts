@@ -1,8 +1,9 @@
 /** Seeded histories of daily peaks whose true crossing is known, and the forecast's record on them. */
 import { forecastCrossing } from '../../src/core/forecast/forecast';
 import type { Limit } from '../../src/core/limit/limit';
-import { type DailyPeak, DAY_MS, dayOf } from '../../src/core/peaks/peak';
+import { type DailyPeak, dayOf } from '../../src/core/peaks/peak';
 import { median } from '../../src/core/statistics';
+import { DAY_MS } from '../../src/core/units';
 import { seededRandom } from './simulator';
 
 const TODAY = dayOf(Date.parse('2026-06-01'));
@@ -19,7 +20,7 @@ export function peaksOf(days: number, utilizationOn: (day: number) => number, to
     const bytesPerSecond = utilizationOn(index - days) * 3 * 60e6;
     const traffic = { bytesPerSecond, messagesPerSecond: bytesPerSecond / 1000 };
     const unknown = { bytesOutPerSecond: null, batchesPerSecond: null };
-    return { day: today - days + index, traffic: { ...traffic, ...unknown }, brokerCount: 3, hours: 2 ** 24 - 1 };
+    return { day: today - days + index, traffic: { ...traffic, ...unknown }, brokerCount: 3, hourBits: 2 ** 24 - 1 };
   });
 }
 

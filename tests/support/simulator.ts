@@ -1,12 +1,12 @@
 import { thresholdsSchema } from '../../src/core/congestion';
 import type { StrategyName } from '../../src/core/run';
+import type { Goal } from '../../src/core/search/goal';
+import { durationsOf, isWarm } from '../../src/core/search/profiles';
+import { type SearchSoFar, nextStep, reasonToGiveUp, type Step } from '../../src/core/search/search';
 import type { TrialFacts } from '../../src/core/trial/facts';
 import { offeredMessagesPerSecond, type Probe, type Trial, type TrialPlan } from '../../src/core/trial/trial';
 import { gatherEvidence, judgeTrial } from '../../src/core/trial/verdict';
 import type { Workload } from '../../src/core/workload';
-import type { Goal } from '../../src/core/search/goal';
-import { durationsOf, isWarm } from '../../src/core/search/profiles';
-import { type History, nextStep, reasonToGiveUp, type Step } from '../../src/core/search/search';
 
 // A cluster as a few formulas, for testing the search. It makes up what the generator and the metrics would report,
 // and the product's own rules judge that, so a simulated verdict can be as wrong as a real one.
@@ -61,9 +61,9 @@ export function simulatedGoal(messageBytes: number, workload: Workload, range: P
     messageBytes,
     workload,
     shape: { messagesPerBatch: 1, wireBytesPerMessage: messageBytes, compressionRatio: 1 },
-    lowestRate: 5,
-    highestRate: 1e10 / messageBytes,
-    highestRateReason: 'caps.rate allows',
+    lowestMessagesPerSecond: 5,
+    highestMessagesPerSecond: 1e10 / messageBytes,
+    capReason: 'caps.rate allows',
     ...range,
   };
 }
@@ -157,8 +157,8 @@ export function simulateSearch(
   cluster: Pick<SimulatedCluster, 'probe' | 'trial'>,
   goals: Goal[],
   strategy: StrategyName,
-  earlier: History = { probes: [], trials: [] },
-): Step & History {
+  earlier: SearchSoFar = { probes: [], trials: [] },
+): Step & SearchSoFar {
   const history = { probes: [...earlier.probes], trials: [...earlier.trials] };
   for (;;) {
     const step = nextStep({ goals, strategy, handlerIdleThreshold: THRESHOLDS.handlerIdleRatio }, history);

@@ -1,8 +1,8 @@
 import { thresholdsSchema } from '../../src/core/congestion';
 import type { Limit } from '../../src/core/limit/limit';
 import { ExpositionReader } from '../../src/core/metrics/exposition';
-import { History } from '../../src/core/metrics/history';
 import { identifyNodes } from '../../src/core/metrics/nodes';
+import { SampleBuffer } from '../../src/core/metrics/sample-buffer';
 import { Vocabulary } from '../../src/core/metrics/vocabulary';
 import { assess, type Assessment } from '../../src/core/watch/assess';
 import { Observer } from '../../src/core/watch/observer';
@@ -33,13 +33,13 @@ export class SimulatedWatch {
   /** The indexes of the brokers whose exporters do not answer. */
   readonly silent = new Set<number>();
   readonly settings: WatchSettings;
-  private readonly histories: History[];
+  private readonly histories: SampleBuffer[];
   private readonly vocabulary = new Vocabulary();
   private readonly observer: Observer;
 
   constructor(count: number, behavior: Partial<Behavior> = {}, settings: Partial<WatchSettings> = {}) {
     this.brokers = Array.from({ length: count }, () => new ScriptedBroker(behavior, () => this.nowMs));
-    this.histories = this.brokers.map(() => new History({ fineMs: 330_000, coarseMs: 0 }));
+    this.histories = this.brokers.map(() => new SampleBuffer({ fineMs: 330_000, coarseMs: 0 }));
     this.settings = {
       thresholds: thresholdsSchema.parse({}),
       setup: {},

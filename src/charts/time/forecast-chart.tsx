@@ -1,7 +1,7 @@
 import { useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
 import type { Forecast } from '../../core/forecast/forecast';
-import { formatPercent } from '../../core/units';
+import { DAY_MS, formatPercent } from '../../core/units';
 import { lineSymbol, type LegendEntry, areaSymbol, Legend } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { plotAreaOf, Clipped } from '../parts/plot-area';
@@ -10,7 +10,6 @@ import { TimeGrid } from './time-grid';
 import { timeTicks } from './time-ticks';
 
 const MARGIN = { left: 42, right: 12, top: 8, bottom: 22 };
-const DAY_MS = 86_400_000;
 /** Given more, a short forecast's axis would show times of day. */
 const MOST_PIXELS_A_DAY = 58;
 const BAND_OPACITY = 0.2;

@@ -1,3 +1,4 @@
+import plugin from '../../plugin.json';
 import { type AlertDefinition, runbookAnchor, type Unit } from './definition';
 import type { Details } from './expressions';
 import { duration, type Timing } from './timing';
@@ -14,7 +15,7 @@ export type Lookup = 'subject' | 'figure' | 'threshold' | 'links';
 /** Opens a Go template's `with` block, in which the dot is the looked-up sample, with `.Labels` and `.Value`. */
 type WithSample = (lookup: Lookup) => { open: string; dot: string };
 
-const PLUGIN_PAGE = '/a/headroom-kafka-app';
+const PLUGIN_PAGE = `/a/${plugin.id}`;
 const BUNDLED_RUNBOOK = 'docs/alerts.md';
 const FORMATS: Record<Unit, string> = { ratio: 'humanizePercentage', seconds: 'humanizeDuration', count: 'humanize' };
 const UNNAMED = { broker: 'one or more brokers', reason: 'unknown' };

@@ -1,5 +1,5 @@
 import type { Condition } from './definition';
-import { range, Selectors } from './promql';
+import { range, REPORTING, Selectors } from './promql';
 import { AFTER_PAGE_SECONDS, BRIDGE_SECONDS, MEMORY_SECONDS, stepSeconds, type Timing } from './timing';
 
 /** Gives the query for the clusters that had a page, other than for blindness, within this time. */
@@ -30,7 +30,7 @@ function happened(event: string, timing: Timing): string {
 function fellSilentDuringPage(timing: Timing, pagedWithin: PagedWithin): string {
   const down = all.raw('brokerPresence', 'presence="down"');
   const reportedWithin = (seconds: number) =>
-    `last_over_time(${all.raw('brokerPresence', 'presence=~"up|catching-up"')}[${range(seconds)}])`;
+    `last_over_time(${all.raw('brokerPresence', REPORTING)}[${range(seconds)}])`;
   const fell = `${down} and on (cluster, broker) ${reportedWithin(BRIDGE_SECONDS)} and on (cluster) ${pagedWithin(BRIDGE_SECONDS)}`;
   return [
     'group by (cluster) (',

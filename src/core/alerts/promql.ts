@@ -1,6 +1,9 @@
 import { SERIES, type SeriesKey } from '../watch/series';
 import { BRIDGE_SECONDS, duration } from './timing';
 
+/** Picks the brokers whose metrics arrive. */
+export const REPORTING = 'presence=~"up|catching-up"';
+
 /** A range cannot be empty. */
 export function range(seconds: number): string {
   return duration(Math.max(1, seconds));
@@ -17,6 +20,10 @@ export function identityOf(key: SeriesKey): string {
 /** Reads the runner's series, of every cluster or of those that one matcher picks. */
 export class Selectors {
   constructor(private readonly clusterMatcher?: string) {}
+
+  static of(cluster: string): Selectors {
+    return new Selectors(`cluster=${JSON.stringify(cluster)}`);
+  }
 
   raw(key: SeriesKey, matcher?: string): string {
     const matchers = [this.clusterMatcher, matcher].filter(Boolean).join(', ');

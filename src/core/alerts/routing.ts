@@ -1,3 +1,4 @@
+import { DEFAULT_ADDRESS } from '../default-address';
 import { ALERTS } from './catalog';
 import { type AlertDefinition, NAME_PREFIX } from './definition';
 import { GROUP_NAME } from './prometheus-rules';
@@ -46,6 +47,6 @@ export function alertmanagerConfig() {
 
 /** Without `honor_labels`, a site's own `cluster` label would replace the runner's and make one cluster of all. */
 export function scrapeConfig() {
-  const static_configs = [{ targets: ['127.0.0.1:9464'] }];
+  const static_configs = [{ targets: [DEFAULT_ADDRESS] }];
   return { scrape_configs: [{ job_name: GROUP_NAME, honor_labels: true, scrape_interval: '15s', static_configs }] };
 }

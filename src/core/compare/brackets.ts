@@ -5,7 +5,7 @@ import { CLOSED_RATIO } from '../search/bracket';
 import { formatBytes } from '../units';
 
 /** Where one part of a limit truly lies, per broker: from the highest safe rate up to the lowest congested one. */
-export interface Span {
+export interface RateRange {
   low: number;
   /** Null if the search did not reach the limit. */
   high: number | null;
@@ -47,8 +47,8 @@ function widthOf({ trials = [] }: Limit, { target }: Part, low: number, messageB
   return above.length > 0 ? Math.min(...above) / low : CLOSED_RATIO;
 }
 
-export function spanOf(limit: Limit, part: Part): Span | null {
-  const span = ({ bound }: Point | Ceiling, low: number, width: number): Span => {
+export function spanOf(limit: Limit, part: Part): RateRange | null {
+  const span = ({ bound }: Point | Ceiling, low: number, width: number): RateRange => {
     return { low, high: bound === 'measured' ? low * width : null, bound };
   };
   if (part.messageBytes === null) {

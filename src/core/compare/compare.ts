@@ -1,8 +1,8 @@
-import type { Limit } from '../limit/limit';
+import { type Limit, withoutTrials } from '../limit/limit';
 import { CLOSED_RATIO, ROUNDING_RATIO } from '../search/bracket';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../units';
 import { listNames } from '../words';
-import { type Part, partsOf, type Span, spanOf } from './brackets';
+import { type Part, partsOf, type RateRange, spanOf } from './brackets';
 import { type Difference, findDifferences } from './differences';
 
 export const MOST_COMPARED = 6;
@@ -18,7 +18,7 @@ export interface NamedLimit {
 /** `unknown`: a bracket is open or wide, and so could hide a real difference. */
 export type Change = 'higher' | 'lower' | 'same' | 'unknown';
 
-export interface Cell extends Span {
+export interface Cell extends RateRange {
   /** Of the safe end to the first limit's. Both are null for the first itself, and where it lacks the part. */
   ratio: number | null;
   change: Change | null;
@@ -39,13 +39,14 @@ export interface Comparison {
   assumptions: string[];
 }
 
-export function changeOf(before: Span, after: Span): Change {
-  const liesOver = (upper: Span, lower: Span) => upper.low > (lower.high ?? Infinity) * NOISE_RATIO * ROUNDING_RATIO;
+export function changeOf(before: RateRange, after: RateRange): Change {
+  const liesOver = (upper: RateRange, lower: RateRange) =>
+    upper.low > (lower.high ?? Infinity) * NOISE_RATIO * ROUNDING_RATIO;
   if (liesOver(after, before) || liesOver(before, after)) {
     return after.low > before.low ? 'higher' : 'lower';
   }
   // A point is what was delivered, which can be a little under what was offered.
-  const isClosed = ({ low, high }: Span) => high !== null && high <= low * CLOSED_RATIO * NOISE_RATIO;
+  const isClosed = ({ low, high }: RateRange) => high !== null && high <= low * CLOSED_RATIO * NOISE_RATIO;
   return isClosed(before) && isClosed(after) ? 'same' : 'unknown';
 }
 
@@ -53,7 +54,7 @@ export function changeOf(before: Span, after: Span): Change {
 export const formatChange = (ratio: number) => `${ratio < 0.995 ? '−' : '+'}${formatPercent(Math.abs(ratio - 1))}`;
 
 /** "60 to 63 MB/s", "at least 9,000/s". */
-export function formatSpan({ low, high }: Span, { unit }: Part): string {
+export function formatSpan({ low, high }: RateRange, { unit }: Part): string {
   const format = (rate: number) => (unit === 'bytes' ? formatBytesPerSecond(rate) : `${formatCount(rate)}/s`);
   if (high === null) {
     return `at least ${format(low)}`;
@@ -121,7 +122,7 @@ export function compareLimits(named: readonly NamedLimit[]): Comparison {
     return { ...part, cells };
   });
   return {
-    limits: named.map(({ name, limit: { trials, ...limit } }) => ({ name, limit })),
+    limits: named.map(({ name, limit }) => ({ name, limit: withoutTrials(limit) })),
     parts,
     findings: named.slice(1).map(({ name }, at) => findingOn(parts, at + 1, name, named[0]!.name)),
     differences: findDifferences(limits),

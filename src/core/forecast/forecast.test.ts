@@ -58,7 +58,7 @@ test('further brokers and a new limit apply to all of the past', () => {
 test.each([
   ['no history', [], 'the history has 0'],
   ['20 days', peaksOf(20, growing), 'the history has 20'],
-  ['days that were watched only by night', peaksOf(60, growing).map((peak) => ({ ...peak, hours: 255 })), 'has 0'],
+  ['days that were watched only by night', peaksOf(60, growing).map((peak) => ({ ...peak, hourBits: 255 })), 'has 0'],
   ['no traffic', peaksOf(60, () => 0), 'the history has 0'],
   ['a history that ended', peaksOf(60, growing).slice(0, -8), 'in the last 7'],
 ])('with %s there is not enough data', (_what, peaks, words) => {

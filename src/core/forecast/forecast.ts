@@ -1,8 +1,8 @@
 import type { Limit } from '../limit/limit';
 import { SOFT_REASONS } from '../limit/ratio';
 import { utilizationOf } from '../limit/utilization';
-import { dateOf, DAY_MS, dayOf, isWhole, PEAK_DAYS, type Peaks, scaleTraffic } from '../peaks/peak';
-import { formatPercent } from '../units';
+import { dateOf, dayOf, isWhole, PEAK_DAYS, type Peaks, scaleTraffic } from '../peaks/peak';
+import { DAY_MS, formatPercent } from '../units';
 import { counted } from '../words';
 import { fitTrend, project, type Trend, widened } from './trend';
 

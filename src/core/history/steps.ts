@@ -14,13 +14,16 @@ export interface Steps {
   stepMs: number;
 }
 
+/** A sample may come half an interval late. */
+export const longestGapMs = (intervalMs: number) => 1.5 * intervalMs;
+
 /**
  * Steps that cover a range. Each is a whole number of the source's slots, and long enough to hold a sample that comes
- * half an interval late, so an empty one is a real gap. They start at multiples of their length, so that a chart does
+ * late, so an empty one is a real gap. They start at multiples of their length, so that a chart does
  * not flicker as its range slides.
  */
 export function stepsOf({ fromMs, toMs, points }: Range, slotMs: number, intervalMs: number): Steps {
-  const stepMs = Math.ceil(Math.max((toMs - fromMs) / (points - 1), 1.5 * intervalMs) / slotMs) * slotMs;
+  const stepMs = Math.ceil(Math.max((toMs - fromMs) / (points - 1), longestGapMs(intervalMs)) / slotMs) * slotMs;
   const firstMs = Math.floor(fromMs / stepMs) * stepMs;
   return { fromMs: firstMs, toMs: toMs > fromMs ? Math.ceil(toMs / stepMs) * stepMs : firstMs, stepMs };
 }

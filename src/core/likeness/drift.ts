@@ -5,8 +5,9 @@ import { formatBytes, formatCount } from '../units';
 import type { Assessment } from '../watch/assess';
 import type { Setup } from '../watch/settings';
 import { counted, listNames } from '../words';
+import { BATCH_HEADER_BYTES } from '../workload';
 import { type Habits, habitsOf } from './habits';
-import { BATCH_HEADER_BYTES, imitate, type Imitation } from './imitation';
+import { imitate, type Imitation } from './imitation';
 
 export interface Trait {
   trait: 'size' | 'batching' | 'fan-out';

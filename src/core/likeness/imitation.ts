@@ -1,6 +1,6 @@
 import { clamp } from '../statistics';
 import type { Setup } from '../watch/settings';
-import { MAX_CONSUMER_GROUPS, MOST_MESSAGE_BYTES, type Workload } from '../workload';
+import { BATCH_HEADER_BYTES, MAX_CONSUMER_GROUPS, MOST_MESSAGE_BYTES, type Workload } from '../workload';
 import type { Habits } from './habits';
 
 /** The parts of a search that make its traffic like a cluster's. What is not known is left out. */
@@ -9,7 +9,6 @@ export interface Imitation {
   workload: Partial<Pick<Workload, 'batchBytes' | 'consumerGroups' | 'acks' | 'replicationFactor'>>;
 }
 
-export const BATCH_HEADER_BYTES = 61;
 /** A record's lengths, attributes and deltas. Its two lengths take a byte more each from 64 bytes, and again from 8 kB. */
 const framingBytes = (recordBytes: number) => 7 + (recordBytes >= 64 ? 2 : 0) + (recordBytes >= 8192 ? 2 : 0);
 /** The sizes reach this far to each side of the mean at least, so that a usual day's wandering stays inside them. */

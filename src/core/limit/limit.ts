@@ -72,7 +72,10 @@ export const limitSchema = z.strictObject({
   measuredAt: time.optional().describe('When it was found.'),
   runId: z.string().optional().describe('The search that found it.'),
   notes: z.array(z.string()).optional().describe('What the limit does not cover, such as "tail reads only".'),
-  trials: z.array(z.looseObject({})).optional().describe('The evidence. Nothing is computed from it.'),
+  trials: z
+    .array(z.looseObject({}))
+    .optional()
+    .describe('The evidence. Only compare reads it, for how exact each point is.'),
 });
 
 /** `$schema` belongs to the file, and is not kept with its limit. */
@@ -86,3 +89,8 @@ export type Ceiling = z.infer<typeof ceilingSchema>;
 export type Fingerprint = z.infer<typeof fingerprintSchema>;
 export type Limit = z.infer<typeof limitSchema>;
 export type ProfileName = (typeof PROFILE_NAMES)[number];
+
+/** The trials are most of a limit's size, so lists and statuses leave them out. */
+export function withoutTrials({ trials, ...limit }: Limit): Limit {
+  return limit;
+}

@@ -1,8 +1,9 @@
 import type { Thresholds } from '../congestion';
 import { Failure, type Problem, UsageError } from '../failure';
-import { maxBy, sum } from '../statistics';
+import { groupBy, maxBy, sum } from '../statistics';
 import { formatPercent } from '../units';
 import type { Assessment } from '../watch/assess';
+import { isRunning } from '../watch/status';
 import { topicsOf } from '../watch/top-topics';
 import { listNames } from '../words';
 import type { Assignment } from './assignment';
@@ -19,7 +20,6 @@ import {
   type Survivor,
   verdictOf,
 } from './outcome';
-import { groupBy } from './shares';
 
 export const SCENARIOS = ['any-one', 'busiest', 'share', 'largest-rack'] as const;
 export type Scenario = (typeof SCENARIOS)[number];
@@ -122,7 +122,7 @@ export function canLose(facts: LossFacts, choice: LossChoice = {}): LossAnswer {
   const { assessment, thresholds } = facts;
   const threshold = thresholds.nearLimitRatio;
   const assignment = 'code' in facts.assignment ? null : facts.assignment;
-  const running = assessment.brokers.filter(({ presence }) => presence !== 'down');
+  const running = assessment.brokers.filter(isRunning);
   const bytesByTopic = topicsOf(assessment) ?? new Map(facts.topTopics.map((top) => [top.topic, top.bytesPerSecond]));
   const bytesPerSecond = sum(running.map(({ traffic }) => traffic?.bytesPerSecond ?? 0));
   const model = new LossModel(running, assignment, facts.brokerIds, { bytesByTopic, bytesPerSecond });

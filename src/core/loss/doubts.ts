@@ -1,6 +1,7 @@
 import type { Problem } from '../failure';
 import { awaitsAcceptance } from '../limit/utilization';
 import type { Assessment } from '../watch/assess';
+import { isRunning } from '../watch/status';
 import { counted, listNames } from '../words';
 import type { Assignment } from './assignment';
 import type { Objection } from './outcome';
@@ -27,7 +28,7 @@ export function capacityDoubts({ problems, limit, misfits, brokers }: Assessment
   if (limit && awaitsAcceptance(limit)) {
     objections.push(doubt('provisional', 'The limit is provisional. Accept it, or search with a longer profile.'));
   }
-  const running = brokers.filter(({ presence }) => presence !== 'down').length;
+  const running = brokers.filter(isRunning).length;
   if (assignment && running > 0 && assignment.brokers.length !== running) {
     const message = `Kafka lists ${counted(assignment.brokers.length, 'running broker')}, and the metrics ${running}. Check that bootstrap and metrics name the same cluster.`;
     objections.push(doubt('brokers-differ', message));

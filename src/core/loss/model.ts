@@ -1,5 +1,5 @@
 import type { Traffic } from '../limit/limit';
-import { sum, sumIfKnown } from '../statistics';
+import { groupBy, sum, sumIfKnown } from '../statistics';
 import type { BrokerFigures } from '../watch/reading';
 import { type Assignment, type Fate, fateOf, leaderAfter } from './assignment';
 import { type BrokerIds, matchBrokers, type Member, membersOfMetrics } from './members';
@@ -8,8 +8,7 @@ import {
   estimateBytes,
   type Flow,
   FLOWS,
-  groupBy,
-  type Route,
+  type PartitionGroup,
   routesOf,
   type Shares,
   sharesOf,
@@ -22,7 +21,7 @@ export interface Aftermath {
   /** The least and the most that each survivor can have. They differ only if its metrics, or a donor's, are unmatched. */
   survivors: Array<{ member: Member; least: Traffic | null; most: Traffic | null }>;
   /** Those that are not fine. Null without the assignment. */
-  fates: Map<Route, Fate> | null;
+  fates: Map<PartitionGroup, Fate> | null;
 }
 
 /** Who would carry what if some brokers went. A loss costs only as much as the partitions that it touches. */
@@ -30,9 +29,9 @@ export class LossModel {
   readonly members: Member[];
   readonly unmatched: BrokerFigures[];
   private readonly byId: Map<number | null, Member>;
-  private readonly inSyncOn = new Map<number | null, Route[]>();
+  private readonly inSyncOn = new Map<number | null, PartitionGroup[]>();
   private readonly estimatedBytes = new Map<Member, number>();
-  private readonly troubled: Route[];
+  private readonly troubled: PartitionGroup[];
 
   constructor(
     running: readonly BrokerFigures[],

@@ -1,5 +1,5 @@
 import type { TopicRates } from '../metrics/window';
-import { sum } from '../statistics';
+import { groupBy, sum } from '../statistics';
 import type { AssignedPartition } from './assignment';
 import type { Member } from './members';
 
@@ -27,15 +27,6 @@ export function sharesOf(valueOf: (flow: Flow) => number): Shares {
 /** Some exporters write a topic's dots as underscores. Kafka lets no two topics differ in that alone. */
 export const topicKey = (topic: string) => topic.replaceAll('.', '_');
 
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
-  }
-  return groups;
-}
-
 export interface ClusterTopics {
   /** For the whole cluster: of every topic, of the busiest ones, or of none. */
   bytesByTopic: ReadonlyMap<string, number>;
@@ -59,7 +50,7 @@ export function estimateBytes(partitions: readonly AssignedPartition[], topics: 
 }
 
 /** Partitions with the same leader, replicas and minimum. They fare alike in any loss, and `first` stands for all. */
-export interface Route {
+export interface PartitionGroup {
   first: AssignedPartition;
   partitions: AssignedPartition[];
   /** Of its leader's traffic. */
@@ -74,7 +65,7 @@ export function routesOf(
   led: readonly AssignedPartition[],
   leader: Member | undefined,
   estimate: (partition: AssignedPartition) => number,
-): Route[] {
+): PartitionGroup[] {
   const topics = leader?.figures?.summary?.topics ?? [];
   const rates = new Map([...topics].map(([topic, rate]) => [topicKey(topic), rate]));
   const meters = new Map(

@@ -1,6 +1,6 @@
 import type { Problem } from '../failure';
-import type { Target } from './history';
-import { COUNTERS, latestValue, restartedBetween, type Sample } from './sample';
+import { COUNTERS, latestValue, restartedBetween, type Sample, staleAfterMs } from './sample';
+import type { ScrapeTarget } from './sample-buffer';
 
 /** One Kafka process, however many times it is scraped. */
 export interface KafkaNode {
@@ -9,7 +9,7 @@ export interface KafkaNode {
   role: 'broker' | 'controller' | 'unseen';
   /** Oldest first. A broker's leave out any from before its broker half had started. */
   samples: readonly Sample[];
-  targets: readonly Target[];
+  targets: readonly ScrapeTarget[];
   /** Set when no target of it answers now. */
   failure: Problem | null;
 }
@@ -42,11 +42,11 @@ function isBrokerSample(sample: Sample, othersHaveReplicas: boolean): boolean {
 }
 
 /** Two targets' latest counts disagree if what was surely read later is lower, with no restart. */
-function compareCounts(a: Target, b: Target): 'agree' | 'disagree' | 'no-overlap' {
+function compareCounts(a: ScrapeTarget, b: ScrapeTarget): 'agree' | 'disagree' | 'no-overlap' {
   const contradicts = (before: Sample, after: Sample) =>
     before.atMs + before.uncertaintyMs < after.atMs - after.uncertaintyMs &&
     COUNTERS.some((signal) => (after.values[signal] ?? Infinity) < (before.values[signal] ?? 0));
-  const lastLife = ({ samples }: Target) => {
+  const lastLife = ({ samples }: ScrapeTarget) => {
     const recent = samples.slice(-4);
     const start = recent.findLastIndex((sample, index) => restartedBetween(recent[index - 1] ?? sample, sample));
     return recent.slice(Math.max(0, start));
@@ -65,7 +65,7 @@ function compareCounts(a: Target, b: Target): 'agree' | 'disagree' | 'no-overlap
  * A strong sign holds unless the counts disagree. A weak one is also shared by the brokers behind one proxy, so the
  * counts must agree, or a dead broker would be taken for a second name of a live one.
  */
-function identities({ name, address, samples }: Target): { strong: string[]; weak: string[] } {
+function identities({ name, address, samples }: ScrapeTarget): { strong: string[]; weak: string[] } {
   const startSeconds = latestValue(samples, 'processStartSeconds');
   // Brokers that start together can share even the millisecond, so the number of loaded classes must have agreed too.
   const classCounts = new Set(samples.slice(-3).flatMap(({ values }) => values.classesLoaded ?? []));
@@ -77,9 +77,9 @@ function identities({ name, address, samples }: Target): { strong: string[]; wea
   };
 }
 
-function groupTwins(targets: readonly Target[]): Target[][] {
-  const groups: Target[][] = [];
-  const byIdentity = new Map<string, Target[][]>();
+function groupTwins(targets: readonly ScrapeTarget[]): ScrapeTarget[][] {
+  const groups: ScrapeTarget[][] = [];
+  const byIdentity = new Map<string, ScrapeTarget[][]>();
   const sharing = (keys: string[]) => keys.flatMap((key) => byIdentity.get(key) ?? []);
   for (const target of targets) {
     const { strong, weak } = identities(target);
@@ -96,8 +96,8 @@ function groupTwins(targets: readonly Target[]): Target[][] {
 }
 
 /** The freshest target's samples, after what the others have from before them: a pod's earlier address, say. */
-function joinSamples(twins: readonly Target[]): readonly Sample[] {
-  const lastMs = ({ samples }: Target) => samples.at(-1)?.atMs ?? 0;
+function joinSamples(twins: readonly ScrapeTarget[]): readonly Sample[] {
+  const lastMs = ({ samples }: ScrapeTarget) => samples.at(-1)?.atMs ?? 0;
   return [...twins]
     .sort((a, b) => lastMs(b) - lastMs(a))
     .reduce<readonly Sample[]>(
@@ -106,7 +106,7 @@ function joinSamples(twins: readonly Target[]): readonly Sample[] {
     );
 }
 
-export function identifyNodes(targets: readonly Target[]): KafkaNode[] {
+export function identifyNodes(targets: readonly ScrapeTarget[]): KafkaNode[] {
   const someHaveReplicas = targets.some(({ samples }) => samples.some(hasReplicas));
   return groupTwins(targets).map((twins) => {
     const all = joinSamples(twins);
@@ -120,4 +120,9 @@ export function identifyNodes(targets: readonly Target[]): KafkaNode[] {
       failure: twins.every(({ failure }) => failure) ? (twins[0]?.failure ?? null) : null,
     };
   });
+}
+
+/** Whether its metrics speak for the present. `transitMs` is how long a sample may take to arrive. */
+export function isReporting(node: KafkaNode, nowMs: number, transitMs: number): boolean {
+  return !node.failure && nowMs - lastSampleMs(node) < staleAfterMs(node.samples, transitMs);
 }

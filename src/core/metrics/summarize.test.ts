@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { History } from './history';
 import { DEFAULT_CLUSTER_LABELS, findMixedClusters } from './mixed-clusters';
 import { identifyNodes } from './nodes';
+import { SampleBuffer } from './sample-buffer';
 import { summarizeWindow } from './summarize';
 
 const range = (count) => Array.from({ length: count }, (_, index) => index);
@@ -19,7 +19,7 @@ function summarize(...brokers) {
 }
 
 function throughHistory(samples) {
-  const history = new History({ fineMs: 600_000, coarseMs: 0 });
+  const history = new SampleBuffer({ fineMs: 600_000, coarseMs: 0 });
   samples.forEach((one) => history.add(one));
   return history.reaching(0);
 }
@@ -119,7 +119,7 @@ it("takes the cluster's shrunk share over any broker", () => {
 });
 
 it('keeps a bounded number of samples over a day, and two hours of them', () => {
-  const history = new History({ fineMs: 600_000, coarseMs: 7_800_000 });
+  const history = new SampleBuffer({ fineMs: 600_000, coarseMs: 7_800_000 });
   for (let s = 0; s <= 86_400; s++) {
     history.add(sample(s, { brokerPoolIdleNanoseconds: 9e8 * s }));
     history.forgetOld(s * 1000);

@@ -16,6 +16,13 @@ export const DEFAULT_SIZES_BYTES = [100, 1000, 10_000];
 export const MOST_SIZES = 20;
 export const MOST_MULTIPLIER = 1000;
 
+export const ORDER_DEFAULTS = {
+  profile: 'standard',
+  strategy: 'guided',
+  messageBytes: 1000,
+  durationSeconds: 30,
+} as const;
+
 const messageBytes = z.int().min(1).max(MOST_MESSAGE_BYTES);
 const { shape } = workloadSchema;
 
@@ -71,8 +78,8 @@ export const runOrderSchema = z.discriminatedUnion('kind', [
       .max(MOST_SIZES)
       .transform((sizes) => [...new Set(sizes)].sort((a, b) => a - b))
       .default(DEFAULT_SIZES_BYTES),
-    profile: z.enum(PROFILE_NAMES).default('standard'),
-    strategy: z.enum(STRATEGY_NAMES).default('guided'),
+    profile: z.enum(PROFILE_NAMES).default(ORDER_DEFAULTS.profile),
+    strategy: z.enum(STRATEGY_NAMES).default(ORDER_DEFAULTS.strategy),
     skipCeilings: z.boolean().default(false),
     /** Its variants' workloads take the place of `workload`. */
     study: studyOrderSchema.optional(),
@@ -80,10 +87,10 @@ export const runOrderSchema = z.discriminatedUnion('kind', [
   }),
   z.strictObject({
     kind: z.literal('load'),
-    messageBytes: messageBytes.default(1000),
+    messageBytes: messageBytes.default(ORDER_DEFAULTS.messageBytes),
     /** Payload bytes for the whole cluster. */
     bytesPerSecond: z.union([z.number().positive(), z.literal('max')]),
-    durationSeconds: z.number().positive().default(30),
+    durationSeconds: z.number().positive().default(ORDER_DEFAULTS.durationSeconds),
     ...common,
   }),
   z.strictObject({

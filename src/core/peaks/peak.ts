@@ -1,10 +1,9 @@
 import type { Limit, Traffic } from '../limit/limit';
 import { utilizationOf } from '../limit/utilization';
+import { DAY_MS, HOUR_MS } from '../units';
 import type { Assessment } from '../watch/assess';
 import { countRunning } from '../watch/broker-loss';
 
-export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 /** How far back peaks are read. */
 export const PEAK_DAYS = 91;
 /** A day that was watched for fewer of its hours may have had its peak unseen. */
@@ -22,7 +21,7 @@ export interface DailyPeak {
   /** At the day's latest reading, with those that were down. */
   brokerCount: number;
   /** Bit h is set if the cluster was watched in hour h. */
-  hours: number;
+  hourBits: number;
 }
 
 export interface Peaks {
@@ -37,7 +36,7 @@ export const hourBitOf = (atMs: number) => 1 << Math.floor((atMs % DAY_MS) / HOU
 /** "2026-01-31". */
 export const dateOf = (day: number) => new Date(day * DAY_MS).toISOString().slice(0, 10);
 
-const hoursSeen = ({ hours }: DailyPeak) => hours.toString(2).replaceAll('0', '').length;
+const hoursSeen = ({ hourBits }: DailyPeak) => hourBits.toString(2).replaceAll('0', '').length;
 export const isWhole = (peak: DailyPeak) => hoursSeen(peak) >= WHOLE_DAY_HOURS;
 
 export function scaleTraffic(traffic: Traffic, factor: number): Traffic {
@@ -64,7 +63,7 @@ export function peakOf(assessment: Assessment): DailyPeak | null {
         day: dayOf(atMs),
         traffic: scaleTraffic(traffic, reporting),
         brokerCount: brokers.length,
-        hours: hourBitOf(atMs),
+        hourBits: hourBitOf(atMs),
       }
     : null;
 }
@@ -73,7 +72,7 @@ export function peakOf(assessment: Assessment): DailyPeak | null {
 export function joinPeaks(earlier: DailyPeak, later: DailyPeak, limit: Limit | null): DailyPeak {
   const load = ({ traffic }: DailyPeak) => (limit ? demandOf(limit, traffic) : traffic.bytesPerSecond);
   const { traffic } = load(later) > load(earlier) ? later : earlier;
-  return { ...later, traffic, hours: earlier.hours | later.hours };
+  return { ...later, traffic, hourBits: earlier.hourBits | later.hourBits };
 }
 
 /** One peak for each day, oldest first. Of one day's readings, the later must come later. */

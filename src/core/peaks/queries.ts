@@ -1,5 +1,6 @@
+import { REPORTING, Selectors } from '../alerts/promql';
 import type { Traffic } from '../limit/limit';
-import { SERIES, type SeriesKey } from '../watch/series';
+import type { SeriesKey } from '../watch/series';
 
 export type PeakFigure = keyof Traffic | 'brokerCount';
 
@@ -8,11 +9,11 @@ export type PeakFigure = keyof Traffic | 'brokerCount';
  * Moments with a load test in their traffic, or a broker missing from it, are left out.
  */
 export function peakQueries(cluster: string): Record<PeakFigure, string> {
-  const series = (key: SeriesKey, matcher = '') => `${SERIES[key].name}{cluster=${JSON.stringify(cluster)}${matcher}}`;
+  const series = (key: SeriesKey, matcher?: string) => Selectors.of(cluster).raw(key, matcher);
   const brokers = (matcher?: string) => `sum(max by (presence) (${series('brokers', matcher)}))`;
-  const unsound = `(max_over_time(${series('loadTestRunning')}[2m]) == 1 or ${series('brokers', ', presence="metrics-missing"')} > 0)`;
+  const unsound = `(max_over_time(${series('loadTestRunning')}[2m]) == 1 or ${series('brokers', 'presence="metrics-missing"')} > 0)`;
   const total = (key: SeriesKey) =>
-    `max_over_time((max(${series(key)}) * ${brokers(', presence=~"up|catching-up"')} unless on () ${unsound})[1h:1m])`;
+    `max_over_time((max(${series(key)}) * ${brokers(REPORTING)} unless on () ${unsound})[1h:1m])`;
   return {
     messagesPerSecond: total('messages'),
     bytesPerSecond: total('bytes'),

@@ -1,6 +1,7 @@
 import { minBy } from '../statistics';
+import { type TrafficSample } from '../watch/status';
 import { findTable, refusal, type Row, wordsOf } from './csv-table';
-import { assertEndsKnown, type Curve, curveOf, type Sample } from './curve';
+import { assertEndsKnown, type Curve, curveOf } from './curve';
 import { type DecimalMark, factorOf, type Quantity, readFigure } from './figures';
 import { type DateOrder, DAY_NUMBER, type Moment, readTime } from './times';
 
@@ -68,7 +69,7 @@ export function curveOfCsv(source: string, text: string, brokerCount: number | n
     throw refusal(source, 'its figures read as thousands or as decimals alike. Save them without separators.');
   }
   const [messages = [], bytes = []] = badByPoint < 0 ? byPoint : byComma;
-  const samples = times.map(({ atMs }, row): Sample => ({
+  const samples = times.map(({ atMs }, row): TrafficSample => ({
     atMs,
     messagesPerSecond: messages[row]!,
     bytesPerSecond: bytes[row]!,

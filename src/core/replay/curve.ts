@@ -3,6 +3,7 @@ import { Failure, UsageError } from '../failure';
 import type { History } from '../history/points';
 import { clamp } from '../statistics';
 import { formatSeconds } from '../units';
+import { type TrafficSample } from '../watch/status';
 
 /** Each step becomes a stored trial. */
 export const MOST_STEPS = 300;
@@ -31,12 +32,6 @@ export const curveSchema = z.strictObject({
 
 export type Curve = z.infer<typeof curveSchema>;
 
-export interface Sample {
-  atMs: number;
-  messagesPerSecond: number;
-  bytesPerSecond: number;
-}
-
 /** "2026-03-01 10:04:00 UTC", or only "10:04:00". */
 export function timeOf({ startMs, isUtc }: Pick<Curve, 'startMs' | 'isUtc'>, atSeconds = 0): string {
   const text = new Date(startMs + atSeconds * 1000).toISOString().slice(0, 19).replace('T', ' ');
@@ -46,7 +41,7 @@ export function timeOf({ startMs, isUtc }: Pick<Curve, 'startMs' | 'isUtc'>, atS
 export const secondsOf = ({ rates, stepSeconds }: Curve) => rates.length * stepSeconds;
 
 /** The mean of each of `count` equal steps from the first sample to `endMs`. A sample holds until the next. */
-function meansOf(samples: readonly Sample[], endMs: number, count: number): Curve['rates'] {
+function meansOf(samples: readonly TrafficSample[], endMs: number, count: number): Curve['rates'] {
   const startMs = samples[0]!.atMs;
   const stepMs = (endMs - startMs) / count;
   const rates = Array.from({ length: count }, (): [number, number] => [0, 0]);
@@ -73,7 +68,10 @@ export function assertEndsKnown(source: string, known: readonly boolean[]): void
 }
 
 /** Samples may come in any order and at uneven times. */
-export function curveOf(unordered: readonly Sample[], about: Pick<Curve, 'source' | 'isUtc' | 'brokerCount'>): Curve {
+export function curveOf(
+  unordered: readonly TrafficSample[],
+  about: Pick<Curve, 'source' | 'isUtc' | 'brokerCount'>,
+): Curve {
   const samples = unordered.toSorted((a, b) => a.atMs - b.atMs);
   const intervalsMs = samples.slice(1).map(({ atMs }, index) => atMs - samples[index]!.atMs);
   const usualMs = intervalsMs.toSorted((a, b) => a - b)[Math.floor((intervalsMs.length - 1) / 2)];

@@ -1,4 +1,5 @@
 import type { ReplayRequest, RunWithTrials } from '../run';
+import { LEAST_BATCHES } from '../trial/doubts';
 import type { Cause, Trial, Verdict } from '../trial/trial';
 import { formatBytesPerSecond, formatCount, formatSeconds } from '../units';
 import { secondsOf, timeOf } from './curve';
@@ -49,7 +50,7 @@ function assumptionsOf({ curve }: ReplayRequest, stepSeconds: number): string[] 
     `The rate and the message size hold for ${formatSeconds(stepSeconds)} at a time, so a shorter burst is smoothed.`,
     'What producers could not send in a step is dropped. Followers and readers keep their backlog.',
     'A step that only falls behind may lack connections, if a Produce request takes over 50 ms or the batches are tiny.',
-    'A step that is too quiet to judge is raised to 20 batches a broker.',
+    `A step that is too quiet to judge is raised to ${LEAST_BATCHES} batches a broker.`,
     "Batching, acks and readers are the test's workload, not the source's.",
   ];
 }

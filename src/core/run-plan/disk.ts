@@ -1,4 +1,6 @@
 import { UsageError } from '../failure';
+import { secondsOf } from '../replay/curve';
+import { type RunRequest, sizesOf } from '../run';
 import { clamp } from '../statistics';
 import { formatBytes, formatSeconds } from '../units';
 import type { Workload } from '../workload';
@@ -32,6 +34,24 @@ export interface DiskPlan {
 /** A quarter of what is free on the fullest broker, or 10 GB where brokers do not tell. */
 export function defaultBudgetBytes(freeBytesPerBroker: number | null): number {
   return freeBytesPerBroker === null ? 10e9 : freeBytesPerBroker / 4;
+}
+
+function isLong(request: RunRequest): boolean {
+  return request.kind === 'search'
+    ? request.profile !== 'quick'
+    : (request.kind === 'load' ? request.durationSeconds : secondsOf(request.curve)) > 300;
+}
+
+function largestSizes(request: RunRequest): number[] {
+  const counted = request.kind === 'replay' ? request.curve.rates : [];
+  return [...sizesOf(request), ...counted.map(([messages, bytes]) => (messages > 0 ? bytes / messages : 0))];
+}
+
+export function diskNeedsOf(request: RunRequest): Pick<DiskSituation, 'keepMuch' | 'largestBatchBytes'> {
+  return {
+    keepMuch: isLong(request),
+    largestBatchBytes: Math.max(request.workload.batchBytes, ...largestSizes(request)),
+  };
 }
 
 export function planDisk({ workload, budgetBytesPerBroker, keepMuch, largestBatchBytes }: DiskSituation): DiskPlan {

@@ -10,7 +10,7 @@ import {
   connectionsFor,
   type Expectation,
   FIXED_RATE_PRODUCERS,
-  highestRate,
+  rateCap,
   type Pace,
 } from './plan';
 
@@ -34,7 +34,7 @@ export function planLoad(request: LoadRequest, shape: BatchShape, circumstances:
   const backlogBytes = workload.consumerBacklogBytes * disk.brokerCount;
   const bytesPerSecond =
     request.bytesPerSecond === 'max'
-      ? highestRate(circumstances, backlogBytes > 0 ? circumstances.capSeconds : durationSeconds).bytesPerSecond
+      ? rateCap(circumstances, backlogBytes > 0 ? circumstances.capSeconds : durationSeconds).bytesPerSecond
       : (request.bytesPerSecond / messageBytes) * shape.wireBytesPerMessage;
   const seconds = durationSeconds + backlogBytes / bytesPerSecond;
   assertWithinRate(bytesPerSecond, circumstances);

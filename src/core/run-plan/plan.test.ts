@@ -73,10 +73,10 @@ test('a profile or duration too short for the scrape interval is refused', () =>
 });
 
 test('a search says which of its bounds holds its rate', () => {
-  expect(search('quick').goals[0].highestRateReason).toContain('caps.diskPerBroker');
+  expect(search('quick').goals[0].capReason).toContain('caps.diskPerBroker');
   expect(search('quick', { capBytesPerSecond: 5e6 }).goals[0]).toMatchObject({
-    highestRate: 5000,
-    highestRateReason: 'caps.rate allows',
+    highestMessagesPerSecond: 5000,
+    capReason: 'caps.rate allows',
   });
 });
 

@@ -3,6 +3,7 @@ import type { RunRequest } from '../run';
 import { MOST_CONNECTIONS_PER_PRODUCER } from '../search/pursue';
 import { clamp } from '../statistics';
 import { formatBytes, formatBytesPerSecond, formatSeconds } from '../units';
+import { type Workload } from '../workload';
 import { type DiskSituation, highestBytesPerSecond } from './disk';
 
 /** What a run is planned against. */
@@ -35,11 +36,19 @@ export interface Pace {
 export const FIXED_RATE_PRODUCERS = 32;
 /** A broker serves a connection's requests one at a time, so this many keep up while each takes under 50 ms. */
 const REQUESTS_PER_SECOND_PER_CONNECTION = 20;
+/** A request carries what would have gathered in this time, as with Kafka's own producer and its `linger.ms`. */
+const LINGER_SECONDS = 0.005;
 
 /** A search repeats a shortfall with more connections. A run at a given rate cannot, so it opens enough at once. */
 export function connectionsFor(producerBatchesPerSecond: number, brokerCount: number): number {
   const needed = Math.ceil(producerBatchesPerSecond / brokerCount / REQUESTS_PER_SECOND_PER_CONNECTION);
   return clamp(needed, 1, MOST_CONNECTIONS_PER_PRODUCER);
+}
+
+/** The rate is not divided among a producer's connections: doubling those must double what can be in flight. */
+export function batchesPerRequestOf(workload: Workload, producerBatchesPerSecond: number, brokerCount: number): number {
+  const most = workload.batchBytes === 0 ? 1 : workload.partitionsPerBroker * workload.topics;
+  return clamp(Math.floor((producerBatchesPerSecond / brokerCount) * LINGER_SECONDS), 1, most);
 }
 
 export function assertWithinTime(seconds: number, { capSeconds }: Circumstances): void {
@@ -60,7 +69,7 @@ export function assertWithinRate(bytesPerSecond: number, { capBytesPerSecond }: 
   }
 }
 
-export function highestRate({ disk, capBytesPerSecond }: Circumstances, seconds: number) {
+export function rateCap({ disk, capBytesPerSecond }: Circumstances, seconds: number) {
   const byDisk = highestBytesPerSecond(disk, seconds);
   const reason =
     byDisk < capBytesPerSecond

@@ -6,7 +6,7 @@ import { LEAST_BATCHES } from '../trial/doubts';
 import { formatBytes, formatBytesPerSecond } from '../units';
 import type { BatchShape } from '../workload';
 import { assertFitsDisk, peakBytesPerBroker } from './disk';
-import { assertWithinTime, type Circumstances, type Expectation, highestRate, type Pace } from './plan';
+import { assertWithinTime, type Circumstances, type Expectation, rateCap, type Pace } from './plan';
 
 export interface SearchPlan extends Expectation {
   pace: Pace;
@@ -44,10 +44,10 @@ export function planSearch(
     pace.openingSeconds + aims.length * (pace.trialsPerAim * pace.trialSeconds + pace.confirmationSeconds);
   assertWithinTime(seconds, circumstances);
 
-  const highest = highestRate(circumstances, capSeconds);
+  const highest = rateCap(circumstances, capSeconds);
   const goals = aims.map(({ shape, ...aim }): Goal => {
-    const lowestRate = (LEAST_BATCHES * shape.messagesPerBatch * disk.brokerCount) / observationSeconds;
-    const lowestBytesPerSecond = lowestRate * shape.wireBytesPerMessage;
+    const lowestMessagesPerSecond = (LEAST_BATCHES * shape.messagesPerBatch * disk.brokerCount) / observationSeconds;
+    const lowestBytesPerSecond = lowestMessagesPerSecond * shape.wireBytesPerMessage;
     assertFitsDisk(disk, lowestBytesPerSecond, capSeconds);
     if (lowestBytesPerSecond > highest.bytesPerSecond) {
       throw new UsageError(
@@ -58,9 +58,9 @@ export function planSearch(
     return {
       ...aim,
       shape,
-      lowestRate,
-      highestRate: highest.bytesPerSecond / shape.wireBytesPerMessage,
-      highestRateReason: highest.reason,
+      lowestMessagesPerSecond,
+      highestMessagesPerSecond: highest.bytesPerSecond / shape.wireBytesPerMessage,
+      capReason: highest.reason,
     };
   });
   return {

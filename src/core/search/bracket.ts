@@ -102,7 +102,11 @@ function replay(trials: readonly Trial[], firstConnectionsPerProducer: number) {
   return { connections, usefulConnections, failures, guesses, repeated, overruled };
 }
 
-export function readBracket(all: readonly Trial[], firstConnectionsPerProducer: number, highestRate: number): Bracket {
+export function readBracket(
+  all: readonly Trial[],
+  firstConnectionsPerProducer: number,
+  highestMessagesPerSecond: number,
+): Bracket {
   const trials = all.filter(
     (trial, index) => trial.verdict !== 'inconclusive' || isWall(trial) || isBlinded(trial, all[index - 1]),
   );
@@ -124,7 +128,7 @@ export function readBracket(all: readonly Trial[], firstConnectionsPerProducer: 
     const highest = maxBy(under, rateOf);
     low = highest && (under.findLast((safe) => safe.long && sameRate(safe, highest)) ?? highest);
     const blemish = overruled.find((failure) => highest && sameRate(failure, highest));
-    if (!blemish || !isClosed(rateOf(blemish), high ? rateOf(high) : highestRate)) {
+    if (!blemish || !isClosed(rateOf(blemish), high ? rateOf(high) : highestMessagesPerSecond)) {
       break;
     }
     high = blemish;

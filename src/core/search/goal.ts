@@ -13,10 +13,10 @@ export interface Aim {
 export interface Goal extends Aim {
   shape: BatchShape;
   /** The smallest step: below it, an observation holds too few batches to tell a rate. */
-  lowestRate: number;
-  highestRate: number;
-  /** What sets `highestRate`, for people. */
-  highestRateReason: string;
+  lowestMessagesPerSecond: number;
+  highestMessagesPerSecond: number;
+  /** What sets `highestMessagesPerSecond`, for people. */
+  capReason: string;
 }
 
 /** What a search found out about a goal. */

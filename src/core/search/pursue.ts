@@ -82,10 +82,10 @@ function conclude(goal: Goal, bracket: Bracket): Move {
 /** The next move for one goal: narrow the bracket, challenge its upper end, confirm its lower end. */
 export function pursue(pursuit: Pursuit): Move {
   const { goal, trials, estimatedRate } = pursuit;
-  const bracket = readBracket(trials, pursuit.firstConnectionsPerProducer, goal.highestRate);
+  const bracket = readBracket(trials, pursuit.firstConnectionsPerProducer, goal.highestMessagesPerSecond);
   const { low, high, connectionsPerProducer } = bracket;
-  const lowRate = low ? rateOf(low) : goal.lowestRate;
-  const highRate = high ? rateOf(high) : goal.highestRate;
+  const lowRate = low ? rateOf(low) : goal.lowestMessagesPerSecond;
+  const highRate = high ? rateOf(high) : goal.highestMessagesPerSecond;
   const closed = (low ?? high) !== undefined && isClosed(lowRate, highRate);
 
   if (trials.length >= MOST_TRIALS) {

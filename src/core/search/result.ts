@@ -16,7 +16,7 @@ const CEILINGS = [
 
 function whyNotMeasured({ goal, above }: Outcome): string {
   if (!above) {
-    return `The search may go no faster than ${goal.highestRateReason}.`;
+    return `The search may go no faster than ${goal.capReason}.`;
   }
   return above.verdict === 'inconclusive'
     ? above.findings.map((finding) => finding.message).join(' ')

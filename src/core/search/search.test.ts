@@ -111,7 +111,7 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
   });
 
   test('stops at the cap on the rate without passing it, and says so', () => {
-    const result = search(cluster(), strategy, { highestRate: 31_000 });
+    const result = search(cluster(), strategy, { highestMessagesPerSecond: 31_000 });
     expect(Math.max(...result.trials.map(rateOf))).toBeLessThan(31_001);
     expect(pointOf(result)).toMatchObject({ bound: 'at-least', note: expect.stringContaining('caps.rate') });
     expect(pointOf(result).messagesPerSecond).toBeGreaterThan(29_500);
@@ -149,7 +149,7 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
   });
 
   test('says when the limit is below the smallest step', () => {
-    const result = search(cluster(), strategy, { lowestRate: 2 * LIMIT });
+    const result = search(cluster(), strategy, { lowestMessagesPerSecond: 2 * LIMIT });
     expect(result.problem.code).toBe('below-smallest-step');
     expect(result.problem.message).toContain('below the smallest step');
   });
@@ -200,7 +200,7 @@ describe.each(STRATEGY_NAMES)('%s', (strategy) => {
   test('keeps to a cap that was lowered before it was resumed', () => {
     const { probes, trials } = search(cluster(), strategy);
     const earlier = { probes, trials: trials.slice(0, 3) };
-    const result = simulateSearch(cluster(), [goal({ highestRate: 10_000 })], strategy, earlier);
+    const result = simulateSearch(cluster(), [goal({ highestMessagesPerSecond: 10_000 })], strategy, earlier);
     expect(Math.max(...result.trials.slice(3).map(rateOf))).toBeLessThan(10_001);
     expect(pointOf(result).bound).toBe('at-least');
   });

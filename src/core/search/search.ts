@@ -15,7 +15,7 @@ export interface Search {
 }
 
 /** Everything that has been run, oldest first. */
-export interface History {
+export interface SearchSoFar {
   probes: readonly Probe[];
   trials: readonly Trial[];
 }
@@ -33,7 +33,7 @@ const MOST_INCONCLUSIVE_IN_A_ROW = 5;
 /** A boundary that skipped this size would be drawn across it, and call traffic safe that was seen not to be. */
 function describeNoSafeRate({ goal, above }: Outcome): Problem {
   const size = formatBytes(goal.messageBytes);
-  const step = formatBytesPerSecond(goal.lowestRate * goal.shape.wireBytesPerMessage);
+  const step = formatBytesPerSecond(goal.lowestMessagesPerSecond * goal.shape.wireBytesPerMessage);
   const reasons = above?.findings.map((finding) => finding.message).join(' ') ?? '';
   return above?.verdict === 'inconclusive'
     ? { code: 'no-safe-rate', message: `No trial at ${size} gave a verdict, down to ${step}. ${reasons}` }
@@ -44,7 +44,7 @@ function describeNoSafeRate({ goal, above }: Outcome): Problem {
 }
 
 /** The whole search, as a pure function from what has been run to what comes next. Resuming is calling it again. */
-export function nextStep({ goals, strategy, handlerIdleThreshold }: Search, history: History): Step {
+export function nextStep({ goals, strategy, handlerIdleThreshold }: Search, history: SearchSoFar): Step {
   const outcomes: Outcome[] = [];
   for (const goal of goals) {
     const estimate = history.probes.find(belongsTo(goal))?.messagesPerSecond ?? estimateFromNeighbors(goal, outcomes);
@@ -54,9 +54,11 @@ export function nextStep({ goals, strategy, handlerIdleThreshold }: Search, hist
     const move = pursue({
       goal,
       // The caps may have been lowered since, and a trial over them must not be repeated.
-      trials: history.trials.filter(belongsTo(goal)).filter((trial) => rateOf(trial) <= goal.highestRate * 1.001),
+      trials: history.trials
+        .filter(belongsTo(goal))
+        .filter((trial) => rateOf(trial) <= goal.highestMessagesPerSecond * 1.001),
       strategy,
-      estimatedRate: clamp(estimate, goal.lowestRate, goal.highestRate),
+      estimatedRate: clamp(estimate, goal.lowestMessagesPerSecond, goal.highestMessagesPerSecond),
       firstConnectionsPerProducer: Math.min(outcomes.at(-1)?.connectionsPerProducer ?? 1, 4),
       handlerIdleThreshold,
     });

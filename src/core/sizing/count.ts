@@ -1,3 +1,5 @@
+import { headroomRatio } from '../limit/utilization';
+
 export type SizingRule = 'headroom' | 'one-broker' | 'rack' | 'replication';
 
 export interface Need {
@@ -17,7 +19,7 @@ interface Margins {
 /** `demand` is how many brokers the traffic fills to the limit. Each rule asks for a count, and the largest decides. */
 export function countBrokers(demand: number, { brokerLossRatio, racks, replicationFactor }: Margins) {
   const needs: Need[] = [
-    { rule: 'headroom', brokers: roundUp(demand / (1 - brokerLossRatio)) },
+    { rule: 'headroom', brokers: roundUp(demand / headroomRatio({ brokerLossRatio })) },
     { rule: 'one-broker', brokers: roundUp(demand) + 1 },
   ];
   if (racks !== undefined) {

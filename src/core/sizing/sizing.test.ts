@@ -21,7 +21,7 @@ const peaksOf = (rates, more = {}) => ({
     day: TODAY - rates.length + index,
     traffic: { messagesPerSecond: rate * 1e3, bytesPerSecond: rate * 1e6, bytesOutPerSecond: null, ...more },
     brokerCount: 9,
-    hours: 2 ** 24 - 1,
+    hourBits: 2 ** 24 - 1,
   })),
 });
 

@@ -1,7 +1,7 @@
 import type { Problem } from '../failure';
 import type { Limit, Traffic } from '../limit/limit';
 import { formatRatio, type Ratio, SOFT_REASONS } from '../limit/ratio';
-import { utilizationOf } from '../limit/utilization';
+import { headroomRatio, utilizationOf } from '../limit/utilization';
 import { demandOf, type Peaks, scaleTraffic } from '../peaks/peak';
 import { formatBytes, formatBytesPerSecond, formatPercent } from '../units';
 import { nameBinding } from '../watch/headline';
@@ -115,8 +115,8 @@ export function sizeCluster(order: SizingOrder, facts: SizingFacts): SizingAnswe
     traffic,
     perBroker,
     limitBytesPerSecond: traffic.bytesPerSecond / demand,
-    lineBytesPerSecond: (traffic.bytesPerSecond / demand) * (1 - brokerLossRatio),
-    headroomRatio: 1 - brokerLossRatio,
+    lineBytesPerSecond: (traffic.bytesPerSecond / demand) * headroomRatio({ brokerLossRatio }),
+    headroomRatio: headroomRatio({ brokerLossRatio }),
     peakDate: basis.date,
     currentBrokers: current,
     canShrink,

@@ -3,6 +3,7 @@ import type { Limit, Traffic } from '../limit/limit';
 import { dateOf, demandOf, isWhole, type Peaks, scaleTraffic } from '../peaks/peak';
 import { maxBy } from '../statistics';
 import { counted } from '../words';
+import { copiesSentOut } from '../workload';
 import type { SizingOrder } from './order';
 
 /** A shorter history can miss the week's busiest day. */
@@ -18,9 +19,8 @@ export interface Basis {
   doubt: string | null;
 }
 
-/** How often each byte left a broker in the test: once for each follower, and once for each consumer group. */
 function copiesTested({ workload }: Limit): number | null {
-  return workload ? workload.replicationFactor - 1 + workload.consumerGroups : null;
+  return workload ? copiesSentOut(workload) : null;
 }
 
 export function basisOf(order: SizingOrder, limit: Limit, peaks: Peaks | null, today: number): Basis | Problem {

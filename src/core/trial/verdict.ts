@@ -2,6 +2,7 @@ import { findCongestion, type Finding } from '../congestion';
 import type { Traffic } from '../limit/limit';
 import { sumIfKnown } from '../statistics';
 import { formatCount } from '../units';
+import { copiesSentOut } from '../workload';
 import { findDoubts, findGeneratorLimit, findUnseenReplication } from './doubts';
 import type { TrialFacts } from './facts';
 import { findShortfall, slowestFlow, sustainedInTrial } from './flows';
@@ -16,7 +17,7 @@ function trafficPerBroker({ brokerCount, shape, workload }: TrialFacts, clusterM
   return {
     messagesPerSecond,
     bytesPerSecond,
-    bytesOutPerSecond: bytesPerSecond * (workload.replicationFactor - 1 + workload.consumerGroups),
+    bytesOutPerSecond: bytesPerSecond * copiesSentOut(workload),
     batchesPerSecond: messagesPerSecond / shape.messagesPerBatch,
   };
 }

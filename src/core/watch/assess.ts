@@ -22,7 +22,7 @@ export interface Assessment extends ClusterFigures {
   misfits: Misfit[];
 }
 
-export interface Circumstances {
+export interface LimitStanding {
   limit: Limit | null;
   /** Why the limit could not be read. */
   limitFailure?: string;
@@ -55,7 +55,7 @@ function tooFewSamples({ brokers }: ClusterFigures): Problem[] {
   return names.length > 0 ? [{ code: 'metrics-pending', message }] : [];
 }
 
-function limitProblems({ limit, limitFailure, isSearching }: Circumstances): WatchProblem[] {
+function limitProblems({ limit, limitFailure, isSearching }: LimitStanding): WatchProblem[] {
   if (limitFailure !== undefined) {
     return [{ code: 'limit-unreadable', state: 'unknown', message: limitFailure }];
   }
@@ -78,7 +78,7 @@ function calmSummary({ utilization, utilizationAfterLoss, brokers, isrShrunkShar
 }
 
 /** The state of a cluster, which is the first row of the state table that applies, and everything behind it. */
-export function assess(reading: ClusterReading, circumstances: Circumstances, settings: WatchSettings): Assessment {
+export function assess(reading: ClusterReading, circumstances: LimitStanding, settings: WatchSettings): Assessment {
   const { limit, limitFailure, remarks = [] } = circumstances;
   const figures = holdAgainstLimit(reading, limit, settings.thresholds);
   const gaps = findGaps(figures.brokers.flatMap(({ summary }) => summary ?? []));

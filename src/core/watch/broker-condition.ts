@@ -1,4 +1,4 @@
-import type { Thresholds } from '../congestion';
+import { areHandlersBusy, type Thresholds } from '../congestion';
 import { byName } from '../metrics/nodes';
 import type { BrokerStatus } from './status';
 
@@ -12,7 +12,7 @@ export function isNearLimit({ utilization }: BrokerStatus, { nearLimitRatio }: T
 
 /** What one broker's own figures say. A shrunk replica set is the cluster's, since the follower is not known. */
 export function conditionOf(broker: BrokerStatus, thresholds: Thresholds): BrokerCondition {
-  if (broker.handlerIdleRatio !== null && broker.handlerIdleRatio < thresholds.handlerIdleRatio) {
+  if (areHandlersBusy(broker.handlerIdleRatio, thresholds)) {
     return 'congested';
   }
   return isNearLimit(broker, thresholds) ? 'near-limit' : broker.presence;

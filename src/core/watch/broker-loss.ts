@@ -1,11 +1,12 @@
 import { clamp } from '../statistics';
 import type { Assessment } from './assess';
+import { isRunning } from './status';
 
 type Known = Pick<Assessment, 'brokers' | 'utilization' | 'state' | 'metricsMissing' | 'underMinIsrPartitions'>;
 
 /** The brokers that are not down. Null if none is known. */
 export function countRunning({ brokers }: Pick<Known, 'brokers'>): number | null {
-  return brokers.length > 0 ? brokers.filter(({ presence }) => presence !== 'down').length : null;
+  return brokers.length > 0 ? brokers.filter(isRunning).length : null;
 }
 
 /**

@@ -6,6 +6,7 @@ import { utilizationOf } from '../limit/utilization';
 import type { BrokerWindow } from '../metrics/window';
 import { maxBy, sum, sumIfKnown } from '../statistics';
 import type { BrokerFigures, ClusterFigures, ClusterReading } from './reading';
+import { isRunning } from './status';
 
 /** Brokers report whole milliseconds, and any multiple of a point's 0 would make every write slow. */
 const LEAST_P99_MS = 1;
@@ -60,7 +61,7 @@ export function holdAgainstLimit(reading: ClusterReading, limit: Limit | null, t
   const traffic = known.length > 0 ? meanTraffic(known) : null;
   const utilization = limit && traffic && utilizationOf(limit, traffic);
   const underMinIsr = brokers.flatMap(({ summary }) => summary?.underMinIsrPartitions ?? []);
-  const running = brokers.filter(({ presence }) => presence !== 'down').length;
+  const running = brokers.filter(isRunning).length;
   return {
     ...reading,
     brokers,

@@ -1,6 +1,6 @@
 import type { Problem } from '../failure';
 import { findMixedClusters } from '../metrics/mixed-clusters';
-import { byName, type KafkaNode, lastSampleMs } from '../metrics/nodes';
+import { byName, isReporting, type KafkaNode, lastSampleMs } from '../metrics/nodes';
 import { latestValue, sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../metrics/sample';
 import { summarizeWindow } from '../metrics/summarize';
 import { maxBy, minBy } from '../statistics';
@@ -11,13 +11,13 @@ import type { BrokerReading, ClusterReading } from './reading';
 import { Roster } from './roster';
 import { trafficSeconds, transitMs, type WatchSettings } from './settings';
 
-export interface Evidence {
+export interface WatchInput {
   nowMs: number;
   nodes: readonly KafkaNode[];
   /** Why the source as a whole gave nothing. */
   sourceFailure: Problem | null;
-  /** Why what it gave may not be all. */
-  sourceCaveat?: Problem | null;
+  /** Why a broker may be absent without anyone missing it. With `expectedBrokers` it would be missed all the same. */
+  rosterDoubts?: Problem[];
   /** How many brokers the cluster's metadata lists. Null if it was not asked or did not answer. */
   registeredBrokers: number | null;
   /** What came before this, a load test, is not judged. */
@@ -34,13 +34,11 @@ export class Observer {
   }
 
   /** The nodes whose metrics speak for the present. */
-  reporting({ nodes, nowMs, sourceFailure }: Omit<Evidence, 'registeredBrokers'>): KafkaNode[] {
-    const isFresh = (node: KafkaNode) =>
-      nowMs - lastSampleMs(node) < staleAfterMs(node.samples, transitMs(this.settings));
-    return sourceFailure ? [] : nodes.filter((node) => !node.failure && isFresh(node));
+  reporting({ nodes, nowMs, sourceFailure }: Omit<WatchInput, 'registeredBrokers'>): KafkaNode[] {
+    return sourceFailure ? [] : nodes.filter((node) => isReporting(node, nowMs, transitMs(this.settings)));
   }
 
-  observe(evidence: Evidence): ClusterReading {
+  observe(evidence: WatchInput): ClusterReading {
     const { nowMs, nodes, sourceFailure, notBeforeMs = -Infinity } = evidence;
     const { watch, combined, metrics } = this.settings;
     const reporting = this.reporting(evidence);
@@ -86,7 +84,8 @@ export class Observer {
       ...silent.map((name): BrokerReading => ({ name, presence: areDown ? 'down' : 'metrics-missing', summary: null })),
     ];
     const firstMs = minBy(live, ({ samples }) => samples[0]?.atMs ?? endMs)?.samples[0]?.atMs ?? endMs;
-    const caveats = evidence.sourceCaveat ? [evidence.sourceCaveat] : [];
+    const { rosterDoubts = [] } = evidence;
+    const [grave, harmless] = this.settings.expectedBrokers === undefined ? [rosterDoubts, []] : [[], rosterDoubts];
     const wholesale = sourceFailure ?? mixed;
     return {
       atMs: nowMs,
@@ -99,8 +98,8 @@ export class Observer {
       isrShrunkShare: window.isrShrunkShare,
       failures: wholesale
         ? [wholesale]
-        : [...caveats, ...explainSilence(evidence, areDown ? [] : silent, brokers.length)],
-      remarks: sourceFailure ? [] : otherFailures(nodes, silent),
+        : [...grave, ...explainSilence(evidence, areDown ? [] : silent, brokers.length)],
+      remarks: sourceFailure ? [] : [...harmless, ...otherFailures(nodes, silent)],
     };
   }
 }
@@ -122,7 +121,7 @@ function condense(failures: ReadonlyArray<Problem & { name: string }>): Problem[
   });
 }
 
-function explainSilence({ nodes, nowMs }: Evidence, silent: readonly string[], brokerCount: number): Problem[] {
+function explainSilence({ nodes, nowMs }: WatchInput, silent: readonly string[], brokerCount: number): Problem[] {
   if (brokerCount === 0) {
     return [{ code: 'no-brokers', message: 'None of the nodes that report is a broker: they look like controllers.' }];
   }

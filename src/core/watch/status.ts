@@ -12,6 +12,9 @@ export type State = (typeof STATES)[number];
 export const PRESENCES = ['up', 'catching-up', 'down', 'metrics-missing'] as const;
 export type Presence = (typeof PRESENCES)[number];
 
+/** A broker whose metrics are missing may well be running. */
+export const isRunning = ({ presence }: { presence: Presence }) => presence !== 'down';
+
 export interface WatchProblem extends Problem {
   /** The state that it calls for. Null for a blind spot or a remark, which leave the state alone. */
   state: State | null;

@@ -1,27 +1,22 @@
 import type { LimitRow, RunDetail, RunRow } from '../../core/api/run-replies';
-import { replayOutcome } from '../../core/replay/outcome';
+import { withoutTrials } from '../../core/limit/limit';
 import { canResume, type RunWithTrials } from '../../core/run';
 import { bracketsOf, progressOf } from '../../core/run-plan/progress';
-import type { Verdict } from '../../core/trial/trial';
-import type { Parts } from '../api/handlers/contract';
+import { verdictOfRun } from '../../core/run-verdict';
+import { type Config } from '../config/schema';
 import { usersOf } from '../limits/resolve';
 import type { StoredLimit } from '../store/limits';
 import type { Store } from '../store/store';
 import { resultsOf } from './run-results';
 
-type Stores = Pick<Parts, 'config' | 'store'>;
-
-export function limitRow({ config, store }: Stores, stored: StoredLimit): LimitRow {
-  const { trials, ...limit } = stored.limit;
-  return { ...stored, limit, usedBy: usersOf(config, stored), events: store().events.about('limit_id', stored.id) };
+interface Stores {
+  config: Config;
+  store(): Store;
 }
 
-function verdictOf(run: RunWithTrials): Verdict | null {
-  const { request, status, trials } = run;
-  if (request.kind === 'search' || status !== 'completed') {
-    return null;
-  }
-  return request.kind === 'replay' ? replayOutcome(request, run).verdict : (trials.at(-1)?.verdict ?? null);
+export function limitRow({ config, store }: Stores, stored: StoredLimit): LimitRow {
+  const limit = withoutTrials(stored.limit);
+  return { ...stored, limit, usedBy: usersOf(config, stored), events: store().events.about('limit_id', stored.id) };
 }
 
 export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
@@ -34,7 +29,7 @@ export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
     isStopping: run.status === 'running' && stopRequested,
     canResume: canResume(run),
     limitId: store.limits.foundBy(run.id),
-    verdict: verdictOf(withTrials),
+    verdict: verdictOfRun(withTrials),
     annotation: store.annotations.of(run.id),
   };
 }

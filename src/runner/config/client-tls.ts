@@ -1,4 +1,5 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
+import { asTyped } from '../../core/shell-words';
 import type { TlsSettings } from './kafka-security';
 import type { PropertiesFile } from './properties-file';
 import { NOT_TEXT, readTextFile } from './text-file';
@@ -14,11 +15,9 @@ interface Pem {
   text: string;
 }
 
-const quoted = (path: string) => `'${path.replaceAll("'", `'\\''`)}'`;
-
 /** keytool tells JKS, JCEKS and PKCS12 apart by itself, so one recipe serves them all. */
 function conversionAdvice(store: Store, path: string): string {
-  const [from, between, to] = [path, `${path}.p12`, `${path}.pem`].map(quoted);
+  const [from, between, to] = [path, `${path}.p12`, `${path}.pem`].map((file) => asTyped([file]));
   const commands =
     store === 'truststore'
       ? [`keytool -list -rfc -keystore ${from} > ${to}`]

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { UsageError } from '../../core/failure';
 import { Environment } from './environment';
+import { type PrometheusServer } from './metrics-schema';
 import { describeMistakes, validate } from './mistakes';
 import { type ClusterConfig, type Config, configSchema } from './schema';
 import { readTextFile } from './text-file';
@@ -38,4 +39,9 @@ export function clusterConfig(config: Config, name: string): ClusterConfig {
     throw new UsageError('unknown-cluster', `There is no cluster "${name}" in ${config.path}. It has: ${names}.`);
   }
   return cluster;
+}
+
+/** The Prometheus that is asked for the runner's own series about a cluster, if there is one. */
+export function historyServerOf(config: Config, cluster: ClusterConfig): PrometheusServer | undefined {
+  return config.history.prometheus ?? cluster.metrics.prometheus;
 }

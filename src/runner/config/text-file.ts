@@ -40,12 +40,16 @@ export function readTextFile(path: string, maxBytes: number): FileText {
   return decodeText(bytes, maxBytes);
 }
 
+/** By the byte order mark. Windows PowerShell writes UTF-16 when output is redirected to a file. */
+export function utf16EncodingOf(bytes: Buffer): string | undefined {
+  return { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+}
+
 export function decodeText(bytes: Buffer, maxBytes: number): FileText {
   if (bytes.length > maxBytes) {
     return { cause: `it is larger than ${formatBytes(maxBytes)}, which is the limit`, isTooLarge: true };
   }
-  // Windows PowerShell writes UTF-16 when output is redirected to a file.
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  const text = new TextDecoder(utf16EncodingOf(bytes)).decode(bytes);
   if (text.includes('\0')) {
     return { cause: NOT_TEXT };
   }

@@ -1,6 +1,6 @@
 import { gapAt, type History, type HistoryPoint } from '../../core/history/points';
 import { type Figure, historyQueries } from '../../core/history/queries';
-import { downsample, type Range, stepsOf } from '../../core/history/steps';
+import { downsample, longestGapMs, type Range, stepsOf } from '../../core/history/steps';
 import { clamp } from '../../core/statistics';
 import { nowMs } from '../clock';
 import type { ClusterConfig } from '../config/schema';
@@ -27,7 +27,8 @@ export async function historyFromPrometheus(
   const samples = new Map<number, HistoryPoint>();
 
   const ask = async ([figure, query]: [string, string]) => {
-    const [series] = await api.queryRange(query, { fromMs: fromMs + partMs, toMs: toMs + partMs - 1, stepMs: partMs });
+    const parts = { fromMs: fromMs + partMs, toMs: toMs + partMs - 1, stepMs: partMs };
+    const [series] = (await api.queryRange(query, parts)).series;
     for (const [seconds, text] of series?.values ?? []) {
       // A value covers the part before its time.
       const atMs = Math.round(seconds * 1000) - partMs / 2;
@@ -37,6 +38,6 @@ export async function historyFromPrometheus(
     }
   };
   await Promise.all(Object.entries(historyQueries(cluster.name, partMs)).map(ask));
-  const points = downsample(samples.values(), steps, nowMs() - 1.5 * intervalMs);
+  const points = downsample(samples.values(), steps, nowMs() - longestGapMs(intervalMs));
   return { source: 'prometheus', note: null, stepMs, points };
 }

@@ -1,5 +1,5 @@
 import type { History } from '../../core/history/points';
-import { downsample, type Range, stepsOf } from '../../core/history/steps';
+import { downsample, longestGapMs, type Range, stepsOf } from '../../core/history/steps';
 import { nowMs } from '../clock';
 import type { ClusterConfig } from '../config/schema';
 import { COARSE, FINE } from '../store/history';
@@ -10,6 +10,6 @@ export function historyFromStore({ history }: Store, { name, watch }: ClusterCon
   const fine = stepsOf(range, FINE.slotMs, intervalMs);
   const { slotMs } = fine.stepMs < COARSE.slotMs && fine.fromMs >= nowMs() - FINE.keptMs ? FINE : COARSE;
   const steps = stepsOf(range, slotMs, intervalMs);
-  const points = downsample(history.read(name, slotMs, steps), steps, nowMs() - 1.5 * intervalMs);
+  const points = downsample(history.read(name, slotMs, steps), steps, nowMs() - longestGapMs(intervalMs));
   return { source: 'runner', note: null, stepMs: steps.stepMs, points };
 }

@@ -2,6 +2,7 @@ import { Failure, messageOf } from '../../core/failure';
 import { type History, isGap } from '../../core/history/points';
 import type { Range } from '../../core/history/steps';
 import { nowMs } from '../clock';
+import { historyServerOf } from '../config/load';
 import type { ClusterConfig, Config } from '../config/schema';
 import { PrometheusApi } from '../metrics/prometheus/api';
 import type { Store } from '../store/store';
@@ -22,7 +23,7 @@ export async function readHistory(config: Config, store: () => Store, cluster: C
   const latestMs = Math.max(nowMs(), Date.now());
   const range = { ...asked, toMs: Math.min(asked.toMs, latestMs) };
   const fromStore = (note: string | null): History => ({ ...historyFromStore(store(), cluster, range), note });
-  const server = config.history.prometheus ?? cluster.metrics.prometheus;
+  const server = historyServerOf(config, cluster);
   if (!server || range.toMs <= range.fromMs) {
     return fromStore(null);
   }

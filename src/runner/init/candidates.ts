@@ -3,7 +3,7 @@ import { byName } from '../../core/metrics/nodes';
 import { kafkaTargetsQuery } from '../../core/metrics/queries';
 import { formatMatchers, type Labels, parseSelector } from '../../core/metrics/selector';
 import { Vocabulary } from '../../core/metrics/vocabulary';
-import { maxBy } from '../../core/statistics';
+import { groupBy, maxBy } from '../../core/statistics';
 import type { ClusterConfig } from '../config/schema';
 import { PrometheusApi } from '../metrics/prometheus/api';
 
@@ -33,11 +33,9 @@ function candidateOf(selector: string, targets: readonly Labels[]): Candidate {
 /** Splits targets by the labels that watching takes for signs of two clusters. No selector matches another's targets. */
 function groupTargets(targets: readonly Labels[]): Candidate[] {
   const labels = DEFAULT_CLUSTER_LABELS.filter((label) => targets.some((target) => target[label]));
-  const groups = new Map<string, Labels[]>();
-  for (const target of targets) {
-    const selector = formatMatchers(labels.map((label) => ({ label, operator: '=', value: target[label] ?? '' })));
-    groups.set(selector, [...(groups.get(selector) ?? []), target]);
-  }
+  const groups = groupBy(targets, (target) =>
+    formatMatchers(labels.map((label) => ({ label, operator: '=', value: target[label] ?? '' }))),
+  );
   return [...groups.keys()].sort().map((selector) => candidateOf(selector, groups.get(selector) ?? []));
 }
 

@@ -2,7 +2,7 @@ import { Failure, UsageError } from '../../core/failure';
 import { sum } from '../../core/statistics';
 import { formatBytesPerSecond } from '../../core/units';
 import type { Assessment } from '../../core/watch/assess';
-import type { WatchProblem } from '../../core/watch/status';
+import { isRunning, type WatchProblem } from '../../core/watch/status';
 import { brokerStatusOf, namingTitlesOf } from '../../core/watch/views';
 import { listNames } from '../../core/words';
 import { connectionOf } from '../kafka/connection';
@@ -31,8 +31,7 @@ export interface InitOutcome {
   problems: WatchProblem[];
 }
 
-const liveBrokers = ({ brokers }: Assessment) =>
-  brokers.map(brokerStatusOf).filter(({ presence }) => presence !== 'down');
+const liveBrokers = ({ brokers }: Assessment) => brokers.map(brokerStatusOf).filter(isRunning);
 
 function describeMetrics(assessment: Assessment): string {
   const brokers = liveBrokers(assessment);

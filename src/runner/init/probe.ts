@@ -1,34 +1,22 @@
 // Everything that `init` asks of a cluster. It only reads.
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Failure } from '../../core/failure';
 import { type Assessment, NO_LIMIT } from '../../core/watch/assess';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { KafkaConnection } from '../kafka/client';
 import { KafkaCluster } from '../kafka/cluster';
-import { openStore, type Store } from '../store/store';
 import { checkOnce } from '../watch/check-once';
 
 const WINDOW_SECONDS = 3;
 
 /** Judges the metrics as `check` does, and fails if they leave anything unknown but the limit. */
 export async function probeMetrics(config: Config, cluster: ClusterConfig): Promise<Assessment> {
-  // Not the config's own folder, which the user who runs `serve` must be the one to create.
-  const dataDir = await mkdtemp(join(tmpdir(), 'kafka-headroom-init-'));
-  let store: Store | undefined;
-  try {
-    const { assessment } = await checkOnce(config, cluster, () => (store ??= openStore(dataDir)), WINDOW_SECONDS);
-    const problems = assessment.problems.filter(({ code }) => code !== NO_LIMIT);
-    const gaps = problems.filter(({ state }) => state === 'unknown');
-    if (gaps[0]) {
-      throw new Failure(gaps[0].code, gaps.map(({ message }) => message).join('\n'));
-    }
-    return { ...assessment, problems };
-  } finally {
-    store?.close();
-    await rm(dataDir, { recursive: true, force: true });
+  const { assessment } = await checkOnce(config, cluster, null, WINDOW_SECONDS);
+  const problems = assessment.problems.filter(({ code }) => code !== NO_LIMIT);
+  const gaps = problems.filter(({ state }) => state === 'unknown');
+  if (gaps[0]) {
+    throw new Failure(gaps[0].code, gaps.map(({ message }) => message).join('\n'));
   }
+  return { ...assessment, problems };
 }
 
 /** Logs in to every broker, and gives the cluster's id. `measuredCount` is how many brokers the metrics show. */

@@ -1,10 +1,11 @@
 import { Failure, messageOf } from '../../core/failure';
-import { hintAtProtocol } from './wire/access-failure';
-import { ControlConnection, Dialer } from './wire/dialer';
-import type { Address } from './wire/kafkajs-internals';
-import { patiently } from './wire/retry';
 import { type AdminApi, fetchMetadata, type Metadata } from './admin-api';
 import type { KafkaConnection } from './client';
+import { hintAtProtocol } from './wire/access-failure';
+import { ControlConnection } from './wire/control-connection';
+import { Dialer } from './wire/dialer';
+import type { Address } from './wire/kafkajs-internals';
+import { patiently } from './wire/retry';
 
 type Request<T> = (api: AdminApi) => Promise<T>;
 

@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { Failure } from '../../core/failure';
+import { RESOURCE_PREFIX } from '../../core/run';
 import { fetchGroupOperations, fetchTopicOperations } from './admin-api';
 import { BROKER_RESOURCE } from './broker-settings';
 import type { KafkaCluster } from './cluster';
 import { errorCodeOf } from './wire/kafkajs-internals';
 import { AUTHORIZATION_ERRORS } from './wire/retry';
 
-/** Of every topic and group that a run makes, the lock included. */
-const PREFIX = 'kafka-headroom-';
 /** Each operation's bit in the sets that Kafka reports. */
 const BITS = { Read: 3, Write: 4, Delete: 6 };
 
@@ -36,7 +35,7 @@ export async function assertPermitted(cluster: KafkaCluster): Promise<void> {
   if (!cluster.connection.tls && !cluster.connection.sasl) {
     return;
   }
-  const name = `${PREFIX}${randomBytes(6).toString('hex')}`;
+  const name = `${RESOURCE_PREFIX}${randomBytes(6).toString('hex')}`;
   const [brokerId = 0] = cluster.brokerIds;
   const creation = { topics: [{ topic: name, numPartitions: 1, replicationFactor: 1 }], validateOnly: true };
   const settings = { resources: [{ type: BROKER_RESOURCE, name: `${brokerId}`, configNames: ['num.io.threads'] }] };
@@ -51,11 +50,11 @@ export async function assertPermitted(cluster: KafkaCluster): Promise<void> {
     ),
   ]);
   const missing = Object.entries({
-    [`topics with the prefix ${PREFIX}`]: [
+    [`topics with the prefix ${RESOURCE_PREFIX}`]: [
       ...(noCreate ? ['Create'] : []),
       ...lacking(onTopics, ['Write', 'Read', 'Delete']),
     ],
-    [`groups with the prefix ${PREFIX}`]: lacking(onGroups, ['Read', 'Delete']),
+    [`groups with the prefix ${RESOURCE_PREFIX}`]: lacking(onGroups, ['Read', 'Delete']),
     'the cluster': noSettings ? ['DescribeConfigs'] : [],
   }).flatMap(([resource, operations]) => (operations.length > 0 ? `${operations.join(', ')} on ${resource}` : []));
   if (missing.length > 0) {

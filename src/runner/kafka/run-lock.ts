@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Failure, messageOf } from '../../core/failure';
+import { RESOURCE_PREFIX } from '../../core/run';
 import { nowMs } from '../clock';
+import type { KafkaCluster } from './cluster';
 import {
   ILLEGAL_GENERATION,
   INCONSISTENT_GROUP_PROTOCOL,
@@ -8,13 +10,12 @@ import {
   UNKNOWN_MEMBER_ID,
 } from './wire/error-codes';
 import { errorCodeOf } from './wire/kafkajs-internals';
-import type { KafkaCluster } from './cluster';
 
 // One run at a time, across processes and hosts. The lock is membership of a group: Kafka admits a new member only if
 // it shares a protocol with the present ones, and every holder names a protocol of its own. The coordinator evicts a
 // holder that stops sending heartbeats, so a crashed run frees the lock by itself.
 
-const LOCK_GROUP = 'kafka-headroom-lock';
+const LOCK_GROUP = `${RESOURCE_PREFIX}lock`;
 const PROTOCOL_TYPE = 'kafka-headroom';
 /** Long enough for heartbeats to get through an overloaded broker. */
 const SESSION_TIMEOUT_MS = 30_000;

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { asTyped } from '../../core/shell-words';
 import { type Invitation, TOKEN_VARIABLE } from '../worker/protocol';
 import type { Launcher } from './contract';
 
 function commandOf({ runnerUrl, token, ca }: Invitation): string {
-  // The brackets of an IPv6 address mean something to a shell.
-  const url = runnerUrl.includes('[') ? `'${runnerUrl}'` : runnerUrl;
-  return `${TOKEN_VARIABLE}=${token} kafka-headroom worker --runner ${url}${ca ? ' --ca-file ca.pem' : ''}`;
+  return `${TOKEN_VARIABLE}=${token} kafka-headroom worker --runner ${asTyped([runnerUrl])}${ca ? ' --ca-file ca.pem' : ''}`;
 }
 
 const commandPath = (dataDir: string, runId: string) => join(dataDir, 'invitations', runId);

@@ -35,11 +35,7 @@ test('a search gives its limit to every cluster that takes it, and an experiment
     reason: expect.stringContaining('provisional'),
   });
   expect(resolveLimit(config, 'staging', store)).toEqual({ limit, source: 'search 4f2a on staging' });
-  expect(resolveLimit(config, 'standby', store)).toEqual({
-    limit,
-    source: 'search 4f2a on staging',
-    sourceCluster: 'staging',
-  });
+  expect(resolveLimit(config, 'standby', store)).toEqual({ limit, source: 'search 4f2a on staging' });
 });
 
 test("the limit key overrides a cluster's own searches", () => {

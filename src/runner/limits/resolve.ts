@@ -11,8 +11,6 @@ export interface ResolvedLimit {
   limit: Limit;
   /** For people: "search 4f2a on staging", or a file's name. */
   source: string;
-  /** The cluster that it is taken from, if that is another. */
-  sourceCluster?: string;
 }
 
 const files = new Map<string, { stamp: string; limit: Limit }>();
@@ -58,14 +56,13 @@ export function usersOf(config: Config, stored: StoredLimit): string[] {
 /** The limit that a cluster is judged by now, or null if there is none yet. Its `limit` key overrides its own searches. */
 export function resolveLimit(config: Config, name: string, store: Pick<Store, 'limits'>): ResolvedLimit | null {
   const owner = limitOwner(config, name);
-  const origin = owner.name === name ? {} : { sourceCluster: owner.name };
   if (owner.limit !== undefined && 'file' in owner.limit) {
-    return { limit: currentLimitIn(owner.limit.file), source: basename(owner.limit.file), ...origin };
+    return { limit: currentLimitIn(owner.limit.file), source: basename(owner.limit.file) };
   }
   const stored = store.limits.active(owner.name);
   if (stored === undefined) {
     return null;
   }
   const { id, limit } = stored;
-  return { limit, source: `${limit.runId ? `search ${limit.runId}` : `limit ${id}`} on ${owner.name}`, ...origin };
+  return { limit, source: `${limit.runId ? `search ${limit.runId}` : `limit ${id}`} on ${owner.name}` };
 }

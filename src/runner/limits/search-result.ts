@@ -1,7 +1,21 @@
-import { decideActivation } from '../../core/limit/activation';
+import { Failure } from '../../core/failure';
+import { type Activation, decideActivation } from '../../core/limit/activation';
 import type { Limit } from '../../core/limit/limit';
+import { RECORD_DAMAGED } from '../store/failures';
 import type { StoredLimit } from '../store/limits';
 import type { Store } from '../store/store';
+
+/** An active limit that cannot be read must not cost the hours that the new one took. */
+function decideAgainstActive(store: Store, cluster: string, limit: Limit, isOfStudy: boolean): Activation {
+  try {
+    return decideActivation(store.limits.active(cluster)?.limit, limit, isOfStudy);
+  } catch (error) {
+    if (error instanceof Failure && error.code === RECORD_DAMAGED) {
+      return { activate: false, reason: "The active limit's record is damaged, so the two cannot be compared." };
+    }
+    throw error;
+  }
+}
 
 /** Keeps a complete search's limit, and activates it if that cannot weaken what the cluster is judged by. */
 export function storeSearchResult(
@@ -16,7 +30,7 @@ export function storeSearchResult(
       const stored = store.limits.require(earlierId);
       return { stored, activated: stored.active, reason: 'It was stored before the run was interrupted.' };
     }
-    const { activate, reason } = decideActivation(store.limits.active(cluster)?.limit, limit, isOfStudy);
+    const { activate, reason } = decideAgainstActive(store, cluster, limit, isOfStudy);
     const added = store.limits.add(cluster, limit, limit.runId);
     return {
       stored: activate ? store.limits.activate(added.id, `search ${limit.runId}`) : added,

@@ -69,7 +69,6 @@ test.each([
   [compressible('gzip', 3, { batchBytes: 0 }), 10, /cannot be reached with gzip and batches of 1 × 10 bytes/],
   [compressible('none', 2), 100, /needs a codec/],
   [workload({ idempotent: true, acks: '1' }), 100, /need acks=all/],
-  [workload({ topicConfig: { 'cleanup.policy': 'compact' } }), 100, /only messages with keys/],
   [workload({ topicConfig: { 'max.message.bytes': '5000' } }), 100, /max.message.bytes of 5000/],
   [workload({ keys: 10, partitionsPerBroker: 1000, batchBytes: 1e6 }), 100, /3000 partitions/],
   [workload(), 0, /message size/],

@@ -1,9 +1,10 @@
 import { Failure } from '../../core/failure';
-import { sum } from '../../core/statistics';
-import type { LoadSpec } from './contract';
-import { ControlConnection, Dialer } from '../kafka/wire/dialer';
+import { groupBy, sum } from '../../core/statistics';
+import { ControlConnection } from '../kafka/wire/control-connection';
+import { Dialer } from '../kafka/wire/dialer';
 import type { Address } from '../kafka/wire/kafkajs-internals';
 import { patiently } from '../kafka/wire/retry';
+import type { LoadSpec } from './contract';
 
 export interface TopicPartition {
   topic: string;
@@ -56,11 +57,5 @@ export function offeredMessagesPerSecond(spec: LoadSpec, layout: BrokerLayout[],
 
 /** Kafka's requests list partitions under their topics. */
 export function byTopic<T extends TopicPartition>(items: readonly T[]): Array<{ topic: string; partitions: T[] }> {
-  const topics = new Map<string, T[]>();
-  for (const item of items) {
-    const partitions = topics.get(item.topic) ?? [];
-    partitions.push(item);
-    topics.set(item.topic, partitions);
-  }
-  return [...topics].map(([topic, partitions]) => ({ topic, partitions }));
+  return [...groupBy(items, ({ topic }) => topic)].map(([topic, partitions]) => ({ topic, partitions }));
 }

@@ -1,14 +1,14 @@
 import { clamp } from '../../core/statistics';
+import { Dialer } from '../kafka/wire/dialer';
 import { waitAtMost, waitUntil } from '../waiting';
 import type { BatchPool } from './batches/pool';
-import type { Assignment, LoadContext } from './context';
+import type { WorkerShare, LoadContext } from './context';
 import type { LoadSpec } from './contract';
+import { type LoadConnection, openAll } from './load-connection';
 import { BrokerProducers } from './produce/broker-producers';
 import { BrokerReaders } from './read/broker-readers';
 import { GroupMember } from './read/group-member';
 import { Tally } from './tally';
-import { Dialer } from '../kafka/wire/dialer';
-import { type LoadConnection, openAll } from './load-connection';
 
 /** Waking costs more than sending, so requests that fall due this close together leave together. */
 const MIN_TICK_MS = 2;
@@ -27,7 +27,7 @@ export class WorkerLoad {
   private readonly members: GroupMember[];
   private ticker?: NodeJS.Timeout;
 
-  constructor(assignment: Assignment, pool: BatchPool) {
+  constructor(assignment: WorkerShare, pool: BatchPool) {
     const { spec, layout } = assignment;
     this.tally = new Tally(layout.length, spec.groups.length);
     const context = (this.context = { ...assignment, pool, tally: this.tally, dialer: new Dialer(spec.kafka) });

@@ -1,9 +1,10 @@
 import { Failure, messageOf, type Problem } from '../../core/failure';
 import { ExpositionReader } from '../../core/metrics/exposition';
-import { History } from '../../core/metrics/history';
 import { identifyNodes, type KafkaNode } from '../../core/metrics/nodes';
+import { SampleBuffer } from '../../core/metrics/sample-buffer';
 import type { Vocabulary } from '../../core/metrics/vocabulary';
-import { nowMs } from '../clock';
+import { mayHaveSlept } from '../../core/watch/moved-clock';
+import { nowMs, wallClockOffsetMs } from '../clock';
 import type { Access } from '../config/metrics-schema';
 import { describeStatus, displayUrl, HttpClient } from './http-client';
 import type { MetricsSource, SourceOptions } from './source';
@@ -12,7 +13,9 @@ interface Exporter {
   url: URL;
   name: string;
   address?: string;
-  history: History;
+  history: SampleBuffer;
+  /** The wall clock's, when the scrape of the latest sample began. */
+  clockOffsetMs: number;
   failure: Problem | null;
   scraping: Promise<void> | null;
 }
@@ -34,7 +37,7 @@ export class ExporterSource implements MetricsSource {
     addresses: readonly string[],
     access: Access | undefined,
     private readonly vocabulary: Vocabulary,
-    { retention }: SourceOptions,
+    private readonly options: SourceOptions,
   ) {
     this.client = new HttpClient(access);
     const urls = [...new Set(addresses.map((address) => new URL(address).href))].map((href) => new URL(href));
@@ -42,7 +45,8 @@ export class ExporterSource implements MetricsSource {
     this.exporters = urls.map((url, index) => ({
       url,
       name: names[index] ?? url.host,
-      history: new History(retention),
+      history: new SampleBuffer(options.retention),
+      clockOffsetMs: Infinity,
       failure: null,
       scraping: null,
     }));
@@ -77,9 +81,9 @@ export class ExporterSource implements MetricsSource {
   }
 
   private async scrape(exporter: Exporter): Promise<void> {
-    const { url, history } = exporter;
+    const { url } = exporter;
     const reader = new ExpositionReader(this.vocabulary);
-    const startMs = nowMs();
+    const [startMs, clockOffsetMs] = [nowMs(), wallClockOffsetMs()];
     let firstByteMs: number | undefined;
     try {
       const { status, peer } = await this.client.send(url, {
@@ -98,9 +102,13 @@ export class ExporterSource implements MetricsSource {
         const advice = 'Check the address, or give your own metric names under metrics.names';
         throw new Failure('no-kafka-metrics', `its page has no Kafka metrics under any known naming. ${advice}`);
       }
+      if (this.options.startsOverAfterSleep && mayHaveSlept(exporter.clockOffsetMs, wallClockOffsetMs())) {
+        exporter.history = new SampleBuffer(this.options.retention);
+      }
+      exporter.clockOffsetMs = clockOffsetMs;
       // Exporters read every value before they send the first, so the time to transfer the page does not count.
       const uncertaintyMs = ((firstByteMs ?? nowMs()) - startMs) / 2;
-      history.add({ ...reading, atMs: startMs + uncertaintyMs, uncertaintyMs });
+      exporter.history.add({ ...reading, atMs: startMs + uncertaintyMs, uncertaintyMs });
       exporter.address = peer + url.pathname + url.search;
       exporter.failure = null;
     } catch (error) {
@@ -109,6 +117,6 @@ export class ExporterSource implements MetricsSource {
         message: `Cannot read the exporter at ${displayUrl(url)}: ${messageOf(error).replace(/\.$/, '')}.`,
       };
     }
-    history.forgetOld(nowMs());
+    exporter.history.forgetOld(nowMs());
   }
 }

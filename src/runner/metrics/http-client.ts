@@ -7,8 +7,9 @@ import { StringDecoder } from 'node:string_decoder';
 import { createGunzip } from 'node:zlib';
 import { Failure, messageOf, UsageError } from '../../core/failure';
 import { formatBytes } from '../../core/units';
-import { readSecretFile, readTokenFile } from '../config/secret';
 import type { Access } from '../config/metrics-schema';
+import { readSecretFile, readTokenFile } from '../config/secret';
+import { UNTRUSTED } from '../tls-checks';
 
 /** The most that is read of one exporter page or one Prometheus answer, after unpacking. */
 const MAX_RESPONSE_BYTES = 64_000_000;
@@ -60,8 +61,7 @@ function readCertificates(path: string): string {
 
 function causeOf(error: unknown): string {
   const { code = '' } = error as NodeJS.ErrnoException;
-  const isTrust = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(code);
-  return CAUSES[code] ?? `${messageOf(error).trim() || code}${isTrust ? '. Give its CA as caFile' : ''}`;
+  return CAUSES[code] ?? `${messageOf(error).trim() || code}${UNTRUSTED.test(code) ? '. Give its CA as caFile' : ''}`;
 }
 
 async function readBody(response: IncomingMessage, onText: (text: string) => void): Promise<void> {

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, type Problem } from '../../core/failure';
 import { trialGaps } from '../../core/metrics/blind-spots';
 import { findMixedClusters } from '../../core/metrics/mixed-clusters';
-import { type KafkaNode, lastSampleMs } from '../../core/metrics/nodes';
-import { sharedKafkaVersion, staleAfterMs, typicalIntervalMs } from '../../core/metrics/sample';
+import { isReporting, type KafkaNode, lastSampleMs } from '../../core/metrics/nodes';
+import { sharedKafkaVersion, typicalIntervalMs } from '../../core/metrics/sample';
 import { summarizeWindow } from '../../core/metrics/summarize';
 import type { ClusterWindow } from '../../core/metrics/window';
 import { nowMs } from '../clock';
@@ -26,9 +26,7 @@ function delayMs({ prometheus }: ClusterConfig['metrics']): number {
 /** The brokers that report now. Throws if no trial could be judged. */
 function liveBrokers(source: MetricsSource, { name, metrics }: ClusterConfig): KafkaNode[] {
   const nodes = source.nodes(nowMs());
-  const live = nodes.filter(
-    (node) => !node.failure && nowMs() - lastSampleMs(node) < staleAfterMs(node.samples, delayMs(metrics)),
-  );
+  const live = nodes.filter((node) => isReporting(node, nowMs(), delayMs(metrics)));
   const brokers = live.filter(({ role }) => role === 'broker');
   // Every listed exporter must answer. In Prometheus, a target that is down may be anything, or long retired.
   const unreachable = metrics.exporters ? nodes.flatMap(({ failure }) => failure ?? []) : [];

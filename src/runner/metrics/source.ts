@@ -1,11 +1,13 @@
 import type { Problem } from '../../core/failure';
-import type { Retention } from '../../core/metrics/history';
 import type { KafkaNode } from '../../core/metrics/nodes';
+import type { Retention } from '../../core/metrics/sample-buffer';
 
 export interface SourceOptions {
   retention: Retention;
   /** Whether samples must carry every topic's counts, even where that takes a further, larger query. */
   allTopics: boolean;
+  /** Whether a jump of the wall clock drops the samples so far. A trial has its workers' counts to hold them against. */
+  startsOverAfterSleep?: boolean;
 }
 
 /** Where one cluster's broker metrics come from. It remembers their recent samples. */

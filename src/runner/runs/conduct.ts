@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { Failure, messageOf } from '../../core/failure';
-import type { Activity, RunRequest } from '../../core/run';
+import { type Activity, RESOURCE_PREFIX, type RunRequest } from '../../core/run';
 import { type DiskSituation, planDisk } from '../../core/run-plan/disk';
 import type { Expectation, Pace } from '../../core/run-plan/plan';
 import { acquireRunLock, releaseRunLock } from '../kafka/run-lock';
 import { TestTopics } from '../kafka/test-topics';
-import { localUser } from '../store/events';
+import { localUser } from '../local-user';
 import type { Idempotency } from '../store/runs';
 import type { Store } from '../store/store';
 import { FleetGenerator } from '../workers/generator';
@@ -103,7 +103,7 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
   const { site, store, request, disk, reporter } = commission;
   const { runId, lock, ledger } = await begin(commission);
   // The random part means that no name can be someone else's, nor that of an earlier attempt at this run.
-  const prefix = `kafka-headroom-${runId}-${randomBytes(3).toString('hex')}`;
+  const prefix = `${RESOURCE_PREFIX}${runId}-${randomBytes(3).toString('hex')}`;
   const numbered = (kind: string, count: number) =>
     Array.from({ length: count }, (_, i) => `${prefix}-${kind}${i + 1}`);
   const topics = new TestTopics(site.cluster, numbered('topic', request.workload.topics), request.workload);
@@ -152,8 +152,8 @@ export async function conductRun<T>(commission: Commission, work: (rig: Rig) => 
     return await work(rig);
   } catch (error) {
     failure = signal.aborted ? signal.reason : error;
-    const canResume = request.kind === 'search' && store.trials.probesOf(runId).length > 0;
-    throw failure instanceof Failure && canResume
+    const hasProbes = request.kind === 'search' && store.trials.probesOf(runId).length > 0;
+    throw failure instanceof Failure && hasProbes
       ? new Failure(
           failure.code,
           `${failure.message}\nIts trials are kept. To go on: kafka-headroom runs resume ${runId}`,

@@ -36,7 +36,7 @@ export async function runProbe(rig: Rig, goal: Goal, durations: Durations, cold:
     workload,
     messageBytes,
     producers: PRODUCERS_AT_ESTIMATE,
-    producerMessagesPerSecond: goal.highestRate / PRODUCERS_AT_ESTIMATE,
+    producerMessagesPerSecond: goal.highestMessagesPerSecond / PRODUCERS_AT_ESTIMATE,
     connectionsPerProducer: 1,
     batchesPerRequest: 1,
     backlogMessages: 0,

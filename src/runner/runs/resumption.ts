@@ -1,19 +1,12 @@
-import { Failure, UsageError } from '../../core/failure';
-import type { Run, SearchRequest } from '../../core/run';
+import { Failure } from '../../core/failure';
+import { assertResumable, type Run, type SearchRequest } from '../../core/run';
 import type { Store } from '../store/store';
 import { conditionsOf, type Site } from './site';
 
 /** Refuses a run that cannot go on. The result gives its request, if the cluster is still the one that it measured. */
-export function resumption(store: Store, { id, request, ...run }: Run): (site: Site) => SearchRequest {
-  if (request.kind !== 'search') {
-    throw new UsageError(
-      'not-resumable',
-      `Run ${id} is a ${request.kind === 'load' ? 'fixed load' : 'replay'}. Only a search can be resumed.`,
-    );
-  }
-  if (run.status === 'running' || run.status === 'completed') {
-    throw new Failure('not-resumable', `Run ${id} is ${run.status}, so it cannot be resumed.`);
-  }
+export function resumption(store: Store, run: Run): (site: Site) => SearchRequest {
+  assertResumable(run);
+  const { id, request } = run;
   return (site) => {
     const { cluster } = site;
     if (cluster.id !== run.clusterId || cluster.brokerIds.length !== run.brokerCount) {

@@ -1,8 +1,7 @@
 import { UsageError } from '../../core/failure';
 import type { Fingerprint } from '../../core/limit/limit';
-import { secondsOf } from '../../core/replay/curve';
-import { type RunRequest, sizesOf } from '../../core/run';
-import { defaultBudgetBytes } from '../../core/run-plan/disk';
+import type { RunRequest } from '../../core/run';
+import { defaultBudgetBytes, diskNeedsOf } from '../../core/run-plan/disk';
 import type { Circumstances } from '../../core/run-plan/plan';
 import type { ClusterConfig } from '../config/schema';
 import { type BrokerSettings, readBrokerSettings } from '../kafka/broker-settings';
@@ -46,17 +45,6 @@ export function conditionsOf(site: Site): string {
   return JSON.stringify([fingerprintOf(site), handlerIdleRatio, isrShrunkShare, backlogGrowthRatio, latencyP99Ms]);
 }
 
-function isLong(request: RunRequest): boolean {
-  return request.kind === 'search'
-    ? request.profile !== 'quick'
-    : (request.kind === 'load' ? request.durationSeconds : secondsOf(request.curve)) > 300;
-}
-
-function largestSizes(request: RunRequest): number[] {
-  const counted = request.kind === 'replay' ? request.curve.rates : [];
-  return [...sizesOf(request), ...counted.map(([messages, bytes]) => (messages > 0 ? bytes / messages : 0))];
-}
-
 export function circumstancesOf({ config, cluster, settings, recorder }: Site, request: RunRequest): Circumstances {
   const { workload } = request;
   const brokerCount = cluster.brokerIds.length;
@@ -73,8 +61,7 @@ export function circumstancesOf({ config, cluster, settings, recorder }: Site, r
       brokerCount,
       budgetBytesPerBroker: config.caps.diskBytesPerBroker ?? defaultBudgetBytes(settings.freeBytesPerBroker),
       retentionCheckSeconds: settings.retentionCheckSeconds,
-      keepMuch: isLong(request),
-      largestBatchBytes: Math.max(workload.batchBytes, ...largestSizes(request)),
+      ...diskNeedsOf(request),
     },
     replicaLagSeconds: settings.replicaLagSeconds,
     sampleIntervalSeconds: recorder.sampleIntervalSeconds,

@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/congestion';
 import { messageOf } from '../../core/failure';
-import { clamp } from '../../core/statistics';
+import { batchesPerRequestOf } from '../../core/run-plan/plan';
 import type { TrialFacts } from '../../core/trial/facts';
 import { needsHighWatermarks } from '../../core/trial/flows';
 import { assertNoSetUpError } from '../../core/trial/kafka-errors';
@@ -14,8 +14,6 @@ import { hold } from './hold';
 import type { Rig } from './rig';
 import { followWatermarks } from './watermarks';
 
-/** A request carries what would have gathered in this time, as with Kafka's own producer and its `linger.ms`. */
-const LINGER_SECONDS = 0.005;
 /** Beyond the planned time, after which workers stop even if the runner still answers. */
 export const OVERRUN_SECONDS = 30;
 
@@ -29,10 +27,11 @@ export interface TrialOrder {
 
 export function tuningOf({ plan, workload, shape }: TrialOrder, brokerCount: number): Tuning {
   const { messageBytes, producerMessagesPerSecond } = plan;
-  // Not divided among a producer's connections: doubling those must double what can be in flight.
-  const batchesPerSecond = producerMessagesPerSecond / shape.messagesPerBatch / brokerCount;
-  const most = workload.batchBytes === 0 ? 1 : workload.partitionsPerBroker * workload.topics;
-  const batchesPerRequest = clamp(Math.floor(batchesPerSecond * LINGER_SECONDS), 1, most);
+  const batchesPerRequest = batchesPerRequestOf(
+    workload,
+    producerMessagesPerSecond / shape.messagesPerBatch,
+    brokerCount,
+  );
   return { messageBytes, producerMessagesPerSecond, batchesPerRequest };
 }
 

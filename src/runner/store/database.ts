@@ -14,6 +14,7 @@ const JOURNAL_BYTES = { from: 18, to: 20, withoutLog: 1 };
 
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
 const hasLog = (path: string) => sizeOf(`${path}-wal`) !== undefined;
+const isBusy = (error: unknown) => String((error as { code?: string }).code).startsWith('SQLITE_BUSY');
 
 /** Gives the database to `use`, and closes it if that fails. */
 function opened(db: Database, use: (db: Database) => void): Database {
@@ -40,11 +41,24 @@ function enableWriteAheadLog(db: Database): void {
       return;
     } catch (error) {
       // When two processes switch a new database at once, SQLite fails one of them without waiting.
-      if ((error as { code?: string }).code !== 'SQLITE_BUSY' || nowMs() > deadlineMs) {
+      if (!isBusy(error) || nowMs() > deadlineMs) {
         throw error;
       }
     }
   }
+}
+
+/** A file that may only be read opens all the same. One that another process is writing to is not worth waiting for. */
+function assertWritable(db: Database): void {
+  db.pragma('busy_timeout = 0');
+  try {
+    db.exec('DELETE FROM resources WHERE FALSE');
+  } catch (error) {
+    if (!isBusy(error)) {
+      throw error;
+    }
+  }
+  db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
 }
 
 function openToWrite(path: string): Database {
@@ -59,8 +73,7 @@ function openToWrite(path: string): Database {
     db.exec(ORDINARY_COMMITS);
     db.pragma('foreign_keys = ON');
     migrate(db);
-    // A file that may only be read opens all the same.
-    db.exec('DELETE FROM resources WHERE FALSE');
+    assertWritable(db);
   });
 }
 
@@ -99,4 +112,12 @@ export function openDatabase(path: string): { db: Database; fault: Failure | nul
     }
     return { db, fault };
   }
+}
+
+/** One with no rows and no file. */
+export function openEmptyDatabase(): Database {
+  return opened(new Sqlite(':memory:'), (db) => {
+    migrate(db);
+    db.pragma('query_only = ON');
+  });
 }

@@ -1,4 +1,3 @@
-import { hostname, userInfo } from 'node:os';
 import type { Database } from 'better-sqlite3';
 import type { AuditEvent } from '../../core/api/run-replies';
 import { type Paging, selectPage } from './paging';
@@ -6,16 +5,6 @@ import { type Paging, selectPage } from './paging';
 const COLUMNS = 'at, actor AS "by", action, cluster, run_id AS runId, limit_id AS limitId, detail';
 /** Enough to tell a run's or a limit's story. The whole record can be paged through. */
 const MOST_SHOWN = 50;
-
-/** Who is at the command line. */
-export function localUser(): string {
-  try {
-    return `${userInfo().username}@${hostname()}`;
-  } catch {
-    // A container's user often has no name.
-    return hostname();
-  }
-}
 
 /** The record of who did what. It is only ever added to. */
 export class EventStore {

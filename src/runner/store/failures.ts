@@ -4,13 +4,14 @@ import { Failure, messageOf } from '../../core/failure';
 
 export const UNAVAILABLE = 'store-unavailable';
 export const DAMAGED = 'store-damaged';
+export const RECORD_DAMAGED = 'record-damaged';
 /** The write-ahead log's index takes this much at once. */
 const LEAST_FREE_BYTES = 32_768;
 
 const MENDING = 'Stop the runner, then restore the data folder from a backup, or move it aside to start empty.';
 
 export function damaged(path: string, how: string): Failure {
-  return new Failure(DAMAGED, `The database ${path} is damaged: ${how}. Nothing more is written to it. ${MENDING}`);
+  return new Failure(DAMAGED, `The database ${path} is damaged: ${how}. This process writes no more to it. ${MENDING}`);
 }
 
 /** SQLite calls some failures on a full disk I/O errors. */
@@ -28,7 +29,7 @@ export function explainSqliteError(path: string, error: unknown): Failure | null
   const kind = /^SQLITE_([A-Z]+)/.exec(String((error as { code?: unknown } | null)?.code))?.[1] ?? '';
   const unavailable = (why: string) => new Failure(UNAVAILABLE, `Cannot write to the database ${path}: ${why}`);
   if (kind === 'CORRUPT' || kind === 'NOTADB') {
-    return damaged(path, messageOf(error));
+    return damaged(path, (error as Error).message);
   }
   if (kind === 'BUSY') {
     return unavailable('another process keeps it locked.');
@@ -40,13 +41,21 @@ export function explainSqliteError(path: string, error: unknown): Failure | null
     return unavailable('the disk is full. Free some space.');
   }
   return kind === 'IOERR'
-    ? unavailable(`${messageOf(error)}. Check the disk.`)
+    ? unavailable(`${(error as Error).message}. Check the disk.`)
     : unavailable("it or its folder is read-only. Make them writable for the runner's user, or set another dataDir.");
+}
+
+/** For whatever else keeps a database from opening. */
+export function cannotOpen(path: string, error: unknown): Failure {
+  const message = /bindings file|NODE_MODULE_VERSION/.test(messageOf(error))
+    ? "SQLite's binary is missing, or is for another version of Node. Install Kafka Headroom again, and let the install script of better-sqlite3 run (docs/install.md)."
+    : `Cannot open the database ${path}: ${messageOf(error)}. Check dataDir.`;
+  return new Failure(UNAVAILABLE, message);
 }
 
 /** One row that cannot be read. The rest of the database may be sound, so it stays in use. */
 export function damagedRow(what: string): Failure {
-  return new Failure('record-damaged', `The stored record of ${what} is damaged. ${MENDING}`);
+  return new Failure(RECORD_DAMAGED, `The stored record of ${what} is damaged. ${MENDING}`);
 }
 
 /** A column that holds a JSON object or array. `what` names its owner for people: "run 4f2a". */

@@ -1,8 +1,8 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { type HistoryPoint, keepPeaks } from '../../core/history/points';
 import type { Steps } from '../../core/history/steps';
+import { HOUR_MS } from '../../core/units';
 
-const HOUR_MS = 3_600_000;
 const PRUNE_EVERY_MS = HOUR_MS / 6;
 
 /** Each slot holds the peaks of its time, so a cluster never has more than about 23,000 rows. */

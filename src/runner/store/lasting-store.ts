@@ -16,8 +16,8 @@ export class LastingStore {
   /** Ask for each use: one that can only be read is closed when it is replaced. */
   readonly current = (): Store => {
     if (nowMs() > this.lookedAtMs + LOOK_EVERY_MS) {
-      this.lookedAtMs = nowMs();
       this.look();
+      this.lookedAtMs = nowMs();
     }
     if (!this.store) {
       throw this.failure;

@@ -2,8 +2,9 @@ import type { Database } from 'better-sqlite3';
 import { Failure, UsageError } from '../../core/failure';
 import { type Limit, LIMIT_FORMAT_VERSION, type Point } from '../../core/limit/limit';
 import { awaitsAcceptance } from '../../core/limit/utilization';
+import { localUser } from '../local-user';
 import { durably } from './durably';
-import { type EventStore, localUser } from './events';
+import type { EventStore } from './events';
 import { damagedRow, parseStored } from './failures';
 import { mapPage, type Paging, selectPage } from './paging';
 
@@ -17,7 +18,7 @@ export interface StoredLimit {
   createdAt: string;
 }
 
-interface LimitRow {
+interface LimitRecord {
   id: number;
   cluster: string;
   active: number;
@@ -40,7 +41,7 @@ function parseLimit(id: number, body: string): Limit {
   return limit;
 }
 
-function toStoredLimit({ id, cluster, active, created_at, body }: LimitRow): StoredLimit {
+function toStoredLimit({ id, cluster, active, created_at, body }: LimitRecord): StoredLimit {
   return { id, cluster, limit: parseLimit(id, body), active: active === 1, createdAt: created_at };
 }
 
@@ -65,7 +66,7 @@ export class LimitStore {
   }
 
   page(paging: Paging) {
-    return mapPage(selectPage<LimitRow>(this.db, 'limits', '*', paging), toStoredLimit);
+    return mapPage(selectPage<LimitRecord>(this.db, 'limits', '*', paging), toStoredLimit);
   }
 
   /** The id of the limit that a run found. */
@@ -90,12 +91,17 @@ export class LimitStore {
     return this.select('cluster = @cluster AND active', { cluster })[0];
   }
 
+  /** Does not read its record, so that a damaged limit can be replaced. */
+  activeId(cluster: string): number | null {
+    const select = this.db.prepare<[string], number>('SELECT id FROM limits WHERE cluster = ? AND active');
+    return select.pluck().get(cluster) ?? null;
+  }
+
   /** In one step, so that a reader never finds the cluster without a limit. */
   activate(id: number, by = localUser()): StoredLimit {
     return durably(this.db, () => {
       const { cluster } = this.require(id);
-      // By its id alone, so that a limit whose record is damaged can be replaced.
-      const previousId = this.db.prepare('SELECT id FROM limits WHERE cluster = ? AND active').pluck().get(cluster);
+      const previousId = this.activeId(cluster);
       if (previousId !== id) {
         this.db.prepare('UPDATE limits SET active = 0 WHERE cluster = ? AND active').run(cluster);
         this.db.prepare('UPDATE limits SET active = 1 WHERE id = ?').run(id);
@@ -121,7 +127,7 @@ export class LimitStore {
 
   private select(condition: string, parameters: object): StoredLimit[] {
     return this.db
-      .prepare<object, LimitRow>(`SELECT * FROM limits WHERE ${condition} ORDER BY id DESC`)
+      .prepare<object, LimitRecord>(`SELECT * FROM limits WHERE ${condition} ORDER BY id DESC`)
       .all(parameters)
       .map(toStoredLimit);
   }

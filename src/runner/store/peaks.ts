@@ -7,7 +7,12 @@ const KEPT_DAYS = 400;
 
 type Row = Omit<DailyPeak, 'traffic'> & Traffic;
 
-const toPeak = ({ day, brokerCount, hours, ...traffic }: Row): DailyPeak => ({ day, traffic, brokerCount, hours });
+const toPeak = ({ day, brokerCount, hourBits, ...traffic }: Row): DailyPeak => ({
+  day,
+  traffic,
+  brokerCount,
+  hourBits,
+});
 
 export class PeakStore {
   private readonly select: Statement<[string, number, number], Row>;
@@ -15,12 +20,12 @@ export class PeakStore {
 
   constructor(private readonly db: Database) {
     this.select = db.prepare(
-      `SELECT day, brokers AS brokerCount, hours, messages AS messagesPerSecond, bytes AS bytesPerSecond,
+      `SELECT day, brokers AS brokerCount, hours AS hourBits, messages AS messagesPerSecond, bytes AS bytesPerSecond,
          bytes_out AS bytesOutPerSecond, batches AS batchesPerSecond
        FROM daily_peaks WHERE cluster = ? AND day BETWEEN ? AND ? ORDER BY day`,
     );
     this.replace = db.prepare(
-      `REPLACE INTO daily_peaks VALUES (@cluster, @day, @brokerCount, @hours, @messagesPerSecond, @bytesPerSecond,
+      `REPLACE INTO daily_peaks VALUES (@cluster, @day, @brokerCount, @hourBits, @messagesPerSecond, @bytesPerSecond,
          @bytesOutPerSecond, @batchesPerSecond)`,
     );
   }
@@ -31,14 +36,16 @@ export class PeakStore {
       const [earlier] = this.read(cluster, reading.day, reading.day);
       const peak = earlier ? joinPeaks(earlier, reading, limit) : reading;
       const isSame =
-        peak.traffic === earlier?.traffic && peak.hours === earlier.hours && peak.brokerCount === earlier.brokerCount;
+        peak.traffic === earlier?.traffic &&
+        peak.hourBits === earlier.hourBits &&
+        peak.brokerCount === earlier.brokerCount;
       return isSame ? null : { ...peak, isFirst: !earlier };
     };
     const write = () => {
       const peak = change();
       if (peak) {
-        const { day, brokerCount, hours, traffic } = peak;
-        this.replace.run({ cluster, day, brokerCount, hours, ...traffic });
+        const { day, brokerCount, hourBits, traffic } = peak;
+        this.replace.run({ cluster, day, brokerCount, hourBits, ...traffic });
       }
       if (peak?.isFirst) {
         // Of every cluster, so that one that has left the config goes too.

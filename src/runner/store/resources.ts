@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { Run } from '../../core/run';
 import { durably } from './durably';
-import { type RunRow, toRun } from './run-row';
+import { type RunRecord, toRun } from './run-row';
 
 /** Something that a run made outside the runner, and that must be removed even after a crash. */
 export interface Resource {
@@ -39,7 +39,7 @@ export class ResourceStore {
     // One snapshot, or a run that is resumed in between would give its new topics.
     const read = this.db.transaction(() =>
       this.db
-        .prepare<[], RunRow>('SELECT * FROM runs WHERE id IN (SELECT run_id FROM resources) ORDER BY rowid')
+        .prepare<[], RunRecord>('SELECT * FROM runs WHERE id IN (SELECT run_id FROM resources) ORDER BY rowid')
         .all()
         .map(toRun)
         .filter((run) => run.status !== 'running')

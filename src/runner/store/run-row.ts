@@ -2,7 +2,7 @@ import type { Activity, Run, RunStatus } from '../../core/run';
 import { parseStored } from './failures';
 import { isGone, type Owner } from './owner';
 
-export interface RunRow extends Owner {
+export interface RunRecord extends Owner {
   id: string;
   cluster: string;
   cluster_id: string;
@@ -21,7 +21,7 @@ export interface RunRow extends Owner {
 }
 
 /** A process that dies cannot write that it did, so `interrupted` is worked out on reading. */
-export function toRun(row: RunRow): Run {
+export function toRun(row: RunRecord): Run {
   const what = `run ${row.id}`;
   const run: Run = {
     id: row.id,

@@ -1,14 +1,15 @@
 import type { Database } from 'better-sqlite3';
-import { Failure, UsageError } from '../../core/failure';
+import { UsageError } from '../../core/failure';
 import type { Point } from '../../core/limit/limit';
-import type { Activity, Run, RunStatus, RunWithTrials } from '../../core/run';
+import { type Activity, assertResumable, type Run, type RunStatus, type RunWithTrials } from '../../core/run';
 import type { Pace } from '../../core/run-plan/plan';
+import { localUser } from '../local-user';
 import { durably } from './durably';
-import { type EventStore, localUser } from './events';
+import type { EventStore } from './events';
 import { parseStored } from './failures';
 import { isThisProcess, THIS_PROCESS } from './owner';
 import { mapPage, type Paging, selectPage } from './paging';
-import { type RunRow, toRun } from './run-row';
+import { type RunRecord, toRun } from './run-row';
 import type { TrialStore } from './trials';
 
 /** The key that a run was started with, and a digest of what was ordered under it. */
@@ -51,17 +52,15 @@ export class RunStore {
   /** Makes a run that ended early run again, in this process. Of two that try at once, one is refused. */
   reopen(id: string, by = localUser()): RunWithTrials {
     return durably(this.db, () => {
-      const { status, cluster } = toRun(this.requireRow(id));
-      if (status === 'running' || status === 'completed') {
-        throw new Failure('not-resumable', `Run ${id} is ${status}, so it cannot be resumed.`);
-      }
+      const run = toRun(this.requireRow(id));
+      assertResumable(run);
       this.db
         .prepare(
           `UPDATE runs SET status = 'running', ended_at = NULL, reason = NULL, activity = NULL, stop_requested = 0,
              host = @host, pid = @pid, heartbeat_at_ms = @nowMs WHERE id = @id`,
         )
         .run({ ...THIS_PROCESS, nowMs: Date.now(), id });
-      this.events.add({ by, action: 'resume', cluster, runId: id });
+      this.events.add({ by, action: 'resume', cluster: run.cluster, runId: id });
       return this.require(id);
     });
   }
@@ -90,7 +89,7 @@ export class RunStore {
   }
 
   page(paging: Paging) {
-    return mapPage(selectPage<RunRow>(this.db, 'runs', '*', paging), (row) => this.withTrials(toRun(row)));
+    return mapPage(selectPage<RunRecord>(this.db, 'runs', '*', paging), (row) => this.withTrials(toRun(row)));
   }
 
   startedWith(key: string): { runId: string; digest: string } | undefined {
@@ -120,7 +119,7 @@ export class RunStore {
   heartbeat(id: string): { stopRequested: boolean } {
     // Not `get`, which returns the row before the commit, and keeps quiet if that fails.
     const [row] = this.db
-      .prepare<object, Pick<RunRow, 'stop_requested'>>(
+      .prepare<object, Pick<RunRecord, 'stop_requested'>>(
         `UPDATE runs SET heartbeat_at_ms = @nowMs
          WHERE id = @id AND status = 'running' AND host = @host AND pid = @pid RETURNING stop_requested`,
       )
@@ -160,14 +159,14 @@ export class RunStore {
   }
 
   private select(clauses: string, parameters: object): Run[] {
-    return this.db.prepare<object, RunRow>(`SELECT * FROM runs ${clauses}`).all(parameters).map(toRun);
+    return this.db.prepare<object, RunRecord>(`SELECT * FROM runs ${clauses}`).all(parameters).map(toRun);
   }
 
-  private row(id: string): RunRow | undefined {
-    return this.db.prepare<[string], RunRow>('SELECT * FROM runs WHERE id = ?').get(id);
+  private row(id: string): RunRecord | undefined {
+    return this.db.prepare<[string], RunRecord>('SELECT * FROM runs WHERE id = ?').get(id);
   }
 
-  private requireRow(id: string): RunRow {
+  private requireRow(id: string): RunRecord {
     const row = this.row(id);
     if (row === undefined) {
       throw new UsageError('unknown-run', `There is no run "${id}". "kafka-headroom runs list" shows the ids.`);

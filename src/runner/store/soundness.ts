@@ -4,6 +4,7 @@ import { Failure } from '../../core/failure';
 import { DAMAGED, damaged, explainSqliteError, UNAVAILABLE } from './failures';
 import { pendingMigrations } from './migrations';
 
+const REPLACED = 'store-replaced';
 /** What cannot be measured again. The history is most of the file, and damage to it shows when it is next used. */
 const CHECKED_TABLES = ['runs', 'trials', 'probes', 'resources', 'limits'];
 
@@ -43,16 +44,20 @@ export class Soundness {
   /** Looks for what has happened to the file since it was opened. Writes alone would not notice: they go to the log. */
   verify(): void {
     try {
-      if (inodeOf(this.path) !== this.inode) {
-        const message = `The database ${this.path} was removed or replaced while in use. Restart the runner.`;
-        throw new Failure('store-replaced', message);
-      }
+      this.noticeReplacement();
       this.explaining(() => assertSound(this.db));
     } catch (error) {
       // A disk that is busy or failing may recover, and the next write tells of it.
       if (error instanceof Failure && error.code !== UNAVAILABLE) {
         this.stopWriting(error);
       }
+    }
+  }
+
+  close(): void {
+    if (this.db.open) {
+      this.noticeReplacement();
+      this.db.close();
     }
   }
 
@@ -77,6 +82,32 @@ export class Soundness {
         this.stopWriting(failure);
       }
       throw failure ? (this.fault ?? failure) : error;
+    }
+  }
+
+  private isReplaced(): boolean {
+    try {
+      return inodeOf(this.path) !== this.inode;
+    } catch {
+      return false;
+    }
+  }
+
+  /** SQLite would leave this file's log behind, and the next start would play it onto the file that took its place. */
+  private emptyLog(): void {
+    try {
+      this.db.pragma('query_only = OFF');
+      this.db.pragma('wal_checkpoint(TRUNCATE)');
+    } catch {
+      // Nothing else could be done for it.
+    }
+  }
+
+  private noticeReplacement(): void {
+    if (this.fault?.code !== REPLACED && this.isReplaced()) {
+      this.emptyLog();
+      const message = `The database ${this.path} was removed or replaced while in use. Restart the runner.`;
+      this.stopWriting((this.fault = new Failure(REPLACED, message)));
     }
   }
 }

@@ -1,11 +1,12 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
-import { Failure, messageOf } from '../../core/failure';
+import { Failure } from '../../core/failure';
 import { AnnotationStore } from './annotations';
-import { openDatabase } from './database';
+import { openDatabase, openEmptyDatabase } from './database';
 import { durably } from './durably';
 import { EventStore } from './events';
-import { explainSqliteError, UNAVAILABLE } from './failures';
+import { cannotOpen, explainSqliteError } from './failures';
 import { HistoryStore } from './history';
 import { LimitStore } from './limits';
 import { PeakStore } from './peaks';
@@ -15,6 +16,8 @@ import { SightingStore } from './sightings';
 import { Soundness } from './soundness';
 import { TrialStore } from './trials';
 import { WorkerStore } from './workers';
+
+const FILE_NAME = 'kafka-headroom.db';
 
 export interface Store {
   runs: RunStore;
@@ -57,13 +60,13 @@ function assemble(db: Database, soundness: Soundness, dataDir: string): Store {
     durably: (write) => soundness.explaining(() => durably(db, write)),
     fault: () => soundness.fault,
     verify: () => soundness.verify(),
-    close: () => void db.close(),
+    close: () => soundness.close(),
   };
 }
 
 /** Creates the folder and the database if need be. Any number of processes on one host may have it open. */
 export function openStore(dataDir: string): Store {
-  const path = join(dataDir, 'kafka-headroom.db');
+  const path = join(dataDir, FILE_NAME);
   let db: Database | undefined;
   try {
     const opened = openDatabase(path);
@@ -75,9 +78,25 @@ export function openStore(dataDir: string): Store {
     return assemble(db, soundness, dataDir);
   } catch (error) {
     db?.close();
-    throw error instanceof Failure
-      ? error
-      : (explainSqliteError(path, error) ??
-          new Failure(UNAVAILABLE, `Cannot open the database ${path}: ${messageOf(error)}. Check dataDir.`));
+    throw error instanceof Failure ? error : (explainSqliteError(path, error) ?? cannotOpen(path, error));
+  }
+}
+
+/** For a look that must create nothing: a folder that it made would belong to its user, and not to that of `serve`. */
+export function openEmptyStore(dataDir: string): Store {
+  try {
+    const db = openEmptyDatabase();
+    return assemble(db, new Soundness(db, db.name), dataDir);
+  } catch (error) {
+    throw cannotOpen(join(dataDir, FILE_NAME), error);
+  }
+}
+
+/** Also true if that cannot be told, so that opening it names the cause. */
+export function mayHaveStore(dataDir: string): boolean {
+  try {
+    return statSync(join(dataDir, FILE_NAME), { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return true;
   }
 }

@@ -1,21 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KafkaNode } from '../../core/metrics/nodes';
+import { LEAST_SAMPLES } from '../../core/trial/doubts';
 import { nowMs } from '../clock';
 import type { ClusterConfig, Config } from '../config/schema';
-import type { Store } from '../store/store';
+import { openEmptyStore, type Store } from '../store/store';
 import { waitAtMost } from '../waiting';
 import { ClusterWatcher } from './cluster-watcher';
 
 const POLL_MS = 1000;
-const LEAST_SAMPLES = 3;
 /** How long past the window slow exporters get to give their samples. */
 const GRACE_MS = 15_000;
 
-/** Judges a cluster once, by the rules of watching, over a window of its own. It writes nothing. */
-export async function checkOnce(config: Config, cluster: ClusterConfig, store: () => Store, windowSeconds: number) {
+/** Judges a cluster once, by the rules of watching, over a window of its own. It writes nothing, and needs no store. */
+export async function checkOnce(
+  config: Config,
+  cluster: ClusterConfig,
+  store: (() => Store) | null,
+  windowSeconds: number,
+) {
+  let empty: Store | undefined;
   // Traffic counts over four intervals: all of a short window, and the last minute of a long one, as in watching.
   const watch = { ...cluster.watch, windowSeconds, intervalSeconds: Math.min(windowSeconds / 4, 15) };
-  const watcher = new ClusterWatcher(config, { ...cluster, watch }, store);
+  const watcher = new ClusterWatcher(
+    config,
+    { ...cluster, watch },
+    store ?? (() => (empty ??= openEmptyStore(config.dataDir))),
+  );
   const { source } = watcher;
   try {
     // An exporter's first scrape is slow, so the moment of its reading is vague. It is left out of the window.
@@ -40,5 +50,6 @@ export async function checkOnce(config: Config, cluster: ClusterConfig, store: (
     return { assessment, status: watcher.status() };
   } finally {
     source.close();
+    empty?.close();
   }
 }

@@ -1,7 +1,8 @@
 import { historyPointOf } from '../../core/history/points';
+import { withoutTrials } from '../../core/limit/limit';
 import { assess, type Assessment } from '../../core/watch/assess';
 import { findMovedClock } from '../../core/watch/moved-clock';
-import { type Evidence, Observer } from '../../core/watch/observer';
+import { type WatchInput, Observer } from '../../core/watch/observer';
 import type { WatchedCluster } from '../../core/watch/series-values';
 import { trafficSeconds } from '../../core/watch/settings';
 import type { ClusterStatus, ClusterSummary, TrafficSample } from '../../core/watch/status';
@@ -55,7 +56,7 @@ export class ClusterWatcher {
       // The traffic window reaches a quarter of a sample interval further, and Prometheus may scrape once a minute.
       topicsMs: (trafficSeconds(cluster.watch) + Math.max(intervalSeconds, 15)) * 1000,
     };
-    this.source = openSource(cluster, { retention, allTopics: false });
+    this.source = openSource(cluster, { retention, allTopics: false, startsOverAfterSleep: true });
     this.observer = new Observer(cluster);
     this.records = new ClusterRecords(config, cluster, store);
     this.outlook = new Outlook(config, cluster, store);
@@ -114,7 +115,7 @@ export class ClusterWatcher {
       traffic: trafficSampleOf(assessment),
       trail: this.trail,
       topTopics: this.topTopics(assessment),
-      limit: limit && { ...limit, trials: undefined },
+      limit: limit && withoutTrials(limit),
       limitSource: this.limitSource,
       run: this.records.run(),
     };
@@ -154,12 +155,14 @@ export class ClusterWatcher {
     return isLoaded;
   }
 
-  private evidence(): Evidence {
+  private evidence(): WatchInput {
     return {
       nowMs: nowMs(),
       nodes: this.source.nodes(nowMs()),
       sourceFailure: this.source.failure(),
-      sourceCaveat: this.source.caveat?.(),
+      rosterDoubts: [this.source.caveat?.(), this.cluster.metrics.prometheus && this.records.rosterDoubt()].flatMap(
+        (doubt) => doubt ?? [],
+      ),
       registeredBrokers: this.registeredBrokers,
     };
   }

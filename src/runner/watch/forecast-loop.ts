@@ -1,4 +1,5 @@
-import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { rest } from '../waiting';
 import type { ClusterWatcher } from './cluster-watcher';
 
 /** At the start, Prometheus is busy giving every cluster its first window. */
@@ -15,6 +16,6 @@ export async function keepForecasting(watchers: readonly ClusterWatcher[], signa
         await yieldTurn();
       }
     }
-    await sleep(round === 0 ? FIRST_PAUSE_MS : PAUSE_MS, undefined, { signal }).catch(() => {});
+    await rest(round === 0 ? FIRST_PAUSE_MS : PAUSE_MS, signal);
   }
 }

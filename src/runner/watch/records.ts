@@ -54,6 +54,13 @@ export class ClusterRecords {
     this.hasRecalled ||= this.attempt(({ sightings }) => roster.recall(sightings.load(this.cluster))) !== null;
   }
 
+  /** Until the store has told who was seen before, a broker that is gone from Prometheus would not be missed. */
+  rosterDoubt(): Problem | null {
+    const message =
+      'The store cannot tell which brokers were seen earlier, so only expectedBrokers can show that one is missing.';
+    return this.hasRecalled ? null : { code: 'brokers-forgotten', message };
+  }
+
   /** Writes when the names change, and otherwise seldom: the times need only be right within a day. */
   remember({ sightings }: Roster): void {
     const names = JSON.stringify([...sightings].map(([name, { isBroker }]) => [name, isBroker]));

@@ -1,7 +1,8 @@
 import type { ClusterConfig } from '../config/schema';
 import { type AdminApi, fetchMetadata } from '../kafka/admin-api';
 import { connectionOf } from '../kafka/connection';
-import { ControlConnection, Dialer } from '../kafka/wire/dialer';
+import { ControlConnection } from '../kafka/wire/control-connection';
+import { Dialer } from '../kafka/wire/dialer';
 import { waitAtMost } from '../waiting';
 
 const PATIENCE_MS = 3000;

@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { Failure, messageOf } from '../../core/failure';
+import { CHECKS_CERTIFICATE } from '../tls-checks';
 import { type Greeting, type Invitation, PROTOCOL_VERSION } from './protocol';
 
 /** A new Pod's name service and network rules can take some seconds to work. */
@@ -19,6 +20,7 @@ function connect({ runnerUrl, token, ca }: Invitation): Promise<WebSocket> {
     headers: { authorization: `Bearer ${token}` },
     handshakeTimeout: HANDSHAKE_MS,
     ca,
+    ...CHECKS_CERTIFICATE,
   });
   return new Promise((resolve, reject) => {
     // Paused, so that nothing that the runner says at once is lost before the caller listens.

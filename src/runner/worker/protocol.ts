@@ -5,7 +5,7 @@
 import type { Problem } from '../../core/failure';
 import type { WorkerStrain } from '../../core/trial/observation';
 import type { BatchShape } from '../../core/workload';
-import type { Assignment } from '../load/context';
+import type { WorkerShare } from '../load/context';
 import type { LoadTotals, Tuning } from '../load/contract';
 import type { Counts } from '../load/tally';
 
@@ -53,7 +53,7 @@ export interface WorkerObservation extends Counts {
 export interface WorkerApi {
   /** The samples of a payload file, in Base64. They are sent once, because the file lies only on the runner's host. */
   keepSamples(samples: string): void;
-  prepare(assignment: Assignment): Promise<BatchShape>;
+  prepare(assignment: WorkerShare): Promise<BatchShape>;
   begin(): WorkerProgress;
   retune(tuning: Tuning): Promise<BatchShape>;
   beginObservation(): void;

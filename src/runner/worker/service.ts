@@ -2,7 +2,7 @@ import type { WorkerStrain } from '../../core/trial/observation';
 import type { BatchShape } from '../../core/workload';
 import { MAX_TIMER_MS } from '../clock';
 import { type BatchPool, buildPool } from '../load/batches/pool';
-import type { Assignment } from '../load/context';
+import type { WorkerShare } from '../load/context';
 import type { Tuning } from '../load/contract';
 import { countPartitions } from '../load/layout';
 import { WorkerLoad } from '../load/worker-load';
@@ -12,7 +12,7 @@ import { watchStrain } from './strain';
 
 interface Job {
   load: WorkerLoad;
-  assignment: Assignment;
+  assignment: WorkerShare;
   localAddresses: string[];
   begun?: { atMs: number; cpu: NodeJS.CpuUsage };
   peakRssBytes: number;
@@ -52,7 +52,7 @@ export class WorkerService implements WorkerApi {
     this.samples = Buffer.from(samples, 'base64');
   }
 
-  async prepare(assignment: Assignment): Promise<BatchShape> {
+  async prepare(assignment: WorkerShare): Promise<BatchShape> {
     const pool = await this.poolFor(assignment);
     const load = new WorkerLoad(assignment, pool);
     const job: Job = { load, assignment, localAddresses: [], peakRssBytes: 0 };
@@ -129,7 +129,7 @@ export class WorkerService implements WorkerApi {
   }
 
   /** A search runs many trials at one message size, so the last pool is kept. */
-  private async poolFor({ spec, layout }: Assignment): Promise<BatchPool> {
+  private async poolFor({ spec, layout }: WorkerShare): Promise<BatchPool> {
     const partitionCount = countPartitions(layout) / spec.topics.length;
     const key = JSON.stringify([spec.workload, spec.messageBytes, partitionCount]);
     if (this.lastPool?.key !== key) {

@@ -5,7 +5,7 @@ import { formatSeconds } from '../../core/units';
 import { workersForRepeat, type WorkerRow } from '../../core/workers';
 import { nowMs } from '../clock';
 import type { Launch, Launcher } from '../launchers/contract';
-import { type Gate, type GateAddress, openGate } from './gate';
+import { type WorkerGate, type GateAddress, openGate } from './gate';
 import type { RemoteWorker } from './remote-worker';
 import { FINISH_MS } from './running-load';
 
@@ -33,7 +33,7 @@ export class Fleet {
   private mostCount: number;
   /** How many came the last time that all did. */
   private provenCount = 0;
-  private gate?: Promise<Gate>;
+  private gate?: Promise<WorkerGate>;
   private launch?: Promise<Launch>;
   private launchEnded: Promise<void> = Promise.resolve();
   private readonly refusals = new Set<string>();
@@ -110,7 +110,7 @@ export class Fleet {
       .catch((error: unknown) => this.options.log(messageOf(error))));
   }
 
-  private async open(): Promise<Gate> {
+  private async open(): Promise<WorkerGate> {
     const { address, log } = this.options;
     return openGate(await address(), {
       hasRoom: () => !this.closed && this.launch !== undefined && this.living().length < this.count,

@@ -32,7 +32,7 @@ interface Keeper {
   refused(message: string): void;
 }
 
-export interface Gate {
+export interface WorkerGate {
   invitation: Invitation;
   close(): void;
 }
@@ -55,7 +55,7 @@ function refusalOf(request: IncomingMessage, token: string, keeper: Keeper): [st
 }
 
 /** Listens for the workers of one run, under a token that is made here and known nowhere else. */
-export async function openGate({ listen, dial, tls }: GateAddress, keeper: Keeper): Promise<Gate> {
+export async function openGate({ listen, dial, tls }: GateAddress, keeper: Keeper): Promise<WorkerGate> {
   const token = randomBytes(24).toString('hex');
   const sockets = new WebSocketServer({
     noServer: true,

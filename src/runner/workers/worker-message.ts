@@ -10,6 +10,7 @@ const progressSchema = z.looseObject({
   cpuSeconds: z.number(),
   peakRssBytes: z.number(),
   elapsedSeconds: z.number(),
+  lagMs: z.number(),
   backlogFilled: z.boolean(),
   expired: z.boolean(),
 });

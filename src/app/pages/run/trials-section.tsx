@@ -5,7 +5,7 @@ import { formatRate, nameOfAim } from '../../../core/run-words';
 import { deliveredRatio } from '../../../core/search/bracket-steps';
 import type { Trial } from '../../../core/trial/trial';
 import { formatPercent } from '../../../core/units';
-import { UNKNOWN } from '../../../dashboards/parts';
+import { UNKNOWN } from '../../../core/words';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';

@@ -3,6 +3,7 @@ import { judgeGate } from '../../../core/compare/gate';
 import { Failure } from '../../../core/failure';
 import { isDue } from '../../../core/forecast/forecast';
 import { findDrift } from '../../../core/likeness/drift';
+import { withoutTrials } from '../../../core/limit/limit';
 import { canLose } from '../../../core/loss/can-lose';
 import { dayOf } from '../../../core/peaks/peak';
 import { sizeCluster } from '../../../core/sizing/sizing';
@@ -33,7 +34,7 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift
       replicationFactor: setup.replicationFactor,
       today: dayOf(nowMs()),
     });
-    return { ...answer, limit: limit && { ...limit, trials: undefined } };
+    return { ...answer, limit: limit && withoutTrials(limit) };
   },
 
   async forecast(call, { cluster }) {

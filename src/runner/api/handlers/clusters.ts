@@ -50,7 +50,7 @@ function sparklineOf({ store }: Call, { cluster }: ClusterWatcher): Array<number
 
 function limitIdOf({ config, store }: Call, name: string): number | null {
   const owner = limitOwner(config, name);
-  return owner.limit ? null : withoutStore(null, () => store().limits.active(owner.name)?.id ?? null);
+  return owner.limit ? null : withoutStore(null, () => store().limits.activeId(owner.name));
 }
 
 function nextRetestOf({ config }: Call, name: string): string | null {

@@ -1,5 +1,6 @@
 import { Failure } from '../../../core/failure';
 import { limitRow } from '../../answers/rows';
+import { recordExport } from '../../limits/export';
 import { readUploadedLimit } from '../../limits/limit-file';
 import type { StoredLimit } from '../../store/limits';
 import { mapPage } from '../../store/paging';
@@ -20,7 +21,7 @@ export const limitHandlers: Handlers<Names> = {
 
   exportLimit(call) {
     const { id, cluster, limit } = storedLimit(call);
-    call.store().events.add({ by: call.caller.name, action: 'export', cluster, limitId: id });
+    recordExport(call.store, { by: call.caller.name, cluster, limitId: id });
     const fileName = `limit-${id}-${cluster.replace(/[^\w-]+/g, '_')}.json`;
     return { fileName, text: `${JSON.stringify(limit, null, 2)}\n` };
   },
@@ -35,14 +36,14 @@ export const limitHandlers: Handlers<Names> = {
       throw new Failure('limit-elsewhere', `The config gives ${cluster} the limit of ${where}.`);
     }
     const limit = readUploadedLimit(fileName, text);
-    const { db, limits, events } = call.store();
+    const { durably, limits, events } = call.store();
     const by = call.caller.name;
-    const add = db.transaction(() => {
+    const stored = durably(() => {
       const added = limits.add(cluster, limit);
       events.add({ by, action: 'import', cluster, limitId: added.id, detail: fileName });
       return activate ? limits.activate(added.id, by) : added;
     });
-    return limitRow(call, add.immediate());
+    return limitRow(call, stored);
   },
 
   activateLimit: (call) => limitRow(call, call.store().limits.activate(storedLimit(call).id, call.caller.name)),

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { ORDER_DEFAULTS } from '../../../core/order/run-order';
 import { parseMessageBytes } from '../../../core/order/typed-order';
 import type { LoadRequest } from '../../../core/run';
 import { formatBytes, formatCount, parseBytesPerSecond, parseSeconds } from '../../../core/units';
@@ -80,9 +81,9 @@ export function registerLoad(program: Command): void {
     .command('load')
     .description('hold a test cluster at one rate, and judge how it copes')
     .argument('<cluster>', 'a cluster whose allowLoadTests is set')
-    .option('--size <size>', 'payload bytes of a message', argument(parseMessageBytes), 1000)
+    .option('--size <size>', 'payload bytes of a message', argument(parseMessageBytes), ORDER_DEFAULTS.messageBytes)
     .requiredOption('--rate <rate>', 'payload for the whole cluster, such as 20MB/s, or max', argument(parseRate))
-    .option('--duration <time>', 'such as 30s or 20m', argument(parseSeconds), 30)
+    .option('--duration <time>', 'such as 30s or 20m', argument(parseSeconds), ORDER_DEFAULTS.durationSeconds)
     .addHelpText('after', EXAMPLES);
   withContext(addRunOptions(command), load);
 }

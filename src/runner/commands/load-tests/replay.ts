@@ -6,7 +6,7 @@ import type { Curve } from '../../../core/replay/curve';
 import type { ReplayRequest } from '../../../core/run';
 import { argument } from '../arguments';
 import { type Context, withContext } from '../context';
-import { printJson, printText } from '../output/print';
+import { printable, printJson, printText } from '../output/print';
 import { replayTable } from '../output/trial-table';
 import { addRunOptions, type RunOptions, workloadFrom } from './run-options';
 
@@ -54,7 +54,7 @@ async function curveFrom({ config, store }: Context, options: ReplayOptions): Pr
   ]);
   const history = await readHistory(config, store, clusterConfig(config, from), { fromMs, toMs, points: MOST_STEPS });
   if (history.note) {
-    process.stderr.write(`${history.note} The runner's own history is used.\n`);
+    process.stderr.write(`${printable(history.note)} The runner's own history is used.\n`);
   }
   return curveOfHistory(from, history);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { PROFILE_NAMES, type ProfileName } from '../../../core/limit/limit';
-import { DEFAULT_SIZES_BYTES } from '../../../core/order/run-order';
+import { DEFAULT_SIZES_BYTES, ORDER_DEFAULTS } from '../../../core/order/run-order';
 import { parseSizes } from '../../../core/order/typed-order';
 import { type SearchRequest, STRATEGY_NAMES, type StrategyName } from '../../../core/run';
 import { resumption } from '../../runs/resumption';
@@ -95,8 +95,10 @@ export function registerSearch(program: Command): void {
     .description('overload a test cluster to find its limit')
     .argument('<cluster>', 'a cluster whose allowLoadTests is set')
     .option('--sizes <sizes>', 'payload sizes, separated by commas', argument(parseSizes), DEFAULT_SIZES_BYTES)
-    .addOption(choice('--profile <name>', 'how long trials last', PROFILE_NAMES).default('standard'))
-    .addOption(choice('--strategy <name>', 'how the next rate is chosen', STRATEGY_NAMES).default('guided'))
+    .addOption(choice('--profile <name>', 'how long trials last', PROFILE_NAMES).default(ORDER_DEFAULTS.profile))
+    .addOption(
+      choice('--strategy <name>', 'how the next rate is chosen', STRATEGY_NAMES).default(ORDER_DEFAULTS.strategy),
+    )
     .option('--skip-ceilings', 'leave bytes out and batches per second unchecked')
     .option('--vary <setting=values>', 'a search for each value of one workload setting')
     .addHelpText('after', EXAMPLES);

@@ -1,6 +1,8 @@
 import { countedBytesOf } from '../../../core/limit/boundary';
 import type { Ceiling, Limit, Point } from '../../../core/limit/limit';
+import { RATIO_NAMES, type RatioKind } from '../../../core/limit/ratio';
 import { awaitsAcceptance } from '../../../core/limit/utilization';
+import { formatPartRate, nameOfPoint } from '../../../core/limit/words';
 import { formatBytes, formatBytesPerSecond, formatCount } from '../../../core/units';
 import { printable } from './print';
 import { formatTime, renderTable } from './table';
@@ -26,16 +28,19 @@ export function pointTable(points: readonly Point[]): string {
   );
 }
 
-function ceilingRow(name: string, ceiling: Ceiling | undefined, format: (perSecond: number) => string): string[] {
-  return ceiling ? [name, format(ceiling.perSecond), ceiling.bound, limitedBy(ceiling)] : [name, 'unchecked', '', ''];
+function ceilingRow(kind: RatioKind, ceiling: Ceiling | undefined): string[] {
+  const cells = ceiling
+    ? [formatPartRate(kind, ceiling.perSecond), ceiling.bound, limitedBy(ceiling)]
+    : ['unchecked', '', ''];
+  return [RATIO_NAMES[kind], ...cells];
 }
 
 function remarksOn(limit: Limit): string[] {
   const { bytesOut, batches } = limit.ceilings ?? {};
   return [
-    ...limit.points.map(({ messageBytes, note }) => note && `At ${formatBytes(messageBytes)}: ${note}`),
-    bytesOut?.note && `Bytes out: ${bytesOut.note}`,
-    batches?.note && `Batches: ${batches.note}`,
+    ...limit.points.map((point) => point.note && `${nameOfPoint(point)}: ${point.note}`),
+    bytesOut?.note && `${RATIO_NAMES['bytes-out']}: ${bytesOut.note}`,
+    batches?.note && `${RATIO_NAMES.batches}: ${batches.note}`,
     awaitsAcceptance(limit) && 'Provisional: it warns but never pages until it is accepted ("limits accept").',
     limit.provisional && limit.acceptedAt && `Provisional, accepted ${formatTime(limit.acceptedAt)}.`,
     ...(limit.notes ?? []).map((note) => `Note: ${note}`),
@@ -45,10 +50,7 @@ function remarksOn(limit: Limit): string[] {
 export function limitTable(limit: Limit): string {
   const ceilings = renderTable(
     ['Ceiling', 'Rate', 'Bound', 'Limited by'],
-    [
-      ceilingRow('Bytes out', limit.ceilings?.bytesOut, formatBytesPerSecond),
-      ceilingRow('Batches', limit.ceilings?.batches, (perSecond) => `${formatCount(perSecond)}/s`),
-    ],
+    [ceilingRow('bytes-out', limit.ceilings?.bytesOut), ceilingRow('batches', limit.ceilings?.batches)],
   );
   const title = `Limit per broker, from a cluster of ${limit.brokerCount}:`;
   const remarks = printable(remarksOn(limit).join('\n'));

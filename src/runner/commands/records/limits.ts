@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { Failure, UsageError } from '../../../core/failure';
-import type { Limit } from '../../../core/limit/limit';
+import { type Limit, withoutTrials } from '../../../core/limit/limit';
 import { awaitsAcceptance } from '../../../core/limit/utilization';
 import { formatBytes, formatBytesPerSecond } from '../../../core/units';
-import { localUser } from '../../store/events';
+import { localUser } from '../../local-user';
 import type { StoredLimit } from '../../store/limits';
 import { type Context, withContext } from '../context';
 import { limitTable } from '../output/limit-table';
@@ -68,7 +68,7 @@ function describePoints({ points }: Limit): string {
 
 /** Trials are left out: `runs show` and `limits export` have them. */
 async function summaryOf(context: Context, stored: StoredLimit) {
-  const { trials, ...limit } = stored.limit;
+  const limit = withoutTrials(stored.limit);
   return { ...stored, limit, usedBy: (await loadResolver()).usersOf(context.config, stored) };
 }
 
@@ -128,8 +128,8 @@ async function activate(context: Context, reference: string): Promise<void> {
   }
   const { limits } = context.store();
   const { id, cluster } = await findStored(context, reference);
-  const previous = limits.active(cluster);
-  const replaced = previous === undefined || previous.id === id ? '' : `, in place of limit ${previous.id}`;
+  const previousId = limits.activeId(cluster);
+  const replaced = previousId === null || previousId === id ? '' : `, in place of limit ${previousId}`;
   await reportChange(context, limits.activate(id), `Limit ${id} is the active limit of ${cluster}${replaced}.`);
 }
 
@@ -147,7 +147,7 @@ async function exportLimit(context: Context, reference: string): Promise<void> {
   const { id, cluster, limit } = inFile
     ? { ...inFile, id: null, cluster: reference }
     : await findStored(context, reference);
-  store().events.add({ by: localUser(), action: 'export', cluster, limitId: id });
+  (await import('../../limits/export')).recordExport(store, { by: localUser(), cluster, limitId: id });
   printJson<'limits export'>(limit);
 }
 

@@ -14,11 +14,12 @@ export async function lookAt({ config, store }: Context, name: string, window: s
   if (windowSeconds < 2 || windowSeconds > 3600) {
     throw new UsageError('bad-usage', '--window must be from 2s to 1h.');
   }
-  const [{ clusterConfig }, { limitOwner }, { readLimitFile }, { checkOnce }] = await Promise.all([
+  const [{ clusterConfig }, { limitOwner }, { readLimitFile }, { checkOnce }, { mayHaveStore }] = await Promise.all([
     import('../../config/load'),
     import('../../limits/resolve'),
     import('../../limits/limit-file'),
     import('../../watch/check-once'),
+    import('../../store/store'),
   ]);
   const cluster = clusterConfig(config, name);
   // A bad limit file is bad configuration here. Only `serve` must carry on past one.
@@ -26,5 +27,5 @@ export async function lookAt({ config, store }: Context, name: string, window: s
   if (limit && 'file' in limit) {
     readLimitFile(limit.file);
   }
-  return { cluster, ...(await checkOnce(config, cluster, store, windowSeconds)) };
+  return { cluster, ...(await checkOnce(config, cluster, mayHaveStore(config.dataDir) ? store : null, windowSeconds)) };
 }

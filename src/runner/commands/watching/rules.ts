@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { RuleOptions } from '../../../core/alerts/annotations';
 import { RULE_FORMATS, ruleDocument, type RuleFormat } from '../../../core/alerts/formats';
 import { DATASOURCE_UID, DEFAULT_DATASOURCE_UID, GRAFANA_TICK_SECONDS } from '../../../core/alerts/grafana-rules';
 import { DEFAULT_TIMING, duration, type Timing } from '../../../core/alerts/timing';
 import { UsageError } from '../../../core/failure';
 import { parseSeconds } from '../../../core/units';
-import { argument } from '../arguments';
+import { argument, choice } from '../arguments';
 import { addCommonOptions, DEFAULT_CONFIG_FILE } from '../context';
 import { printJson } from '../output/print';
 
@@ -97,7 +97,7 @@ export function registerRules(program: Command): void {
   const command = program
     .command('rules')
     .description('print the alert rules, for Prometheus, Grafana or the Prometheus Operator')
-    .addOption(new Option('--format <format>', 'what the rules are for').choices(RULE_FORMATS).default('prometheus'))
+    .addOption(choice('--format <format>', 'what the rules are for', RULE_FORMATS).default('prometheus'))
     .addHelpText('after', EXAMPLES);
   const timing = { ...DEFAULT_TIMING };
   for (const key of Object.keys(TIME_FLAGS) as Array<keyof Timing>) {

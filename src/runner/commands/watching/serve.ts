@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import { DEFAULT_ADDRESS } from '../../../core/default-address';
 import { type Context, withContext } from '../context';
 import { printJson, printText } from '../output/print';
 
@@ -53,7 +54,7 @@ export function registerServe(program: Command): void {
   const command = program
     .command('serve')
     .description('watch every cluster, and serve the API and /metrics')
-    .option('--listen <address>', 'host:port to listen on', '127.0.0.1:9464')
+    .option('--listen <address>', 'host:port to listen on', DEFAULT_ADDRESS)
     .addHelpText('after', EXAMPLES);
   withContext(command, serve);
 }

@@ -1,11 +1,11 @@
 import { Failure, messageOf } from '../../../core/failure';
 import type { Security } from '../../config/kafka-security';
+import { UNTRUSTED } from '../../tls-checks';
 import { ILLEGAL_SASL_STATE, UNSUPPORTED_SASL_MECHANISM } from './error-codes';
 
 /** The broker or the token endpoint was reached, and one side would not have the other. Trying again cannot help. */
 export class AccessFailure extends Failure {}
 
-const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE_FAILURE)|INVALID_(CA|PURPOSE)/;
 const OUT_OF_DATE = /CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/;
 const OURS_REFUSED = /alert (bad certificate|certificate (required|unknown|expired|revoked)|unknown ca)/;
 const HUNG_UP = /Closed connection|ECONNRESET|EPIPE|disconnected before secure/;

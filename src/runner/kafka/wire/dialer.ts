@@ -1,15 +1,7 @@
 import type { Socket } from 'node:net';
 import type { ISocketFactory } from 'kafkajs';
 import type { KafkaConnection } from '../client';
-import {
-  type Address,
-  type ControlApi,
-  errorCodeOf,
-  logIn,
-  type OpenSession,
-  type Session,
-  sessionOpener,
-} from './kafkajs-internals';
+import { type Address, logIn, type OpenSession, type Session, sessionOpener } from './kafkajs-internals';
 import { createLogin, type Login } from './login';
 import { type OpenSocket, socketOpener } from './sockets';
 
@@ -23,7 +15,7 @@ const readBuffer = Buffer.allocUnsafeSlow(256 * 1024);
 const RESPONSE_HEADER_BYTES = 8;
 const LOGIN_ANSWER_MS = 30_000;
 
-/** Opens the connections of one load through kafkajs, and closes them all at its end. */
+/** Opens connections to one cluster through kafkajs, and closes them all together. */
 export class Dialer {
   private readonly receivers = new Map<Socket, Receiver>();
   private readonly sessions = new Set<Session>();
@@ -42,7 +34,7 @@ export class Dialer {
     const session = this.closed ? null : await this.openSession(address);
     if (!session || this.closed) {
       session?.close();
-      throw new Error('The load has ended.');
+      throw new Error('The connections were closed.');
     }
     this.sessions.add(session);
     return session;
@@ -115,34 +107,4 @@ export class Dialer {
     this.receivers.set(socket, (buffer, length) => socket.emit('data', Buffer.from(buffer.subarray(0, length))));
     return socket.once('close', () => this.receivers.delete(socket));
   };
-}
-
-/** A connection for the rare requests that kafkajs encodes. It opens when needed, and again after a failure. */
-export class ControlConnection {
-  private session: Promise<Session> | null = null;
-
-  constructor(
-    private readonly dialer: Dialer,
-    private readonly address?: Address,
-  ) {}
-
-  async call<T>(request: (api: ControlApi) => Promise<T>): Promise<T> {
-    if (this.dialer.closed) {
-      throw new Error('The load has ended.');
-    }
-    const session = (this.session ??= this.dialer.open(this.address));
-    try {
-      return await request((await session).api);
-    } catch (error) {
-      if (errorCodeOf(error) === null && this.session === session) {
-        this.close();
-      }
-      throw error;
-    }
-  }
-
-  close(): void {
-    this.session?.then((session) => this.dialer.drop(session)).catch(() => undefined);
-    this.session = null;
-  }
 }

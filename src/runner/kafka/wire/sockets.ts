@@ -1,6 +1,7 @@
 import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { checkServerIdentity, connect as connectTls, createSecureContext } from 'node:tls';
 import type { TlsSettings } from '../../config/kafka-security';
+import { CHECKS_CERTIFICATE } from '../../tls-checks';
 import type { Address } from './kafkajs-internals';
 
 export type OpenSocket = (address: Address, onread: OnReadOpts, onConnect: () => void) => Socket;
@@ -13,8 +14,7 @@ export function socketOpener(tls: TlsSettings | undefined): OpenSocket {
     // Once, because parsing the certificates costs more than a handshake.
     secureContext: createSecureContext({ ca: tls.ca, cert: tls.cert, key: tls.key }),
     checkServerIdentity: tls.checksHostName ? checkServerIdentity : () => undefined,
-    // Said outright, so that NODE_TLS_REJECT_UNAUTHORIZED cannot send a password to a stranger.
-    rejectUnauthorized: true,
+    ...CHECKS_CERTIFICATE,
   };
   return (address, onread, onConnect) => {
     // Ingresses route by the server name, which may not be an IP address.

@@ -4,6 +4,7 @@ import { rootCertificates } from 'node:tls';
 import { z } from 'zod';
 import { Failure, messageOf } from '../../../core/failure';
 import type { OAuthSettings } from '../../config/kafka-security';
+import { CHECKS_CERTIFICATE } from '../../tls-checks';
 import { AccessFailure } from './access-failure';
 
 const TIMEOUT_MS = 10_000;
@@ -84,6 +85,7 @@ export class TokenSource {
         'content-type': 'application/x-www-form-urlencoded',
       },
       agent: false,
+      ...CHECKS_CERTIFICATE,
       ca: this.ca && [...rootCertificates, this.ca],
       signal: AbortSignal.timeout(TIMEOUT_MS),
     };

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { messageOf, UsageError } from '../../../core/failure';
 import { formatBytes } from '../../../core/units';
 import type { Workload } from '../../../core/workload';
+import { utf16EncodingOf } from '../../config/text-file';
 
 type FilePayload = Extract<Workload['payload'], { kind: 'file' }>;
 
@@ -25,9 +26,9 @@ async function readBounded(path: string): Promise<Buffer> {
   return readFile(path).catch(unreadable);
 }
 
-/** Windows PowerShell saves redirected output as UTF-16, which would double every sample and flatter its compression. */
+/** UTF-16 would double every sample and flatter its compression. */
 function fromUtf16(bytes: Buffer): Buffer {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+  const encoding = utf16EncodingOf(bytes);
   return encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;
 }
 

@@ -1,7 +1,7 @@
 import { UsageError } from '../../../core/failure';
 import { clamp, sum } from '../../../core/statistics';
 import { formatBytes } from '../../../core/units';
-import { type BatchShape, COMPRESSIONS, type Workload } from '../../../core/workload';
+import { type BatchShape, COMPRESSIONS, MOST_MESSAGE_BYTES, type Workload } from '../../../core/workload';
 import { findRandomShare } from './calibrate';
 import { loadCodec } from './codecs';
 import { keyBytes, keysByPartition } from './keys';
@@ -22,7 +22,6 @@ const POOL_BYTES = 2_000_000;
 const KEYED_POOL_BYTES = 8_000_000;
 const MAX_POOL_BYTES = 64_000_000;
 const MAX_POOL_BATCHES = 4096;
-const MAX_MESSAGE_BYTES = 16_000_000;
 const CALIBRATION_BYTES = 250_000;
 
 /** The batches that a load sends over and over. It is seeded, so every process builds the same one. */
@@ -45,14 +44,11 @@ function refuseImpossible(workload: Workload, messageBytes: number): void {
   const refuse = (message: string) => {
     throw new UsageError('impossible-workload', message);
   };
-  if (!Number.isInteger(messageBytes) || messageBytes < 1 || messageBytes > MAX_MESSAGE_BYTES) {
-    refuse(`A message size must be whole bytes from 1 to ${formatBytes(MAX_MESSAGE_BYTES)}, not ${messageBytes}.`);
+  if (!Number.isInteger(messageBytes) || messageBytes < 1 || messageBytes > MOST_MESSAGE_BYTES) {
+    refuse(`A message size must be whole bytes from 1 to ${formatBytes(MOST_MESSAGE_BYTES)}, not ${messageBytes}.`);
   }
   if (workload.idempotent && workload.acks !== 'all') {
     refuse('Idempotent producers need acks=all.');
-  }
-  if (workload.keys === 0 && /compact/i.test(workload.topicConfig['cleanup.policy'] ?? '')) {
-    refuse('A compacted topic takes only messages with keys. Give the workload a number of keys.');
   }
 }
 

@@ -1,4 +1,5 @@
 import { crc32c } from '@node-rs/crc32';
+import { BATCH_HEADER_BYTES } from '../../../core/workload';
 
 /** Where the fields lie in the header of Kafka's record batch, format 2. */
 export const BATCH = {
@@ -15,7 +16,7 @@ export const BATCH = {
   producerEpoch: 51,
   baseSequence: 53,
   recordCount: 57,
-  headerBytes: 61,
+  headerBytes: BATCH_HEADER_BYTES,
 } as const;
 
 /** The length field counts what follows it. */

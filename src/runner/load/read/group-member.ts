@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AssignerProtocol } from 'kafkajs';
+import { ControlConnection } from '../../kafka/wire/control-connection';
 import { ILLEGAL_GENERATION, REBALANCE_IN_PROGRESS, UNKNOWN_MEMBER_ID } from '../../kafka/wire/error-codes';
-import type { LoadContext } from '../context';
-import { byTopic } from '../layout';
-import { ControlConnection } from '../../kafka/wire/dialer';
 import { errorCodeOf } from '../../kafka/wire/kafkajs-internals';
 import { patiently } from '../../kafka/wire/retry';
+import type { LoadContext } from '../context';
+import { byTopic } from '../layout';
 import type { Position } from './reader';
 
 /** Short, because a group cannot be deleted until a killed worker's membership has expired. */

@@ -57,11 +57,11 @@ export class PrometheusApi {
     return (await this.answer(query)).series;
   }
 
-  async queryRange(query: string, { fromMs, toMs, stepMs }: Steps): Promise<Series[]> {
+  queryRange(query: string, { fromMs, toMs, stepMs }: Steps): Promise<Answer> {
     const endpoint = new URL(this.endpoint);
     endpoint.pathname += '_range';
     const fields = { query, start: String(fromMs / 1000), end: String(toMs / 1000), step: `${stepMs}ms` };
-    return (await this.ask(endpoint, fields)).series;
+    return this.ask(endpoint, fields);
   }
 
   close(): void {

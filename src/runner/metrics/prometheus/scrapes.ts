@@ -1,6 +1,7 @@
 import { SCRAPE_SECONDS, UP } from '../../../core/metrics/queries';
 import type { Labels } from '../../../core/metrics/selector';
 import { CUSTOM_NAMING_ID, type Reading, type Vocabulary } from '../../../core/metrics/vocabulary';
+import { groupBy } from '../../../core/statistics';
 import type { Series } from './series';
 
 export interface Scrape {
@@ -51,13 +52,8 @@ function addSeries({ scrapes }: ScrapedTarget, { metric, values = [] }: Series, 
 
 /** Puts stored series back together into the scrapes that they came from. Series without the broker label are left out. */
 export function regroupScrapes(all: readonly Series[], brokerLabel: string, vocabulary: Vocabulary): ScrapedTarget[] {
-  const byBroker = new Map<string, Series[]>();
-  for (const series of all) {
-    const name = series.metric[brokerLabel];
-    if (name) {
-      (byBroker.get(name) ?? byBroker.set(name, []).get(name))?.push(series);
-    }
-  }
+  const byBroker = groupBy(all, ({ metric }) => metric[brokerLabel] ?? '');
+  byBroker.delete('');
   const targets = new Map<string, ScrapedTarget>();
   for (const [name, ofBroker] of byBroker) {
     const labelNames = sharedLabelNames(ofBroker, vocabulary.seriesLabels);

@@ -24,6 +24,9 @@ export class ServerClock {
   async adjust(): Promise<boolean> {
     const startMs = nowMs();
     const serverMs = 1000 * Number((await this.api.query('vector(1)'))[0]?.value?.[0]);
+    if (!Number.isFinite(serverMs)) {
+      return false;
+    }
     const halfTripMs = (nowMs() - startMs) / 2;
     const offsetMs = startMs + halfTripMs - serverMs;
     const movedMs = Math.abs(offsetMs - this.offsetMs) - halfTripMs;
@@ -40,7 +43,7 @@ export class ServerClock {
 
   /** Why there may be no sample to trust, if a jump explains it. */
   doubt(): Problem | null {
-    if (this.lastServerMs === null || !(this.lastServerMs < this.trustedFromMs + SLOWEST_SCRAPE_MS)) {
+    if (this.lastServerMs === null || this.lastServerMs >= this.trustedFromMs + SLOWEST_SCRAPE_MS) {
       return null;
     }
     const from = new Date(this.trustedFromMs).toISOString();

@@ -1,8 +1,8 @@
 import { Failure, messageOf, type Problem } from '../../../core/failure';
-import { History, type Retention } from '../../../core/metrics/history';
 import { byName, identifyNodes, type KafkaNode } from '../../../core/metrics/nodes';
 import { busiestTopicsQuery, signalSelectors } from '../../../core/metrics/queries';
 import { typicalIntervalMs } from '../../../core/metrics/sample';
+import { SampleBuffer, type Retention } from '../../../core/metrics/sample-buffer';
 import { type Labels, type Matcher, parseSelector } from '../../../core/metrics/selector';
 import type { Vocabulary } from '../../../core/metrics/vocabulary';
 import { nowMs } from '../../clock';
@@ -23,7 +23,7 @@ const RECENT_MS = 65_000;
 interface StoredTarget {
   name: string;
   labels: Labels;
-  history: History;
+  history: SampleBuffer;
   failure: Problem | null;
   /** When an answer last had any series of it, if only `up`. */
   listedAtMs: number;
@@ -164,7 +164,7 @@ export class PrometheusSource implements MetricsSource {
     const target = this.targets.get(key) ?? {
       name,
       labels,
-      history: new History(this.retention),
+      history: new SampleBuffer(this.retention),
       failure: null,
     };
     const trusted = [...scrapes].filter(([startMs]) => startMs > this.clock.trustedFromMs);

@@ -4,7 +4,7 @@ import { type Sample, splitLives, TOPIC_SIGNALS, type TopicCounts } from './samp
 import type { Labels } from './selector';
 
 /** One thing that is scraped. Two targets can be the same process. */
-export interface Target {
+export interface ScrapeTarget {
   /** What the broker is called: its exporter's address, or the value of the broker label. */
   name: string;
   /** The socket address and path that answered, where the runner scrapes it. */
@@ -40,7 +40,7 @@ function dropBefore(samples: Sample[], oldestMs: number): void {
 }
 
 /** The recent samples of one target, in bounded memory. */
-export class History {
+export class SampleBuffer {
   private readonly fine: Sample[] = [];
   private readonly coarse: Sample[] = [];
   private fineSinceMs = -Infinity;

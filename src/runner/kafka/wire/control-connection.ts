@@ -1,0 +1,32 @@
+import type { Dialer } from './dialer';
+import { type Address, type ControlApi, errorCodeOf, type Session } from './kafkajs-internals';
+
+/** A connection for the rare requests that kafkajs encodes. It opens when needed, and again after a failure. */
+export class ControlConnection {
+  private session: Promise<Session> | null = null;
+
+  constructor(
+    private readonly dialer: Dialer,
+    private readonly address?: Address,
+  ) {}
+
+  async call<T>(request: (api: ControlApi) => Promise<T>): Promise<T> {
+    if (this.dialer.closed) {
+      throw new Error('The connections were closed.');
+    }
+    const session = (this.session ??= this.dialer.open(this.address));
+    try {
+      return await request((await session).api);
+    } catch (error) {
+      if (errorCodeOf(error) === null && this.session === session) {
+        this.close();
+      }
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.session?.then((session) => this.dialer.drop(session)).catch(() => undefined);
+    this.session = null;
+  }
+}
