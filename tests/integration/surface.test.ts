@@ -1,4 +1,6 @@
 /** The first promise: a program that was written against a release keeps working in every later one. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import commands from '../../schemas/commands.schema.json';
@@ -71,6 +73,24 @@ test('series, alerts and CSV columns', () => {
     ...ALERTS.map(({ name, severity }) => `alert ${name} is ${severity}`),
     ...columns.map((column, index) => `CSV column ${index + 1} is ${column}`),
   ]);
+});
+
+test('the codes of failures and problems', () => {
+  const source = ['core', 'runner']
+    .map((part) => join(__dirname, '../../src', part))
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
+    .filter((path) => /(?<!\.test)\.ts$/.test(path))
+    .map((path) => readFileSync(path, 'utf8'))
+    .join('\n');
+  const constants = new Map(
+    [...source.matchAll(/const ([A-Z_]+) = '([a-z-]+)'/g)].map(([, name, text]) => [name, text]),
+  );
+  // 'custom' is zod's.
+  const uses = [...source.matchAll(/(?:(?:Failure|UsageError)\(|\bcode:(?! 'custom'))\s*(?:'([a-z-]+)'|([A-Z_]+)\b)/g)];
+  expectSurface(
+    'codes',
+    uses.flatMap(([, text, name]) => text ?? constants.get(name) ?? []),
+  );
 });
 
 test("the plugin's ids, pages and proxy routes", () =>

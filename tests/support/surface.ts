@@ -39,12 +39,15 @@ function* nodesOf(schema, path: string): Generator<[path: string, node: ReturnTy
   }
 }
 
+const isScalar = (value) => value !== undefined && !(value instanceof Object);
 const valuesOf = (node) => node.enum ?? ('const' in node ? [node.const] : []);
 
 /** What a program may send. The keys that it must send stand in one line, so that one more fails. */
 export function inputLines(schema, name: string): string[] {
   return [...nodesOf(schema, name)].flatMap(([path, node]) => [
     path,
+    ...[node.type ?? []].flat().map((type) => `${path} takes the type ${type}`),
+    ...(isScalar(node.default) ? [`${path} is ${JSON.stringify(node.default)} by default`] : []),
     ...valuesOf(node).map((value) => `${path} takes ${JSON.stringify(value)}`),
     ...(node.properties ? [`${path} needs ${node.required?.toSorted().join(', ') || 'nothing'}`] : []),
   ]);
