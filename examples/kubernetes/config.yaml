@@ -18,6 +18,8 @@ data:
             url: http://prometheus-operated.monitoring:9090
             selector: '{namespace="kafka-staging", strimzi_io_cluster="staging"}'
             brokerLabel: kubernetes_pod_name
+        # Prometheus drops the target of a pod that is gone.
+        expectedBrokers: 3
         # Only if nobody depends on it. "kafka-headroom search staging" refuses, and gives the id.
         # allowLoadTests: ID
         caps:
@@ -29,6 +31,7 @@ data:
             url: http://prometheus-operated.monitoring:9090
             selector: '{namespace="kafka-production", strimzi_io_cluster="production"}'
             brokerLabel: kubernetes_pod_name
+        expectedBrokers: 3
         limit: { from: staging }
   # In librdkafka's spelling, which takes the key and the certificate as two files, as Strimzi stores them.
   client.properties: |

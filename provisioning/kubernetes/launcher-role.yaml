@@ -1,5 +1,6 @@
-# All that the kubernetes launcher needs. Apply it to the namespace of the workers, and run the runner under this
-# ServiceAccount. Whoever may create Jobs can reach every Secret of a namespace, so give the workers one of their own.
+# All that the kubernetes launcher needs. Apply it to the namespace of the workers, and bind the Role to the runner's
+# account (docs/distributed.md). Whoever may create Jobs can reach every Secret of a namespace,
+# so give the workers one of their own.
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -79,6 +79,7 @@ test("the pod's config and the KafkaUser's ACLs carry a load over mutual TLS, ju
   });
   const config = parseDocument(readFileSync(file, 'utf8'));
   config.setIn(['clusters', 'staging', 'bootstrap'], lab.secured.clients.mTLS.bootstrap);
+  config.setIn(['clusters', 'staging', 'expectedBrokers'], 1);
   config.setIn(['clusters', 'staging', 'allowLoadTests'], lab.clusterId);
   ['staging', 'production'].forEach((name) =>
     config.setIn(['clusters', name, 'metrics', 'prometheus', 'url'], prometheus.url),
