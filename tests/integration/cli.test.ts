@@ -159,7 +159,10 @@ describe('runs of other processes', () => {
       trials: [{ producers: 21 }],
       leftovers: [{ kind: 'topic', name: 'topic-of-4f2a' }],
     });
-    expect(inStore(({ runs }) => runs.reopen('4f2a').status)).toBe('running');
+    expect(await cli('runs', 'resume', '4f2a')).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('Only a search'),
+    });
   });
 
   test('can create and write one database at the same time', async () => {

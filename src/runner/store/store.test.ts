@@ -22,6 +22,8 @@ afterEach(() => {
 const passSeconds = (seconds) => jest.spyOn(Date, 'now').mockReturnValue(Date.now() + seconds * 1000);
 const ids = (entries) => entries.map(({ id }) => id);
 
+const newSearch = (id) => ({ ...newRun(id), request: { kind: 'search', sizesBytes: [1000] } });
+
 describe('the database', () => {
   test('gets only the migrations that it lacks, and all of them or none', () => {
     const db = new Sqlite(':memory:');
@@ -111,7 +113,7 @@ describe('a run', () => {
   });
 
   test('hears of a stop, which does not carry over when it is resumed', () => {
-    store.runs.create(newRun('a'));
+    store.runs.create(newSearch('a'));
     expect(store.runs.heartbeat('a')).toEqual({ stopRequested: false });
     store.runs.requestStop('a');
     expect(store.runs.heartbeat('a')).toEqual({ stopRequested: true });
@@ -121,7 +123,7 @@ describe('a run', () => {
   });
 
   test('cannot be resumed while it runs, or once it is complete', () => {
-    store.runs.create(newRun('a'));
+    store.runs.create(newSearch('a'));
     expect(() => store.runs.reopen('a')).toThrow('Run a is running');
     store.runs.finish('a', 'completed', null);
     expect(() => store.runs.reopen('a')).toThrow('Run a is completed');
