@@ -41,16 +41,11 @@ export async function install(spec: string, node: string, scope: 'global' | 'loc
     const done = promisify(execFile)(program, args, { cwd, env, maxBuffer: 1e8 });
     return (await done.catch((error) => Promise.reject(new Error(error.message + error.stdout)))).stdout;
   };
-  writeFileSync(join(folder, 'package.json'), '{}');
-  await exec(
-    'npm',
-    [
-      'install',
-      ...(scope === 'global' ? ['--global', '--allow-scripts=better-sqlite3', '--prefix', folder] : []),
-      spec,
-    ],
-    folder,
-  );
+  // As docs/install.md has it.
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ allowScripts: { 'better-sqlite3': true } }));
+  const flags =
+    scope === 'global' ? ['--global', '--allow-scripts=better-sqlite3', '--prefix', folder] : ['--allow-git=root'];
+  await exec('npm', ['install', ...flags, spec], folder);
 
   const cwd = tempFolder();
   const listFiles = () => readdirSync(modules, { recursive: true, encoding: 'utf8' });
