@@ -50,7 +50,7 @@ export function partitionDoubts(
   // Kafka leaves out, without an error, the topics that a client may not describe.
   const listed = new Set([...new Set(assignment.partitions.map(({ topic }) => topic))].map(topicKey));
   const hidden = [...bytesByTopic].flatMap(([topic, rate]) => (rate > 0 && !listed.has(topicKey(topic)) ? topic : []));
-  const message = `Kafka does not list ${listNames(hidden)}, though the metrics show traffic there. The runner needs the right to describe every topic.`;
+  const message = `Kafka does not list ${listNames(hidden)}, though the metrics show traffic there. Unless that was just deleted, the runner lacks the right to describe every topic.`;
   return hidden.length > 0 ? [doubt('topics-hidden', message)] : [];
 }
 
