@@ -154,7 +154,7 @@ describe('a partial answer that lacks the afternoons', () => {
     const forecastIn = (aheadMs, faults) => {
       performance.now = () => realNow() + aheadMs;
       gateway.setFaults(faults);
-      return forecaster.renew(PEAK_LIMIT);
+      return forecaster.renew({ limit: PEAK_LIMIT });
     };
     expect((await forecastIn(0, PARTIAL)).outcome).toBe('unknown');
     const whole = await forecastIn(60_000, {});

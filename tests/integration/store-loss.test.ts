@@ -130,6 +130,9 @@ test('a sound database without the limit loses it for every cluster that used it
     { exitCode: 1, json: LOST },
     { exitCode: 0, json: NEVER_HAD },
   ]);
+  const codeOf = async (line) => (await runCli([...line.split(' '), '--json', '--config', config])).json.problem.code;
+  const asked = ['plan production', 'forecast twin', 'plan other', 'forecast other'];
+  expect(await Promise.all(asked.map(codeOf))).toEqual(['limit-lost', 'limit-lost', 'no-limit', 'no-limit']);
 });
 
 test("a runner's new limit outlasts a kill and the loss of the log", async () => {
@@ -149,10 +152,14 @@ test("a runner's new limit outlasts a kill and the loss of the log", async () =>
 
 test('a limit file that goes from under serve is lost', async () => {
   const limit = limitFile();
-  const runner = await kept(watchProduction(configOf(tempFolder(), limit)));
+  const runner = await kept(watchProduction(configOf(tempFolder(), limit, { api: API_WITH_TOKEN })));
   await runner.reaches({ state: 'ok' });
   rmSync(limit.file);
   await runner.reaches(LOST);
+  for (const route of ['sizing', 'forecast']) {
+    const { problem } = await runner.api.call(route, { cluster: 'production' });
+    expect(problem).toEqual(failure('limit-unreadable', limit.file));
+  }
 });
 
 test('Prometheus remembers a limit whose data folder is gone, and tells it from one that left the config', async () => {

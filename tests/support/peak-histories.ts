@@ -1,4 +1,5 @@
 /** Seeded histories of daily peaks whose true crossing is known, and the forecast's record on them. */
+import { whyNoLimit } from '../../src/core/cluster/missing-limit';
 import { forecastCrossing } from '../../src/core/planning/forecast/forecast';
 import type { Limit } from '../../src/core/capacity/limit';
 import { type DailyPeak, dayOf } from '../../src/core/planning/peaks/peak';
@@ -25,7 +26,7 @@ export function peaksOf(days: number, utilizationOn: (day: number) => number, to
 }
 
 export function forecastOf(days: DailyPeak[], limit: Limit | null = PEAK_LIMIT) {
-  return forecastCrossing({ days, note: null }, limit, LINE, TODAY * DAY_MS);
+  return forecastCrossing({ days, note: null }, limit ?? whyNoLimit({ limit }), LINE, TODAY * DAY_MS);
 }
 
 export const daysUntil = (date: string | null) => (date === null ? Infinity : dayOf(Date.parse(date)) - TODAY);

@@ -13,6 +13,7 @@ import { findMisfits } from './conditions/limit-fit';
 import { judgeLosses, type Losses } from './loss/losses';
 import { type Standing, standingObjections } from './loss/standing';
 import { quorumProblemOf } from './metadata';
+import { whyNoLimit } from './missing-limit';
 import { buildModel } from './model/build';
 import { evaluate } from './model/evaluate';
 import type { WatchSettings } from './evidence/settings';
@@ -59,22 +60,16 @@ function tooFewSamples({ brokers }: ClusterFigures): Problem[] {
   return names.length > 0 ? [{ code: 'metrics-pending', message }] : [];
 }
 
-function limitProblems({ limit, limitFailure, isLimitLost, isSearching }: ClusterFigures): StateProblem[] {
-  const unreadable: Problem[] = limitFailure === undefined ? [] : [{ code: 'limit-unreadable', message: limitFailure }];
-  if (isLimitLost) {
-    // Where it cannot be read, that problem says why and what to do.
-    const advice = limitFailure === undefined ? ' Restore it from a backup, import it, or search again.' : '';
-    const message = `The cluster has lost its limit, so only congestion is watched.${advice}`;
-    return [...unreadable, { code: 'limit-lost' as const, message }].map(calling('unknown'));
-  }
-  if (unreadable.length > 0) {
-    return unreadable.map(calling('unknown'));
-  }
+function limitProblems(figures: ClusterFigures): StateProblem[] {
+  const { limit, limitFailure, isLimitLost } = figures;
   if (!limit) {
-    const next = isSearching ? 'A search for one is running.' : 'Run a search, or name a limit in the config.';
-    return [
-      { code: 'no-limit', state: 'unknown', message: `There is no limit yet, so only congestion is watched. ${next}` },
-    ];
+    // Where it cannot be read, that problem says why and what to do.
+    const lost: Problem = {
+      code: 'limit-lost',
+      message: 'The cluster has lost its limit, so only congestion is watched.',
+    };
+    const why = whyNoLimit(figures, ', so only congestion is watched');
+    return (isLimitLost && limitFailure !== undefined ? [why, lost] : [why]).map(calling('unknown'));
   }
   const lacking = limit.points.filter(({ produceP99Ms }) => produceP99Ms === undefined).length;
   const where = lacking === limit.points.length ? '' : ' at some sizes';

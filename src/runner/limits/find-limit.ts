@@ -40,7 +40,7 @@ export async function findLimit(
   if (config.clusters.has(reference)) {
     const resolved = resolveLimit(config, reference, store());
     if (!resolved) {
-      throw new Failure('no-limit', `${reference} has no limit yet.`);
+      throw new Failure('no-limit', `${reference} has no limit. "kafka-headroom check ${reference}" says why.`);
     }
     return { name: `the limit of ${reference}`, limit: resolved.limit };
   }

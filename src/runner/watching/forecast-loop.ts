@@ -12,7 +12,7 @@ export async function keepForecasting(watchers: readonly ClusterWatcher[], signa
     for (const watcher of watchers) {
       if (!signal.aborted) {
         // Only the store can fail it, and each cluster's problems name that fault.
-        await watcher.forecaster.renew(watcher.latest.judgment.limit, { asksPrometheus: round > 0 }).catch(() => {});
+        await watcher.forecaster.renew(watcher.latest.judgment, { asksPrometheus: round > 0 }).catch(() => {});
         await yieldTurn();
       }
     }

@@ -1,6 +1,6 @@
 import { type Forecast, forecastCrossing } from '../../core/planning/forecast/forecast';
-import type { Limit } from '../../core/capacity/limit';
 import { headroomRatio } from '../../core/capacity/utilization';
+import { type LimitStatus, whyNoLimit } from '../../core/cluster/missing-limit';
 import { nowMs } from '../../system/clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
@@ -20,10 +20,12 @@ export class Forecaster {
     this.peaks = new PeakReader(config, cluster, store);
   }
 
-  async renew(limit: Limit | null, { asksPrometheus = true } = {}): Promise<Forecast> {
+  async renew(status: LimitStatus, { asksPrometheus = true } = {}): Promise<Forecast> {
+    const { limit } = status;
     try {
       const peaks = limit && asksPrometheus ? await this.peaks.read(limit) : this.peaks.known(limit);
-      return (this.latest = forecastCrossing(peaks, limit, headroomRatio(this.cluster.thresholds), nowMs()));
+      const basis = limit ?? whyNoLimit(status, ', so there is no line to cross');
+      return (this.latest = forecastCrossing(peaks, basis, headroomRatio(this.cluster.thresholds), nowMs()));
     } catch (error) {
       this.latest = null;
       throw error;

@@ -1,11 +1,17 @@
 import { HOUR_MS, MINUTE_MS } from '../../core/base/units';
 import { hadLimitQuery } from '../../core/cluster/lost-limit';
-import { historyServerOf } from '../config/load';
+import type { LimitStatus } from '../../core/cluster/missing-limit';
+import { waitAtMost } from '../../system/waiting';
+import { clusterConfig, historyServerOf } from '../config/load';
 import type { ClusterConfig, Config } from '../config/schema';
-import { limitOwner } from '../limits/resolve';
+import { limitOwner, resolveLimit } from '../limits/resolve';
 import { PrometheusApi } from '../metrics/prometheus/api';
 import { inventoryOf } from '../store/data-folder';
+import type { Store } from '../store/store';
 import { sharedRead } from './shared-read';
+
+/** How long a command waits for Prometheus to say whether there once was a limit. */
+export const RECALL_MS = 5000;
 
 /** Tells a cluster that has lost its limit from one that never had any: by this process, the data folder or Prometheus. */
 export class LimitMemory {
@@ -66,5 +72,19 @@ export class LimitMemory {
     } finally {
       this.close();
     }
+  }
+}
+
+/** For a command that does not watch the cluster. A bad limit file throws, since it is bad configuration there. */
+export async function limitStatusOf(config: Config, name: string, store: Store): Promise<LimitStatus> {
+  const limit = resolveLimit(config, name, store)?.limit ?? null;
+  const memory = new LimitMemory(config, clusterConfig(config, name));
+  try {
+    if (!memory.isLost(limit !== null)) {
+      await waitAtMost(RECALL_MS, memory.asking);
+    }
+    return { limit, isLimitLost: memory.isLost(limit !== null) };
+  } finally {
+    memory.close();
   }
 }

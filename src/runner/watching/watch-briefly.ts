@@ -8,11 +8,11 @@ import type { ClusterConfig, Config } from '../config/schema';
 import { openEmptyStore, type Store } from '../store/store';
 import { ClusterWatcher } from './cluster-watcher';
 import type { EvidenceCollector } from './evidence-collector';
+import { RECALL_MS } from './limit-memory';
 
 const POLL_MS = 1000;
 /** How long past the window slow exporters get to give their samples. */
 const GRACE_MS = 15_000;
-const RECALL_MS = 5000;
 /** Prometheus has a whole window at once. The two readings of the offsets then lie half a window apart, or this. */
 const MOST_OFFSETS_GAP_MS = 5000;
 

@@ -64,7 +64,7 @@ export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: bo
         <Verdict look={isImpossible(problem) ? IMPOSSIBLE : NOT_ENOUGH_DATA} muted={!inTouch}>
           {summary} {lacksHistory && 'Meanwhile, plan for a rate alone.'}
         </Verdict>
-        {!lacksHistory && !isImpossible(problem) && (
+        {!lacksHistory && !isImpossible(problem) && problem.code !== 'limit-unreadable' && (
           <div>
             <AppLink href={links.newTest()}>Set up a test</AppLink>
           </div>

@@ -6,6 +6,7 @@ import { boundaryAt, countedBytesOf, nearestPoint } from '../../capacity/boundar
 import type { Limit } from '../../capacity/limit';
 import { formatBytes, formatCount } from '../../base/units';
 import type { Judgment } from '../../cluster/judge';
+import { whyNoLimit } from '../../cluster/missing-limit';
 import type { Setup } from '../../cluster/evidence/settings';
 import { counted, listNames } from '../../base/words';
 import { BATCH_HEADER_BYTES } from '../../capacity/workload';
@@ -142,7 +143,7 @@ export function findDrift(judgment: Judgment, setup: Setup): Drift {
   if (!limit) {
     return {
       outcome: 'unknown',
-      summary: 'There is no limit yet, and so no test to compare with.',
+      summary: whyNoLimit(judgment, ', so there is no test to compare with').message,
       traits: [],
       ...common,
     };

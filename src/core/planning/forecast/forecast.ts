@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Problem, problemSchema } from '../../base/failure';
 import { outputObject } from '../../base/output-schema';
 import type { Outlook } from '../../cluster/evidence/evidence';
 import type { Limit } from '../../capacity/limit';
@@ -41,6 +42,7 @@ export const forecastSchema = outputObject(
       .array(z.object({ date: z.string(), low: z.number(), likely: z.number(), high: z.number() }))
       .describe("The week's busiest day, from today on."),
     assumptions: z.array(z.string()),
+    problem: problemSchema.optional().describe('Why the cluster has no limit, if that is what is lacking.'),
   }),
 );
 export type Forecast = z.infer<typeof forecastSchema>;
@@ -107,12 +109,12 @@ function readTrend(trend: Trend, line: number, today: number): Finding {
   return { ...common, outcome: 'no-crossing', summary: calm + caveat, earliest };
 }
 
-/** When the daily peaks reach the headroom line. */
-export function forecastCrossing(peaks: Peaks, limit: Limit | null, headroomRatio: number, nowMs: number): Forecast {
+/** When the daily peaks reach the headroom line. In place of a limit it takes the reason that there is none. */
+export function forecastCrossing(peaks: Peaks, limit: Limit | Problem, headroomRatio: number, nowMs: number): Forecast {
   const blank = { earliest: null, likely: null, latest: null, growthRatio: null, peaks: [], projection: [] };
   const finish = (finding: Finding): Forecast => ({ ...blank, headroomRatio, assumptions: [], ...finding });
-  if (!limit) {
-    return finish({ outcome: 'unknown', summary: 'There is no limit yet, and so no line to cross.' });
+  if ('code' in limit) {
+    return finish({ outcome: 'unknown', summary: limit.message, problem: limit });
   }
   const today = dayOf(nowMs);
   const brokerCount = peaks.days.at(-1)?.brokerCount ?? 1;

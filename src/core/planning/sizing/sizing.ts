@@ -7,6 +7,7 @@ import { headroomRatio, utilizationOf } from '../../capacity/utilization';
 import { demandOf, scaleTraffic } from '../peaks/peak';
 import { formatBytes, formatBytesPerSecond, formatPercent } from '../../base/units';
 import { nameBinding } from '../../cluster/headline';
+import { whyNoLimit } from '../../cluster/missing-limit';
 import { counted } from '../../base/words';
 import { changeTo } from './change';
 import { countBrokers, oneBrokerRatioOf, type SizingRule, sizingRuleSchema, needSchema } from './count';
@@ -78,10 +79,7 @@ function untestedFactor(planned: number | undefined, tested: number | undefined)
 /** How many brokers some traffic needs. */
 export function sizeCluster(order: SizingOrder, facts: SizingFacts): SizingAnswer {
   if (!facts.limit) {
-    return unknown({
-      code: 'no-limit',
-      message: 'There is no limit yet. Run a search, or name a limit in the config.',
-    });
+    return unknown(whyNoLimit(facts.now ?? facts));
   }
   const limit = order.addedConsumerGroups > 0 ? withBytesOutCeiling(facts.limit) : facts.limit;
   const basis = basisOf(order, limit, facts);

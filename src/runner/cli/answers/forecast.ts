@@ -13,13 +13,13 @@ Examples:
   kafka-headroom forecast production --json`;
 
 async function forecast({ config, store, json }: Context, name: string): Promise<void> {
-  const [{ clusterConfig }, { resolveLimit }, { Forecaster }] = await Promise.all([
+  const [{ clusterConfig }, { limitStatusOf }, { Forecaster }] = await Promise.all([
     import('../../config/load'),
-    import('../../limits/resolve'),
+    import('../../watching/limit-memory'),
     import('../../watching/forecaster'),
   ]);
   const forecaster = new Forecaster(config, clusterConfig(config, name), store);
-  const answer = await forecaster.renew(resolveLimit(config, name, store())?.limit ?? null);
+  const answer = await forecaster.renew(await limitStatusOf(config, name, store()));
   const isUnknown = answer.outcome === 'unknown';
   const due = isDue(answer, nowMs());
   process.exitCode = isUnknown || due ? 1 : 0;

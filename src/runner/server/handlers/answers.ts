@@ -33,7 +33,7 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift
 
   async forecast(call, { cluster }) {
     const watcher = watcherOf(call, cluster);
-    const forecast = await watcher.forecaster.renew(watcher.latest.judgment.limit);
+    const forecast = await watcher.forecaster.renew(watcher.latest.judgment);
     return { ...forecast, isDue: isDue(forecast, nowMs()) };
   },
 
