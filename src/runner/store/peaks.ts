@@ -6,17 +6,25 @@ import { parseStored } from './failures';
 /** One row a day for each cluster. Over a year, so that a season can be held against the one before. */
 const KEPT_DAYS = 400;
 
-interface Row extends Omit<DailyPeak, 'traffic' | 'isMomentary'> {
+interface Row extends Omit<DailyPeak, 'traffic' | 'load' | 'ratios' | 'isMomentary'> {
   momentary: number;
-  /** JSON: the traffic's rates by name, so that a new one changes no table. */
+  /** JSON: the traffic's rates by name, with `load` and `ratios` beside them, so that a new figure changes no table. */
   figures: string;
 }
 
-const toPeak = ({ figures, momentary, ...row }: Row): DailyPeak => ({
-  ...row,
-  ...(momentary ? { isMomentary: true } : {}),
-  traffic: { ...UNSEEN_RATES, ...parseStored<Traffic>(figures, 'the daily peaks') },
-});
+function toPeak({ figures, momentary, ...row }: Row): DailyPeak {
+  const { load, ratios, ...traffic } = parseStored<Traffic & Pick<DailyPeak, 'load' | 'ratios'>>(
+    figures,
+    'the daily peaks',
+  );
+  return {
+    ...row,
+    ...(momentary ? { isMomentary: true } : {}),
+    traffic: { ...UNSEEN_RATES, ...traffic },
+    load,
+    ratios,
+  };
+}
 
 export class PeakStore {
   private readonly select: Statement<[string, number, number], Row>;
@@ -39,6 +47,8 @@ export class PeakStore {
       const peak = earlier ? joinPeaks(earlier, reading, limit) : reading;
       const isSame =
         peak.traffic === earlier?.traffic &&
+        peak.load === earlier.load &&
+        peak.ratios === earlier.ratios &&
         peak.hourBits === earlier.hourBits &&
         peak.brokerCount === earlier.brokerCount;
       return isSame ? null : { ...peak, isFirst: !earlier };
@@ -46,13 +56,13 @@ export class PeakStore {
     const write = () => {
       const peak = change();
       if (peak) {
-        const { day, brokerCount, hourBits, traffic, isMomentary = false } = peak;
+        const { day, brokerCount, hourBits, traffic, load, ratios, isMomentary = false } = peak;
         this.replace.run({
           cluster,
           day,
           brokerCount,
           hourBits,
-          figures: JSON.stringify(traffic),
+          figures: JSON.stringify({ ...traffic, load, ratios }),
           momentary: Number(isMomentary),
         });
       }

@@ -22,6 +22,18 @@ export function levelHeld(values: ReadonlyArray<number | null>, held: number): n
   return values.filter((value) => value !== null).sort((a, b) => b - a)[held - 1] ?? null;
 }
 
+/** The same for each figure by itself. One that is known too seldom is left out. */
+function levelsHeld<Figures extends Partial<Record<string, number>>>(readings: readonly Figures[], held: number) {
+  const levels = [...new Set(readings.flatMap(Object.keys))].flatMap((name) => {
+    const level = levelHeld(
+      readings.map((figures) => figures[name] ?? null),
+      held,
+    );
+    return level === null ? [] : [[name, level]];
+  });
+  return levels.length > 0 ? (Object.fromEntries(levels) as Figures) : undefined;
+}
+
 /** Readings this many times further apart than they must last say nothing about each other. */
 const UNRELATED = 3;
 
@@ -58,6 +70,19 @@ export class LastingPeaks {
       return null;
     }
     const others = { bytesOutPerSecond: levelOf('bytesOutPerSecond'), batchesPerSecond: levelOf('batchesPerSecond') };
-    return { ...middle, brokerCount: reading.brokerCount, traffic: { messagesPerSecond, bytesPerSecond, ...others } };
+    const readings = this.recent.map((each) => each.reading);
+    return {
+      ...middle,
+      brokerCount: reading.brokerCount,
+      traffic: { messagesPerSecond, bytesPerSecond, ...others },
+      load: levelsHeld(
+        readings.flatMap(({ load }) => load ?? []),
+        held,
+      ),
+      ratios: levelsHeld(
+        readings.flatMap(({ ratios }) => ratios ?? []),
+        held,
+      ),
+    };
   }
 }

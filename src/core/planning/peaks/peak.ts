@@ -1,8 +1,11 @@
 import type { Limit, Traffic } from '../../capacity/limit';
+import { type Load, loadOf, type ResourceName } from '../../capacity/resources';
 import { utilizationOf } from '../../capacity/utilization';
+import { sumIfKnown } from '../../base/statistics';
 import { DAY_MS, HOUR_MS } from '../../base/units';
 import type { Judgment } from '../../cluster/judge';
 import { isRunning } from '../../cluster/evidence/reading';
+import { loadOfReading } from '../../cluster/model/build';
 
 /** How far back peaks are read. */
 export const PEAK_DAYS = 91;
@@ -18,6 +21,10 @@ export interface DailyPeak {
   day: number;
   /** For the whole cluster. */
   traffic: Traffic;
+  /** The highest sum over the brokers of each measure, each at its own time of day. Absent where only traffic was kept. */
+  load?: Load;
+  /** The highest ratio of each resource on any broker, by the capacity of that day. One that is absent was unseen. */
+  ratios?: Partial<Record<ResourceName, number>>;
   /** At the day's latest reading, with those that were down. */
   brokerCount: number;
   /** Bit h is set if the cluster was watched in hour h. */
@@ -69,23 +76,33 @@ export function demandOf(limit: Limit, traffic: Traffic): number {
  * since the total would be too low.
  */
 export function peakOf(judgment: Judgment): DailyPeak | null {
-  const { traffic, brokers, atMs } = judgment;
+  const { traffic, brokers, atMs, fullest } = judgment;
+  const loads = brokers.filter(isRunning).map(loadOfReading);
   const reporting = brokers.filter((broker) => broker.traffic).length;
-  return traffic && reporting === brokers.filter(isRunning).length
+  return traffic && reporting === loads.length
     ? {
         day: dayOf(atMs),
         traffic: scaleTraffic(traffic, reporting),
+        load: loadOf((measure) => sumIfKnown(loads.map((load) => load[measure] ?? null))),
+        ratios: fullest,
         brokerCount: brokers.length,
         hourBits: hourBitOf(atMs),
       }
     : null;
 }
 
+/** Each figure's higher value. It is `earlier` itself where nothing has risen, which spares the store a write. */
+function highestOf<Figures extends Partial<Record<string, number>>>(earlier?: Figures, later?: Figures) {
+  const risen = Object.entries(later ?? {}).filter(([name, value]) => (value ?? -1) > (earlier?.[name] ?? -1));
+  return risen.length > 0 ? ({ ...earlier, ...Object.fromEntries(risen) } as Figures) : earlier;
+}
+
 /** Two readings of one day as one. The busier is the one that needs more of the limit, or without one has more bytes. */
 export function joinPeaks(earlier: DailyPeak, later: DailyPeak, limit: Limit | null): DailyPeak {
   const load = ({ traffic }: DailyPeak) => (limit ? demandOf(limit, traffic) : traffic.bytesPerSecond);
   const { traffic, isMomentary } = load(later) > load(earlier) ? later : earlier;
-  return { ...later, traffic, isMomentary, hourBits: earlier.hourBits | later.hourBits };
+  const highest = { load: highestOf(earlier.load, later.load), ratios: highestOf(earlier.ratios, later.ratios) };
+  return { ...later, traffic, ...highest, isMomentary, hourBits: earlier.hourBits | later.hourBits };
 }
 
 /** One peak for each day, oldest first. Of one day's readings, the later must come later. */
