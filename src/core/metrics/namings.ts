@@ -34,7 +34,7 @@ interface Spelling {
   produceP99?: string;
   /** A further spelling. */
   networkIdle?: string;
-  produceRequests?: string | string[];
+  requests?: (request: string) => string | string[];
 }
 
 const TOPICS = 'kafka_server_BrokerTopicMetrics';
@@ -46,11 +46,13 @@ const NETWORK_IDLE = 'NetworkProcessorAvgIdlePercent';
 const IDLE = 'RequestHandlerAvgIdlePercent';
 const QUANTILE_P99 = 'kafka_network_RequestMetrics_TotalTimeMs{request="Produce",quantile="0.99"}';
 /** The histogram of the requests' times also counts them. */
-const produceCount = (...suffixes: string[]) =>
-  suffixes.map((suffix) => `kafka_network_RequestMetrics_TotalTimeMs${suffix}{request="Produce",quantile=""}`);
+const requestCount =
+  (...suffixes: string[]) =>
+  (request: string) =>
+    suffixes.map((suffix) => `kafka_network_RequestMetrics_TotalTimeMs${suffix}{request="${request}",quantile=""}`);
 
 function spell({ traffic, idleCount, idleOneMinute, idleLifetime, gauge, ...rest }: Spelling): SignalNames {
-  const { otherGauge = gauge, produceP99, produceRequests, networkIdle } = rest;
+  const { otherGauge = gauge, produceP99, requests, networkIdle } = rest;
   return {
     messagesIn: traffic(TOPICS, 'MessagesInPerSec'),
     bytesIn: traffic(TOPICS, 'BytesInPerSec'),
@@ -73,7 +75,9 @@ function spell({ traffic, idleCount, idleOneMinute, idleLifetime, gauge, ...rest
     kraftControllerOffset: otherGauge(CONTROLLER, 'LastAppliedRecordOffset'),
     produceP99Ms: produceP99,
     networkIdleRatio: [otherGauge(SOCKETS, NETWORK_IDLE), networkIdle ?? []].flat(),
-    produceRequests,
+    produceRequests: requests?.('Produce'),
+    // Of consumers and followers together.
+    fetchRequests: requests?.('Fetch'),
   };
 }
 
@@ -115,7 +119,7 @@ export const NAMINGS: readonly Naming[] = [
       networkIdle: `${SOCKETS}_NetworkProcessorAvgIdle_percent`,
       gauge: suffixed(''),
       produceP99: QUANTILE_P99,
-      produceRequests: produceCount('_count_total', '_count'),
+      requests: requestCount('_count_total', '_count'),
     }),
   },
   {
@@ -129,7 +133,7 @@ export const NAMINGS: readonly Naming[] = [
       idleOneMinute: suffixed('_OneMinuteRate', '_total', '{_objectname=~".*OneMinuteRate"}'),
       gauge: suffixed(''),
       produceP99: QUANTILE_P99,
-      produceRequests: produceCount(''),
+      requests: requestCount(''),
     }),
   },
   {
@@ -155,7 +159,7 @@ export const NAMINGS: readonly Naming[] = [
       idleLifetime: labeled('MeanRate'),
       gauge: labeled('Value'),
       produceP99: 'kafka_network_RequestMetrics_99thPercentile{name="TotalTimeMs",request="Produce"}',
-      produceRequests: 'kafka_network_RequestMetrics_Count{name="TotalTimeMs",request="Produce"}',
+      requests: (request) => `kafka_network_RequestMetrics_Count{name="TotalTimeMs",request="${request}"}`,
     }),
   },
   {
@@ -170,7 +174,7 @@ export const NAMINGS: readonly Naming[] = [
       idleCount: suffixed('_total'),
       gauge: suffixed(''),
       produceP99: QUANTILE_P99,
-      produceRequests: produceCount('_count'),
+      requests: requestCount('_count'),
     }),
   },
   {
@@ -187,7 +191,7 @@ export const NAMINGS: readonly Naming[] = [
       idleLifetime: suffixed('_MeanRate'),
       gauge: suffixed('_Value'),
       produceP99: 'kafka_network_RequestMetrics_TotalTimeMs_99thPercentile{request="Produce"}',
-      produceRequests: produceCount('_Count'),
+      requests: requestCount('_Count'),
     }),
   },
   {

@@ -5,7 +5,14 @@ export type TrafficSignal = (typeof TRAFFIC)[number];
 export const IDLE_COUNTS = ['handlerIdleNanoseconds', 'brokerPoolIdleNanoseconds'] as const;
 
 /** Counts that only grow while a broker's process lives. */
-export const COUNTERS = [...TRAFFIC, ...IDLE_COUNTS, 'produceRequests', 'processCpuSeconds', 'classesLoaded'] as const;
+export const COUNTERS = [
+  ...TRAFFIC,
+  ...IDLE_COUNTS,
+  'produceRequests',
+  'fetchRequests',
+  'processCpuSeconds',
+  'classesLoaded',
+] as const;
 
 const GAUGES = [
   'handlerIdleOneMinuteRatio',
