@@ -53,6 +53,33 @@ export function parseBytesPerSecond(text: string): number {
   return parseByteQuantity(text.replace(/\/\s*s(ec)?\s*$/i, ''), 'a rate, such as 20MB/s', text);
 }
 
+const BIT_PREFIXES: Record<string, number> = { '': 1, k: 1e3, m: 1e6, g: 1e9, t: 1e12 };
+
+/** For hardware, where a bare number or a bare prefix is more likely a slip than a count of bytes. */
+function parseCapacity(text: string, typed: string, examples: string): number {
+  if (/^\s*0+(\.0+)?\s*$/.test(text)) {
+    return 0;
+  }
+  if (/^\s*[\d.]+\s*([kmgt]i?)?\s*$/i.test(text) || /\d\s*([kKmMgGtT]i?)?b\s*$/.test(text)) {
+    throw new UsageError('bad-quantity', `"${typed}" does not say whether it is bits or bytes. Write ${examples}.`);
+  }
+  return parseQuantity(text, BYTE_UNITS, `a quantity such as ${examples}`, typed);
+}
+
+/** "2TB", "500GiB", and Kubernetes' "500Gi". */
+export function parseCapacityBytes(text: string): number {
+  return Math.round(parseCapacity(text.replace(/(?<=[KMGT]i)\s*$/, 'B'), text, '2TB or 500GiB'));
+}
+
+/** In bytes a second. "10Gbit/s", "10Gbps" and "1.25GB/s" are one rate. */
+export function parseCapacityRate(text: string): number {
+  const amount = text.replace(/\s*\/\s*s(ec)?\s*$/i, '').replace(/Bps\s*$/, 'B');
+  const [, bits, prefix = ''] = /^\s*(\d+(?:\.\d+)?|\.\d+)\s*([kmgtKMGT]?)(?:[bB]its?|bps)\s*$/.exec(amount) ?? [];
+  return bits === undefined
+    ? parseCapacity(amount, text, '10Gbit/s or 1.25GB/s')
+    : (Number(bits) * BIT_PREFIXES[prefix.toLowerCase()]!) / 8;
+}
+
 /** The unit is required: a bare 30 could be seconds or minutes. */
 export function parseSeconds(text: string): number {
   return parseQuantity(text, SECOND_UNITS, 'a duration, such as 30s, 20m or 2h');

@@ -11,6 +11,8 @@ export const SOFT_REASONS: Record<SoftReason, string> = {
   'untested-size': 'this message size was not tested',
   provisional: 'the limit is provisional',
   pending: 'the new limit is still pending',
+  guideline: 'that is a guideline and no hard limit',
+  'busy-share': 'a busy disk need not be a full one',
 };
 
 export const resourceNameSchema = outputSchema({ id: 'ResourceName' }, () => z.enum(RESOURCE_NAMES));

@@ -1,32 +1,27 @@
 /**
  * Everything that a broker can run out of. The model, its changes, the series, the rules, the screens and the stored
- * history all follow this table, so a new resource needs its entry here and its signals in `metrics/namings.ts`.
+ * history all follow this table, so a new resource needs its entry here and its measures in `load.ts`.
  */
 import { maxBy } from '../base/statistics';
-import type { Measure } from '../metrics/summarize';
 import { boundaryAt, countedBytesOf, type SoftReason } from './boundary';
 import type { Thresholds } from './congestion';
 import { hadBusyThreads } from './busy-threads';
+import type { Capacities, Capacity, CapacityName } from './hardware';
 import type { Limit } from './limit';
-
-/** The part of a partition's traffic that a measure goes with when leaders or replicas move. */
-export const FLOWS = ['messages', 'bytes', 'reads', 'replication'] as const;
-export type Flow = (typeof FLOWS)[number];
-
-/** A measure that is no traffic either spreads evenly when its broker goes, as connections do, or stays there, as disks do. */
-export type Movement = Flow | 'spreads' | 'stays';
-
-/** What one broker carries. A measure that is absent is unknown. */
-export type Load = Partial<Record<Measure, number>>;
+import type { Load, LoadMeasure } from './load';
 
 export interface CapacitySources {
   limit: Pick<Limit, 'points' | 'ceilings' | 'provisional' | 'acceptedAt' | 'pending'> | null;
   thresholds?: Thresholds;
+  /** Those of the one broker. */
+  capacities?: Capacities;
 }
 
-interface Share {
+export interface Share {
   value: number;
   soft: SoftReason[];
+  /** The two sides of the quotient, where the capacity is one of the broker's own. */
+  of?: { use: number; capacity: Capacity; name: CapacityName };
 }
 
 interface Resource {
@@ -35,12 +30,12 @@ interface Resource {
   /** Completes "96% of …". */
   capacityName: string;
   unit: 'bytes' | 'count' | 'share';
-  /** What its use is read from, and how each of those moves under a change. */
-  measures: Partial<Record<Measure, Movement>>;
+  /** What its use is read from. */
+  measures: readonly LoadMeasure[];
+  /** The one line that would show it, while it is unseen. */
+  hint: string;
   /** Where its capacity comes from. Only those of the limit count as utilization. */
-  source: 'limit' | 'pending-limit' | 'thresholds';
-  /** Its use is time, whose cost for the same traffic differs from broker to broker. */
-  growsWithTraffic?: true;
+  source: 'limit' | 'pending-limit' | 'thresholds' | 'broker';
   /** It warns and pages by thresholds of its own, and not by the headroom line and the near-limit threshold. */
   hasOwnAlerts?: true;
   /** Use ÷ capacity. Null if either is unknown. */
@@ -62,12 +57,14 @@ function boundaryRatio({ messagesIn, bytesIn }: Load, { limit }: CapacitySources
   return { value, soft: boundary.soft };
 }
 
+const totalOf = (load: Load, measures: readonly LoadMeasure[]) =>
+  measures.reduce((total, name) => total + (load[name] ?? NaN), 0);
+
 /** The measures add up, and are held against one of the limit's ceilings. */
 function underCeiling(key: keyof NonNullable<Limit['ceilings']>, measures: Resource['measures']) {
-  const names = Object.keys(measures) as Measure[];
   const ratio = (load: Load, { limit }: CapacitySources): Share | null => {
     const ceiling = limit?.ceilings?.[key];
-    const perSecond = names.reduce((total, name) => total + (load[name] ?? NaN), 0);
+    const perSecond = totalOf(load, measures);
     // A stored ceiling is held to the same test as a new one. A typed one names no causes, and is taken at its word.
     const isOpen =
       ceiling?.bound === 'at-least' || (key === 'batches' && ceiling?.causes && !hadBusyThreads(ceiling.causes));
@@ -83,7 +80,8 @@ const OF_LIMIT = {
     label: 'Traffic in',
     capacityName: 'its limit',
     unit: 'bytes',
-    measures: { messagesIn: 'messages', bytesIn: 'bytes' },
+    measures: ['messagesIn', 'bytesIn'],
+    hint: 'Run a search, or name a limit in the config.',
     source: 'limit',
     ratio: boundaryRatio,
   },
@@ -91,13 +89,15 @@ const OF_LIMIT = {
     label: 'Bytes out',
     capacityName: 'its ceiling on bytes out',
     unit: 'bytes',
-    ...underCeiling('bytesOut', { bytesOut: 'reads', replicationBytesOut: 'replication' }),
+    hint: 'Search for a limit with its ceilings, and export BytesOutPerSec and ReplicationBytesOutPerSec.',
+    ...underCeiling('bytesOut', ['bytesOut', 'replicationBytesOut']),
   },
   batches: {
     label: 'Batches',
     capacityName: 'its ceiling on batches',
     unit: 'count',
-    ...underCeiling('batches', { batchesIn: 'messages' }),
+    hint: 'Search for a limit with its ceilings, and export TotalProduceRequestsPerSec.',
+    ...underCeiling('batches', ['batchesIn']),
   },
 } satisfies Record<string, Resource>;
 
@@ -119,6 +119,49 @@ function pendingRatio(load: Load, { limit }: CapacitySources): Share | null {
     : null;
 }
 
+/** A pool of threads is full where its idle time falls to the threshold of congestion. */
+function ofThreads(measure: LoadMeasure) {
+  const ratio = (load: Load, { thresholds }: CapacitySources): Share | null => {
+    const busy = load[measure];
+    return busy === undefined || !thresholds ? null : { value: busy / (1 - thresholds.handlerIdleRatio), soft: [] };
+  };
+  return { unit: 'share', source: 'thresholds', measures: [measure], ratio } as const;
+}
+
+/** The measures add up, and are held against one of the broker's own capacities. */
+function underCapacity(name: CapacityName, measures: Resource['measures']) {
+  const ratio = (load: Load, { capacities }: CapacitySources): Share | null => {
+    const capacity = capacities?.[name];
+    const use = capacity ? totalOf(load, measures) : NaN;
+    return capacity && use >= 0
+      ? {
+          value: use / capacity.value,
+          soft: capacity.origin === 'guideline' ? ['guideline'] : [],
+          of: { use, capacity, name },
+        }
+      : null;
+  };
+  return { source: 'broker', measures, ratio } as const;
+}
+
+const DISK_BYTES = underCapacity('diskBytesPerSecond', ['diskIoBytes']);
+
+/** An SSD or an array serves many requests at once, so it can be busy all of the time and far from full. */
+function diskIoRatio(load: Load, sources: CapacitySources): Share | null {
+  const busy = load.diskBusyRatio;
+  return DISK_BYTES.ratio(load, sources) ?? (busy === undefined ? null : { value: busy, soft: ['busy-share'] });
+}
+
+const [SOCKETS, FILES] = [
+  underCapacity('connections', ['connections']),
+  underCapacity('openFiles', ['socketFiles', 'logFiles']),
+];
+
+function connectionsRatio(load: Load, sources: CapacitySources): Share | null {
+  const [sockets, files] = [SOCKETS.ratio(load, sources), FILES.ratio(load, sources)];
+  return sockets && files && files.value > sockets.value ? files : (sockets ?? files);
+}
+
 const TABLE = {
   ...OF_LIMIT,
   'pending-limit': {
@@ -126,43 +169,79 @@ const TABLE = {
     capacityName: 'the limit that a later search found',
     unit: 'share',
     // It reads those of the limit's parts.
-    measures: {},
+    measures: [],
+    hint: 'It shows only while a lower limit is pending.',
     source: 'pending-limit',
     ratio: pendingRatio,
   },
   handlers: {
     label: 'Handler time',
     capacityName: 'the time that its request handlers can give',
-    unit: 'share',
-    measures: { handlerBusyRatio: 'bytes' },
-    source: 'thresholds',
-    growsWithTraffic: true,
+    hint: 'Export RequestHandlerAvgIdlePercent.',
     hasOwnAlerts: true,
-    ratio: ({ handlerBusyRatio: busy }, { thresholds }) =>
-      busy === undefined || !thresholds ? null : { value: busy / (1 - thresholds.handlerIdleRatio), soft: [] },
+    ...ofThreads('handlerBusyRatio'),
+  },
+  'network-threads': {
+    label: 'Network threads',
+    capacityName: 'the time that its network threads can give',
+    hint: "Export io-wait-ratio of socket-server-metrics, or SocketServer's NetworkProcessorAvgIdlePercent.",
+    ...ofThreads('networkBusyRatio'),
+  },
+  cpu: {
+    label: 'CPU',
+    capacityName: 'its CPU',
+    unit: 'share',
+    hint: 'Scrape node_exporter or cAdvisor, or set hardware.cores and export process_cpu_seconds_total.',
+    ...underCapacity('cores', ['busyCores']),
+  },
+  'network-in': {
+    label: 'Network in',
+    capacityName: 'its link, inbound',
+    unit: 'bytes',
+    hint: "Set hardware.network to the link's sustained rate, and export ReplicationBytesInPerSec or scrape node_exporter.",
+    ...underCapacity('networkBytesPerSecond', ['linkBytesIn']),
+  },
+  'network-out': {
+    label: 'Network out',
+    capacityName: 'its link, outbound',
+    unit: 'bytes',
+    hint: "Set hardware.network to the link's sustained rate, and export ReplicationBytesOutPerSec or scrape node_exporter.",
+    ...underCapacity('networkBytesPerSecond', ['linkBytesToConsumers', 'linkBytesToFollowers', 'linkBytesToOthers']),
+  },
+  'disk-space': {
+    label: 'Disk space',
+    capacityName: 'its disk space',
+    unit: 'bytes',
+    hint: "Set bootstrap, or scrape node_exporter or the kubelet, or set hardware.disk and export the logs' Size.",
+    ...underCapacity('diskBytes', ['diskUsedBytes']),
+  },
+  'disk-io': {
+    label: 'Disk I/O',
+    capacityName: 'its disk I/O',
+    unit: 'bytes',
+    hint: 'Set hardware.diskThroughput and export ReplicationBytesInPerSec, or scrape node_exporter.',
+    source: 'broker',
+    measures: [...DISK_BYTES.measures, 'diskBusyRatio'],
+    ratio: diskIoRatio,
+  },
+  partitions: {
+    label: 'Partitions',
+    capacityName: 'its guideline for partitions',
+    unit: 'count',
+    hint: "Set bootstrap, or export ReplicaManager's PartitionCount.",
+    ...underCapacity('partitions', ['replicaCount']),
+  },
+  connections: {
+    label: 'Connections',
+    capacityName: 'the connections and files that it may open',
+    unit: 'count',
+    hint: 'Export process_open_fds and process_max_fds, or set hardware.connections and export connection-count.',
+    source: 'broker',
+    measures: [...SOCKETS.measures, ...FILES.measures],
+    ratio: connectionsRatio,
   },
 } satisfies Record<string, Resource>;
 
 export type ResourceName = keyof typeof TABLE;
 export const RESOURCES: Record<ResourceName, Resource> = TABLE;
 export const RESOURCE_NAMES = Object.keys(TABLE) as [ResourceName, ...ResourceName[]];
-
-/** Every measure that some resource is read from. */
-export const MEASURES = RESOURCE_NAMES.flatMap((name) => {
-  const { measures, growsWithTraffic = false } = RESOURCES[name];
-  return (Object.entries(measures) as Array<[Measure, Movement]>).map(([measure, movement]) => ({
-    measure,
-    movement,
-    growsWithTraffic,
-  }));
-});
-
-/** NaN passes no threshold and would read as calm, so whatever is not a rate is left out as unknown. */
-export function loadOf(valueOf: (measure: Measure, movement: Movement) => number | null | undefined): Load {
-  const load: Load = {};
-  for (const { measure, movement } of MEASURES) {
-    const value = valueOf(measure, movement) ?? NaN;
-    load[measure] = value >= 0 && value < Infinity ? value : undefined;
-  }
-  return load;
-}

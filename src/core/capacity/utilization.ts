@@ -1,9 +1,9 @@
 import { sumIfKnown } from '../base/statistics';
-import type { Measure } from '../metrics/summarize';
 import type { Thresholds } from './congestion';
 import type { Limit, Traffic } from './limit';
+import { type Load, type LoadMeasure, loadOf } from './load';
 import { fullestOf, type Ratio, type Utilization } from './ratio';
-import { type CapacitySources, type Load, loadOf, RESOURCE_NAMES, RESOURCES } from './resources';
+import { type CapacitySources, RESOURCE_NAMES, RESOURCES } from './resources';
 
 /** Whether a limit still waits for someone to vouch for it. A typed-in limit is not provisional. */
 export function awaitsAcceptance(limit: Pick<Limit, 'provisional' | 'acceptedAt'>): boolean {
@@ -38,7 +38,7 @@ export function utilizationIn(all: readonly Ratio[]): Utilization | null {
 
 /** Traffic does not tell consumers from followers, so all of its bytes out count as reads. */
 function loadOfTraffic({ messagesPerSecond, bytesPerSecond, bytesOutPerSecond, batchesPerSecond }: Traffic): Load {
-  const values: Partial<Record<Measure, number | null>> = {
+  const values: Partial<Record<LoadMeasure, number | null>> = {
     messagesIn: messagesPerSecond,
     bytesIn: bytesPerSecond,
     bytesOut: bytesOutPerSecond,

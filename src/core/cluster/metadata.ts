@@ -1,5 +1,6 @@
 /** What Kafka itself says of a cluster, with Describe and DescribeConfigs rights alone. Null is unknown. */
 import type { Problem } from '../base/failure';
+import type { BrokerFacts } from '../capacity/hardware';
 
 export interface BrokerMetadata {
   id: number;
@@ -10,6 +11,8 @@ export interface BrokerMetadata {
   answers: boolean;
   /** How much less its out-of-sync replicas hold than their leaders do. */
   bytesBehind: number | null;
+  /** What its log directories and its settings show. */
+  facts?: BrokerFacts;
 }
 
 export interface PartitionMetadata {

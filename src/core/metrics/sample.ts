@@ -10,6 +10,7 @@ export const COUNTERS = [
   ...IDLE_COUNTS,
   'produceRequests',
   'fetchRequests',
+  'replicationBytesIn',
   'processCpuSeconds',
   'classesLoaded',
 ] as const;
@@ -22,6 +23,14 @@ const GAUGES = [
   'underMinIsrPartitions',
   'produceP99Ms',
   'networkIdleRatio',
+  // Of the listener whose threads are idle least.
+  'listenerIdleRatio',
+  'connections',
+  'openFiles',
+  'maxOpenFiles',
+  'availableProcessors',
+  // The sum over its replicas.
+  'logBytes',
   'activeControllers',
   'offlinePartitions',
   'replicaCount',

@@ -25,8 +25,8 @@ export interface SummaryOptions extends IdleOptions {
   excused?: readonly Span[];
 }
 
-/** A signal as a node exports it, or the handlers' busy share, which is worked out from several. */
-export type Measure = Signal | 'handlerBusyRatio';
+/** A signal as a node exports it, or a pool's busy share, which is worked out from several. */
+export type Measure = Signal | 'handlerBusyRatio' | 'networkBusyRatio';
 
 export interface BrokerSummary extends BrokerWindow {
   /** A counter's rate, or a gauge's latest value. Null is unknown. */
@@ -69,6 +69,8 @@ function summarizeBroker(name: string, all: readonly Sample[], options: SummaryO
     values.set(signal, isCounter(signal) ? counterRate(lives, signal, fromMs) : readGauge(samples, signal));
   }
   const read = (measure: Measure) => values.get(measure) ?? null;
+  const networkIdle = read('listenerIdleRatio') ?? read('networkIdleRatio');
+  values.set('networkBusyRatio', networkIdle === null ? null : Math.max(0, 1 - networkIdle));
   const bytesPerSecond = read('bytesIn');
   return {
     name,

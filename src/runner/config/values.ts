@@ -35,7 +35,7 @@ export function notBoth(one: string, other: string) {
 }
 
 /** YAML makes a number of 100 or 007 unless it is in quotes. */
-const textOrNumber = z.union([z.string(), z.number()]);
+export const textOrNumber = z.union([z.string(), z.number()]);
 
 export const bytesSchema = textOrNumber.transform(parsedBy(parseBytes));
 export const bytesPerSecondSchema = textOrNumber.transform(parsedBy(parseBytesPerSecond));

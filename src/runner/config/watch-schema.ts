@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { choiceOf } from '../../core/base/choice';
 import { RESERVED_LABELS } from '../../core/cluster/labels';
+import { hardwareSchema } from './hardware-schema';
 import { labelName, metricsSchema } from './metrics-schema';
 import { type PathSchema, scalarText, secondsBetween } from './values';
 
@@ -71,6 +72,7 @@ export function clusterWatchShape(path: PathSchema) {
     setup: setupSchema
       .default({})
       .describe('What the cluster runs, so that a limit measured under other conditions is noticed.'),
+    hardware: hardwareSchema.prefault({}).describe('What each broker has, where no source shows it.'),
     watch: watchSchema.prefault({}).describe('The timing of watching.'),
   };
 }

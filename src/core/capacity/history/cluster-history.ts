@@ -2,7 +2,7 @@
 import type { Problem } from '../../base/failure';
 import type { Span } from '../../metrics/isr-share';
 import type { Measure } from '../../metrics/summarize';
-import { type Load, loadOf, MEASURES } from '../resources';
+import { type Load, type LoadMeasure, loadOf, MEASURES } from '../load';
 
 /** Kept beside the resources' measures: what explains a broker's cost, and what shows its distress. */
 const SIGNS = [
@@ -14,8 +14,12 @@ const SIGNS = [
   'replicaCount',
 ] as const satisfies readonly Measure[];
 
+export type KeptMeasure = LoadMeasure | Measure;
+
 /** Every measure that has a column. */
-export const KEPT_MEASURES: readonly Measure[] = [...new Set([...MEASURES.map(({ measure }) => measure), ...SIGNS])];
+export const KEPT_MEASURES: readonly KeptMeasure[] = [
+  ...new Set([...MEASURES.map(({ measure }) => measure), ...SIGNS]),
+];
 
 /** What is known of a broker in one step. */
 export const PRESENCE = {
@@ -32,7 +36,7 @@ export const PRESENCE = {
 export type Presence = (typeof PRESENCE)[keyof typeof PRESENCE];
 
 /** By step: a count's mean rate in it, or a gauge's value. NaN is unknown, and a measure never known has no column. */
-export type Columns = Partial<Record<Measure, Float32Array>>;
+export type Columns = Partial<Record<KeptMeasure, Float32Array>>;
 
 export interface BrokerHistory {
   /** Its latest. A broker that came back under another name has one history. */
@@ -67,7 +71,7 @@ export interface HistoryOptions {
   /** The step that is wanted, for a short span. By default it is 5 minutes, and longer on a large cluster. */
   stepMs?: number;
   /** Only these get columns, which saves memory. */
-  measures?: readonly Measure[];
+  measures?: readonly KeptMeasure[];
   /** Is told the share that has been read, from 0 to 1. */
   onProgress?(share: number): void;
 }

@@ -1,6 +1,8 @@
 /** The evidence held against the limit: every figure that a condition, a series or a screen reads. Null is unknown. */
 import { maxBy, sum } from '../../base/statistics';
 import { countedBytesOf, nearestPoint } from '../../capacity/boundary';
+import type { BrokerResources } from '../../capacity/broker-resources';
+import type { BrokerFacts } from '../../capacity/hardware';
 import { LEAST_P99_MS, type Limit, type Traffic } from '../../capacity/limit';
 import type { Ratio, Utilization } from '../../capacity/ratio';
 import { RESOURCE_NAMES, type ResourceName } from '../../capacity/resources';
@@ -8,11 +10,12 @@ import { ratiosOf, trafficOfLoad, utilizationIn } from '../../capacity/utilizati
 import type { Evidence } from '../evidence/evidence';
 import type { BrokerReading, ClusterReading } from '../evidence/reading';
 import { type ClusterMetadata, knownQuorumOf, type PartitionMetadata, quorumProblemOf } from '../metadata';
-import { loadOfReading, meanLoad } from '../model/build';
+import { meanLoad, resourcesOfReading } from '../model/build';
 import type { Evaluation, Unavailable } from '../model/evaluate';
+import type { ClusterModel } from '../model/model';
 import { mayGoOffline, type WatchSettings } from '../evidence/settings';
 
-export interface BrokerFigures extends BrokerReading {
+export interface BrokerFigures extends BrokerReading, BrokerResources {
   traffic: Traffic | null;
   /** One for each resource that can be seen. */
   ratios: Ratio[];
@@ -50,9 +53,13 @@ export function limitAgeSeconds({ limit, atMs }: Pick<ClusterFigures, 'limit' | 
   return limit?.measuredAt ? Math.max(0, (atMs - Date.parse(limit.measuredAt)) / 1000) : null;
 }
 
-function brokerFigures(broker: BrokerReading, limit: Limit | null, { thresholds }: WatchSettings): BrokerFigures {
-  const load = loadOfReading(broker);
-  const [traffic, ratios] = [trafficOfLoad(load), ratiosOf(load, { limit, thresholds })];
+function brokerFigures(
+  broker: BrokerReading,
+  { limit, thresholds, hardware }: ClusterModel,
+  ofKafka?: BrokerFacts,
+): BrokerFigures {
+  const { load, capacities, volumes } = resourcesOfReading(broker, hardware, ofKafka);
+  const [traffic, ratios] = [trafficOfLoad(load), ratiosOf(load, { limit, thresholds, capacities })];
   const messageBytes = messageBytesOf(traffic);
   const slowMsBy = (limits: Limit[]) => {
     const p99sMs = limits.flatMap(({ points }) =>
@@ -61,7 +68,7 @@ function brokerFigures(broker: BrokerReading, limit: Limit | null, { thresholds 
     return p99sMs.length > 0 ? Math.max(Math.min(...p99sMs), LEAST_P99_MS) * thresholds.slowProduceFactor : null;
   };
   return {
-    ...{ ...broker, traffic, ratios, utilization: utilizationIn(ratios) },
+    ...{ ...broker, load, capacities, volumes, traffic, ratios, utilization: utilizationIn(ratios) },
     slowProduceMs: slowMsBy(limit ? [limit] : []),
     pendingSlowProduceMs: slowMsBy(limit?.pending?.map((pending) => pending.limit) ?? []),
   };
@@ -107,7 +114,11 @@ export function figuresOf(
   settings: WatchSettings,
 ): ClusterFigures {
   const { limit } = evidence;
-  const brokers = reading.brokers.map((broker) => brokerFigures(broker, limit, settings));
+  const factsOf = ({ name }: BrokerReading) => {
+    const id = evaluation.model.brokers.find(({ metrics }) => metrics.length === 1 && metrics[0] === name)?.id;
+    return metadataOf(evidence)?.brokers.find((broker) => broker.id === id)?.facts;
+  };
+  const brokers = reading.brokers.map((broker) => brokerFigures(broker, evaluation.model, factsOf(broker)));
   const mean = meanLoad(reading.brokers);
   const ratios = brokers.flatMap((broker) => broker.ratios);
   const fullestOf = (name: ResourceName) =>

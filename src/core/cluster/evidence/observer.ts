@@ -1,4 +1,5 @@
 import type { Problem } from '../../base/failure';
+import type { BrokerFacts } from '../../capacity/hardware';
 import { trialGaps } from '../../metrics/blind-spots';
 import { findMixedClusters } from '../../metrics/mixed-clusters';
 import { byName, isReporting, type KafkaNode, lastSampleMs } from '../../metrics/nodes';
@@ -44,6 +45,8 @@ export interface WatchInput {
   /** Where the samples carry no topics: each broker's rates, or else the bytes into the cluster's busiest. */
   topicsByBroker?: ReadonlyMap<string, Map<string, TopicRates>>;
   busiestTopics?: ReadonlyMap<string, number>;
+  /** What other series than their own show of the brokers, by the names of their metrics. */
+  factsByBroker?: ReadonlyMap<string, readonly BrokerFacts[]>;
   /** What came before this, a load test, is not judged. */
   notBeforeMs?: number;
 }
@@ -130,7 +133,7 @@ export class Observer {
     const brokers: BrokerReading[] = [
       ...live.map(({ name }): BrokerReading => {
         const presence = isShrunk && this.outages.isCatchingUp(name) ? 'catching-up' : 'up';
-        return { name, presence, summary: summaries.get(name) ?? null };
+        return { name, presence, summary: summaries.get(name) ?? null, facts: evidence.factsByBroker?.get(name) };
       }),
       ...down.map((name): BrokerReading => ({ name, presence: 'down', summary: null })),
       ...missing.map((name): BrokerReading => ({ name, presence: 'metrics-missing', summary: null })),

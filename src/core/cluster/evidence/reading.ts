@@ -1,3 +1,4 @@
+import type { BrokerFacts } from '../../capacity/hardware';
 import type { TopicRates } from '../../metrics/window';
 import type { BrokerSummary } from '../../metrics/summarize';
 import type { Problem } from '../../base/failure';
@@ -15,6 +16,8 @@ export interface BrokerReading {
   name: string;
   presence: Presence;
   summary: BrokerSummary | null;
+  /** What other series than its own show of it: those of its host, its container and its volumes. */
+  facts?: readonly BrokerFacts[];
 }
 
 /** What a cluster's metrics say now, before any limit or threshold is applied. */

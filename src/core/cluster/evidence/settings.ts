@@ -1,4 +1,5 @@
 import type { Thresholds } from '../../capacity/congestion';
+import type { Hardware } from '../../capacity/hardware';
 import type { CombinedMode } from '../../metrics/handler-idle';
 
 /** What a watched cluster is known to run. */
@@ -21,6 +22,7 @@ export interface WatchSettings {
   /** A name that ends in `*` stands for all that begin so. */
   topicsThatMayGoOffline: readonly string[];
   setup: Setup;
+  hardware: Hardware;
   watch: { intervalSeconds: number; windowSeconds: number; maxLimitAgeSeconds: number };
   metrics: { exporters?: string[]; prometheus?: { clusterLabels: string[]; delaySeconds: number } };
 }

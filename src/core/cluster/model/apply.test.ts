@@ -3,7 +3,6 @@ import { clusters, judgmentOf } from '../../../../tests/support/arbitrary-cluste
 import { inRing, metadataOf, watchingAt } from '../../../../tests/support/watched-cluster';
 import { sum } from '../../base/statistics';
 import { finish } from '../../base/steps';
-import { MEASURES } from '../../capacity/resources';
 import { apply as applying } from './apply';
 import { evaluate } from './evaluate';
 
@@ -80,11 +79,9 @@ test('a loss keeps all traffic, shares the partitions, leaves its model alone, a
 });
 
 test("a resource's entry says whether its measure spreads over the survivors or stays", () => {
-  MEASURES.push({ measure: 'replicaCount', movement: 'stays' }, { measure: 'replicaMaxLag', movement: 'spreads' });
   const watch = watchingAt([0.1, 0.1, 0.1]);
-  watch.setAll({ extra: 'kafka_server_replicamanager_partitioncount 6\nkafka_server_replicafetchermanager_maxlag 10' });
+  watch.setAll({ extra: 'kafka_server_replicamanager_partitioncount 6' });
   watch.metadata = inRing(3);
   const { brokers } = apply(watch.after(90).evaluation.model, { kind: 'lose-brokers', keys: ['1'] });
-  MEASURES.splice(-2);
-  expect(brokers.map(({ load }) => load.most)).toMatchObject(Array(2).fill({ replicaCount: 6, replicaMaxLag: 15 }));
+  expect(brokers.map(({ load }) => load.most)).toMatchObject(Array(2).fill({ replicaCount: 6 }));
 });

@@ -1,5 +1,6 @@
 import { forEachInSteps, type Steps } from '../../base/steps';
-import { FLOWS, type Load, loadOf, type Movement } from '../../capacity/resources';
+import { smallestCapacities } from '../../capacity/hardware';
+import { FLOWS, type Load, loadOf, type Movement } from '../../capacity/load';
 import {
   type Broker,
   type ClusterModel,
@@ -15,6 +16,7 @@ import {
 /** A partition is its index in the model's `partitions.all`. */
 export type Change =
   | { kind: 'lose-brokers'; keys: readonly string[] }
+  /** They are empty, and as small as the smallest that is there. */
   | { kind: 'add-brokers'; brokers: ReadonlyArray<{ id: number; rack: string | null }> }
   /** The new leader must be in sync. */
   | { kind: 'move-leaders'; moves: ReadonlyArray<{ partition: number; leader: number }> }
@@ -28,12 +30,16 @@ type Shares = Record<Movement, number>;
 /** So much of some load. */
 type Part = [load: Range<Load>, shares: Shares];
 
-const sharesOf = (share: number): Shares => ({
+/** `held` is the share of what stays with a broker's replicas. */
+const sharesOf = (share: number, held = 0): Shares => ({
   messages: share,
   bytes: share,
   reads: share,
   replication: share,
   spreads: share,
+  writes: held,
+  size: held,
+  replicas: held,
   stays: 0,
 });
 
@@ -120,8 +126,8 @@ function* place(
   };
 }
 
-function spread(brokers: readonly Broker[], loads: ReadonlyArray<Range<Load>>): Broker[] {
-  const shares = sharesOf(1 / brokers.length);
+function spread(brokers: readonly Broker[], loads: ReadonlyArray<Range<Load>>, withReplicas = false): Broker[] {
+  const shares = sharesOf(1 / brokers.length, withReplicas ? 1 / brokers.length : 0);
   const parts = loads.map((load): Part => [load, shares]);
   return brokers.map((broker) => withParts(broker, parts));
 }
@@ -167,6 +173,7 @@ export function* apply(model: ClusterModel, change: Change): Steps<ClusterModel>
     case 'add-brokers': {
       const none = loadOf(() => 0);
       const load = { least: none, most: none };
+      const capacities = smallestCapacities(model.brokers.map((broker) => broker.capacities));
       const added = change.brokers.map(({ id, rack }) => ({
         key: String(id),
         id,
@@ -174,6 +181,8 @@ export function* apply(model: ClusterModel, change: Change): Steps<ClusterModel>
         metrics: [],
         load,
         measured: load,
+        capacities,
+        volumes: [],
       }));
       return { ...model, brokers: [...model.brokers, ...added] };
     }
@@ -189,6 +198,6 @@ export function* apply(model: ClusterModel, change: Change): Steps<ClusterModel>
       return yield* place(model, new Map(change.moves.map(({ partition, replicas }) => [partition, placed(replicas)])));
     }
     case 'add-traffic':
-      return { ...model, brokers: spread(model.brokers, [{ least: change.load, most: change.load }]) };
+      return { ...model, brokers: spread(model.brokers, [{ least: change.load, most: change.load }], true) };
   }
 }

@@ -1,7 +1,9 @@
 import { sum } from '../../base/statistics';
 import { forEachInSteps, type Steps } from '../../base/steps';
+import { resourcesOf } from '../../capacity/broker-resources';
+import { type BrokerFacts, type Hardware, smallestCapacities } from '../../capacity/hardware';
 import type { Limit } from '../../capacity/limit';
-import { type Load, loadOf } from '../../capacity/resources';
+import { type Load, loadOf } from '../../capacity/load';
 import { ratiosOf, utilizationIn } from '../../capacity/utilization';
 import type { TopicRates } from '../../metrics/window';
 import { type BrokerReading, type ClusterReading, isRunning } from '../evidence/reading';
@@ -22,22 +24,35 @@ import {
 import { messagesByLeader, sharePartitions, topicKey, type TopicTraffic } from './partition-shares';
 import { meanReplicationFactor } from './replication-factor';
 
-export const loadOfReading = ({ summary }: BrokerReading) => loadOf((measure) => summary?.read(measure));
+export function resourcesOfReading(reading: BrokerReading | undefined, hardware?: Hardware, ofKafka?: BrokerFacts) {
+  const facts = [...(ofKafka ? [ofKafka] : []), ...(reading?.facts ?? [])];
+  return resourcesOf((measure) => reading?.summary?.read(measure), facts, hardware);
+}
 
 /** Of the brokers whose traffic is known. A measure that one of them lacks is unknown. */
 export function meanLoad(readings: readonly BrokerReading[]): Load {
   const known = readings
-    .map(loadOfReading)
+    .map((reading) => resourcesOfReading(reading).load)
     .filter((load) => load.bytesIn !== undefined && load.messagesIn !== undefined);
   return loadOf((measure) => sum(known.map((load) => load[measure] ?? NaN)) / known.length);
 }
 
-function brokerOf(identity: Pick<Broker, 'key' | 'id' | 'rack'>, readings: readonly BrokerReading[]): Broker {
+function brokerOf(
+  identity: Pick<Broker, 'key' | 'id' | 'rack'>,
+  readings: readonly BrokerReading[],
+  hardware: Hardware,
+  ofKafka?: BrokerFacts,
+): Broker {
+  const candidates = (readings.length > 0 ? readings : [undefined]).map((reading) =>
+    resourcesOfReading(reading, hardware, ofKafka),
+  );
   const extreme = (pick: typeof Math.min) =>
-    loadOf((measure) => pick(...readings.map(({ summary }) => summary?.read(measure) ?? NaN)));
+    loadOf((measure) => pick(...candidates.map(({ load }) => load[measure] ?? NaN)));
   const most = extreme(Math.max);
   const load: Range<Load> = { least: readings.length > 1 ? extreme(Math.min) : most, most };
-  return { ...identity, metrics: readings.map(({ name }) => name), load, measured: load };
+  const capacities = smallestCapacities(candidates.map((each) => each.capacities));
+  const volumes = readings.length > 1 ? (ofKafka?.volumes ?? []) : candidates[0]!.volumes;
+  return { ...identity, metrics: readings.map(({ name }) => name), load, measured: load, capacities, volumes };
 }
 
 function byKey(topics: ReadonlyMap<string, TopicRates>) {
@@ -108,15 +123,15 @@ export function* buildModel(
   reading: ClusterReading,
   metadata: ClusterMetadata | null,
   limit: Limit | null,
-  { thresholds, brokerIds }: WatchSettings,
+  { thresholds, brokerIds, hardware }: WatchSettings,
 ): Steps<ClusterModel> {
   const running = reading.brokers.filter(isRunning);
   const meanUtilization = utilizationIn(ratiosOf(meanLoad(running), { limit }))?.binding.value ?? null;
-  const common = { limit, thresholds, meanUtilization };
+  const common = { limit, thresholds, hardware, meanUtilization };
   if (!metadata) {
     const brokers = running.map((each) => {
       const id = configuredId(brokerIds, each.name) ?? null;
-      return brokerOf({ key: String(id ?? each.name), id, rack: null }, [each]);
+      return brokerOf({ key: String(id ?? each.name), id, rack: null }, [each], hardware);
     });
     brokers.sort((a, b) => (a.id ?? -1) - (b.id ?? -1));
     return { ...common, brokers, partitions: null, quorum: quorumOf(reading, null, brokers) };
@@ -125,8 +140,8 @@ export function* buildModel(
   (yield* messagesByLeader(metadata.partitions)).forEach((rate, id) => messages.set(id, rate));
   const matches = matchBrokers(running, metadata.brokers, brokerIds, messages);
   yield;
-  const brokers = metadata.brokers.map(({ id, rack }) =>
-    brokerOf({ key: String(id), id, rack }, matches.get(id) ?? []),
+  const brokers = metadata.brokers.map(({ id, rack, facts }) =>
+    brokerOf({ key: String(id), id, rack }, matches.get(id) ?? [], hardware, facts),
   );
   const traffic = yield* trafficOf(reading, brokers);
   yield;

@@ -1,5 +1,6 @@
+import type { Capacities } from '../../capacity/hardware';
 import type { Ratio } from '../../capacity/ratio';
-import { type Load, MEASURES } from '../../capacity/resources';
+import { type Load, MEASURES } from '../../capacity/load';
 import { ratiosOf, utilizationIn } from '../../capacity/utilization';
 import { type PartitionMetadata, targetReplicasOf, withoutAdding } from '../metadata';
 import { type Broker, type ClusterModel, mapRange, type Partitions, type Placement, type Range } from './model';
@@ -48,8 +49,9 @@ export function measuredUtilization(measured: Load, model: ClusterModel): number
  * least: measured time × (1 + utilization gained ÷ utilization before). Following costs time too, so a broker that leads
  * little counts as having had the cluster's mean.
  */
-function ratiosWithOwnCost(load: Load, measured: Load, model: ClusterModel): Ratio[] {
-  const ratios = ratiosOf(load, model);
+function ratiosWithOwnCost(load: Load, measured: Load, model: ClusterModel, capacities: Capacities): Ratio[] {
+  const sources = { limit: model.limit, thresholds: model.thresholds, capacities };
+  const ratios = ratiosOf(load, sources);
   const [before, now] = [measuredUtilization(measured, model), utilizationIn(ratios)?.binding.value];
   if (before === undefined || now === undefined || now <= before) {
     return ratios;
@@ -60,7 +62,7 @@ function ratiosWithOwnCost(load: Load, measured: Load, model: ClusterModel): Rat
     const own = growth * (measured[measure] ?? NaN);
     costlier = own > (load[measure] ?? NaN) ? { ...costlier, [measure]: own } : costlier;
   }
-  return costlier === load ? ratios : ratiosOf(costlier, model);
+  return costlier === load ? ratios : ratiosOf(costlier, sources);
 }
 
 /** Kafka caps the minimum at the replication factor. */
@@ -108,7 +110,9 @@ export function evaluate(model: ClusterModel): Evaluation {
     model,
     brokers: model.brokers.map((broker) => ({
       broker,
-      ratios: mapRange(broker.load, (load, end) => ratiosWithOwnCost(load, broker.measured[end], model)),
+      ratios: mapRange(broker.load, (load, end) =>
+        ratiosWithOwnCost(load, broker.measured[end], model, broker.capacities),
+      ),
     })),
     unavailable: model.partitions && findUnavailable(model.partitions, model.brokers),
   };

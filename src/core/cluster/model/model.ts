@@ -1,7 +1,8 @@
 /** One cluster at one time. Nothing in it is ever changed: `apply` gives a new model that shares the rest. */
 import type { Thresholds } from '../../capacity/congestion';
+import type { Capacities, Hardware, Volume } from '../../capacity/hardware';
 import type { Limit } from '../../capacity/limit';
-import type { Flow, Load } from '../../capacity/resources';
+import type { Flow, Load } from '../../capacity/load';
 import type { PartitionMetadata } from '../metadata';
 
 /** The two ends differ, and are two objects, only where it is not known which metrics are which broker's. */
@@ -29,6 +30,10 @@ export interface Broker {
   load: Range<Load>;
   /** What it carried before any change. */
   measured: Range<Load>;
+  /** Where several metrics may be its own, the smallest of each. */
+  capacities: Capacities;
+  /** As they were measured. Empty where they cannot be seen. */
+  volumes: readonly Volume[];
 }
 
 /** "broker 2", or "kafka-2:9404". */
@@ -78,6 +83,7 @@ export interface ClusterModel {
   quorum: Quorum | null;
   limit: Limit | null;
   thresholds: Thresholds;
+  hardware: Hardware;
   /** Of the brokers' mean load before any change. Null without a limit. */
   meanUtilization: number | null;
 }

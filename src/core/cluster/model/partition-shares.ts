@@ -1,7 +1,7 @@
 /** Shares each broker's measured load out over its partitions. */
 import { sum } from '../../base/statistics';
 import { forEachInSteps, type Steps } from '../../base/steps';
-import { type Flow, FLOWS } from '../../capacity/resources';
+import { type Flow, FLOWS } from '../../capacity/load';
 import type { TopicRates } from '../../metrics/window';
 import type { PartitionMetadata } from '../metadata';
 import { countFollowers, type FollowerRead, type Partitions } from './model';

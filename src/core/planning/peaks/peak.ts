@@ -1,11 +1,11 @@
 import type { Limit, Traffic } from '../../capacity/limit';
-import { type Load, loadOf, type ResourceName } from '../../capacity/resources';
+import { type Load, loadOf } from '../../capacity/load';
+import { type ResourceName } from '../../capacity/resources';
 import { utilizationOf } from '../../capacity/utilization';
 import { sumIfKnown } from '../../base/statistics';
 import { DAY_MS, HOUR_MS } from '../../base/units';
 import type { Judgment } from '../../cluster/judge';
 import { isRunning } from '../../cluster/evidence/reading';
-import { loadOfReading } from '../../cluster/model/build';
 
 /** How far back peaks are read. */
 export const PEAK_DAYS = 91;
@@ -77,7 +77,7 @@ export function demandOf(limit: Limit, traffic: Traffic): number {
  */
 export function peakOf(judgment: Judgment): DailyPeak | null {
   const { traffic, brokers, atMs, fullest } = judgment;
-  const loads = brokers.filter(isRunning).map(loadOfReading);
+  const loads = brokers.filter(isRunning).map(({ load }) => load);
   const reporting = brokers.filter((broker) => broker.traffic).length;
   return traffic && reporting === loads.length
     ? {

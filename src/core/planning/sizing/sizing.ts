@@ -64,9 +64,9 @@ export const isImpossible = ({ code }: Problem) =>
 /** A lower bound on the limit, or a lower limit that is pending, can only ask for too many brokers, so neither is a risk. */
 function risksIn(ratios: readonly Ratio[]): Problem[] {
   return [...new Set(ratios.flatMap(({ soft }) => soft))].flatMap((code) =>
-    code === 'at-least' || code === 'pending'
-      ? []
-      : { code, message: `The count may be too low, because ${SOFT_REASONS[code]}.` },
+    code === 'untested-size' || code === 'provisional'
+      ? { code, message: `The count may be too low, because ${SOFT_REASONS[code]}.` }
+      : [],
   );
 }
 
