@@ -1,26 +1,14 @@
-import { randomBytes } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../src/core/base/units';
 import { counted } from '../../src/core/base/words';
 import type { Lab } from '../../src/lab/lab';
 import type { Figure } from '../bench/figures';
 import { stage } from '../support/staging';
-import { type Cost, costOfJavaClients, steadyCost, type Traffic } from './java-clients';
+import { type Cost, costOfJavaClients, MESSAGE_BYTES, steadyCost, type Traffic, writePayloads } from './java-clients';
 import { check, search, withLab } from './setup';
 
-const MESSAGE_BYTES = 1000;
 const TOLERANCE = 0.15;
 const CONGESTED_BUSY_RATIO = 0.8;
 const UNCAPPED = { capBytesPerSecond: undefined };
-
-/** Both sides send the same text, because it decides what compressing costs a broker. */
-async function writePayloads(lab: Lab): Promise<string> {
-  const file = join(lab.folder, 'payloads.txt');
-  const line = () => randomBytes(MESSAGE_BYTES).toString('base64').slice(0, MESSAGE_BYTES);
-  await writeFile(file, Array.from({ length: 2000 }, line).join('\n'));
-  return file;
-}
 
 function flagsOf({ payloadFile, topicConfig }: Omit<Traffic, 'messagesPerSecond'>): string {
   const settings = Object.entries(topicConfig).map((setting) => ` --topic-config ${setting.join('=')}`);

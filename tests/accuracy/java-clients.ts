@@ -1,8 +1,14 @@
+import { randomBytes } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../src/core/base/statistics';
 import type { Lab } from '../../src/lab/lab';
 import { Rival } from '../bench/setup';
 import { withAdmin } from '../support/staging';
+
+export const MESSAGE_BYTES = 1000;
+export const CLIENT_JVM = ['-Xmx256m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'];
 
 const FOREVER = '100000000000';
 const STEADY_RATIO = 0.08;
@@ -24,8 +30,16 @@ export interface Traffic {
   topicConfig: Record<string, string>;
 }
 
+/** Both sides send the same text, because it decides what compressing costs a broker. */
+export async function writePayloads(lab: Lab): Promise<string> {
+  const file = join(lab.folder, 'payloads.txt');
+  const line = () => randomBytes(MESSAGE_BYTES).toString('base64').slice(0, MESSAGE_BYTES);
+  await writeFile(file, Array.from({ length: 2000 }, line).join('\n'));
+  return file;
+}
+
 /** Sums the brokers' counts. Each is divided by the time between that broker's own two pages. */
-async function costOver({ exporters }: Lab, seconds: number): Promise<Cost> {
+export async function costOver({ exporters }: Lab, seconds: number): Promise<Cost> {
   const read = async (url: string) => {
     const page = await (await fetch(url)).text();
     const count = (name: string, absent = 0) =>
@@ -59,7 +73,7 @@ export async function steadyCost(lab: Lab, { messagesPerSecond }: Traffic): Prom
 export function costOfJavaClients(lab: Lab, traffic: Traffic): Promise<Cost> {
   const brokerCount = lab.brokers.length;
   const topic = `java-${Date.now()}`;
-  const jvm = ['-Xmx256m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData', '-cp', lab.classPath];
+  const jvm = [...CLIENT_JVM, '-cp', lab.classPath];
   const start = (tool: string, ...args: string[]) =>
     new Rival('java', [
       ...[...jvm, `org.apache.kafka.tools.${tool}`, '--bootstrap-server', lab.bootstrap[0]!],
