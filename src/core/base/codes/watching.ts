@@ -99,5 +99,11 @@ export const PLANNING_CODES = {
   'under-peak': 'The traffic that is planned for is less than the cluster already carries.',
   'rates-differ': "The partitions' offsets and the brokers' metrics disagree on where the traffic is.",
   'readers-unknown': 'How much the consumers read is not known.',
+  'no-traffic': 'The history holds no traffic to estimate from.',
+  'traffic-flat': 'Traffic has varied too little to learn its cost.',
+  'cost-unknown': 'The history does not show where any resource would be full.',
+  'nothing-proven': 'No broker has been seen to run calmly for over an hour.',
+  'estimate-unread': 'Part of the history could not be read, so there is no estimate.',
+  'estimate-needs-prometheus': "An estimate needs each broker's past, which only Prometheus holds.",
   'too-quiet': 'There is too little traffic to tell what it is like.',
 } as const;

@@ -6,6 +6,7 @@ import { type Load, type LoadMeasure, loadOf, MEASURES } from '../load';
 
 /** Kept beside the resources' measures: what explains a broker's cost, and what shows its distress. */
 const SIGNS = [
+  'replicationBytesIn',
   'produceRequests',
   'fetchRequests',
   'produceP99Ms',

@@ -1,0 +1,52 @@
+/** The most that a broker has carried calmly for over an hour. */
+import type { Steps } from '../../base/steps';
+import type { BrokerHistory } from '../../capacity/history/cluster-history';
+import { PRESENCE } from '../../capacity/history/cluster-history';
+import { equivalentRates, type Flows, flowsOf } from './flows';
+import { MARK } from './marks';
+import { type Past, stepsBetween, stepsOverAnHour } from './past';
+
+export interface Carried {
+  broker: BrokerHistory;
+  from: number;
+  to: number;
+  /** The least of each flow in that time. */
+  flows: Flows;
+  /** What that proves at the present mix. */
+  bytesPerSecond: number;
+}
+
+/** `rateOfBatches` is the highest rate of bytes whose batches, as producers send them now, are no more than these. */
+export function* findCarried(
+  past: Past,
+  brokers: readonly BrokerHistory[],
+  rateOfBatches: (batchesPerSecond: number) => number,
+): Steps<Carried | null> {
+  const { history, reader, marks, mix, since } = past;
+  const length = stepsOverAnHour(history);
+  // While a broker is down, leaders feed one follower fewer. Where that is not exported, such a time cannot be weighed.
+  const isOutage = (step: number) => history.brokers.some(({ presence }) => presence[step] === PRESENCE.down);
+  const isWeighable = (step: number) => reader.exported.toFollowers || !marks.isDisturbed[step] || !isOutage(step);
+  let best: Omit<Carried, 'flows'> | undefined;
+  for (const broker of brokers) {
+    const own = marks.byBroker[history.brokers.indexOf(broker)]!;
+    const rates = new Float64Array(history.steps);
+    for (let step = since, run = 0; step < history.steps; step++) {
+      const toBeat = best?.bytesPerSecond ?? 0;
+      if (own[step] === MARK.calm && broker.columns.bytesIn![step]! > toBeat && isWeighable(step)) {
+        const flows = reader.at(broker, step);
+        rates[step] = Math.min(...equivalentRates(flows, mix), rateOfBatches(flows.batches));
+      }
+      run = rates[step]! > toBeat ? run + 1 : 0;
+      const least = run >= length ? Math.min(...rates.subarray(step + 1 - length, step + 1)) : 0;
+      best = least > toBeat ? { broker, from: step + 1 - length, to: step + 1, bytesPerSecond: least } : best;
+    }
+    yield;
+  }
+  if (!best) {
+    return null;
+  }
+  const { broker, from, to } = best;
+  const during = stepsBetween(from, to).map((step) => reader.at(broker, step));
+  return { ...best, flows: flowsOf((name) => Math.min(...during.map((flows) => flows[name]))) };
+}

@@ -1,0 +1,103 @@
+/** When the brokers last changed. What they carried before that says nothing of them now. */
+import { groupBy, maxBy, sum } from '../../base/statistics';
+import type { Steps } from '../../base/steps';
+import { DAY_MS, HOUR_MS } from '../../base/units';
+import type { Estimate } from '../../capacity/estimate';
+import { type ClusterHistory, wasRunning } from '../../capacity/history/cluster-history';
+import type { LoadMeasure } from '../../capacity/load';
+import { type Flows, meanFlows } from './flows';
+import { MARK } from './marks';
+import { type Past, stepsBetween } from './past';
+import { measuresOf, TIME_RESOURCES } from './ratios';
+import { lastShift } from './shifts';
+
+const TIMES = TIME_RESOURCES.flatMap(measuresOf);
+
+/** Within fewer days, a job that runs every night could pass for a change. */
+const LEAST_SEARCHED_MS = 6 * DAY_MS;
+/** Of one thread or core. An idle broker's time varies by this much for no reason. */
+const LEAST_TIME_CHANGE = 0.01;
+
+/** The mean of the brokers, over the calm and undisturbed steps of one hour. */
+export interface Hour {
+  step: number;
+  flows: Flows;
+  times: Partial<Record<LoadMeasure, number>>;
+}
+
+export interface Change {
+  step: number;
+  what: NonNullable<Estimate['evidence']['changed']>;
+}
+
+export function* calmHours({ history, reader, marks }: Pick<Past, 'history' | 'reader' | 'marks'>): Steps<Hour[]> {
+  const calm = stepsBetween(0, history.steps).filter(
+    (step) => marks.ofCluster[step] === MARK.calm && !marks.isDisturbed[step],
+  );
+  const hours = [];
+  for (const steps of groupBy(calm, (step) => Math.floor((step * history.stepMs) / HOUR_MS)).values()) {
+    const places = steps.flatMap((step) =>
+      history.brokers.filter((broker) => wasRunning(broker, step)).map((broker) => ({ broker, step })),
+    );
+    const meanOf = (measure: LoadMeasure) =>
+      sum(places.map(({ broker, step }) => broker.columns[measure]?.[step] ?? NaN)) / places.length;
+    hours.push({
+      step: steps[0]!,
+      flows: meanFlows(places.map(({ broker, step }) => reader.at(broker, step))),
+      times: Object.fromEntries(TIMES.map((measure) => [measure, meanOf(measure)])),
+    });
+    yield;
+  }
+  return hours;
+}
+
+/** The step since which a value has followed these terms in the same way. */
+export function steadySince(
+  { stepMs }: ClusterHistory,
+  hours: readonly Hour[],
+  valueOf: (hour: Hour) => number | undefined,
+  termsOf: (flows: Flows) => number[],
+  leastChange = 0,
+): number {
+  const rows = hours
+    .map((hour) => ({
+      step: hour.step,
+      value: valueOf(hour) ?? NaN,
+      terms: [1, hour.flows.bytes, Math.sqrt(hour.flows.bytes), ...termsOf(hour.flows)],
+    }))
+    .filter(({ value, terms }) => value + sum(terms) >= 0);
+  return lastShift(rows, LEAST_SEARCHED_MS / stepMs, leastChange);
+}
+
+/** The versions that run at the end, and the step since which no broker has changed to another or left with one. */
+export function versionsOf({ brokers, steps }: ClusterHistory): { versions: string[]; since: number } {
+  const ends = brokers.map((broker) => stepsBetween(0, steps).findLastIndex((step) => wasRunning(broker, step)) + 1);
+  const isThere = (index: number) => ends[index] === Math.max(...ends);
+  const versions = [
+    ...new Set(brokers.flatMap((broker, index) => (isThere(index) && broker.versions.at(-1)?.version) || [])),
+  ];
+  const changes = brokers.map(({ versions: own }, index) => {
+    const last = own.at(-1)?.version;
+    const hasLeft = last !== undefined && versions.length > 0 && !versions.includes(last);
+    const before = own.findLastIndex(({ version }) => version !== last);
+    return hasLeft ? ends[index]! : before < 0 ? 0 : own[before + 1]!.step;
+  });
+  return { versions: versions.sort(), since: Math.max(0, ...changes) };
+}
+
+export function lastChange(history: ClusterHistory, hours: readonly Hour[]): Change | undefined {
+  const { since } = versionsOf(history);
+  const later = hours.filter(({ step }) => step >= since);
+  const ofMix = ({ messages, batches, reads, toFollowers }: Flows) => [messages, batches, reads, toFollowers];
+  const changes: Change[] = [
+    { step: since, what: 'version' },
+    ...TIMES.map((measure) => ({
+      step: steadySince(history, later, ({ times }) => times[measure], ofMix, LEAST_TIME_CHANGE),
+      what: 'cost' as const,
+    })),
+  ];
+  return maxBy(
+    changes.filter(({ step }) => step > 0),
+    ({ step }) => step,
+  );
+}

@@ -1,0 +1,119 @@
+/** For each resource that follows the traffic and can be seen: the rate at which it is full. */
+import { median } from '../../base/statistics';
+import type { Steps } from '../../base/steps';
+import type { EstimateCost } from '../../capacity/estimate';
+import { smallestCapacities } from '../../capacity/hardware';
+import type { BrokerHistory } from '../../capacity/history/cluster-history';
+import type { ResourceName } from '../../capacity/resources';
+import type { Batches } from './batches';
+import type { Flows } from './flows';
+import { multipleAt, valueAt } from './grid';
+import { type Past, stepsBetween, stepsOverAnHour } from './past';
+import { RATE_RESOURCES, type RatioAt, TIME_RESOURCES, type TimeResource } from './ratios';
+import { extendTime, type Sample, spreadOut } from './times';
+
+export interface Cost {
+  resource: ResourceName;
+  ratioAt: RatioAt;
+  /** Infinity where it is never full, as far as can be told. */
+  atLeast: number;
+  likely: number;
+  atMost: number;
+  /** It is known to be full at `likely`, or sooner: a card's stated speed may be a burst. */
+  isOnlyBound?: boolean;
+  /** Null where its cost could not be learned. */
+  curveAt: ((bytesPerSecond: number) => Omit<EstimateCost['curve'][number], 'bytesPerSecond'>) | null;
+}
+
+export interface CostFacts {
+  /** Those that are there at the end. */
+  brokers: BrokerHistory[];
+  samples: Sample[];
+  batches: Batches;
+  topRate: number;
+  isFlat: boolean;
+}
+
+/** It is seen if it has lately been, on every broker. */
+function isSeen({ history, since }: Past, { brokers }: CostFacts, ratioAt: RatioAt): boolean {
+  const lately = 4 * stepsOverAnHour(history);
+  return brokers.every((broker) => {
+    const end = broker.columns.bytesIn?.findLastIndex((bytes) => bytes >= 0) ?? -1;
+    return (
+      end < since || stepsBetween(Math.max(since, end - lately), end + 1).some((step) => ratioAt(broker, step) >= 0)
+    );
+  });
+}
+
+function* timeCost(past: Past, facts: CostFacts, resource: TimeResource): Steps<Cost[]> {
+  const ratioAt = past.ratios.of(resource);
+  if (!isSeen(past, facts, ratioAt)) {
+    return [];
+  }
+  const { topRate, samples, isFlat } = facts;
+  const extension = isFlat ? null : yield* extendTime(past, samples, { ...facts, ratioAt });
+  const fullAt = (ratios: number[] | undefined) => (ratios ? topRate * multipleAt(ratios, 1) : Infinity);
+  const curveAt =
+    extension &&
+    ((rate: number) => ({
+      low: valueAt(extension.low, rate / topRate),
+      ratio: valueAt(extension.likely, rate / topRate),
+      high: valueAt(extension.high, rate / topRate),
+    }));
+  const [atLeast, likely, atMost] = [fullAt(extension?.high), fullAt(extension?.likely), fullAt(extension?.low)];
+  return [{ resource, ratioAt, atLeast, likely, atMost, curveAt }];
+}
+
+function rateCost(past: Past, facts: CostFacts, entry: (typeof RATE_RESOURCES)[number]): Cost[] {
+  const { resource, capacity: name, flowOf } = entry;
+  const { capacitiesOf } = past.ratios;
+  const capacity = smallestCapacities(facts.brokers.map(capacitiesOf))[name];
+  if (!capacity) {
+    return [];
+  }
+  const ratioAt = past.ratios.of(resource);
+  // A host's figure holds headers, and flows that Kafka does not export. They weigh least at the highest traffic.
+  const base = (flows: Flows) => (flowOf(past.mix) > 0 ? flowOf(flows) : flows.bytes);
+  const overheads = facts.samples
+    .filter(({ flows }) => flows.bytes > facts.topRate / 2)
+    .map(({ broker, step, flows }) => (ratioAt(broker, step) * capacitiesOf(broker)[name]!.value) / base(flows));
+  const overhead = median(overheads.filter(Number.isFinite));
+  const least = flowOf(past.mix) / capacity.value;
+  const usual = Math.max(least, (overhead * base(past.mix)) / capacity.value || 0);
+  const isOnlyBound = capacity.mayBeBurst === true || !isSeen(past, facts, ratioAt);
+  const curveAt = (rate: number) => ({ low: least * rate, ratio: usual * rate, high: usual * rate });
+  return [{ resource, ratioAt, atLeast: 1 / usual, likely: 1 / usual, atMost: 1 / least, isOnlyBound, curveAt }];
+}
+
+/** The first to be full stands first. */
+export function* findCosts(past: Past, facts: CostFacts): Steps<Cost[]> {
+  const costs: Cost[] = [];
+  for (const resource of TIME_RESOURCES) {
+    costs.push(...(yield* timeCost(past, facts, resource)));
+  }
+  for (const entry of RATE_RESOURCES) {
+    costs.push(...rateCost(past, facts, entry));
+    yield;
+  }
+  return costs.sort((a, b) => a.likely - b.likely || 0);
+}
+
+const [PLOTTED_POINTS, PLOTTED_RATES] = [80, 32];
+
+export const finite = (value: number) => (Number.isFinite(value) ? value : null);
+
+/** Its curve runs up to `widestRate`. */
+export function evidenceOf(cost: Cost, samples: readonly Sample[], widestRate: number): EstimateCost {
+  const { resource, ratioAt, curveAt } = cost;
+  const short = (value: number) => Number(value.toPrecision(4));
+  const points = samples
+    .map(({ broker, step, flows }) => ({ bytesPerSecond: short(flows.bytes), ratio: short(ratioAt(broker, step)) }))
+    .filter(({ ratio }) => ratio >= 0);
+  const curve = stepsBetween(1, curveAt ? PLOTTED_RATES + 1 : 0).map((index) => {
+    const rate = (widestRate * index) / PLOTTED_RATES;
+    const { low, ratio, high } = curveAt!(rate);
+    return { bytesPerSecond: short(rate), low: short(low), ratio: short(ratio), high: short(high) };
+  });
+  const [likely, atMost] = [finite(cost.likely), finite(cost.atMost)];
+  return { resource, likely, atMost, points: spreadOut(points, PLOTTED_POINTS), curve };
+}
