@@ -1,7 +1,6 @@
 /** The most that a broker has carried calmly for over an hour. */
 import type { Steps } from '../../base/steps';
-import type { BrokerHistory } from '../../capacity/history/cluster-history';
-import { PRESENCE } from '../../capacity/history/cluster-history';
+import { type BrokerHistory, PRESENCE } from '../../capacity/history/cluster-history';
 import { equivalentRates, type Flows, flowsOf } from './flows';
 import { MARK } from './marks';
 import { type Past, stepsBetween, stepsOverAnHour } from './past';
@@ -27,13 +26,15 @@ export function* findCarried(
   // While a broker is down, leaders feed one follower fewer. Where that is not exported, such a time cannot be weighed.
   const isOutage = (step: number) => history.brokers.some(({ presence }) => presence[step] === PRESENCE.down);
   const isWeighable = (step: number) => reader.exported.toFollowers || !marks.isDisturbed[step] || !isOutage(step);
+  // A broker that is calm beside a congested one may only be the stronger of the two.
+  const counts = (step: number) => marks.ofCluster[step]! < MARK.replicasBehind && isWeighable(step);
   let best: Omit<Carried, 'flows'> | undefined;
   for (const broker of brokers) {
     const own = marks.byBroker[history.brokers.indexOf(broker)]!;
     const rates = new Float64Array(history.steps);
     for (let step = since, run = 0; step < history.steps; step++) {
       const toBeat = best?.bytesPerSecond ?? 0;
-      if (own[step] === MARK.calm && broker.columns.bytesIn![step]! > toBeat && isWeighable(step)) {
+      if (own[step] === MARK.calm && broker.columns.bytesIn![step]! > toBeat && counts(step)) {
         const flows = reader.at(broker, step);
         rates[step] = Math.min(...equivalentRates(flows, mix), rateOfBatches(flows.batches));
       }
