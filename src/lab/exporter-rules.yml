@@ -19,6 +19,8 @@ includeObjectNames:
   - 'kafka.server:type=ReplicaFetcherManager,name=MaxLag,clientId=Replica'
   - 'kafka.server:type=KafkaServer,name=BrokerState'
   - 'kafka.server:type=app-info,id=*'
+  - 'kafka.server:type=socket-server-metrics,listener=*,networkProcessor=*'
+  - 'kafka.log:type=Log,name=Size,*'
   - 'kafka.network:type=SocketServer,name=NetworkProcessorAvgIdlePercent'
   - 'kafka.network:type=RequestMetrics,name=TotalTimeMs,request=Produce'
   - 'kafka.controller:type=KafkaController,name=LastAppliedRecordOffset'
@@ -46,6 +48,16 @@ rules:
   - pattern: 'kafka.server<type=ReplicaFetcherManager, name=MaxLag, clientId=Replica><>Value'
     name: kafka_server_replicafetchermanager_maxlag
     labels: { clientId: Replica }
+    type: GAUGE
+    cache: true
+  - pattern: 'kafka.server<type=socket-server-metrics, listener=(\w+), networkProcessor=(\d+)><>(io-wait-ratio|connection-count):'
+    name: kafka_server_socket_server_metrics_$3
+    labels: { listener: '$1', networkProcessor: '$2' }
+    type: GAUGE
+    cache: true
+  - pattern: 'kafka.log<type=Log, name=Size, topic=(.+), partition=(\d+)><>Value'
+    name: kafka_log_log_size
+    labels: { topic: '$1', partition: '$2' }
     type: GAUGE
     cache: true
   - pattern: 'kafka.(server|controller|network)<type=(\w+), name=(\w+)><>Value'

@@ -42,9 +42,9 @@ test('a first reading has all but the rates, and comes from requests that only r
   expect(await read()).toEqual({
     atMs: expect.any(Number),
     brokers: [
-      { id: 1, host: LOOPBACK, rack: 'a', answers: true, bytesBehind: 0 },
-      { id: 2, host: LOOPBACK, rack: 'b', answers: true, bytesBehind: 0 },
-      { id: 3, host: LOOPBACK, rack: null, answers: true, bytesBehind: 6e5 },
+      { id: 1, host: LOOPBACK, rack: 'a', answers: true, bytesBehind: 0, facts: expect.anything() },
+      { id: 2, host: LOOPBACK, rack: 'b', answers: true, bytesBehind: 0, facts: expect.anything() },
+      { id: 3, host: LOOPBACK, rack: null, answers: true, bytesBehind: 6e5, facts: expect.anything() },
     ],
     partitions: [
       partition('orders', 0, [1, 2, 3], [1, 2, 3], 2, 6e9),

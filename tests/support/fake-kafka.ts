@@ -51,6 +51,8 @@ export interface FakeBroker {
   state: 'up' | 'down' | 'hung';
   /** False once it is fenced. */
   isListed: boolean;
+  /** The sizes of the volume under each log directory. The first holds the logs. By default half of 2 TB is free. */
+  disks?: Array<{ totalBytes: number; usableBytes: number }>;
   /** Requests that it never answers. */
   ignores?: ApiName[];
   /** Where its metadata differs from the truth. Partitions are named `topic/number`. */
@@ -220,7 +222,7 @@ export async function startFakeKafka({ brokers: given = 3, topics: topicOptions 
         });
       });
     },
-    DescribeLogDirs(out, _body, { id }, version) {
+    DescribeLogDirs(out, _body, { id, disks = [{ totalBytes: 2e12, usableBytes: 1e12 }] }, version) {
       const isDenied = cluster.logDirs === 'denied';
       out.int32(0);
       if (version >= 3) {
@@ -229,9 +231,9 @@ export async function startFakeKafka({ brokers: given = 3, topics: topicOptions 
       const hosted = Object.entries(topics)
         .map(([name, { partitions }]) => ({ name, partitions, indexes: indexesOn(id, partitions) }))
         .filter(({ indexes }) => indexes.length > 0);
-      out.list(isDenied ? [] : ['/data'], (path) => {
-        out.int16(0).string(path);
-        out.list(hosted, ({ name, partitions, indexes }) => {
+      out.list(isDenied ? [] : [...disks.entries()], ([at, { totalBytes, usableBytes }]) => {
+        out.int16(0).string(at === 0 ? '/data' : `/data${at + 1}`);
+        out.list(at === 0 ? hosted : [], ({ name, partitions, indexes }) => {
           out.string(name).list(indexes, (index) => {
             const { sizeBytes, replicaBytes } = partitions[index]!;
             const heldBytes = replicaBytes?.[id] ?? sizeBytes;
@@ -239,7 +241,7 @@ export async function startFakeKafka({ brokers: given = 3, topics: topicOptions 
           });
           out.noTags();
         });
-        (version >= 4 ? out.int64(2e12).int64(1e12) : out).noTags();
+        (version >= 4 ? out.int64(totalBytes).int64(usableBytes) : out).noTags();
       });
     },
     DescribeQuorum(out) {

@@ -52,7 +52,9 @@ function linkOut(read: ReadMeasure, ofHost: number | undefined): Load {
 
 /** A broker is short of processor time as soon as its host, its container or its own allowance is. */
 function fullestCpu(read: ReadMeasure, facts: readonly BrokerFacts[], hardware: Hardware) {
-  const own = read('processCpuSeconds') ?? minBy(facts, (each) => each.busyCores ?? Infinity)?.busyCores;
+  const nanoseconds = read('processCpuNanoseconds');
+  const ofProcess = isKnown(nanoseconds) ? nanoseconds / 1e9 : read('processCpuSeconds');
+  const own = ofProcess ?? minBy(facts, (each) => each.busyCores ?? Infinity)?.busyCores;
   const pairs = [
     ...facts.map(({ busyCores, capacities }) => ({ busyCores: busyCores ?? own, cores: capacities?.cores })),
     { busyCores: own, cores: capacityOf(hardware.cores, 'typed') },

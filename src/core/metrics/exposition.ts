@@ -1,4 +1,5 @@
 import type { Pattern, Reading } from './interpret';
+import { MBEAN_NAMING } from './namings';
 import type { Labels } from './selector';
 import type { Vocabulary } from './vocabulary';
 
@@ -33,12 +34,16 @@ function parseRest(name: string, line: string, start: number): { labels: Labels;
   return { labels, value: Number(matchAt(VALUE, line, index)?.[1]) };
 }
 
+const isPlainLogSize = ({ signal, naming }: Pattern) => signal === 'logBytes' && naming === MBEAN_NAMING;
+
 /**
  * Picks the known series out of a page in the Prometheus or OpenMetrics text format, piece by piece. Most of a page is
  * of no interest, so only a line's name is looked at unless it is known. TYPE lines are ignored: they can be wrong.
  */
 export class ExpositionReader {
   private readonly readings: Reading[] = [];
+  /** The sizes of the logs so far, as one series for each pattern. */
+  private readonly logs = new Map<Pattern, Reading>();
   private unfinished = '';
   private lastName = '';
   private lastPatterns: readonly Pattern[] | undefined;
@@ -57,7 +62,7 @@ export class ExpositionReader {
 
   end(): Reading[] {
     this.write('\n');
-    return this.readings;
+    return [...this.readings, ...this.logs.values()];
   }
 
   private readLine(line: string): void {
@@ -69,9 +74,29 @@ export class ExpositionReader {
       this.lastName = name;
       this.lastPatterns = this.vocabulary.named(name);
     }
+    if (this.lastPatterns?.every(isPlainLogSize)) {
+      return this.addLog(this.lastPatterns, name, line);
+    }
     const rest = this.lastPatterns && parseRest(name, line, NAME.lastIndex);
     if (rest && this.lastPatterns) {
       this.readings.push({ patterns: this.lastPatterns, ...rest });
+    }
+  }
+
+  /** A broker has thousands of these lines, and of their labels only the first line's are taken apart. */
+  private addLog(patterns: readonly Pattern[], name: string, line: string): void {
+    const start = NAME.lastIndex;
+    for (const pattern of patterns) {
+      if (pattern.matchers.every(({ label, value }) => line.includes(`${label}="${value}"`))) {
+        const total = this.logs.get(pattern);
+        const first = total ? null : parseRest(name, line, start);
+        const bytes = first?.value ?? Number(matchAt(VALUE, line, Math.max(start, line.indexOf('}') + 1))?.[1]);
+        if (total && bytes >= 0) {
+          total.value += bytes;
+        } else if (first && bytes >= 0) {
+          this.logs.set(pattern, { patterns: [pattern], ...first });
+        }
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 /** From the series of one scrape to signals. Each signal is recognized by itself, since sites mix rule files. */
-import { CUSTOM_NAMING_ID, type Naming, NAMINGS, PROCESS_NAMING } from './namings';
+import { gather, isGathered } from './gathering';
+import { COMMON_NAMINGS, CUSTOM_NAMING_ID, type Naming, NAMINGS } from './namings';
 import {
   type Ambiguity,
   SERIES_MARK,
@@ -79,7 +80,7 @@ function findMatches(readings: Iterable<Reading>): Match[] {
     for (const pattern of reading.patterns) {
       if (pattern.matches(reading.labels)) {
         const signal = signalOf(pattern, reading.value);
-        const isByTopic = Boolean(reading.labels[pattern.naming.topicLabel]);
+        const isByTopic = !isGathered(signal) && Boolean(reading.labels[pattern.naming.topicLabel]);
         const matches = byPattern.get(pattern) ?? byPattern.set(pattern, []).get(pattern)!;
         const match = matches.find((other) => other.signal === signal && other.isByTopic === isByTopic);
         if (match) {
@@ -104,7 +105,7 @@ function rankMatches(matches: readonly Match[]): Match[] {
     const first = isCustom(match) ? Infinity : -NAMINGS.indexOf(naming) / NAMINGS.length;
     scores.set(naming, (scores.get(naming) ?? first) + (match.signal === match.pattern.signal ? 1 : 0));
   }
-  scores.set(PROCESS_NAMING, -Infinity);
+  COMMON_NAMINGS.forEach((naming, rank) => scores.set(naming, rank - 2 * COMMON_NAMINGS.length));
   const scoreOf = ({ pattern }: Match) => scores.get(pattern.naming)!;
   return matches.toSorted((a, b) => scoreOf(b) - scoreOf(a) || 0);
 }
@@ -142,7 +143,7 @@ function addTopics(topics: Map<string, TopicCounts>, { pattern, readings }: Matc
 export function interpret(readings: Iterable<Reading>): Omit<RawSample, 'atMs' | 'uncertaintyMs'> | null {
   const all = rankMatches(findMatches(readings));
   const usable = all.filter(hasValue);
-  const kafka = usable.filter(({ pattern }) => pattern.naming !== PROCESS_NAMING);
+  const kafka = usable.filter(({ pattern }) => !COMMON_NAMINGS.includes(pattern.naming));
   const named = kafka.find((match) => !isCustom(match) || match.signal === 'bytesIn') ?? kafka[0];
   if (!named) {
     return null;
@@ -164,9 +165,11 @@ export function interpret(readings: Iterable<Reading>): Omit<RawSample, 'atMs' |
     }
     origins.set(signal, { name: used.readings[0]!.labels.__name__ ?? '', naming: used.pattern.naming.id });
     const valued = used.readings.filter(({ value }) => isValue(value));
-    const label = used.isByTopic ? undefined : tellingLabel(valued);
+    const label = used.isByTopic || isGathered(signal) ? undefined : tellingLabel(valued);
     if (signal === 'kafkaVersionInfo') {
       kafkaVersion = valued[0]?.labels.version;
+    } else if (isGathered(signal)) {
+      values[signal] = gather(signal, valued);
     } else if (label !== undefined) {
       ambiguity ??= ESSENTIAL.includes(signal) ? { signal, label } : undefined;
     } else if (!used.isByTopic) {

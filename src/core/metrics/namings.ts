@@ -15,6 +15,8 @@ export interface Naming {
   lacksHandlers?: boolean;
   /** An agent reads the broker on a schedule of its own and serves the last reading, even after the broker is gone. */
   isRelayed?: boolean;
+  /** These series stand for a part of the broker only, so they are not held against its capacity. */
+  partial?: readonly Signal[];
   /** How to get a signal that this setup lacks. */
   advice?: string;
 }
@@ -57,6 +59,7 @@ function spell({ traffic, idleCount, idleOneMinute, idleLifetime, gauge, ...rest
     messagesIn: traffic(TOPICS, 'MessagesInPerSec'),
     bytesIn: traffic(TOPICS, 'BytesInPerSec'),
     bytesOut: traffic(TOPICS, 'BytesOutPerSec'),
+    replicationBytesIn: traffic(TOPICS, 'ReplicationBytesInPerSec'),
     replicationBytesOut: traffic(TOPICS, 'ReplicationBytesOutPerSec'),
     batchesIn: traffic(TOPICS, 'TotalProduceRequestsPerSec'),
     handlerIdleNanoseconds: idleCount(POOL, IDLE),
@@ -95,11 +98,38 @@ const labeled =
 const PROCESS_NAMES: SignalNames = {
   processStartSeconds: 'process_start_time_seconds',
   processCpuSeconds: 'process_cpu_seconds_total',
+  openFiles: 'process_open_fds',
+  maxOpenFiles: 'process_max_fds',
   classesLoaded: 'jvm_classes_loaded_total',
   kafkaVersionInfo: ['info', 'info_version', 'version'].map((end) => `kafka_server_app_${end}{version!=""}`),
 };
 
 export const PROCESS_NAMING: Naming = { id: 'process', title: 'the JVM', names: PROCESS_NAMES, topicLabel: 'topic' };
+
+const SYSTEM = 'java_lang_OperatingSystem';
+const perThread = (attribute: string) =>
+  ['socket_server_metrics', 'socketservermetrics'].map((type) => `kafka_server_${type}_${attribute}`);
+
+/** Read under any naming too. They come from the broker's MBeans, and so win over an exporter's own `process_*`. */
+export const MBEAN_NAMING: Naming = {
+  id: 'mbeans',
+  title: "the broker's MBeans",
+  topicLabel: 'topic',
+  names: {
+    // Bitnami's rules give each thread without its listener.
+    listenerIdleRatio: [...perThread('io_wait_ratio'), 'kafka_network_Processor_IdlePercent_Value'],
+    connections: perThread('connection_count'),
+    logBytes: ['kafka_log_Log_Size', 'kafka_log_Log_Value{name="Size"}', 'kafka_log_Log_Size_Value'],
+    processCpuNanoseconds: `${SYSTEM}_ProcessCpuTime`,
+    processCpuSeconds: 'jvm_cpu_time_seconds_total',
+    availableProcessors: [`${SYSTEM}_AvailableProcessors`, 'jvm_cpu_count'],
+    openFiles: `${SYSTEM}_OpenFileDescriptorCount`,
+    maxOpenFiles: `${SYSTEM}_MaxFileDescriptorCount`,
+  },
+};
+
+/** They say nothing of which setup a page is of, or whether it is Kafka's at all. The later is the better source. */
+export const COMMON_NAMINGS = [PROCESS_NAMING, MBEAN_NAMING];
 
 /** Of the names in a cluster's config. */
 export const CUSTOM_NAMING_ID = 'custom';
@@ -220,6 +250,7 @@ export const NAMINGS: readonly Naming[] = [
     title: 'Redpanda',
     topicLabel: 'redpanda_topic',
     lacksHandlers: true,
+    partial: ['processCpuSeconds'],
     advice: 'Redpanda has under-replication on /public_metrics, and nothing like the rest.',
     names: {
       messagesIn: 'redpanda_kafka_records_produced_total',

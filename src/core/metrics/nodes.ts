@@ -1,5 +1,5 @@
 import type { Problem } from '../base/failure';
-import { COUNTERS, latestValue, type Sample, type Signal, splitLives } from './sample';
+import { COUNTERS, latestValue, type Sample, type Signal, splitLives, type Values } from './sample';
 import type { ScrapeTarget } from './sample-buffer';
 import { hasHole, staleAfterMs, typicalIntervalMs } from './scrape-interval';
 
@@ -10,6 +10,8 @@ export interface KafkaNode {
   role: 'broker' | 'controller' | 'unseen';
   /** Oldest first. A broker's leave out any from before its broker half had started. */
   samples: readonly Sample[];
+  /** Its present values of the signals that a server has put together, which its samples then lack. */
+  gathered?: Values;
   targets: readonly ScrapeTarget[];
   /** Set when no target of it answers now. */
   failure: Problem | null;

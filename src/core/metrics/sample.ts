@@ -1,5 +1,14 @@
+import { median } from '../base/statistics';
+
 /** The counts of Kafka's traffic meters. Some rules export the meters' rates under the same names. */
-export const TRAFFIC = ['messagesIn', 'bytesIn', 'bytesOut', 'replicationBytesOut', 'batchesIn'] as const;
+export const TRAFFIC = [
+  'messagesIn',
+  'bytesIn',
+  'bytesOut',
+  'replicationBytesIn',
+  'replicationBytesOut',
+  'batchesIn',
+] as const;
 export type TrafficSignal = (typeof TRAFFIC)[number];
 
 export const IDLE_COUNTS = ['handlerIdleNanoseconds', 'brokerPoolIdleNanoseconds'] as const;
@@ -10,8 +19,8 @@ export const COUNTERS = [
   ...IDLE_COUNTS,
   'produceRequests',
   'fetchRequests',
-  'replicationBytesIn',
   'processCpuSeconds',
+  'processCpuNanoseconds',
   'classesLoaded',
 ] as const;
 
@@ -156,6 +165,13 @@ export function splitLives(samples: readonly Sample[]): Sample[][] {
 export function latestValue(samples: readonly Sample[], signal: Signal): number | null {
   // The newest sample may be only half stored in Prometheus, so the one before it may speak too, but no older one.
   return samples.at(-1)?.values[signal] ?? samples.at(-2)?.values[signal] ?? null;
+}
+
+/** For a gauge that changes slowly: the median of the last three samples, so that one bad value moves nothing. */
+export function steadyValue(samples: readonly Sample[], signal: Signal): number | null {
+  const latest = latestValue(samples, signal);
+  const recent = samples.slice(-3).flatMap(({ values }) => values[signal] ?? []);
+  return recent.length === 3 ? median(recent) : latest;
 }
 
 /** For a gauge whose rise is bad news. That counts at once, and its end only when a second sample agrees. */

@@ -1,9 +1,11 @@
 import { finish, type Steps } from '../base/steps';
 import { rateSamples } from './checks/cached-pages';
 import { handlerIdle, type HandlerIdle, type IdleOptions } from './handler-idle';
+import { GATHERED } from './gathering';
 import { type IsrSpans, isrSpans, shrunkShare, type Span } from './isr-share';
 import type { KafkaNode } from './nodes';
 import { counterRate, topicRates } from './rates';
+import { areThreadsNew, isOfBroker, networkBusyRatio, STEADY } from './resource-measures';
 import {
   type Ambiguity,
   type Findings,
@@ -14,6 +16,7 @@ import {
   type Signal,
   SIGNALS,
   splitLives,
+  steadyValue,
 } from './sample';
 import { typicalIntervalMs } from './scrape-interval';
 import type { BrokerWindow, ClusterWindow } from './window';
@@ -47,7 +50,7 @@ export interface WindowSummary extends ClusterWindow {
 /** A rise of these is bad news. */
 const ALARMS: readonly Signal[] = ['underReplicatedPartitions', 'underMinIsrPartitions', 'produceP99Ms'];
 
-function summarizeBroker(name: string, all: readonly Sample[], options: SummaryOptions) {
+function summarizeBroker({ name, gathered }: KafkaNode, all: readonly Sample[], options: SummaryOptions) {
   const { trafficFromMs = -Infinity } = options;
   const { ambiguity, findings: latest } = all.at(-1) ?? {};
   // The findings go on changing, and a summary does not.
@@ -59,22 +62,25 @@ function summarizeBroker(name: string, all: readonly Sample[], options: SummaryO
   const { samples: fresh, fromMs } = (!voidedBy && counted) || { samples: [], fromMs: 0 };
   const [samples, lives] = [voidedBy ? [] : all, splitLives(fresh)];
   const idle = handlerIdle(lives, fromMs, options);
+  const naming = all.findLast(({ values }) => values.bytesIn !== undefined)?.naming ?? all.at(-1)?.naming ?? '';
   const exports = new Set(SIGNALS.filter((signal) => latestValue(all, signal) !== null));
   const values = new Map<Measure, number | null>([
     ['handlerBusyRatio', idle.ratio === null ? null : 1 - idle.latelyRatio],
   ]);
   // Earlier samples would still give a rate for a count that has left the page.
-  for (const signal of exports) {
-    const readGauge = ALARMS.includes(signal) ? worstRecentValue : latestValue;
+  for (const signal of [...exports].filter((each) => isOfBroker(each, naming, findings?.known))) {
+    const readGauge = ALARMS.includes(signal) ? worstRecentValue : STEADY.includes(signal) ? steadyValue : latestValue;
     values.set(signal, isCounter(signal) ? counterRate(lives, signal, fromMs) : readGauge(samples, signal));
   }
+  for (const signal of gathered && !voidedBy ? GATHERED : []) {
+    values.set(signal, gathered![signal] ?? null);
+  }
   const read = (measure: Measure) => values.get(measure) ?? null;
-  const networkIdle = read('listenerIdleRatio') ?? read('networkIdleRatio');
-  values.set('networkBusyRatio', networkIdle === null ? null : Math.max(0, 1 - networkIdle));
+  values.set('networkBusyRatio', areThreadsNew(all.at(-1)!) ? null : networkBusyRatio(read));
   const bytesPerSecond = read('bytesIn');
   return {
     name,
-    naming: all.findLast(({ values }) => values.bytesIn !== undefined)?.naming ?? all.at(-1)?.naming ?? '',
+    naming,
     read,
     exports,
     idle,
@@ -102,10 +108,11 @@ export function* summarizing(nodes: readonly KafkaNode[], window: Span, options:
   const { excused = [] } = options;
   const brokers: BrokerSummary[] = [];
   const allSpans: IsrSpans[] = [];
-  for (const { name, role, samples: all } of nodes) {
+  for (const node of nodes) {
+    const { role, samples: all } = node;
     const samples = all.filter(({ atMs }) => atMs >= window.fromMs && atMs <= window.toMs);
     if (role === 'broker' && samples.length > 0) {
-      const broker = summarizeBroker(name, samples, options);
+      const broker = summarizeBroker(node, samples, options);
       const spans = isrSpans(broker.voidedBy ? [] : samples, window, typicalIntervalMs(samples) ?? 1000);
       brokers.push({ ...broker, isrShrunkShare: shrunkShare([spans], excused) });
       allSpans.push(spans);

@@ -1,5 +1,6 @@
+import { isGathered } from './gathering';
 import { interpret, type Pattern, type Reading } from './interpret';
-import { CUSTOM_NAMING_ID, type Naming, NAMINGS, PROCESS_NAMING, type SignalNames } from './namings';
+import { COMMON_NAMINGS, CUSTOM_NAMING_ID, type Naming, NAMINGS, type SignalNames } from './namings';
 import { SIGNALS } from './sample';
 import { compileMatchers, parseSelector } from './selector';
 
@@ -12,21 +13,26 @@ function patternsOf(naming: Naming): Pattern[] {
   );
 }
 
-const BUILT_IN = [...NAMINGS, PROCESS_NAMING].flatMap(patternsOf);
+const BUILT_IN = [...NAMINGS, ...COMMON_NAMINGS].flatMap(patternsOf);
 
 /** Every series name that means something: the built-in namings, and a site's own names, which win over them. */
 export class Vocabulary {
+  /** Those that have few series a broker, apart from topics. */
   readonly patterns: readonly Pattern[];
+  /** Those that have one for each thread or replica, which must never be fetched one by one. A site's own come first. */
+  readonly gathered: readonly Pattern[];
   /** The labels that tell one node's series apart. */
   readonly seriesLabels: ReadonlySet<string>;
   private readonly byName = new Map<string, Pattern[]>();
 
   constructor(names: SignalNames = {}, topicLabel = 'topic') {
     const custom = { id: CUSTOM_NAMING_ID, title: 'the names in the config', names, topicLabel, hidesBrokerPool: true };
-    this.patterns = [...BUILT_IN, ...patternsOf(custom)];
+    const own = patternsOf(custom);
+    this.patterns = [...BUILT_IN, ...own].filter(({ signal }) => !isGathered(signal));
+    this.gathered = [...own, ...BUILT_IN].filter(({ signal }) => isGathered(signal));
     const labelsOf = ({ naming, matchers }: Pattern) => [naming.topicLabel, ...matchers.map(({ label }) => label)];
     this.seriesLabels = new Set(['__name__', ...this.patterns.flatMap(labelsOf)]);
-    for (const pattern of this.patterns) {
+    for (const pattern of [...this.patterns, ...this.gathered]) {
       const key = pattern.name.toLowerCase();
       this.byName.set(key, [...(this.byName.get(key) ?? []), pattern]);
     }

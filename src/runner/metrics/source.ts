@@ -25,6 +25,8 @@ export interface MetricsSource {
   failure(): Problem | null;
   /** Why the latest poll may have given only a part. What it gave still counts, so that it can show congestion. */
   caveat?(): Problem | null;
+  /** Reads the signals that have many series a broker, where a poll leaves them out. It never throws. */
+  gather?(): Promise<void>;
   /** Bytes per second into the busiest topics, where the samples do not carry them. */
   busiestTopics?(seconds: number, count: number): Promise<Map<string, number>>;
   /**

@@ -50,7 +50,7 @@ export class EvidenceCollector {
     const startMs = nowMs();
     await this.source.poll();
     this.pollSeconds = (nowMs() - startMs) / 1000;
-    await this.past.read();
+    await Promise.all([this.source.gather?.(), this.past.read()]);
   }
 
   /** Where the samples carry no topics. Partitions need each broker's, and otherwise the cluster's busiest will do. */

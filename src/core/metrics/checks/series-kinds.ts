@@ -20,6 +20,7 @@ export type KnownKinds = Map<string, Kind>;
 const MOST_PER_SECOND: Record<TrafficSignal, number> = {
   bytesIn: 4e9,
   bytesOut: 12e9,
+  replicationBytesIn: 12e9,
   replicationBytesOut: 12e9,
   messagesIn: 5e7,
   batchesIn: 5e6,

@@ -14,6 +14,7 @@ import type { PrometheusConfig } from '../../config/metrics-schema';
 import type { MetricsSource, SourceOptions } from '../source';
 import { PrometheusApi, type Series } from './api';
 import { explainNothing } from './explain-nothing';
+import { Gatherer } from './gatherer';
 import { regroupScrapes } from './scrapes';
 import { ServerClock } from './server-clock';
 import { SignalReader } from './signal-reader';
@@ -28,6 +29,8 @@ const SLOW_RANGE_MS = 380_000;
 const OVERLAP_MS = 5000;
 /** Each query counts back from its own moment, so a scrape this near the start of the range may be in only some. */
 const EDGE_MS = 3000;
+/** Three, and half of an interval for the newest to be stored. */
+const GATHERED_SCRAPES = 3.5;
 /** For each signal. It keeps the answer under a megabyte, however many topics there are. */
 const MOST_BROKER_TOPICS = 2000;
 
@@ -39,6 +42,7 @@ export class PrometheusSource implements MetricsSource {
   private readonly api: PrometheusApi;
   private readonly clock: ServerClock;
   private readonly reader: SignalReader;
+  private readonly gatherer: Gatherer;
   private readonly cluster: Matcher[];
   private readonly targets = new Map<string, StoredTarget>();
   private readonly retention: Retention;
@@ -63,6 +67,7 @@ export class PrometheusSource implements MetricsSource {
     this.cluster = parseSelector(config.selector).matchers;
     this.delayMs = config.delaySeconds * 1000;
     this.retention = { ...retention, fineMs: Math.max(retention.fineMs, LEAST_RANGE_MS) };
+    this.gatherer = new Gatherer(this.api, vocabulary);
     this.reader = new SignalReader(this.api, vocabulary, this.cluster, allTopics);
   }
 
@@ -84,7 +89,19 @@ export class PrometheusSource implements MetricsSource {
 
   nodes(fromMs: number): KafkaNode[] {
     const targets = [...this.targets.values()].map((target) => target.reaching(fromMs, this.clock.offsetMs));
-    return identifyNodes(targets.sort(byName));
+    return identifyNodes(targets.sort(byName)).map((node) => ({
+      ...node,
+      gathered: this.gatherer.valuesOf(node.name),
+    }));
+  }
+
+  async gather(): Promise<void> {
+    const { cluster, config } = this;
+    const intervalsMs = this.scraped().map(({ schedule }) => schedule.intervalMs);
+    if (!this.lastFailure && intervalsMs.length > 0) {
+      const seconds = (GATHERED_SCRAPES * (Math.max(...intervalsMs) || SLOWEST_COMMON_INTERVAL_MS)) / 1000;
+      await this.gatherer.read({ cluster, labels: [config.brokerLabel], seconds, delaySeconds: config.delaySeconds });
+    }
   }
 
   failure(): Problem | null {

@@ -1,6 +1,8 @@
 import { Failure, messageOf } from '../../../core/base/failure';
+import type { BrokerFacts } from '../../../core/capacity/hardware';
 import type { BrokerMetadata, ClusterMetadata } from '../../../core/cluster/metadata';
 import { formatAddress, noBootstrapAnswers, silentAtAdvertisedAddress } from '../../../kafka/cluster';
+import { configsRequest } from '../../../kafka/requests/configs';
 import { type EndOffsets, endOffsetsRequest, type TopicPartitions } from '../../../kafka/requests/end-offsets';
 import { logDirsRequest } from '../../../kafka/requests/log-dirs';
 import { type ListedBroker, type Metadata, metadataRequest } from '../../../kafka/requests/metadata';
@@ -8,6 +10,7 @@ import { NotOffered } from '../../../kafka/requests/request';
 import type { Address } from '../../../kafka/wire/kafkajs-internals';
 import { inSlices } from '../../../system/slices';
 import { type Answer, ANSWER_MS, type BrokerConnections, firstAnswers } from './broker-connections';
+import { factsOf, MAX_CONNECTIONS } from './broker-facts';
 import { groupByLeader, type OffsetRates } from './offset-rates';
 import { listPartitions, mergePartitions } from './partitions';
 import { readQuorum } from './quorum';
@@ -53,6 +56,7 @@ export async function findBrokers(connections: BrokerConnections, known: Metadat
 export class Poll {
   /** Why each broker that gave no answer did not. It is not asked again, so that it costs the wait only once. */
   private readonly silent = new Map<number, unknown>();
+  private readonly facts = new Map<number, BrokerFacts>();
 
   constructor(
     private readonly connections: BrokerConnections,
@@ -84,7 +88,7 @@ export class Poll {
       views.every(({ metadata }) => metadata.brokers.some(({ nodeId }) => nodeId === id));
     const describe = ({ nodeId: id, host, rack }: ListedBroker): BrokerMetadata => {
       const answers = !this.silent.has(id) && isListedByAll(id);
-      return { id, host, rack, answers, bytesBehind: bytesBehind.get(id) ?? null };
+      return { id, host, rack, answers, bytesBehind: bytesBehind.get(id) ?? null, facts: this.facts.get(id) };
     };
     return {
       atMs,
@@ -140,8 +144,11 @@ export class Poll {
       );
     }
     if (!this.silent.has(broker.nodeId)) {
+      const ownSettings = configsRequest('broker', [String(broker.nodeId)], [MAX_CONNECTIONS]);
+      const configs = await this.connections.ask(broker, 'brokers', ownSettings).catch(() => null);
       const directories = await this.connections.ask(broker, 'brokers', logDirsRequest('all')).catch(() => null);
       await inSlices(sizes.add(broker.nodeId, directories?.value ?? []));
+      this.facts.set(broker.nodeId, factsOf(directories?.value ?? [], configs?.value[0]));
     }
     return offsets;
   }
