@@ -15,7 +15,7 @@ const LAYERS = {
     ['core', 'charts', 'panel', 'dashboards'],
     ['core', 'charts', 'report'],
   ],
-  'src/core': [['base', 'metrics', 'capacity', 'cluster', 'planning', ['testing', 'alerts'], 'api']],
+  'src/core': [['base', 'metrics', 'capacity', 'hosts', 'cluster', 'planning', ['testing', 'alerts'], 'api']],
   'src/runner': [['config', ['store', 'metrics'], 'limits', ['watching', 'testing'], 'server', 'cli']],
   'src/app': [['grafana', ['api', 'navigation'], 'components', 'shared', 'pages', 'app.tsx']],
 };

@@ -59,6 +59,15 @@ const PROGRAMS = [
     download: 'https://prometheus.io/download/',
   },
   {
+    name: 'node_exporter',
+    testsOnly: true,
+    commands: ['prometheus-node-exporter', 'node_exporter'],
+    apt: ['prometheus-node-exporter'],
+    service: 'prometheus-node-exporter',
+    packages: { brew: 'node_exporter', pacman: 'prometheus-node-exporter', apk: 'prometheus-node-exporter' },
+    download: 'https://prometheus.io/download/',
+  },
+  {
     name: 'VictoriaMetrics',
     testsOnly: true,
     // The makers' own download has the second name.

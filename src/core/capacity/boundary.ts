@@ -8,7 +8,8 @@ import type { Point } from './limit';
 const SIZE_TOLERANCE = 0.05;
 
 /** Why a ratio may warn but never page. */
-export type SoftReason = 'at-least' | 'untested-size' | 'provisional' | 'pending' | 'guideline' | 'busy-share';
+export type SoftReason =
+  'at-least' | 'untested-size' | 'provisional' | 'pending' | 'guideline' | 'busy-share' | 'throttled';
 
 export interface BoundaryValue {
   messagesPerSecond: number;

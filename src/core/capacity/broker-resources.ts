@@ -1,5 +1,5 @@
 /** Puts together what every source says of one broker. Live readings, history and plans all come through here. */
-import { maxBy, minBy } from '../base/statistics';
+import { clamp, maxBy, minBy } from '../base/statistics';
 import type { Measure } from '../metrics/summarize';
 import {
   type BrokerFacts,
@@ -34,11 +34,12 @@ function largest(...values: Array<number | null | undefined>): number | undefine
 }
 
 /** Without a host's figure it is Kafka's own. With one, a part that Kafka does not export is taken to be all the rest. */
-function linkOut(read: ReadMeasure, ofHost: number | undefined): Load {
+function linkOut(read: ReadMeasure, ofHost: number | undefined, isShared: boolean): Load {
   const [reads, copies] = [read('bytesOut'), read('replicationBytesOut')];
   if (isKnown(reads) && isKnown(copies)) {
     const own = reads + copies;
-    const factor = own > 0 ? Math.min(Math.max(1, (ofHost ?? 0) / own), MOST_OVERHEAD_FACTOR) : 1;
+    // What the other brokers on a shared link send grows as this one's traffic does.
+    const factor = own > 0 ? clamp((ofHost ?? 0) / own, 1, isShared ? Infinity : MOST_OVERHEAD_FACTOR) : 1;
     const linkBytesToOthers = Math.max(0, (ofHost ?? 0) - own * factor);
     return { linkBytesToConsumers: reads * factor, linkBytesToFollowers: copies * factor, linkBytesToOthers };
   }
@@ -98,7 +99,7 @@ export function resourcesOf(
   const derived: Load = {
     busyCores,
     linkBytesIn: largest(written, most('networkInBytesPerSecond')),
-    ...linkOut(read, most('networkOutBytesPerSecond')),
+    ...linkOut(read, most('networkOutBytesPerSecond'), (seen('networkBytesPerSecond')?.sharedBy ?? 1) > 1),
     diskIoBytes: largest(written, most('diskBytesPerSecond')),
     diskBusyRatio: most('diskBusyRatio'),
     diskUsedBytes: fullest ? fullest.totalBytes - fullest.usableBytes : logBytes,

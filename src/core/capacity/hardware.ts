@@ -20,7 +20,10 @@ export const PARTITIONS_GUIDELINE = 4000;
 export interface Capacity {
   /** Over 0. */
   value: number;
-  origin: 'typed' | 'seen' | 'guideline';
+  /** `throttled` is what a link carries while a cloud holds its packets back. */
+  origin: 'typed' | 'seen' | 'guideline' | 'throttled';
+  /** So many brokers have this one link between them, and its use is theirs together. */
+  sharedBy?: number;
   /** A card's stated speed. A cloud may sustain far less, so a low share of it proves nothing. */
   mayBeBurst?: true;
 }

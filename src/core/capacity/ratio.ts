@@ -12,6 +12,7 @@ export const SOFT_REASONS: Record<SoftReason, string> = {
   provisional: 'the limit is provisional',
   pending: 'the new limit is still pending',
   guideline: 'that is a guideline and no hard limit',
+  throttled: 'the cloud holds packets back, which short bursts can also cause',
   'busy-share': 'a busy disk need not be a full one',
 };
 

@@ -136,7 +136,7 @@ function underCapacity(name: CapacityName, measures: Resource['measures']) {
     return capacity && use >= 0
       ? {
           value: use / capacity.value,
-          soft: capacity.origin === 'guideline' ? ['guideline'] : [],
+          soft: capacity.origin === 'guideline' || capacity.origin === 'throttled' ? [capacity.origin] : [],
           of: { use, capacity, name },
         }
       : null;

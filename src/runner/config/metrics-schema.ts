@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DEFAULT_CLUSTER_LABELS } from '../../core/metrics/mixed-clusters';
 import { SIGNALS } from '../../core/metrics/sample';
 import { compileMatchers, LABEL_NAME, parseSelector } from '../../core/metrics/selector';
+import { hostsSchema } from './hosts-schema';
 import {
   checkedBy,
   headerText,
@@ -99,6 +100,9 @@ function prometheusSchema(path: PathSchema) {
         .array(labelName)
         .default(DEFAULT_CLUSTER_LABELS)
         .describe('Brokers that differ in one of these labels are taken for two clusters.'),
+      hosts: hostsSchema(clusterSelector, labelName)
+        .prefault({})
+        .describe("How to find the brokers' machines among node_exporter's series, where their labels do not tell."),
       delay: secondsBetween(0, 600, '0s to 10m').prefault('0s').describe('How late samples may reach the server.'),
     })
     .transform(({ delay, ...rest }) => ({ ...rest, delaySeconds: delay }));

@@ -3,6 +3,7 @@ import type { KafkaNode } from '../../core/metrics/nodes';
 import type { PastBrokers } from '../../core/metrics/past-brokers';
 import type { Retention } from '../../core/metrics/sample-buffer';
 import type { TopicRates } from '../../core/metrics/window';
+import type { Series } from './prometheus/api';
 
 export interface SourceOptions {
   retention: Retention;
@@ -36,5 +37,7 @@ export interface MetricsSource {
   topicRatesByBroker?(seconds: number): Promise<Map<string, Map<string, TopicRates>>>;
   /** The brokers of this much time before now, where the source keeps a history. */
   pastBrokers?(reachMs: number): Promise<PastBrokers>;
+  /** Other series than the brokers', where the source is a server that has any. It fails unless the answer is whole. */
+  query?(query: string): Promise<Series[]>;
   close(): void;
 }

@@ -1,15 +1,21 @@
 import type { Problem } from '../../core/base/failure';
+import { maxBy } from '../../core/base/statistics';
 import type { Steps } from '../../core/base/steps';
+import { brokerTargetsOf } from '../../core/cluster/evidence/broker-targets';
 import type { Evidence } from '../../core/cluster/evidence/evidence';
 import { Observer } from '../../core/cluster/evidence/observer';
-import { trafficSeconds } from '../../core/cluster/evidence/settings';
+import { trafficSeconds, transitMs } from '../../core/cluster/evidence/settings';
 import { TOP_TOPICS } from '../../core/cluster/evidence/topics';
 import { findMovedClock } from '../../core/metrics/moved-clock';
+import { isReporting, lastSampleMs } from '../../core/metrics/nodes';
+import { latestValue } from '../../core/metrics/sample';
 import type { TopicRates } from '../../core/metrics/window';
 import { nowMs, wallClockOffsetMs } from '../../system/clock';
+import { hostSettingsOf } from '../config/hosts-schema';
 import type { ClusterConfig } from '../config/schema';
 import { openSource } from '../metrics/open-source';
 import type { MetricsSource } from '../metrics/source';
+import { HostsReader } from './hosts-reader';
 import { MetadataPoller } from './kafka/metadata-poller';
 import { PastBrokersReader } from './past-brokers-reader';
 import type { ClusterRecords } from './records';
@@ -26,6 +32,7 @@ export class EvidenceCollector {
   /** When a run was last seen to load it. */
   lastLoadedMs = -Infinity;
   private readonly past: PastBrokersReader;
+  private readonly hosts: HostsReader | null;
   private topicsByBroker: ReadonlyMap<string, Map<string, TopicRates>> | undefined;
   private busiestTopics: Map<string, number> | undefined;
 
@@ -42,6 +49,8 @@ export class EvidenceCollector {
     };
     this.source = openSource(cluster, { retention, allTopics: false, startsOverAfterSleep: true });
     this.past = new PastBrokersReader(this.source);
+    const hostSettings = cluster.metrics.prometheus && hostSettingsOf(cluster.metrics.prometheus);
+    this.hosts = hostSettings ? new HostsReader(cluster, hostSettings, (query) => this.source.query!(query)) : null;
     this.kafka = new MetadataPoller(cluster);
     this.observer = new Observer(cluster);
   }
@@ -64,6 +73,28 @@ export class EvidenceCollector {
     }
   }
 
+  /** Whether the hosts' series are yet to be asked for, or to answer, for the first time. */
+  get awaitsHosts(): boolean {
+    return this.hosts !== null && !this.hosts.hasTried;
+  }
+
+  /** Reads the hosts of the brokers that the last poll found. It resolves to whether that is worth judging at once. */
+  async queryHosts(): Promise<boolean> {
+    const { source, cluster, hosts } = this;
+    const nodes = hosts && !source.failure() ? source.nodes(nowMs()) : [];
+    const targetsOf = (isBroker: boolean) =>
+      nodes
+        .filter((node) => (node.role === 'broker') === isBroker && isReporting(node, nowMs(), transitMs(cluster)))
+        .map(({ name, targets, samples }) => ({
+          name,
+          labels: maxBy(targets, lastSampleMs)!.labels,
+          logBytes: latestValue(samples, 'logBytes') ?? undefined,
+        }));
+    const metadata = this.kafka.current();
+    const brokers = brokerTargetsOf(targetsOf(true), 'code' in metadata ? [] : metadata.brokers, cluster.brokerIds);
+    return brokers.length > 0 && hosts!.refresh(brokers, targetsOf(false));
+  }
+
   /** Settles once it is known whether a cluster without a limit had one. */
   recallLimit(): Promise<unknown> {
     return this.records.limitMemory.asking;
@@ -78,6 +109,7 @@ export class EvidenceCollector {
     const nodes = source.nodes(nowMs());
     const hasHeard = this.pollSeconds !== null || nodes.some(({ samples }) => samples.length > 0);
     const metadata = this.kafka.current();
+    const hosts = this.hosts?.current();
     const reading = yield* observer.observe({
       nowMs: nowMs(),
       nodes,
@@ -89,6 +121,7 @@ export class EvidenceCollector {
       metadata: 'code' in metadata || metadata.laterFailure ? null : metadata,
       topicsByBroker: this.topicsByBroker,
       busiestTopics: this.busiestTopics,
+      factsByBroker: hosts?.factsByBroker,
       // A finished test's overload would otherwise stay in the window and alert once the silence ends.
       notBeforeMs: isLoaded ? undefined : this.lastLoadedMs,
     });
@@ -103,7 +136,11 @@ export class EvidenceCollector {
       limitOrigin: records.limitMemory.origin,
       isSearching: !resolved && records.isSearching(),
       isLoaded,
-      remarks: [...records.takeProblems(), ...findMovedClock(wallClockOffsetMs())],
+      remarks: [
+        ...(reading.brokers.some(({ summary }) => summary) ? (hosts?.problems ?? []) : []),
+        ...records.takeProblems(),
+        ...findMovedClock(wallClockOffsetMs()),
+      ],
     };
   }
 

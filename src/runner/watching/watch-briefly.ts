@@ -11,6 +11,8 @@ import type { EvidenceCollector } from './evidence-collector';
 import { RECALL_MS } from './limit-memory';
 
 const POLL_MS = 1000;
+/** For all of the hosts' queries together. */
+const HOSTS_MS = 10_000;
 /** How long past the window slow exporters get to give their samples. */
 const GRACE_MS = 15_000;
 /** Prometheus has a whole window at once. The two readings of the offsets then lie half a window apart, or this. */
@@ -48,7 +50,9 @@ async function readFirstWindow(collector: EvidenceCollector, cluster: ClusterCon
   const { kafka, source } = collector;
   const firstReading = kafka.refresh(0).then(nowMs);
   await fillWindow(collector, cluster);
-  const [readAtMs] = await Promise.all([firstReading, source.failure() ?? collector.queryTopics()]);
+  // Kafka's log directories tell which of a machine's file systems matter.
+  const hosts = firstReading.then(() => waitAtMost(HOSTS_MS, collector.queryHosts()));
+  const [readAtMs] = await Promise.all([firstReading, source.failure() ?? collector.queryTopics(), hosts]);
   if (!('code' in kafka.current())) {
     await sleep(Math.max(0, readAtMs + Math.min(cluster.watch.windowSeconds * 500, MOST_OFFSETS_GAP_MS) - nowMs()));
     await kafka.refresh(0);
@@ -76,7 +80,8 @@ export async function* watchBriefly(
     for (;;) {
       yield await watcher.judge();
       await sleep(intervalSeconds * 1000);
-      await Promise.all([collector.pollMetrics(), collector.queryTopics(), collector.kafka.refresh(0)]);
+      const hosts = waitAtMost(HOSTS_MS, collector.queryHosts());
+      await Promise.all([collector.pollMetrics(), collector.queryTopics(), collector.kafka.refresh(0), hosts]);
     }
   } finally {
     watcher.close();

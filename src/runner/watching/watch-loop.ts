@@ -8,6 +8,8 @@ import type { ClusterWatcher } from './cluster-watcher';
 /** A rate needs several samples, so the first few come early. */
 const FIRST_INTERVAL_MS = 1000;
 const MOST_EARLY_TURNS = 8;
+/** A first judgment without the hosts would call a full disk calm for a moment, so they get this long, once. */
+const FIRST_HOSTS_MS = 1000;
 /** A first poll fetches a whole window from Prometheus, which is too much to ask for many clusters at once. */
 const STAGGER_MS = 290;
 
@@ -25,13 +27,23 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
   let lastState: string | undefined;
   let lastStoreProblem: string | undefined;
   let topics: Promise<void> | null = null;
+  const readHosts = () =>
+    collector
+      .queryHosts()
+      .then((isNews) => (isNews && watcher.hasJudged && !signal.aborted ? watcher.judge() : null))
+      .catch(logError);
 
   await rest((place * STAGGER_MS) % intervalMs, signal);
   for (let turn = 0; !signal.aborted; turn++) {
     const startMs = nowMs();
     let isEarly = turn === 0;
     try {
+      // The hosts are read beside the brokers. At first they must wait for them, to know whose they are.
+      void readHosts();
       await waitAtMost(intervalMs, collector.pollMetrics());
+      if (collector.awaitsHosts) {
+        await waitAtMost(Math.min(FIRST_HOSTS_MS, intervalMs), readHosts());
+      }
       if (signal.aborted) {
         break;
       }

@@ -130,6 +130,10 @@ export class PrometheusSource implements MetricsSource {
     return readPastBrokers(await this.api.query(query), brokerLabel, this.clock.offsetMs);
   }
 
+  query(query: string): Promise<Series[]> {
+    return this.api.query(query);
+  }
+
   close(): void {
     this.api.close();
   }
