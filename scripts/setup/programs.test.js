@@ -34,6 +34,7 @@ test('a program counts under any of its names', () => {
   const installed = ['java', 'mvn', 'chromium-browser', 'prometheus', 'alertmanager', 'openssl', 'docker compose'];
   expect(names(missingPrograms('test', (command) => installed.includes(command)))).toEqual([
     'promtool',
+    'node_exporter',
     'VictoriaMetrics',
     'Python 3',
     'UnZip',
@@ -65,7 +66,7 @@ test.each([
 
 test('a program that the system does not package gets a download address', () => {
   expect(installAdvice(missingPrograms('test', nothingInstalled), { manager: 'brew' })).toEqual([
-    'brew install temurin maven chromium prometheus victoriametrics openssl python unzip docker-compose',
+    'brew install temurin maven chromium prometheus node_exporter victoriametrics openssl python unzip docker-compose',
     expect.stringMatching(/^Alertmanager: get it from https:/),
   ]);
   expect(installAdvice(missingPrograms('demo', nothingInstalled), {})).toEqual([
