@@ -16,9 +16,10 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: '{{ $labels.kafka_cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} is using {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of its limit (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
-          description: A broker is near its limit, by a ratio that is not soft. If one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers.
-          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          summary: "{{ $labels.kafka_cluster }}: {{ with $values.resource }}{{ $broker := reReplaceAll \"^[0-9]+$\" \"broker $0\" (index .Labels \"broker\") }}{{ $figure := humanizePercentage .Value }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}{{ $broker }} is using {{ $figure }} of its limit on incoming traffic{{ else if eq $kind \"bytes-out\" }}{{ $broker }} is using {{ $figure }} of its ceiling on bytes out{{ else if eq $kind \"batches\" }}{{ $broker }} is using {{ $figure }} of its ceiling on batches{{ else if eq $kind \"pending-limit\" }}{{ $broker }} is using {{ $figure }} of the limit that a later search found{{ else if eq $kind \"handlers\" }}{{ $broker }}'s request handlers are at {{ $figure }} of their safe load{{ else if eq $kind \"network-threads\" }}{{ $broker }}'s network threads are at {{ $figure }} of their safe load{{ else if eq $kind \"cpu\" }}{{ $broker }}'s CPU is {{ $figure }} busy{{ else if eq $kind \"network-in\" }}{{ $broker }}'s inbound network link is {{ $figure }} full{{ else if eq $kind \"network-out\" }}{{ $broker }}'s outbound network link is {{ $figure }} full{{ else if eq $kind \"disk-space\" }}{{ $broker }}'s disk is {{ $figure }} full{{ else if eq $kind \"disk-io\" }}{{ $broker }}'s disk is {{ $figure }} busy with I/O{{ else if eq $kind \"partitions\" }}{{ $broker }}'s partition count is at {{ $figure }} of the guideline{{ else if eq $kind \"connections\" }}{{ $broker }}'s connections or open files are at {{ $figure }} of their limit{{ else }}{{ $kind }} at {{ $figure }} on {{ $broker }}{{ end }}{{ else }}a resource of a broker is short{{ end }} (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }})."
+          description: "A broker is running out of a resource. {{ with $values.resource }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}If only one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers. {{ else if eq $kind \"bytes-out\" }}Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. If only one broker is hot, move leaders off it. {{ else if eq $kind \"batches\" }}The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. If only one broker is hot, move leaders off it. {{ else if eq $kind \"pending-limit\" }}Run \"kafka-headroom limits list\", then activate the new limit or dismiss it. {{ else if eq $kind \"handlers\" }}Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic. {{ else if eq $kind \"network-threads\" }}Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart. {{ else if eq $kind \"cpu\" }}Look for recompression, TLS handshakes, tiny batches or another process on the host. If only one broker is hot, move leaders off it. If all are, add cores or brokers. {{ else if eq $kind \"network-in\" }}The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link. {{ else if eq $kind \"network-out\" }}The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link. {{ else if eq $kind \"disk-space\" }}Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. {{ else if eq $kind \"disk-io\" }}Look for consumers that read old data, a reassignment or compaction, and slow them down. Then give the volume more throughput, or add brokers. An SSD can be busy all the time and take more, so check its latency first. {{ else if eq $kind \"partitions\" }}Delete unused topics, and give new ones fewer partitions. Then add brokers, and move replicas to them. {{ else if eq $kind \"connections\" }}Find the clients that leak connections, and cap them with max.connections.per.ip. Then raise max.connections or the limit on open files, which log segments count against too. {{ else }}{{ end }}{{ else }}{{ end }}\"kafka-headroom check\" shows whether other resources are short too."
+          resource: '{{ with $values.resource }}{{ index .Labels "kind" }}{{ else }}none{{ end }}'
+          broker: '{{ with $values.resource }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomnearlimit'
         data:
@@ -35,27 +36,15 @@ groups:
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
-          - refId: subject
+          - refId: resource
             datasourceUid: prometheus
             relativeTimeRange:
               from: 600
               to: 0
             model:
-              refId: subject
+              refId: resource
               expr: |-
-                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker) topk by (kafka_cluster) (1, max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m]))))
-                or on () label_replace(vector(0), "placeholder", "true", "", "")
-              instant: true
-              range: false
-          - refId: figure
-            datasourceUid: prometheus
-            relativeTimeRange:
-              from: 600
-              to: 0
-            model:
-              refId: figure
-              expr: |-
-                (max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m]))))
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker, kind) label_replace(topk by (kafka_cluster) (1, ((max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m])) and on (kafka_cluster, broker, resource) bottomk by (kafka_cluster) (1, kafka_headroom_resource_rank and on (kafka_cluster, broker, resource) (kafka_headroom_broker_resource_ratio{alerts="page"} > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m]))))) or on (kafka_cluster) max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m]))) or (max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m])) unless on (kafka_cluster, broker, resource) kafka_headroom_broker_resource_ratio)), "kind", "$1", "resource", "(.*)"))
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
@@ -108,8 +97,9 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: '{{ $labels.kafka_cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} is over the headroom line with a Produce p99 of {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }}).'
-          description: A broker is over the headroom line, and its writes are far slower than when the limit was measured. Treat the broker as at its limit. Reduce its traffic, and check its disk and its followers' network.
+          summary: "{{ $labels.kafka_cluster }}: {{ with $values.resource }}{{ $broker := reReplaceAll \"^[0-9]+$\" \"broker $0\" (index .Labels \"broker\") }}{{ $figure := humanizePercentage .Value }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}{{ $broker }} is using {{ $figure }} of its limit on incoming traffic{{ else if eq $kind \"bytes-out\" }}{{ $broker }} is using {{ $figure }} of its ceiling on bytes out{{ else if eq $kind \"batches\" }}{{ $broker }} is using {{ $figure }} of its ceiling on batches{{ else if eq $kind \"pending-limit\" }}{{ $broker }} is using {{ $figure }} of the limit that a later search found{{ else if eq $kind \"handlers\" }}{{ $broker }}'s request handlers are at {{ $figure }} of their safe load{{ else if eq $kind \"network-threads\" }}{{ $broker }}'s network threads are at {{ $figure }} of their safe load{{ else if eq $kind \"cpu\" }}{{ $broker }}'s CPU is {{ $figure }} busy{{ else if eq $kind \"network-in\" }}{{ $broker }}'s inbound network link is {{ $figure }} full{{ else if eq $kind \"network-out\" }}{{ $broker }}'s outbound network link is {{ $figure }} full{{ else if eq $kind \"disk-space\" }}{{ $broker }}'s disk is {{ $figure }} full{{ else if eq $kind \"disk-io\" }}{{ $broker }}'s disk is {{ $figure }} busy with I/O{{ else if eq $kind \"partitions\" }}{{ $broker }}'s partition count is at {{ $figure }} of the guideline{{ else if eq $kind \"connections\" }}{{ $broker }}'s connections or open files are at {{ $figure }} of their limit{{ else }}{{ $kind }} at {{ $figure }} on {{ $broker }}{{ end }}{{ else }}a resource of a broker is short{{ end }}, and its Produce p99 is {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }})."
+          description: "A broker is over the headroom line, and its writes are far slower than when the limit was measured. {{ with $values.resource }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}If only one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers. {{ else if eq $kind \"bytes-out\" }}Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. If only one broker is hot, move leaders off it. {{ else if eq $kind \"batches\" }}The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. If only one broker is hot, move leaders off it. {{ else if eq $kind \"pending-limit\" }}Run \"kafka-headroom limits list\", then activate the new limit or dismiss it. {{ else if eq $kind \"handlers\" }}Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic. {{ else if eq $kind \"network-threads\" }}Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart. {{ else if eq $kind \"cpu\" }}Look for recompression, TLS handshakes, tiny batches or another process on the host. If only one broker is hot, move leaders off it. If all are, add cores or brokers. {{ else if eq $kind \"network-in\" }}The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link. {{ else if eq $kind \"network-out\" }}The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link. {{ else if eq $kind \"disk-space\" }}Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. {{ else if eq $kind \"disk-io\" }}Look for consumers that read old data, a reassignment or compaction, and slow them down. Then give the volume more throughput, or add brokers. An SSD can be busy all the time and take more, so check its latency first. {{ else if eq $kind \"partitions\" }}Delete unused topics, and give new ones fewer partitions. Then add brokers, and move replicas to them. {{ else if eq $kind \"connections\" }}Find the clients that leak connections, and cap them with max.connections.per.ip. Then raise max.connections or the limit on open files, which log segments count against too. {{ else }}{{ end }}{{ else }}{{ end }}Treat the broker as at its limit, and check its disk and its followers' network."
+          resource: '{{ with $values.resource }}{{ index .Labels "kind" }}{{ else }}none{{ end }}'
           broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomslowproduce'
@@ -136,6 +126,18 @@ groups:
               refId: subject
               expr: |-
                 (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker) topk by (kafka_cluster) (1, (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (kafka_cluster, broker) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (kafka_cluster, broker) group_left () min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: resource
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: resource
+              expr: |-
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker, kind) label_replace(topk by (kafka_cluster) (1, max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page", resource=~"boundary|bytes-out|batches"}[2m])) and on (kafka_cluster, broker) topk by (kafka_cluster) (1, (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (kafka_cluster, broker) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_firm_utilization_ratio[2m])) > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (kafka_cluster, broker) group_left () min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))), "kind", "$1", "resource", "(.*)"))
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
@@ -197,7 +199,7 @@ groups:
           severity: critical
         annotations:
           summary: '{{ $labels.kafka_cluster }}: the request handlers of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} are idle {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of the time (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
-          description: A broker's request handlers are congested. Requests are queuing. Reduce the traffic, and look for a slow disk, recompression or tiny batches.
+          description: A broker's request handlers are congested. Requests are queuing. Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic.
           broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomhandlersbusy'
@@ -676,9 +678,10 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ $labels.kafka_cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} may be using {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of its limit (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
-          description: A broker is near its limit, by a soft ratio. The limit is soft here, so the figure may be off. Search at this message size, accept the limit, or settle a pending one.
-          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          summary: "{{ $labels.kafka_cluster }}: {{ with $values.resource }}{{ $broker := reReplaceAll \"^[0-9]+$\" \"broker $0\" (index .Labels \"broker\") }}{{ $figure := humanizePercentage .Value }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}{{ $broker }} is using {{ $figure }} of its limit on incoming traffic{{ else if eq $kind \"bytes-out\" }}{{ $broker }} is using {{ $figure }} of its ceiling on bytes out{{ else if eq $kind \"batches\" }}{{ $broker }} is using {{ $figure }} of its ceiling on batches{{ else if eq $kind \"pending-limit\" }}{{ $broker }} is using {{ $figure }} of the limit that a later search found{{ else if eq $kind \"handlers\" }}{{ $broker }}'s request handlers are at {{ $figure }} of their safe load{{ else if eq $kind \"network-threads\" }}{{ $broker }}'s network threads are at {{ $figure }} of their safe load{{ else if eq $kind \"cpu\" }}{{ $broker }}'s CPU is {{ $figure }} busy{{ else if eq $kind \"network-in\" }}{{ $broker }}'s inbound network link is {{ $figure }} full{{ else if eq $kind \"network-out\" }}{{ $broker }}'s outbound network link is {{ $figure }} full{{ else if eq $kind \"disk-space\" }}{{ $broker }}'s disk is {{ $figure }} full{{ else if eq $kind \"disk-io\" }}{{ $broker }}'s disk is {{ $figure }} busy with I/O{{ else if eq $kind \"partitions\" }}{{ $broker }}'s partition count is at {{ $figure }} of the guideline{{ else if eq $kind \"connections\" }}{{ $broker }}'s connections or open files are at {{ $figure }} of their limit{{ else }}{{ $kind }} at {{ $figure }} on {{ $broker }}{{ end }}{{ else }}a resource of a broker is short{{ end }} (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}), by a figure that may be off."
+          description: "A broker may be running out of a resource, by a figure that is not firm. {{ with $values.resource }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}If only one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers. {{ else if eq $kind \"bytes-out\" }}Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. If only one broker is hot, move leaders off it. {{ else if eq $kind \"batches\" }}The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. If only one broker is hot, move leaders off it. {{ else if eq $kind \"pending-limit\" }}Run \"kafka-headroom limits list\", then activate the new limit or dismiss it. {{ else if eq $kind \"handlers\" }}Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic. {{ else if eq $kind \"network-threads\" }}Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart. {{ else if eq $kind \"cpu\" }}Look for recompression, TLS handshakes, tiny batches or another process on the host. If only one broker is hot, move leaders off it. If all are, add cores or brokers. {{ else if eq $kind \"network-in\" }}The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link. {{ else if eq $kind \"network-out\" }}The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link. {{ else if eq $kind \"disk-space\" }}Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. {{ else if eq $kind \"disk-io\" }}Look for consumers that read old data, a reassignment or compaction, and slow them down. Then give the volume more throughput, or add brokers. An SSD can be busy all the time and take more, so check its latency first. {{ else if eq $kind \"partitions\" }}Delete unused topics, and give new ones fewer partitions. Then add brokers, and move replicas to them. {{ else if eq $kind \"connections\" }}Find the clients that leak connections, and cap them with max.connections.per.ip. Then raise max.connections or the limit on open files, which log segments count against too. {{ else }}{{ end }}{{ else }}{{ end }}\"kafka-headroom check\" says why the figure may be off, and the runbook how to make it firm."
+          resource: '{{ with $values.resource }}{{ index .Labels "kind" }}{{ else }}none{{ end }}'
+          broker: '{{ with $values.resource }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomnearsoftlimit'
         data:
@@ -695,27 +698,15 @@ groups:
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
-          - refId: subject
+          - refId: resource
             datasourceUid: prometheus
             relativeTimeRange:
               from: 600
               to: 0
             model:
-              refId: subject
+              refId: resource
               expr: |-
-                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker) topk by (kafka_cluster) (1, max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m]))))
-                or on () label_replace(vector(0), "placeholder", "true", "", "")
-              instant: true
-              range: false
-          - refId: figure
-            datasourceUid: prometheus
-            relativeTimeRange:
-              from: 600
-              to: 0
-            model:
-              refId: figure
-              expr: |-
-                (max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m]))))
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker, kind) label_replace(topk by (kafka_cluster) (1, ((max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m])) and on (kafka_cluster, broker, resource) bottomk by (kafka_cluster) (1, kafka_headroom_resource_rank and on (kafka_cluster, broker, resource) (kafka_headroom_broker_resource_ratio{alerts="warn"} > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m]))))) or on (kafka_cluster) max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m]))) or (max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m])) unless on (kafka_cluster, broker, resource) kafka_headroom_broker_resource_ratio)), "kind", "$1", "resource", "(.*)"))
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
@@ -768,8 +759,9 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ $labels.kafka_cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} may be over the headroom line, with a Produce p99 of {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }}).'
-          description: A broker's writes are slow, and a soft ratio puts it over the headroom line. Check the broker's disk and traffic. The limit is soft here, so the figure may be off. Search at this message size, accept the limit, or settle a pending one.
+          summary: "{{ $labels.kafka_cluster }}: {{ with $values.resource }}{{ $broker := reReplaceAll \"^[0-9]+$\" \"broker $0\" (index .Labels \"broker\") }}{{ $figure := humanizePercentage .Value }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}{{ $broker }} is using {{ $figure }} of its limit on incoming traffic{{ else if eq $kind \"bytes-out\" }}{{ $broker }} is using {{ $figure }} of its ceiling on bytes out{{ else if eq $kind \"batches\" }}{{ $broker }} is using {{ $figure }} of its ceiling on batches{{ else if eq $kind \"pending-limit\" }}{{ $broker }} is using {{ $figure }} of the limit that a later search found{{ else if eq $kind \"handlers\" }}{{ $broker }}'s request handlers are at {{ $figure }} of their safe load{{ else if eq $kind \"network-threads\" }}{{ $broker }}'s network threads are at {{ $figure }} of their safe load{{ else if eq $kind \"cpu\" }}{{ $broker }}'s CPU is {{ $figure }} busy{{ else if eq $kind \"network-in\" }}{{ $broker }}'s inbound network link is {{ $figure }} full{{ else if eq $kind \"network-out\" }}{{ $broker }}'s outbound network link is {{ $figure }} full{{ else if eq $kind \"disk-space\" }}{{ $broker }}'s disk is {{ $figure }} full{{ else if eq $kind \"disk-io\" }}{{ $broker }}'s disk is {{ $figure }} busy with I/O{{ else if eq $kind \"partitions\" }}{{ $broker }}'s partition count is at {{ $figure }} of the guideline{{ else if eq $kind \"connections\" }}{{ $broker }}'s connections or open files are at {{ $figure }} of their limit{{ else }}{{ $kind }} at {{ $figure }} on {{ $broker }}{{ end }}{{ else }}a resource of a broker is short{{ end }}, and its Produce p99 is {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }})."
+          description: "A broker's writes are slow, and a figure that is not firm puts it over the headroom line. {{ with $values.resource }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}If only one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers. {{ else if eq $kind \"bytes-out\" }}Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. If only one broker is hot, move leaders off it. {{ else if eq $kind \"batches\" }}The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. If only one broker is hot, move leaders off it. {{ else if eq $kind \"pending-limit\" }}Run \"kafka-headroom limits list\", then activate the new limit or dismiss it. {{ else if eq $kind \"handlers\" }}Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic. {{ else if eq $kind \"network-threads\" }}Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart. {{ else if eq $kind \"cpu\" }}Look for recompression, TLS handshakes, tiny batches or another process on the host. If only one broker is hot, move leaders off it. If all are, add cores or brokers. {{ else if eq $kind \"network-in\" }}The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link. {{ else if eq $kind \"network-out\" }}The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link. {{ else if eq $kind \"disk-space\" }}Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. {{ else if eq $kind \"disk-io\" }}Look for consumers that read old data, a reassignment or compaction, and slow them down. Then give the volume more throughput, or add brokers. An SSD can be busy all the time and take more, so check its latency first. {{ else if eq $kind \"partitions\" }}Delete unused topics, and give new ones fewer partitions. Then add brokers, and move replicas to them. {{ else if eq $kind \"connections\" }}Find the clients that leak connections, and cap them with max.connections.per.ip. Then raise max.connections or the limit on open files, which log segments count against too. {{ else }}{{ end }}{{ else }}{{ end }}Check the broker's disk too. \"kafka-headroom check\" says why the figure may be off, and the runbook how to make it firm."
+          resource: '{{ with $values.resource }}{{ index .Labels "kind" }}{{ else }}none{{ end }}'
           broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomslowproducesoftlimit'
@@ -796,6 +788,18 @@ groups:
               refId: subject
               expr: |-
                 (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker) topk by (kafka_cluster) (1, (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (kafka_cluster, broker) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (kafka_cluster, broker) group_left () min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: resource
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: resource
+              expr: |-
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker, kind) label_replace(topk by (kafka_cluster) (1, max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn", resource=~"boundary|bytes-out|batches"}[2m])) and on (kafka_cluster, broker) topk by (kafka_cluster) (1, (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_seconds[2m])) and on (kafka_cluster, broker) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_soft_utilization_ratio[2m])) > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m])))) - on (kafka_cluster, broker) group_left () min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_produce_p99_threshold_seconds[2m])))), "kind", "$1", "resource", "(.*)"))
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
@@ -857,7 +861,7 @@ groups:
           severity: warning
         annotations:
           summary: '{{ $labels.kafka_cluster }}: the request handlers of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} are idle {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of the time (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
-          description: "A broker's request handlers are close to congestion. Find what costs handler time before it pages: a slow disk, recompression or tiny batches."
+          description: A broker's request handlers are close to congestion. Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic.
           broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomhandlersstrained'
@@ -948,9 +952,10 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ $labels.kafka_cluster }}: {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} is using {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} of its limit (headroom line: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
-          description: A broker is over the headroom line. Put off maintenance. If one broker is hot, move leaders off it. If all are, add brokers or move traffic away.
-          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          summary: "{{ $labels.kafka_cluster }}: {{ with $values.resource }}{{ $broker := reReplaceAll \"^[0-9]+$\" \"broker $0\" (index .Labels \"broker\") }}{{ $figure := humanizePercentage .Value }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}{{ $broker }} is using {{ $figure }} of its limit on incoming traffic{{ else if eq $kind \"bytes-out\" }}{{ $broker }} is using {{ $figure }} of its ceiling on bytes out{{ else if eq $kind \"batches\" }}{{ $broker }} is using {{ $figure }} of its ceiling on batches{{ else if eq $kind \"pending-limit\" }}{{ $broker }} is using {{ $figure }} of the limit that a later search found{{ else if eq $kind \"handlers\" }}{{ $broker }}'s request handlers are at {{ $figure }} of their safe load{{ else if eq $kind \"network-threads\" }}{{ $broker }}'s network threads are at {{ $figure }} of their safe load{{ else if eq $kind \"cpu\" }}{{ $broker }}'s CPU is {{ $figure }} busy{{ else if eq $kind \"network-in\" }}{{ $broker }}'s inbound network link is {{ $figure }} full{{ else if eq $kind \"network-out\" }}{{ $broker }}'s outbound network link is {{ $figure }} full{{ else if eq $kind \"disk-space\" }}{{ $broker }}'s disk is {{ $figure }} full{{ else if eq $kind \"disk-io\" }}{{ $broker }}'s disk is {{ $figure }} busy with I/O{{ else if eq $kind \"partitions\" }}{{ $broker }}'s partition count is at {{ $figure }} of the guideline{{ else if eq $kind \"connections\" }}{{ $broker }}'s connections or open files are at {{ $figure }} of their limit{{ else }}{{ $kind }} at {{ $figure }} on {{ $broker }}{{ end }}{{ else }}a resource of a broker is short{{ end }} (headroom line: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }})."
+          description: "A resource of a broker is over the headroom line. {{ with $values.resource }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}If only one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers. {{ else if eq $kind \"bytes-out\" }}Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. If only one broker is hot, move leaders off it. {{ else if eq $kind \"batches\" }}The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. If only one broker is hot, move leaders off it. {{ else if eq $kind \"pending-limit\" }}Run \"kafka-headroom limits list\", then activate the new limit or dismiss it. {{ else if eq $kind \"handlers\" }}Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic. {{ else if eq $kind \"network-threads\" }}Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart. {{ else if eq $kind \"cpu\" }}Look for recompression, TLS handshakes, tiny batches or another process on the host. If only one broker is hot, move leaders off it. If all are, add cores or brokers. {{ else if eq $kind \"network-in\" }}The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link. {{ else if eq $kind \"network-out\" }}The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link. {{ else if eq $kind \"disk-space\" }}Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. {{ else if eq $kind \"disk-io\" }}Look for consumers that read old data, a reassignment or compaction, and slow them down. Then give the volume more throughput, or add brokers. An SSD can be busy all the time and take more, so check its latency first. {{ else if eq $kind \"partitions\" }}Delete unused topics, and give new ones fewer partitions. Then add brokers, and move replicas to them. {{ else if eq $kind \"connections\" }}Find the clients that leak connections, and cap them with max.connections.per.ip. Then raise max.connections or the limit on open files, which log segments count against too. {{ else }}{{ end }}{{ else }}{{ end }}Until then, put off other maintenance."
+          resource: '{{ with $values.resource }}{{ index .Labels "kind" }}{{ else }}none{{ end }}'
+          broker: '{{ with $values.resource }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomoverline'
         data:
@@ -967,27 +972,15 @@ groups:
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
-          - refId: subject
+          - refId: resource
             datasourceUid: prometheus
             relativeTimeRange:
               from: 600
               to: 0
             model:
-              refId: subject
+              refId: resource
               expr: |-
-                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker) topk by (kafka_cluster) (1, max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m]))))
-                or on () label_replace(vector(0), "placeholder", "true", "", "")
-              instant: true
-              range: false
-          - refId: figure
-            datasourceUid: prometheus
-            relativeTimeRange:
-              from: 600
-              to: 0
-            model:
-              refId: figure
-              expr: |-
-                (max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m]))))
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker, kind) label_replace(topk by (kafka_cluster) (1, ((max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m])) and on (kafka_cluster, broker, resource) bottomk by (kafka_cluster) (1, kafka_headroom_resource_rank and on (kafka_cluster, broker, resource) (kafka_headroom_broker_resource_ratio{alerts!="own"} > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m]))))) or on (kafka_cluster) max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m]))) or (max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m])) unless on (kafka_cluster, broker, resource) kafka_headroom_broker_resource_ratio)), "kind", "$1", "resource", "(.*)"))
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
@@ -1040,8 +1033,9 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ $labels.kafka_cluster }} cannot lose a broker ({{ with $values.subject }}{{ index .Labels "reason" }}{{ else }}unknown{{ end }}). The fullest survivor would be at {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
-          description: 'Some broker cannot go: a survivor would be too full, or partitions or the controllers need it. Restart no broker. "kafka-headroom can-lose" names the broker and the cause.'
+          summary: "{{ $labels.kafka_cluster }} cannot lose a broker ({{ with $values.subject }}{{ index .Labels \"reason\" }}{{ else }}unknown{{ end }}).{{ with $values.resource }} After the loss, {{ $broker := reReplaceAll \"^[0-9]+$\" \"broker $0\" (index .Labels \"broker\") }}{{ $figure := humanizePercentage .Value }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}{{ $broker }} would be using {{ $figure }} of its limit on incoming traffic{{ else if eq $kind \"bytes-out\" }}{{ $broker }} would be using {{ $figure }} of its ceiling on bytes out{{ else if eq $kind \"batches\" }}{{ $broker }} would be using {{ $figure }} of its ceiling on batches{{ else if eq $kind \"pending-limit\" }}{{ $broker }} would be using {{ $figure }} of the limit that a later search found{{ else if eq $kind \"handlers\" }}{{ $broker }}'s request handlers would be at {{ $figure }} of their safe load{{ else if eq $kind \"network-threads\" }}{{ $broker }}'s network threads would be at {{ $figure }} of their safe load{{ else if eq $kind \"cpu\" }}{{ $broker }}'s CPU would be {{ $figure }} busy{{ else if eq $kind \"network-in\" }}{{ $broker }}'s inbound network link would be {{ $figure }} full{{ else if eq $kind \"network-out\" }}{{ $broker }}'s outbound network link would be {{ $figure }} full{{ else if eq $kind \"disk-space\" }}{{ $broker }}'s disk would be {{ $figure }} full{{ else if eq $kind \"disk-io\" }}{{ $broker }}'s disk would be {{ $figure }} busy with I/O{{ else if eq $kind \"partitions\" }}{{ $broker }}'s partition count would be at {{ $figure }} of the guideline{{ else if eq $kind \"connections\" }}{{ $broker }}'s connections or open files would be at {{ $figure }} of their limit{{ else }}{{ $kind }} at {{ $figure }} on {{ $broker }}{{ end }}.{{ else }}{{ end }}"
+          description: "Some broker cannot go: a survivor would be too full, or partitions or the controllers need it. {{ with $values.resource }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}If only one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers. {{ else if eq $kind \"bytes-out\" }}Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. If only one broker is hot, move leaders off it. {{ else if eq $kind \"batches\" }}The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. If only one broker is hot, move leaders off it. {{ else if eq $kind \"pending-limit\" }}Run \"kafka-headroom limits list\", then activate the new limit or dismiss it. {{ else if eq $kind \"handlers\" }}Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic. {{ else if eq $kind \"network-threads\" }}Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart. {{ else if eq $kind \"cpu\" }}Look for recompression, TLS handshakes, tiny batches or another process on the host. If only one broker is hot, move leaders off it. If all are, add cores or brokers. {{ else if eq $kind \"network-in\" }}The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link. {{ else if eq $kind \"network-out\" }}The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link. {{ else if eq $kind \"disk-space\" }}Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. {{ else if eq $kind \"disk-io\" }}Look for consumers that read old data, a reassignment or compaction, and slow them down. Then give the volume more throughput, or add brokers. An SSD can be busy all the time and take more, so check its latency first. {{ else if eq $kind \"partitions\" }}Delete unused topics, and give new ones fewer partitions. Then add brokers, and move replicas to them. {{ else if eq $kind \"connections\" }}Find the clients that leak connections, and cap them with max.connections.per.ip. Then raise max.connections or the limit on open files, which log segments count against too. {{ else }}{{ end }}{{ else }}{{ end }}Restart no broker. \"kafka-headroom can-lose\" names the broker and the cause."
+          resource: '{{ with $values.resource }}{{ index .Labels "kind" }}{{ else }}none{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomcannotlosebroker'
         data:
@@ -1070,27 +1064,15 @@ groups:
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
-          - refId: figure
+          - refId: resource
             datasourceUid: prometheus
             relativeTimeRange:
               from: 600
               to: 0
             model:
-              refId: figure
+              refId: resource
               expr: |-
-                (max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_broker_loss_ratio[2m])))
-                or on () label_replace(vector(0), "placeholder", "true", "", "")
-              instant: true
-              range: false
-          - refId: threshold
-            datasourceUid: prometheus
-            relativeTimeRange:
-              from: 600
-              to: 0
-            model:
-              refId: threshold
-              expr: |-
-                (min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker, kind) label_replace(label_replace(topk by (kafka_cluster) (1, kafka_headroom_loss_overload_ratio{scenario="any-one"}), "kind", "$1", "resource", "(.*)"), "broker", "$1", "survivor", "(.*)"))
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
@@ -1131,8 +1113,9 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ $labels.kafka_cluster }} cannot lose its largest rack ({{ with $values.subject }}{{ index .Labels "reason" }}{{ else }}unknown{{ end }}). The fullest survivor would be at {{ with $values.figure }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizePercentage .Value }}{{ else }}unknown{{ end }}).'
-          description: 'The largest rack cannot go: a survivor would be too full, or partitions or the controllers need it. Run "kafka-headroom can-lose" with --scenario largest-rack. Then add brokers, or spread the replicas over the racks.'
+          summary: "{{ $labels.kafka_cluster }} cannot lose its largest rack ({{ with $values.subject }}{{ index .Labels \"reason\" }}{{ else }}unknown{{ end }}).{{ with $values.resource }} After the loss, {{ $broker := reReplaceAll \"^[0-9]+$\" \"broker $0\" (index .Labels \"broker\") }}{{ $figure := humanizePercentage .Value }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}{{ $broker }} would be using {{ $figure }} of its limit on incoming traffic{{ else if eq $kind \"bytes-out\" }}{{ $broker }} would be using {{ $figure }} of its ceiling on bytes out{{ else if eq $kind \"batches\" }}{{ $broker }} would be using {{ $figure }} of its ceiling on batches{{ else if eq $kind \"pending-limit\" }}{{ $broker }} would be using {{ $figure }} of the limit that a later search found{{ else if eq $kind \"handlers\" }}{{ $broker }}'s request handlers would be at {{ $figure }} of their safe load{{ else if eq $kind \"network-threads\" }}{{ $broker }}'s network threads would be at {{ $figure }} of their safe load{{ else if eq $kind \"cpu\" }}{{ $broker }}'s CPU would be {{ $figure }} busy{{ else if eq $kind \"network-in\" }}{{ $broker }}'s inbound network link would be {{ $figure }} full{{ else if eq $kind \"network-out\" }}{{ $broker }}'s outbound network link would be {{ $figure }} full{{ else if eq $kind \"disk-space\" }}{{ $broker }}'s disk would be {{ $figure }} full{{ else if eq $kind \"disk-io\" }}{{ $broker }}'s disk would be {{ $figure }} busy with I/O{{ else if eq $kind \"partitions\" }}{{ $broker }}'s partition count would be at {{ $figure }} of the guideline{{ else if eq $kind \"connections\" }}{{ $broker }}'s connections or open files would be at {{ $figure }} of their limit{{ else }}{{ $kind }} at {{ $figure }} on {{ $broker }}{{ end }}.{{ else }}{{ end }}"
+          description: "The largest rack cannot go: a survivor would be too full, or partitions or the controllers need it. {{ with $values.resource }}{{ $kind := index .Labels \"kind\" }}{{ if eq $kind \"boundary\" }}If only one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers. {{ else if eq $kind \"bytes-out\" }}Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. If only one broker is hot, move leaders off it. {{ else if eq $kind \"batches\" }}The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. If only one broker is hot, move leaders off it. {{ else if eq $kind \"pending-limit\" }}Run \"kafka-headroom limits list\", then activate the new limit or dismiss it. {{ else if eq $kind \"handlers\" }}Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic. {{ else if eq $kind \"network-threads\" }}Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart. {{ else if eq $kind \"cpu\" }}Look for recompression, TLS handshakes, tiny batches or another process on the host. If only one broker is hot, move leaders off it. If all are, add cores or brokers. {{ else if eq $kind \"network-in\" }}The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link. {{ else if eq $kind \"network-out\" }}The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link. {{ else if eq $kind \"disk-space\" }}Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. {{ else if eq $kind \"disk-io\" }}Look for consumers that read old data, a reassignment or compaction, and slow them down. Then give the volume more throughput, or add brokers. An SSD can be busy all the time and take more, so check its latency first. {{ else if eq $kind \"partitions\" }}Delete unused topics, and give new ones fewer partitions. Then add brokers, and move replicas to them. {{ else if eq $kind \"connections\" }}Find the clients that leak connections, and cap them with max.connections.per.ip. Then raise max.connections or the limit on open files, which log segments count against too. {{ else }}{{ end }}{{ else }}{{ end }}Run \"kafka-headroom can-lose\" with --scenario largest-rack. Then add brokers, or spread the replicas over the racks."
+          resource: '{{ with $values.resource }}{{ index .Labels "kind" }}{{ else }}none{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomcannotloserack'
         data:
@@ -1161,27 +1144,15 @@ groups:
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
-          - refId: figure
+          - refId: resource
             datasourceUid: prometheus
             relativeTimeRange:
               from: 600
               to: 0
             model:
-              refId: figure
+              refId: resource
               expr: |-
-                (max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_rack_loss_ratio[2m])))
-                or on () label_replace(vector(0), "placeholder", "true", "", "")
-              instant: true
-              range: false
-          - refId: threshold
-            datasourceUid: prometheus
-            relativeTimeRange:
-              from: 600
-              to: 0
-            model:
-              refId: threshold
-              expr: |-
-                (min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker, kind) label_replace(label_replace(topk by (kafka_cluster) (1, kafka_headroom_loss_overload_ratio{scenario="largest-rack"}), "kind", "$1", "resource", "(.*)"), "broker", "$1", "survivor", "(.*)"))
                 or on () label_replace(vector(0), "placeholder", "true", "", "")
               instant: true
               range: false
@@ -1761,7 +1732,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.kafka_cluster }} has lost its limit, so only congestion is watched."
+          summary: "{{ $labels.kafka_cluster }} has lost its limit, so its traffic is not judged."
           description: The cluster had a limit and has lost it, so no alert on its utilization can fire. Restore the runner's data folder or the limit file from a backup, import the limit, or search again.
           dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomlimitlost'

@@ -32,7 +32,7 @@ afterEach(() => jest.useRealTimers());
 
 describe.each([
   ['Clusters', '', 'It can lose a broker.'],
-  ['Cluster', '/clusters/production', 'At 50% of its limit'],
+  ['Cluster', '/clusters/production', 'Traffic in on kafka-1'],
   ['Alerts', '/alerts', 'It is production.'],
 ])('%s', (_page, address, content) => {
   const open = () => openApp(address, { role: 'Viewer' });
@@ -116,7 +116,7 @@ test.each(['production', 'eu.1-a', '..', '100%', 'a/b?c#d&e=+', '<img src=x oner
 
 test("an alert's link opens its cluster", async () => {
   await openApp('?cluster=production');
-  expect(screen.getByLabelText('State').textContent).toContain('At 50% of its limit');
+  expect(screen.getByLabelText('State').textContent).toContain('Utilization50%');
 });
 
 test('an unknown page says so', async () => {

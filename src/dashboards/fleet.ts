@@ -2,7 +2,7 @@ import * as common from '@grafana/grafana-foundation-sdk/common';
 import { NAMED } from '../core/cluster/selectors';
 import app from '../plugin.json';
 import { ON_CALL_UID } from './on-call';
-import { figure, frame, graph, lookOf, mapping, plainColor, query, STATE_WORDS, stateTimeline } from './parts';
+import { figure, frame, graph, lookOf, mapping, plainColor, query, RESOURCE_WORDS, STATE_WORDS, stateTimeline } from './parts';
 import { Queries, SHOWN_STATES, stateCode } from './promql';
 import { joinedTable, PERCENT } from './table';
 
@@ -30,9 +30,11 @@ function clusters() {
     [
       { title: 'Cluster', label: 'kafka_cluster', options: { links: [{ title: 'On-call dashboard', url }] } },
       { title: 'State', expr: all.state(), options: stateLook },
+      { title: 'Binds', label: 'resource', options: { mappings: RESOURCE_WORDS } },
+      { title: 'On broker', label: 'broker' },
+      { title: 'Used', expr: all.binding(), options: PERCENT },
       { title: 'Utilization', expr: all.now('utilization'), options: PERCENT },
       { title: 'Headroom line', expr: all.now('headroomLineThreshold', 'min'), options: PERCENT },
-      { title: 'Binds', expr: all.word('binding', 'kind'), label: 'kind' },
       { title: 'Busiest broker', expr: all.busiestBroker(), options: PERCENT },
       { title: 'One broker lost', expr: all.now('fullestAfterLoss'), options: PERCENT },
       { title: 'Can lose', expr: all.now('brokersItCanLose', 'min') },
@@ -53,6 +55,7 @@ export function fleetDashboard() {
     .time({ from: 'now-6h', to: 'now' })
     .withPanel(counts())
     .withPanel(clusters().span(24).height(10))
+    .withPanel(byCluster('The resource that binds', all.peak('bindingResource', 'max', 'kafka_cluster')).span(24))
     .withPanel(byCluster('Utilization', all.peak('utilization')))
     .withPanel(byCluster('Utilization of the busiest broker', all.peak('brokerUtilization', 'max', 'kafka_cluster')))
     .withPanel(stateTimeline(all).span(24).height(10))

@@ -4,7 +4,7 @@ import { SERIES, type SeriesKey } from '../core/cluster/series';
 import { INPUTS } from '../panel/inputs';
 import safeRegion from '../panel/plugin.json';
 import app from '../plugin.json';
-import { DATASOURCE, figure, frame, graph, query, STATE_WORDS, stateTimeline } from './parts';
+import { DATASOURCE, figure, frame, graph, query, RESOURCE_WORDS, STATE_WORDS, stateTimeline } from './parts';
 import { Queries } from './promql';
 import { joinedTable, PERCENT } from './table';
 
@@ -40,6 +40,7 @@ function headline() {
     )
       .mappings(STATE_WORDS)
       .colorMode(common.BigValueColorMode.Value),
+    share('Binds', 'The resource that runs out first, and its broker.', one.binding(), '{{resource}} on {{broker}}').textMode(common.BigValueTextMode.ValueAndName),
     share('Utilization', "The mean broker's traffic as a share of the limit.", one.now('utilization')),
     share('Busiest broker', 'Its utilization.', `topk(1, ${one.now('brokerUtilization')})`, '{{broker}}').textMode(
       common.BigValueTextMode.ValueAndName,
@@ -49,12 +50,6 @@ function headline() {
       'The fullest resource of any survivor, after the worst loss of one broker.',
       one.now('fullestAfterLoss'),
     ),
-    share(
-      'Binds',
-      'The part of the limit that is nearest: the boundary, bytes out or batches.',
-      `topk(1, ${one.words('partUtilization', 'kind')})`,
-      '{{kind}}',
-    ).textMode(common.BigValueTextMode.ValueAndName),
     now('Data age', "The age of the brokers' newest metrics.", one.dataAge()).unit('s').decimals(0),
   ];
 }
@@ -67,12 +62,26 @@ function chart() {
   return new dashboard.PanelBuilder().type(safeRegion.id).title('Safe region').datasource(DATASOURCE).targets(targets);
 }
 
+function resources() {
+  return joinedTable(
+    'Resources, fullest first',
+    [
+      { title: 'Resource', label: 'resource', options: { mappings: RESOURCE_WORDS } },
+      { title: 'Used', expr: one.resourceRatios(), options: { ...PERCENT, noValue: 'Unseen' } },
+      { title: 'On broker', label: 'broker', options: { noValue: '–' } },
+      { title: 'Order', expr: one.resourceRanks() },
+    ],
+    { by: 'Order', descending: false },
+  ).description('"kafka-headroom check" says what would show a resource that is unseen.');
+}
+
 function brokers() {
   return joinedTable(
     'Brokers, busiest first',
     [
       { title: 'Broker', label: 'broker' },
       { title: 'Presence', expr: one.word('brokerPresence', 'presence'), label: 'presence' },
+      { title: 'Fullest resource', expr: one.now('brokerResource'), options: PERCENT },
       { title: 'Utilization', expr: one.now('brokerUtilization'), options: PERCENT },
       { title: 'Handlers idle', expr: one.now('brokerHandlerIdle', 'min'), options: PERCENT },
       { title: 'Under-replicated', expr: one.now('brokerUnderReplicated') },
@@ -146,7 +155,8 @@ export function onCallDashboard() {
   headline().forEach((panel) => board.withPanel(panel));
   board
     .withPanel(chart().span(14).height(14))
-    .withPanel(brokers().span(10).height(14))
+    .withPanel(resources().span(10).height(14))
+    .withPanel(brokers().span(24).height(8))
     .withPanel(stateTimeline(one).span(24).height(4));
   graphs().forEach((panel) => board.withPanel(panel));
   return board.withPanel(findings().span(24).height(8)).build();

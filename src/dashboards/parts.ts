@@ -5,6 +5,7 @@ import * as stat from '@grafana/grafana-foundation-sdk/stat';
 import * as statetimeline from '@grafana/grafana-foundation-sdk/statetimeline';
 import * as timeseries from '@grafana/grafana-foundation-sdk/timeseries';
 import { STATE_LOOKS } from '../charts/status/looks';
+import { RESOURCE_NAMES, RESOURCES } from '../core/capacity/resources';
 import { type Queries, SHOWN_STATES, type ShownState, stateCode } from './promql';
 
 /** A variable, because Grafana imports a plugin's dashboards without asking for inputs. */
@@ -23,6 +24,8 @@ export function mapping(words: Record<string, { text: string; color?: string }>)
 }
 
 export const STATE_WORDS = mapping(Object.fromEntries(SHOWN_STATES.map((state) => [stateCode(state), lookOf(state)])));
+
+export const RESOURCE_WORDS = mapping(Object.fromEntries(RESOURCE_NAMES.map((name) => [name, { text: RESOURCES[name].label }])));
 
 /** Thresholds are each cluster's own, so no figure is colored by a number that is fixed here. The state has the color. */
 export function plainColor(color = 'text', ...steps: dashboard.Threshold[]) {

@@ -36,6 +36,20 @@ export class Queries extends Selectors {
     return `max by (kafka_cluster) (${this.raw('brokerUtilization')})`;
   }
 
+  /** The ratio that binds in each cluster, with its resource and broker as labels. */
+  binding(): string {
+    return `topk by (kafka_cluster) (1, max by (kafka_cluster, resource, broker) (${this.raw('bindingResource')}))`;
+  }
+
+  /** One series for each resource, with its worst broker as a label and its place in the runner's order as the value. */
+  resourceRanks(): string {
+    return `bottomk by (resource) (1, min by (resource, broker) (${this.raw('resourceRank')}))`;
+  }
+
+  resourceRatios(): string {
+    return `max by (resource) (${this.raw('brokerResource')} and on (resource, broker) ${this.resourceRanks()})`;
+  }
+
   state(): string {
     const gone = `max by (kafka_cluster) (last_over_time(${this.raw('clusterInfo')}[$__range]))`;
     return `${this.worstState((series) => series)} or ${stateCode('no-runner')} * ${gone}`;

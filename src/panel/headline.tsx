@@ -4,6 +4,7 @@ import { Icon, useStyles2, useTheme2 } from '@grafana/ui';
 import { NotLiveBadge } from '../charts/status/look-label';
 import { colorOf, STATE_LOOKS } from '../charts/status/looks';
 import { formatPercent } from '../core/base/units';
+import { fillUse, spokenName } from '../core/capacity/use-words';
 import type { Reading } from './reading';
 
 interface Props {
@@ -13,19 +14,30 @@ interface Props {
   notes: string[];
 }
 
-export function Headline({ cluster, reading: { state, utilization }, isLive, notes }: Props) {
+/** The mean never leads while a resource is short, since it could look calm. */
+function describe(cluster: string | undefined, { utilization, binding, headroomRatio }: Reading): string {
+  const share = utilization && `at ${formatPercent(utilization.value)} of its limit`;
+  const position = [cluster, share].filter(Boolean).join(' ');
+  if (!binding) {
+    return position;
+  }
+  const use = fillUse(binding.kind, spokenName(binding.broker), formatPercent(binding.value));
+  return binding.value > (headroomRatio ?? 0)
+    ? `${cluster ? `${cluster}: ` : ''}${use}.`
+    : `${position && `${position}. `}Fullest now: ${use}.`;
+}
+
+export function Headline({ cluster, reading, isLive, notes }: Props) {
   const styles = useStyles2(getStyles);
-  const { word, icon, tone } = STATE_LOOKS[state ?? 'unknown'];
+  const { word, icon, tone } = STATE_LOOKS[reading.state ?? 'unknown'];
   const color = colorOf(isLive ? tone : 'neutral', useTheme2());
-  const share =
-    utilization && `at ${formatPercent(utilization.value)} of its limit${utilization.isSoft ? ' (soft)' : ''}`;
   return (
     <div data-testid="panel-headline">
       <div className={styles.line}>
         <strong style={{ color }}>
           <Icon name={icon} /> {word}
         </strong>
-        <span>{[cluster, share].filter(Boolean).join(' ')}</span>
+        <span>{describe(cluster, reading)}</span>
         {!isLive && <NotLiveBadge />}
       </div>
       {notes.length > 0 && <div className={styles.notes}>{notes.join(' ')}</div>}

@@ -1,4 +1,4 @@
-import { RESOURCES } from '../core/capacity/resources';
+import { noteOffChart } from '../charts/region/off-chart';
 import type { Reading } from './reading';
 
 export interface Moment {
@@ -27,11 +27,12 @@ function aboutAge(
 
 /** What the picture alone would hide. */
 export function notesOn(reading: Reading, moment: Moment): string[] {
-  const { utilization, limit, isLoadTested, hasPendingLimit } = reading;
-  const binds = utilization?.kind ?? 'boundary';
+  const { utilization, binding, headroomRatio, limit, isLoadTested, hasPendingLimit } = reading;
+  const fullest = binding ?? utilization;
   return [
     aboutAge(reading, moment),
-    binds !== 'boundary' && `${RESOURCES[binds]?.label ?? binds} bind: there is less room than the dot suggests.`,
+    fullest && limit && noteOffChart(fullest, headroomRatio ?? 1),
+    utilization?.isSoft && 'The limit is not known firmly here, so the utilization may be off.',
     isLoadTested && 'A load test is running.',
     hasPendingLimit && 'A new limit is pending. The state allows for it, and the active one is drawn.',
     limit?.isDisputed && 'The runners hold different limits. The lower is drawn.',

@@ -79,7 +79,7 @@ export function findObstacle({ errors, state }: PanelData, answers: Answers): Re
   }
   const merged = INPUTS.flatMap(({ key }) =>
     SERIES[key].labels
-      .filter((label) => label !== 'kafka_cluster' && answers.linesOf(key).some(({ labels }) => !(label in labels)))
+      .filter((label) => !['kafka_cluster', 'alerts'].includes(label) && answers.linesOf(key).some(({ labels }) => !(label in labels)))
       .map((label) => `The query for ${SERIES[key].name} must keep the label ${label}.`),
   );
   return merged.length > 0 ? say('A query drops a label', merged.join(' ')) : null;

@@ -1,5 +1,5 @@
 import type { Ratio } from '../core/capacity/ratio';
-import type { ResourceName } from '../core/capacity/resources';
+import { RESOURCES, type ResourceName } from '../core/capacity/resources';
 import type { Labels } from '../core/metrics/selector';
 import { maxBy, minBy, sum } from '../core/base/statistics';
 import type { SeriesKey } from '../core/cluster/series';
@@ -17,6 +17,8 @@ export interface Reading {
   judgedAtMs: number | null;
   state: State | null;
   utilization: (Pick<Ratio, 'kind' | 'value'> & { isSoft: boolean }) | null;
+  /** Null also where no query asks for it. */
+  binding: (Pick<Ratio, 'kind' | 'value'> & { broker: string }) | null;
   traffic: TrafficSample | null;
   brokers: Array<{ name: string; messagesPerSecond: number; bytesPerSecond: number }>;
   /** Brokers that are not down. */
@@ -116,19 +118,22 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
   );
   const messageBytes = moving ? moving.bytesPerSecond / moving.messagesPerSecond : USUAL_MESSAGE_BYTES;
 
-  const binding = highest(current('partUtilization'));
+  const part = highest(current('partUtilization'));
+  // A runner may be newer than the panel, and name a resource that the panel has no words for.
+  const binding = highest(current('bindingResource').filter(({ labels }) => Object.hasOwn(RESOURCES, labels.resource ?? '')));
   const brokerBytes = highestBy('broker', current('brokerBytes'));
   return {
     judgedAtMs,
     state:
       STATES.find((state) => current('state').some(({ labels, value }) => labels.state === state && value > 0)) ?? null,
-    utilization: binding
+    utilization: part
       ? {
-          kind: binding.labels.kind as ResourceName,
-          value: binding.value,
-          isSoft: current('softUtilization').some(({ value }) => value >= binding.value),
+          kind: part.labels.kind as ResourceName,
+          value: part.value,
+          isSoft: current('softUtilization').some(({ value }) => value >= part.value),
         }
       : null,
+    binding: binding ? { kind: binding.labels.resource as ResourceName, value: binding.value, broker: binding.labels.broker ?? '' } : null,
     traffic,
     brokers: [...highestBy('broker', current('brokerMessages'))].flatMap(([name, messagesPerSecond]) =>
       brokerBytes.has(name) ? { name, messagesPerSecond, bytesPerSecond: brokerBytes.get(name)! } : [],

@@ -14,7 +14,16 @@ const NOW = Math.floor(Date.now() / 1000);
 const targets = INPUTS.map(({ key }) => ({ refId: key }));
 
 /** One runner's series at `at`, as instant queries give them. */
-function runner({ instance = 'a', at = NOW, judged = at, rate = 20_000, limit = 50_000, state = 'ok', parts = {} }) {
+function runner({
+  instance = 'a',
+  at = NOW,
+  judged = at,
+  rate = 20_000,
+  limit = 50_000,
+  state = 'ok',
+  parts = {},
+  binds = null,
+}) {
   const one = (key, value, labels = {}) =>
     frameOf(
       key,
@@ -29,6 +38,7 @@ function runner({ instance = 'a', at = NOW, judged = at, rate = 20_000, limit = 
     one('headroomLineThreshold', 0.8),
     one('evaluatedAt', judged),
     one('state', 1, { state }),
+    ...(binds ? [one('bindingResource', binds.value, { resource: binds.resource, broker: '2', alerts: 'page' })] : []),
     ...Object.entries({ boundary: rate / limit, ...parts }).map(([kind, value]) =>
       one('partUtilization', value, { kind }),
     ),
@@ -84,7 +94,18 @@ test('a range that ends in the future says so', () => {
 
 test('a ceiling that binds is named, since the dot cannot show it', () => {
   render(panel(runner({ state: 'near-limit', parts: { 'bytes-out': 0.97 } })));
-  expect(text()).toMatch(/at 97% of its limit.*Bytes out bind/);
+  expect(text()).toMatch(/at 97% of its limit.*Bytes out.*less room/);
+});
+
+test('a full disk leads beside calm traffic, and of two runners the fuller resource does', () => {
+  const disk = runner({ state: 'near-limit', binds: { resource: 'disk-space', value: 0.97 } });
+  render(panel([...runner({ instance: 'b', binds: { resource: 'cpu', value: 0.5 } }), ...disk]));
+  expect(text()).toMatch(/Near limit.*prod: broker 2's disk is 97% full.*Disk space.*less room/);
+});
+
+test('a resource that the panel does not know is passed over', () => {
+  render(panel(runner({ binds: { resource: 'constructor', value: 0.5 } })));
+  expect(text()).toMatch(/OK.*at 40% of its limit/);
 });
 
 test('NaN is unknown traffic', () => {

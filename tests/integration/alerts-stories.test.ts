@@ -1,5 +1,6 @@
 import { testBlindStories } from '../support/alerts/blind-stories';
 import { testFaultStories } from '../support/alerts/fault-stories';
+import { testResourceStories } from '../support/alerts/resource-stories';
 import { testSiteStories } from '../support/alerts/site-stories';
 import { RULE_FILES } from '../support/alerts/story';
 import { testTrafficStories } from '../support/alerts/traffic-stories';
@@ -7,6 +8,7 @@ import { testTrafficStories } from '../support/alerts/traffic-stories';
 const rulesFile = RULE_FILES.Prometheus();
 
 describe('traffic', () => testTrafficStories(rulesFile));
+describe('resources', () => testResourceStories(rulesFile));
 describe('faults', () => testFaultStories(rulesFile));
 describe('blindness', () => testBlindStories(rulesFile));
 describe('sites', () => testSiteStories(rulesFile));

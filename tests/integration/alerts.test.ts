@@ -49,7 +49,12 @@ describe('the shipped files', () => {
 
   test("Grafana's rules page on a hot broker, and go on paging when its metrics vanish", () => {
     const { cluster, story } = beginIncident(RULE_FILES.Grafana());
-    story.says('NearLimit', 'production: kafka-2 is using 110% of its limit (threshold: 95%).', 'kafka-2');
+    story.says(
+      'NearLimit',
+      'production: kafka-2 is using 110% of its limit on incoming traffic (threshold: 95%).',
+      'kafka-2',
+      'boundary',
+    );
     cluster.silent.add(2);
     story.pass(2).firing(...HOT, 'NearLimit', 'MetricsLost');
     expect(story.pass(8).end({ ...HOT_ONCE, NearLimit: 1, MetricsLost: 1, MetricsMissing: 1 })).toContain('SUCCESS');

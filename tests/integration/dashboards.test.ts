@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RESOURCE_NAMES } from '../../src/core/capacity/resources';
 import { startPreview } from '../../src/preview/server';
 import { openStore } from '../../src/runner/store/store';
 import { launchBrowser, openPage } from '../support/browser';
@@ -148,6 +149,7 @@ describe('with two runners side by side', () => {
   test('figures and counts are not doubled', () =>
     eventually(async () => {
       expect(await stat(onCall, 'State')).toEqual(['OK']);
+      expect(await stat(onCall, 'Binds')).toEqual([near(0.6)]);
       expect(await stat(onCall, 'Utilization')).toEqual([near(0.4)]);
       expect(await stat(onCall, 'Busiest broker')).toEqual([near(0.6)]);
       expect(await stat(fleet, 'Clusters by state')).toEqual([1, 0, 0, 0, 0, 0, 1]);
@@ -157,17 +159,27 @@ describe('with two runners side by side', () => {
     eventually(async () => {
       const clusters = await rows(fleet, 'Clusters, worst first');
       expect(clusters.sort((a, b) => a.State - b.State)).toMatchObject([
-        { Cluster: HOSTILE, Utilization: null, Binds: null, 'Brokers up': 1 },
+        { Cluster: HOSTILE, Utilization: null, Binds: 'handlers', 'Brokers up': 1 },
         {
           Cluster: 'production',
           Utilization: near(0.4),
           Binds: 'boundary',
+          'On broker': exporters[2].host,
+          Used: near(0.6),
           // The broker at 60% takes half of the one at 40%.
           'One broker lost': near(0.8),
           'Brokers up': 3,
         },
       ]);
-      expect(Object.keys(clusters[0]).slice(0, 3)).toEqual(['Cluster', 'State', 'Utilization']);
+      expect(Object.keys(clusters[0]).slice(0, 3)).toEqual(['Cluster', 'State', 'Binds']);
+      const resources = (await rows(onCall, 'Resources, fullest first')).sort((a, b) => a.Order - b.Order);
+      expect(resources.map(({ Resource }) => Resource).sort()).toEqual(
+        RESOURCE_NAMES.filter((name) => name !== 'pending-limit').sort(),
+      );
+      expect([resources[0], resources.at(-1)]).toMatchObject([
+        { Resource: 'boundary', 'On broker': exporters[2].host, Used: near(0.6) },
+        { 'On broker': null, Used: null },
+      ]);
       const brokers = await rows(onCall, 'Brokers, busiest first');
       expect(brokers.sort((a, b) => a.Utilization - b.Utilization)).toMatchObject(
         [0.2, 0.4, 0.6].map((share, at) => ({ Broker: exporters[at].host, Presence: 'up', Utilization: near(share) })),

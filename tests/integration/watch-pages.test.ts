@@ -77,7 +77,7 @@ describe.each(['dark', 'light'])('in the %s theme', (theme) => {
       [LONG_NAME, 'request handlers of'],
       ['tight', 'It may not be able to lose'],
       ['unmeasured', 'import a limit'],
-      ['hot', /is at \d+% of its limit; bytes in bind/],
+      ['hot', /is using \d+% of its limit on incoming traffic/],
     ]) {
       await tab.show(`?cluster=${encodeURIComponent(name)}`);
       await inspect(name, text, 'History from');

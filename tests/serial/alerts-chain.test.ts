@@ -86,7 +86,9 @@ test('traffic on a real broker passes the line and the limit, reaches a webhook,
     team: 'payments',
   });
   expect(page.alerts[0].annotations).toMatchObject({
-    summary: expect.stringMatching(`^${CLUSTER}: ${broker} is using [\\d.]+% of its limit \\(threshold: 95%\\)`),
+    summary: expect.stringMatching(
+      `^${CLUSTER}: ${broker} is using [\\d.]+% of its limit on incoming traffic \\(threshold: 95%\\)`,
+    ),
     broker,
     dashboard_url: 'https://grafana.example/a/headroom-kafka-app?cluster=orders%20%26%20%22billing%22',
     runbook_url: 'https://wiki.example/kafka#kafkaheadroomnearlimit',

@@ -44,7 +44,10 @@ export function clusterStatus(changes: Partial<ClusterDetail> = {}): ClusterDeta
   const { limit = LIMIT, traffic = sample(1000, 25_000) } = changes;
   const utilization =
     limit && traffic && utilizationOf(limit, { ...traffic, bytesOutPerSecond: 90e6, batchesPerSecond: null });
+  const bindingResource = utilization?.binding ?? null;
   return {
+    bindingResource: bindingResource && { ...bindingResource, broker: 'kafka-1' },
+    basis: limit && 'typed',
     name: 'production',
     state: 'ok',
     summary: 'It can lose a broker.',
@@ -59,6 +62,7 @@ export function clusterStatus(changes: Partial<ClusterDetail> = {}): ClusterDeta
         presence: 'up',
         state: 'up',
         ratios: utilization?.ratios ?? [],
+        bindingResource,
         handlerIdleRatio: 0.7,
         messagesPerSecond: traffic?.messagesPerSecond ?? null,
         bytesPerSecond: traffic?.bytesPerSecond ?? null,

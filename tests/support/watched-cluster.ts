@@ -1,4 +1,5 @@
 import { thresholdsSchema } from '../../src/core/capacity/congestion';
+import type { BrokerFacts } from '../../src/core/capacity/hardware';
 import type { Limit } from '../../src/core/capacity/limit';
 import { ExpositionReader } from '../../src/core/metrics/exposition';
 import { identifyNodes } from '../../src/core/metrics/nodes';
@@ -45,6 +46,8 @@ export class SimulatedWatch {
   readonly unlisted = new Set<number>();
   /** Each target's labels, by index. */
   labels: Labels[] = [];
+  /** What their hosts' series show, by the brokers' names. */
+  readonly facts = new Map<string, BrokerFacts[]>();
   /** What the source's history says. */
   past: PastBrokers | Problem | undefined;
   /** Gives the page that is served in place of a broker's own. Null is a scrape that fails. */
@@ -102,7 +105,14 @@ export class SimulatedWatch {
       return isListed || target.samples.length > 0 ? { ...target, failure: isListed ? failure : null } : [];
     });
     const metadata = 'code' in this.metadata ? this.metadata : { ...this.metadata, atMs: nowMs - 1000 };
-    const input = { nowMs, nodes: identifyNodes(targets), sourceFailure: null, past: this.past, notBeforeMs };
+    const input = {
+      nowMs,
+      nodes: identifyNodes(targets),
+      sourceFailure: null,
+      past: this.past,
+      factsByBroker: this.facts,
+      notBeforeMs,
+    };
     const reading = finish(this.observer.observe({ ...input, metadata: 'code' in metadata ? null : metadata }));
     const rest = { limitSource: null, isLoaded: false, outlook: null, remarks: [] };
     return finish(judge({ reading, metadata, limit, ...rest, ...this.evidence }, this.settings));

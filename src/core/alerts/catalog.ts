@@ -1,3 +1,4 @@
+import { ADVICE } from '../capacity/advice';
 import { type ConditionName, CONDITIONS } from '../cluster/conditions/conditions';
 import { type AlertDefinition, NAME_PREFIX, type Trigger } from './definition';
 
@@ -13,8 +14,8 @@ function when(name: ConditionName, reason?: 'any-one' | 'largest-rack'): Trigger
 
 const IDLE = '{cluster}: the request handlers of {broker} are idle {figure} of the time (threshold: {threshold}).';
 const FIRM_UP =
-  'The limit is soft here, so the figure may be off. Search at this message size, accept the limit, or settle a pending one.';
-const FULLEST = 'The fullest survivor would be at {figure} (threshold: {threshold}).';
+  '"kafka-headroom check" says why the figure may be off, and the runbook how to make it firm.';
+const SLOW = '{cluster}: {use}, and its Produce p99 is {figure} (threshold: {threshold}).';
 const CHECK = 'Run "kafka-headroom check" on the cluster, which names the cause.';
 const RESTART =
   'Restart the runner, or repair its scrape. If the cluster was removed on purpose, silence this for a day.';
@@ -23,21 +24,21 @@ const RESTART =
 export const ALERTS: readonly AlertDefinition[] = [
   alert('critical', 'NearLimit', {
     condition: when('nearLimit'),
-    meaning: 'A broker is near its limit, by a ratio that is not soft.',
-    summary: '{cluster}: {broker} is using {figure} of its limit (threshold: {threshold}).',
-    advice: 'If one broker is hot, move leaders off it. If all are, throttle the busiest producers, then add brokers.',
+    meaning: 'A broker is running out of a resource.',
+    summary: '{cluster}: {use} (threshold: {threshold}).',
+    advice: '"kafka-headroom check" shows whether other resources are short too.',
   }),
   alert('critical', 'SlowProduce', {
     condition: when('slowProduce'),
     meaning: 'A broker is over the headroom line, and its writes are far slower than when the limit was measured.',
-    summary: '{cluster}: {broker} is over the headroom line with a Produce p99 of {figure} (threshold: {threshold}).',
-    advice: "Treat the broker as at its limit. Reduce its traffic, and check its disk and its followers' network.",
+    summary: SLOW,
+    advice: "Treat the broker as at its limit, and check its disk and its followers' network.",
   }),
   alert('critical', 'HandlersBusy', {
     condition: when('handlersBusy'),
     meaning: "A broker's request handlers are congested.",
     summary: IDLE,
-    advice: 'Requests are queuing. Reduce the traffic, and look for a slow disk, recompression or tiny batches.',
+    advice: `Requests are queuing. ${ADVICE.handlers}`,
   }),
   alert('critical', 'ReplicasBehind', {
     condition: when('replicasBehind'),
@@ -78,40 +79,40 @@ export const ALERTS: readonly AlertDefinition[] = [
   }),
   alert('warning', 'NearSoftLimit', {
     condition: when('nearSoftLimit'),
-    meaning: 'A broker is near its limit, by a soft ratio.',
-    summary: '{cluster}: {broker} may be using {figure} of its limit (threshold: {threshold}).',
+    meaning: 'A broker may be running out of a resource, by a figure that is not firm.',
+    summary: '{cluster}: {use} (threshold: {threshold}), by a figure that may be off.',
     advice: FIRM_UP,
   }),
   alert('warning', 'SlowProduceSoftLimit', {
     condition: when('slowProduceSoftLimit'),
-    meaning: "A broker's writes are slow, and a soft ratio puts it over the headroom line.",
+    meaning: "A broker's writes are slow, and a figure that is not firm puts it over the headroom line.",
     summary:
-      '{cluster}: {broker} may be over the headroom line, with a Produce p99 of {figure} (threshold: {threshold}).',
-    advice: `Check the broker's disk and traffic. ${FIRM_UP}`,
+      SLOW,
+    advice: `Check the broker's disk too. ${FIRM_UP}`,
   }),
   alert('warning', 'HandlersStrained', {
     condition: when('handlersStrained'),
     meaning: "A broker's request handlers are close to congestion.",
     summary: IDLE,
-    advice: 'Find what costs handler time before it pages: a slow disk, recompression or tiny batches.',
+    advice: ADVICE.handlers,
   }),
   alert('warning', 'OverLine', {
     condition: when('overLine'),
-    meaning: 'A broker is over the headroom line.',
-    summary: '{cluster}: {broker} is using {figure} of its limit (headroom line: {threshold}).',
+    meaning: 'A resource of a broker is over the headroom line.',
+    summary: '{cluster}: {use} (headroom line: {threshold}).',
     advice:
-      'Put off maintenance. If one broker is hot, move leaders off it. If all are, add brokers or move traffic away.',
+      'Until then, put off other maintenance.',
   }),
   alert('warning', 'CannotLoseBroker', {
     condition: when('cannotLoseBroker', 'any-one'),
     meaning: 'Some broker cannot go: a survivor would be too full, or partitions or the controllers need it.',
-    summary: `{cluster} cannot lose a broker ({reason}). ${FULLEST}`,
+    summary: '{cluster} cannot lose a broker ({reason}).{overload}',
     advice: 'Restart no broker. "kafka-headroom can-lose" names the broker and the cause.',
   }),
   alert('warning', 'CannotLoseRack', {
     condition: when('cannotLoseRack', 'largest-rack'),
     meaning: 'The largest rack cannot go: a survivor would be too full, or partitions or the controllers need it.',
-    summary: `{cluster} cannot lose its largest rack ({reason}). ${FULLEST}`,
+    summary: '{cluster} cannot lose its largest rack ({reason}).{overload}',
     advice:
       'Run "kafka-headroom can-lose" with --scenario largest-rack. Then add brokers, or spread the replicas over the racks.',
   }),
@@ -185,7 +186,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     condition: { kind: 'limit-lost' },
     isCapacity: false,
     meaning: 'The cluster had a limit and has lost it, so no alert on its utilization can fire.',
-    summary: '{cluster} has lost its limit, so only congestion is watched.',
+    summary: '{cluster} has lost its limit, so its traffic is not judged.',
     advice: "Restore the runner's data folder or the limit file from a backup, import the limit, or search again.",
   }),
   alert('warning', 'StoreFailing', {

@@ -3,15 +3,19 @@ import { SERIES } from '../cluster/series';
 import { blindness, remembered } from './blindness';
 import { ALERTS } from './catalog';
 import type { Comparison, Unit } from '../cluster/conditions/comparison';
+import { RATIO_VIEWS } from '../cluster/conditions/figure-values';
 import { type AlertDefinition, isPerCluster } from './definition';
 import { identityOf, isPerBroker } from '../cluster/selectors';
 import { range, REPLICA_LABELS, RuleSelectors } from './promql';
+import { limitUseQuery, overloadQuery, worstUseQuery } from './resource-queries';
 import { BRIDGE_SECONDS, MEMORY_SECONDS, stepSeconds, type Timing } from './timing';
 
 /** What an alert's words need. Each query gives at most one series for a cluster. */
 export interface Details {
   /** The series carries this label, which names what is at fault. */
   subject?: { label: 'broker' | 'reason'; query: string };
+  /** The resource at fault: see `resource-queries.ts`. */
+  resource?: string;
   figure?: string;
   threshold?: string | number;
   unit?: Unit;
@@ -41,10 +45,13 @@ function sides(select: RuleSelectors, { figure, is, threshold, whileOverLine }: 
 }
 
 function comparisonDetails(select: RuleSelectors, comparison: Comparison): Details {
-  const { figure, threshold, unit, blame } = comparison;
+  const { figure, threshold, unit, blame, whileOverLine } = comparison;
   const { pick, values, bound, gap } = sides(select, comparison);
   if (!isPerBroker(figure)) {
     return { subject: blame && blaming(select.merged(blame)), figure: values, threshold: bound, unit };
+  }
+  if (figure in RATIO_VIEWS) {
+    return { resource: worstUseQuery(select, figure, bound), threshold: bound, unit };
   }
   const subject = blaming(gap);
   if (typeof threshold === 'number' || !isPerBroker(threshold)) {
@@ -52,7 +59,9 @@ function comparisonDetails(select: RuleSelectors, comparison: Comparison): Detai
   }
   const ofSubject = (query: string | number) =>
     `max by (kafka_cluster) (${query} and on (kafka_cluster, broker) ${subject.query})`;
-  return { subject, figure: ofSubject(select.merged(figure, pick)), threshold: ofSubject(bound), unit };
+  const view = whileOverLine === 'brokerSoftUtilization' ? 'brokerWarningRatio' : 'brokerPagingRatio';
+  const resource = whileOverLine && limitUseQuery(select, view, subject.query);
+  return { subject, resource, figure: ofSubject(select.merged(figure, pick)), threshold: ofSubject(bound), unit };
 }
 
 /** Timed for each broker, because in a rolling restart some broker is away for hours on end. */
@@ -68,10 +77,11 @@ function awayBrokers(select: RuleSelectors, holdSeconds: number): string {
 export function detailsOf({ condition, hold }: AlertDefinition, timing: Timing, select: RuleSelectors): Details {
   switch (condition.kind) {
     case 'comparison': {
-      const details = comparisonDetails(select, condition);
       const objection = select.raw('loss', `scenario="${condition.reason}", code!=""`);
       const query = worst(`label_replace(${objection}, "reason", "$1", "code", "(.*)")`);
-      return condition.reason ? { ...details, subject: { label: 'reason', query } } : details;
+      return condition.reason
+        ? { subject: { label: 'reason', query }, resource: overloadQuery(select, condition.reason) }
+        : comparisonDetails(select, condition);
     }
     case 'broker-away': {
       const away = awayBrokers(select, timing[hold]);

@@ -1,9 +1,11 @@
 import { ALERTS } from '../alerts/catalog';
 import type { AlertDefinition } from '../alerts/definition';
 import { DEFAULT_TIMING } from '../alerts/timing';
+import { worstUseOf } from '../cluster/conditions/conditions';
 import { misfitReasonOf } from '../cluster/conditions/limit-fit';
 import { isAway } from '../cluster/evidence/reading';
 import type { Judgment } from '../cluster/judge';
+import { overloadOf } from '../cluster/loss/answer';
 import type { WatchedCluster } from '../cluster/series-values';
 import type { AlertReading, AlertRule } from './alert-replies';
 
@@ -14,12 +16,19 @@ const NO_FIGURES = { broker: null, value: null, threshold: null };
 /** Null for the rules that are about how a runner is scraped, which it cannot speak for. */
 function figuresOf(
   { condition }: AlertDefinition,
-  { conditions, brokers, problems, metricsMissing }: Judgment,
+  judgment: Judgment,
 ): Figures | null {
+  const { conditions, brokers, problems, metricsMissing, losses } = judgment;
   switch (condition.kind) {
     case 'comparison': {
       const { holds, broker, value, threshold } = conditions[condition.name];
-      return { holds, broker: broker?.name ?? null, value, threshold };
+      const use = worstUseOf(condition.name, judgment);
+      if (use) {
+        return { holds, broker: use.broker, resource: use.kind, value: use.value, threshold };
+      }
+      const loss = losses.answer.outcomes.find(({ scenario }) => scenario === condition.reason);
+      const resource = loss && overloadOf(loss)?.kind;
+      return { holds, broker: broker?.name ?? null, resource, value, threshold };
     }
     case 'broker-away': {
       const broker = brokers.find(isAway)?.name ?? null;

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { outputObject } from '../base/output-schema';
+import { resourceNameSchema } from '../capacity/ratio';
 
 const alertReadingSchema = outputObject({ id: 'AlertReading' }, () => ({
   cluster: z.string(),
   broker: z.string().nullable().describe('The worst broker, where the figure is per broker.'),
+  resource: resourceNameSchema.optional().describe('The resource that the alert would name, and give advice for.'),
   value: z.number().nullable(),
   threshold: z.number().nullable(),
   holds: z

@@ -1,10 +1,14 @@
 /** However the question is asked, it has one answer. */
 import fc from 'fast-check';
 import { clusters, judgmentOf } from '../../../tests/support/arbitrary-clusters';
+import { FILLERS, resourceOf, WORDS } from '../../../tests/support/filling';
 import { LIMIT, metadataOf, watchingAt } from '../../../tests/support/watched-cluster';
 import { scaledLimit, withRetest } from '../../../tests/support/stored-samples';
 import { finish } from '../base/steps';
+import { ADVICE } from '../capacity/advice';
 import { thresholdsSchema } from '../capacity/congestion';
+import { RESOURCE_NAMES } from '../capacity/resources';
+import { STATES } from '../cluster/conditions/states';
 import { headlineOf } from '../cluster/headline';
 import { canLose } from '../cluster/loss/can-lose';
 import { emitCluster } from '../cluster/series-values';
@@ -88,6 +92,91 @@ test('state, list, page, chart, series, alerts and can-lose agree with trying ev
     { seed: 13, numRuns: 300 },
   );
   expect([...seen]).toEqual(expect.arrayContaining(['yes 1', 'yes 2', 'no 0', 'unknown 1', 'unknown null']));
+});
+
+describe('every answer names the same resource and broker', () => {
+  const FILLS = Object.keys(FILLERS);
+  const ONLY_WARN = ['partitions', 'busy disk', 'pending-limit'];
+
+  /** Gives the resource that binds, having checked that all agree on it. */
+  function expectOneResource(judgment) {
+    const { status, series, alert } = answersOf(judgment);
+    const { kind: resource, broker, value } = status.bindingResource;
+    const { sentence, details, advice } = headlineOf(status);
+    const isShort = value > status.headroomRatio;
+
+    expect(status.resources[0]).toEqual({ name: resource, broker, ratio: value });
+    expect(status.brokers.find(({ name }) => name === broker).bindingResource.kind).toBe(resource);
+    expect(series.filter(({ key }) => key === 'bindingResource')).toMatchObject([{ resource, broker, value }]);
+    expect(series.filter(({ key }) => key === 'resourceRank')).toMatchObject(
+      status.resources.map((each, index) => ({ resource: each.name, broker: each.broker ?? '', value: index + 1 })),
+    );
+    expect([sentence, advice]).toEqual([status.summary, isShort ? ADVICE[resource] : null]);
+    const words = isShort || status.state === 'ok' ? sentence : details.join(' ');
+    expect(words).toMatch(WORDS[resource]);
+    expect(words).toContain(broker);
+    expect(isShort && status.state === 'ok').toBe(false);
+    // Handlers have rules of their own.
+    if (isShort && resource !== 'handlers') {
+      const holding = ['NearLimit', 'NearSoftLimit', 'OverLine'].map(alert).filter(({ holds }) => holds);
+      expect([holding[0], holding.at(-1)]).toMatchObject(Array(2).fill({ resource, broker, value }));
+    }
+    return { ...status, resource, broker, pages: alert('NearLimit').holds === true };
+  }
+
+  test('no resource is left out here', () => {
+    expect(new Set(FILLS.map(resourceOf))).toEqual(new Set(RESOURCE_NAMES));
+  });
+
+  test.each(FILLS)('%s, calm, over the line and near its limit', (fill) => {
+    const answers = [0.5, 0.82, 0.97].map((ratio) => {
+      const watch = watchingAt(Array(12).fill(0.01));
+      FILLERS[fill](watch, 7, ratio);
+      return expectOneResource(watch.after(45));
+    });
+    const isHint = fill === 'partitions' || fill === 'busy disk';
+    expect(answers).toMatchObject(Array(3).fill({ resource: resourceOf(fill), broker: 'kafka-7' }));
+    expect(answers.map(({ state }) => state)).toEqual(['ok', 'low-headroom', isHint ? 'low-headroom' : 'near-limit']);
+    expect(answers.map(({ pages }) => pages)).toEqual([false, false, ![...ONLY_WARN, 'handlers'].includes(fill)]);
+  });
+
+  test.each([
+    [0.5, 'unknown'],
+    [0.85, 'low-headroom'],
+    [0.97, 'near-limit'],
+  ])('without a limit, a disk at %d is %s', (ratio, state) => {
+    const watch = Object.assign(watchingAt([0.1, 0.1, 0.1]), { limit: null });
+    FILLERS['disk-space'](watch, 2, ratio);
+    expect(expectOneResource(watch.after(45))).toMatchObject({ state, resource: 'disk-space', basis: null });
+  });
+
+  test('with several short at once, and whatever else is wrong', () => {
+    const percent = fc.integer({ min: 35, max: 130 }).map((whole) => whole / 100 + 0.0013);
+    const fills = fc.array(fc.tuple(fc.constantFrom(...FILLS), fc.nat(3), percent), { minLength: 2, maxLength: 4 });
+    const faults = fc.constantFrom(
+      () => {},
+      (watch) => (watch.limit = null),
+      (watch) => (watch.limit = { ...watch.limit, provisional: true }),
+      (watch) => watch.silent.add(4),
+      (watch) => watch.brokers[4].set({ underMinIsr: 2 }),
+      (watch) => watch.setAll({ produceP99Ms: 70 }),
+    );
+    const seen = new Set();
+    fc.assert(
+      fc.property(fills, faults, (each, fault) => {
+        const watch = watchingAt(Array(5).fill(0.05));
+        each.forEach(([fill, index, ratio]) => FILLERS[fill](watch, index, ratio));
+        fault(watch);
+        const { state, brokers, bindingResource } = expectOneResource(watch.after(45));
+        // Only a figure that is not firm can be larger than the one that binds.
+        const firm = brokers.flatMap(({ ratios }) => ratios.filter(({ soft }) => soft.length === 0));
+        expect(Math.max(...firm.map(({ value }) => value))).toBeLessThanOrEqual(bindingResource.value);
+        seen.add(state);
+      }),
+      { seed: 16, numRuns: 300 },
+    );
+    expect(seen).toEqual(new Set(STATES));
+  });
 });
 
 test('while a limit is pending, ok and a yes hold under both, and only the active one pages or says no', () => {

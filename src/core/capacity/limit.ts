@@ -117,6 +117,9 @@ export interface PendingLimit {
   limit: Limit;
 }
 
+/** Only a search records which run found a limit and on which cluster. A date alone can be typed. */
+export const basisOf = ({ runId, fingerprint }: Limit) => (runId || fingerprint ? 'measured' : 'typed');
+
 export type ProfileName = (typeof PROFILE_NAMES)[number];
 
 /** The trials are most of a limit's size, so lists and statuses leave them out, and the pending limits with them. */

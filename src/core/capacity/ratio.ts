@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { outputObject, outputSchema } from '../base/output-schema';
 import { maxBy } from '../base/statistics';
 import { formatPercent, formatPercentAgainst } from '../base/units';
+import { listNames } from '../base/words';
 import type { SoftReason } from './boundary';
 import { RESOURCE_NAMES, RESOURCES } from './resources';
 
@@ -15,6 +16,9 @@ export const SOFT_REASONS: Record<SoftReason, string> = {
   throttled: 'the cloud holds packets back, which short bursts can also cause',
   'busy-share': 'a busy disk need not be a full one',
 };
+
+/** Why a ratio is not firm, as a clause. Empty if it is. */
+export const doubtsOf = ({ soft }: Pick<Ratio, 'soft'>) => listNames(soft.map((reason) => SOFT_REASONS[reason]));
 
 export const resourceNameSchema = outputSchema({ id: 'ResourceName' }, () => z.enum(RESOURCE_NAMES));
 
@@ -45,8 +49,17 @@ export function fullestOf(ratios: readonly Ratio[]): Ratio | undefined {
   return maxBy(ratios, ({ value }) => value);
 }
 
-/** What is not known firmly may warn, but never pages. Some resources go by thresholds of their own. */
-export function alertingOf({ kind, soft }: Ratio): 'page' | 'warn' | 'own' {
+/** A broker can pass 100% by these and be well, for years. */
+const RULES_OF_THUMB: readonly string[] = ['guideline', 'busy-share'];
+
+/**
+ * What is not known firmly may warn, but never pages. A rule of thumb is a hint: it goes no further than low headroom,
+ * or it would hide a broker that is down for good. Some resources go by thresholds of their own.
+ */
+export function alertingOf({ kind, soft }: Ratio): 'page' | 'warn' | 'hint' | 'own' {
+  if (soft.some((reason) => RULES_OF_THUMB.includes(reason))) {
+    return 'hint';
+  }
   return RESOURCES[kind].hasOwnAlerts ? 'own' : soft.length > 0 ? 'warn' : 'page';
 }
 

@@ -1,5 +1,6 @@
 import { LIMIT, sample } from '../../../tests/support/cluster-status';
 import { inRing, SimulatedWatch } from '../../../tests/support/watched-cluster';
+import { ADVICE } from '../capacity/advice';
 import { headlineOf, nameBinding } from './headline';
 import { statusOf } from './status';
 
@@ -11,35 +12,34 @@ function headline(count, behavior, prepare = (_watch) => undefined) {
 }
 
 test.each([
-  [2, 'it can lose a broker'],
-  [1, 'it can lose any 2 of its 6 brokers'],
-])('with a minimum ISR of %d, %s', (minIsr, ending) => {
+  [2, 'can lose a broker'],
+  [1, 'can lose any 2 of its 6 brokers'],
+])('with a minimum ISR of %d, it %s', (minIsr, ending) => {
   const { sentence } = headline(6, {}, (watch) => (watch.metadata = inRing(6, { minIsr })));
-  expect(sentence).toBe(`At 20% of its limit; bytes in bind; ${ending}.`);
+  expect(sentence).toBe(`Fullest now: kafka-0 is using 20% of its limit on incoming traffic. The cluster ${ending}.`);
 });
 
 test.each([
-  [3, 43e6, 'At 86% of its limit; bytes in bind; it cannot lose a broker.'],
-  [3, 25e6, 'At 50% of its limit; bytes in bind; its load would fit on one broker fewer.'],
-  [1, 0, 'At 0% of its limit; it cannot lose a broker.'],
+  [3, 43e6, /^kafka-0 is using 86% of its limit on incoming traffic \(headroom line: 80%\)/],
+  [3, 25e6, /50% of its limit on incoming traffic. The cluster's load would fit on one broker fewer.$/],
+  [1, 0, /request handlers are at 1.% .* The cluster cannot lose a broker.$/],
 ])('%d brokers at %d B/s each', (count, bytesPerSecond, sentence) => {
-  expect(headline(count, { bytesPerSecond }).sentence).toBe(sentence);
+  expect(headline(count, { bytesPerSecond }).sentence).toMatch(sentence);
 });
 
 test('a hot broker leads, however calm the mean', () => {
   expect(headline(4, {}, ({ brokers }) => brokers[2].set({ bytesPerSecond: 52e6 }))).toEqual({
-    sentence: 'kafka-2 is at 104% of its limit; bytes in bind; the cluster cannot lose a broker.',
+    sentence: 'kafka-2 is using 104% of its limit on incoming traffic (threshold: 95%).',
+    advice: ADVICE.boundary,
     details: [expect.stringContaining('kafka-2 would use 111%')],
   });
 });
 
-test('congestion leads, and the position follows', () => {
+test('congestion leads, with the advice for handlers', () => {
   expect(headline(3, {}, ({ brokers }) => brokers[1].set({ idle: 0.1 }))).toEqual({
     sentence: expect.stringContaining('handlers of kafka-1 were idle 10%'),
-    details: [
-      'The cluster is at 20% of its limit; handler time is at 113%; it cannot lose a broker.',
-      expect.stringContaining('handlers'),
-    ],
+    details: [expect.stringContaining('cannot lose')],
+    advice: ADVICE.handlers,
   });
 });
 
@@ -51,9 +51,9 @@ test('a calm sentence keeps the warning that congestion could go unseen', () => 
       redpanda_kafka_records_produced_total ${valueOf('messagesin')}
       redpanda_kafka_under_replicated_replicas 0`;
   };
-  expect(headline(3, {}, ({ brokers }) => brokers.forEach(asRedpanda)).details).toEqual([
-    'But its metrics cannot show every kind of congestion.',
-  ]);
+  expect(headline(3, {}, ({ brokers }) => brokers.forEach(asRedpanda)).sentence).toContain(
+    'cannot show every kind of congestion',
+  );
 });
 
 test.each([

@@ -1,11 +1,11 @@
-import { maxBy } from '../base/statistics';
-import { formatPercent } from '../base/units';
-import { capitalized } from '../base/words';
+import { ADVICE } from '../capacity/advice';
 import { boundaryAt, countedBytesOf } from '../capacity/boundary';
 import type { Limit } from '../capacity/limit';
-import { formatRatio, type Ratio } from '../capacity/ratio';
+import type { Ratio } from '../capacity/ratio';
 import { RESOURCES } from '../capacity/resources';
+import { gravityOf, type Use } from './conditions/binding';
 import type { BrokerStatus, ClusterStatus } from './status';
+import { describeFullest, describeLosable } from './summary';
 
 type Rates = Pick<BrokerStatus, 'messagesPerSecond' | 'bytesPerSecond'>;
 
@@ -29,65 +29,38 @@ export function nameBinding({ kind }: Ratio, limit: Limit | null, rates: Rates |
   return 'messages and bytes in';
 }
 
-export function busiestBroker(brokers: readonly BrokerStatus[]): BrokerStatus | undefined {
-  return maxBy(
-    brokers.filter(({ utilization }) => utilization),
-    ({ utilization }) => utilization!.binding.value,
-  );
-}
-
-function describeLoss({ brokersItCanLose: count, brokerCount, canLoseBroker }: ClusterStatus, subject: string): string {
-  if (canLoseBroker.verdict === 'unknown') {
-    return count ? 'its load would fit on one broker fewer' : `whether ${subject} can lose a broker is unknown`;
-  }
-  const ability = ['cannot lose a broker', 'can lose a broker'][count ?? 0];
-  return `${subject} ${ability ?? `can lose any ${count} of its ${brokerCount} brokers`}`;
-}
-
-function describePosition(cluster: ClusterStatus, ratio: Ratio, rates: Rates | null, subject: string): string {
-  const share = `${ratio.soft.includes('at-least') ? '' : 'at '}${formatRatio(ratio)} of its limit`;
-  // The limit's ratios alone would look calm beside another resource that is nearly used up.
-  const [fullest] = cluster.resources;
-  const isOther = fullest && RESOURCES[fullest.name].source !== 'limit' && (fullest.ratio ?? 0) > cluster.headroomRatio;
-  const binds = isOther
-    ? [`${RESOURCES[fullest.name].label.toLowerCase()} is at ${formatPercent(fullest.ratio!)}`]
-    : ratio.value > 0
-      ? [`${nameBinding(ratio, cluster.limit, rates)} bind`]
-      : [];
-  return `${[share, ...binds, describeLoss(cluster, subject)].join('; ')}.`;
+/** The resources that can be seen, as `resources` orders them, and the names of the others. */
+export function splitResources({ resources, brokers }: Pick<ClusterStatus, 'resources' | 'brokers'>) {
+  const seen = resources.flatMap(({ name, broker }): Use[] => {
+    const ratio = brokers.find((each) => each.name === broker)?.ratios.find(({ kind }) => kind === name);
+    return ratio && broker !== null ? [{ ...ratio, broker }] : [];
+  });
+  return { seen, unseen: resources.filter(({ ratio }) => ratio === null) };
 }
 
 export interface Headline {
-  /** Whether it is at its limit, which broker, and why. */
+  /** The summary: whether it is at a limit, which broker, and which resource. */
   sentence: string;
-  /** Whatever else sets a state, worst first. */
+  /** Whatever else sets a state, worst first, and then what the summary leaves open. */
   details: string[];
+  /** For the resource that binds, once it is past the headroom line. */
+  advice: string | null;
 }
 
-/** The mean never leads while a broker is in trouble, since it could look calm. */
 export function headlineOf(cluster: ClusterStatus): Headline {
-  const { state, summary, utilization, traffic, problems, brokers } = cluster;
-  const reasons = problems.filter((problem) => problem.state !== null).map(({ message }) => message);
-  const position = utilization && describePosition(cluster, utilization.binding, traffic, 'it');
-  if (position && (state === 'ok' || state === 'low-headroom')) {
-    const caveat = problems.some(({ code }) => code === 'handler-idle-missing')
-      ? ['But its metrics cannot show every kind of congestion.']
-      : [];
-    return { sentence: capitalized(position), details: [...reasons, ...caveat] };
-  }
-  // The first reason is the summary.
-  const others = reasons.slice(1);
-  const busiest = busiestBroker(brokers);
-  const overThreshold = brokers.filter((broker) => broker.state === 'near-limit');
-  if (
-    state === 'near-limit' &&
-    busiest?.utilization &&
-    busiest.utilization.binding.value > cluster.thresholds.nearLimitRatio
-  ) {
-    const { binding } = busiest.utilization;
-    const sentence = `${busiest.name} is ${describePosition(cluster, binding, busiest, 'the cluster')}`;
-    // The runner's own sentence adds something only about other brokers, or about a figure that is soft.
-    return { sentence, details: overThreshold.length > 1 || binding.soft.length > 0 ? reasons : others };
-  }
-  return { sentence: summary, details: position ? [`The cluster is ${position}`, ...others] : others };
+  const { state, summary, problems, utilization, bindingResource: binding, thresholds } = cluster;
+  const isShort = binding && gravityOf(binding, thresholds) > 0;
+  const isLossOpen = state !== 'ok' && utilization && !problems.some(({ code }) => code === 'cannot-lose-broker');
+  const details = [
+    ...problems.filter((problem) => problem.state !== null).map(({ message }) => message),
+    ...(binding && !isShort && state !== 'ok' ? [describeFullest(binding)] : []),
+    ...(isLossOpen
+      ? [describeLosable(cluster.canLoseBroker.verdict, cluster.brokersItCanLose, cluster.brokerCount)]
+      : []),
+  ];
+  return {
+    sentence: summary,
+    details: details.filter((detail) => !summary.includes(detail)),
+    advice: isShort ? ADVICE[binding.kind] : null,
+  };
 }

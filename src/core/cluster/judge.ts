@@ -3,13 +3,13 @@ import type { Problem } from '../base/failure';
 import type { Steps } from '../base/steps';
 import { listNames } from '../base/words';
 import type { Limit } from '../capacity/limit';
-import { describeRatio } from '../capacity/ratio';
 import { findGaps, type GapWeight } from '../metrics/blind-spots';
 import { type ConditionReadings, problemsOf, readConditions } from './conditions/conditions';
 import type { Evidence } from './evidence/evidence';
 import { busiestOf } from './evidence/topics';
 import { type ClusterFigures, figuresOf, metadataOf } from './conditions/figures';
 import { findMisfits } from './conditions/limit-fit';
+import { summarize } from './summary';
 import { judgeLosses, type Losses } from './loss/losses';
 import { type Standing, standingObjections } from './loss/standing';
 import { quorumProblemOf } from './metadata';
@@ -66,9 +66,9 @@ function limitProblems(figures: ClusterFigures): StateProblem[] {
     // Where it cannot be read, that problem says why and what to do.
     const lost: Problem = {
       code: 'limit-lost',
-      message: 'The cluster has lost its limit, so only congestion is watched.',
+      message: 'The cluster has lost its limit, so only congestion and the brokers\' resources are watched.',
     };
-    const why = whyNoLimit(figures, ', so only congestion is watched');
+    const why = whyNoLimit(figures, ", so only congestion and the brokers' resources are watched");
     return (isLimitLost && limitFailure !== undefined ? [why, lost] : [why]).map(calling('unknown'));
   }
   const lacking = limit.points.filter(({ produceP99Ms }) => produceP99Ms === undefined).length;
@@ -111,19 +111,9 @@ function evidenceProblems(figures: ClusterFigures, { remarks }: Evidence) {
   };
 }
 
-function calmSummary({ utilization, brokers }: ClusterFigures, { answer, count }: Losses): string {
-  const using = `The cluster is using ${utilization ? describeRatio(utilization.binding) : 'an unknown share of its limit'}`;
-  const { verdict, summary } = answer.outcomes[0]!;
-  const isBlind = brokers.some((broker) => broker.summary?.handlerIdleRatio === null);
-  if (isBlind || verdict === 'no') {
-    return `${using}${isBlind ? ', but its metrics cannot show every kind of congestion' : ''}.`;
-  }
-  if (verdict === 'yes') {
-    return `${using} and can lose a broker.`;
-  }
-  return count
-    ? `${using}, and its load would fit on one broker fewer.`
-    : `${using}. Whether it can lose a broker is unknown. ${summary}`;
+/** Having no limit is no fault, so it must not hide a resource that is known to be short. */
+function rankOf({ state, code }: StateProblem): number {
+  return state === null ? STATES.length : code === 'no-limit' ? STATES.indexOf('ok') : STATES.indexOf(state);
 }
 
 /** Evidence → model → evaluation → judgment. The state is the worst that any problem calls for. */
@@ -135,19 +125,19 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
   const losses = yield* judgeLosses(figures, yield* standingObjections(figures, ofEvidence));
 
   const conditions = readConditions({ ...figures, losses });
-  const rank = ({ state }: StateProblem) => (state === null ? STATES.length : STATES.indexOf(state));
+  const isBinding = ({ resource }: StateProblem) => Number(resource !== undefined && resource === figures.uses[0]?.kind);
   const problems = [
     ...absences(figures, 'broker-down', 'down', 'down'),
     ...problemsOf(conditions, { ...figures, losses }),
     ...absences(figures, 'broker-catching-up', 'catching-up', 'back and still catching up'),
     ...uncountedLag(figures, losses.standing),
     ...ofEvidence,
-  ].sort((a, b) => rank(a) - rank(b));
+  ].sort((a, b) => rankOf(a) - rankOf(b) || isBinding(b) - isBinding(a));
   const [worst] = problems;
   return Object.freeze({
     ...figures,
     state: worst?.state ?? 'ok',
-    summary: worst?.state ? worst.message : calmSummary(figures, losses),
+    summary: summarize(figures, losses, problems),
     problems,
     metricsMissing: missing.length > 0,
     losses,

@@ -21,7 +21,8 @@ function viewOf(key: FigureKey): readonly [SeriesKey, matcher?: string] {
 }
 
 export function isPerBroker(key: FigureKey): boolean {
-  return SERIES[viewOf(key)[0]].labels.includes('broker');
+  // A cluster's series may name a broker too, further down its labels.
+  return SERIES[viewOf(key)[0]].labels[1] === 'broker';
 }
 
 export function identityOf(key: FigureKey): string {

@@ -7,7 +7,9 @@ import { misfitReasonOf } from './conditions/limit-fit';
 import { STATES } from './conditions/states';
 import { PRESENCES } from './evidence/reading';
 import type { Judgment } from './judge';
+import { overloadOf } from './loss/answer';
 import { SERIES, type SeriesKey } from './series';
+import { listResources } from './status';
 
 /** Takes one value of a series. It must drop null and undefined, which stand for unknown. */
 export type Emit = (series: SeriesKey, labels: Labels, value: Value) => void;
@@ -62,6 +64,10 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number, 
   }
   for (const { scenario, verdict, objections } of losses.answer.outcomes) {
     emit('loss', { ...labels, scenario, verdict, code: objections[0]?.code ?? '' }, 1);
+    const overload = overloadOf({ objections });
+    if (overload) {
+      emit('lossOverload', { ...labels, scenario, resource: overload.kind, survivor: overload.survivor }, overload.value);
+    }
   }
   if (judgment.limitOrigin) {
     emit('limitOrigin', { ...labels, origin: judgment.limitOrigin }, judgment.limit !== null);
@@ -71,6 +77,14 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number, 
   Object.entries(judgment.fullest).forEach(([resource, value]) =>
     emit('resourceRatio', { ...labels, resource }, value),
   );
+  listResources(judgment).forEach(({ name: resource, broker }, index) =>
+    emit('resourceRank', { ...labels, resource, broker: broker ?? '' }, index + 1),
+  );
+  const [binding] = judgment.uses;
+  if (binding) {
+    const { kind: resource, broker, value } = binding;
+    emit('bindingResource', { ...labels, resource, broker, alerts: alertingOf(binding) }, value);
+  }
   utilization?.ratios.forEach(({ kind, value }) => emit('partUtilization', { ...labels, kind }, value));
   if (utilization) {
     emit('binding', { ...labels, kind: utilization.binding.kind }, 1);

@@ -2,13 +2,13 @@
 import { z } from 'zod';
 import { problemSchema } from '../base/failure';
 import { outputObject } from '../base/output-schema';
-import { maxBy } from '../base/statistics';
 import { thresholdsSchema } from '../capacity/congestion';
-import { limitSchema, withoutTrials } from '../capacity/limit';
+import { basisOf, limitSchema, withoutTrials } from '../capacity/limit';
 import { ratioSchema, resourceNameSchema, utilizationSchema } from '../capacity/ratio';
 import { RESOURCE_NAMES } from '../capacity/resources';
 import { headroomRatio } from '../capacity/utilization';
 import { NAMINGS } from '../metrics/namings';
+import { bindingOf } from './conditions/binding';
 import { CONDITIONS, type ConditionName } from './conditions/conditions';
 import { type BrokerFigures, limitAgeSeconds } from './conditions/figures';
 import { BROKER_STATES, type State, STATES } from './conditions/states';
@@ -22,6 +22,8 @@ export const stateProblemSchema = outputObject({ id: 'StateProblem' }, () => ({
     .enum(STATES)
     .nullable()
     .describe('The state that it calls for. Null for a blind spot or a remark, which leave the state alone.'),
+  resource: resourceNameSchema.optional().describe('The resource that is short, where that is the problem.'),
+  broker: z.string().optional().describe('The broker on which it is shortest.'),
 }));
 
 const brokerStatusSchema = outputObject({ id: 'BrokerStatus', description: 'Null is unknown.' }, () => ({
@@ -34,6 +36,7 @@ const brokerStatusSchema = outputObject({ id: 'BrokerStatus', description: 'Null
   underReplicatedPartitions: z.number().nullable(),
   utilization: utilizationSchema.nullable(),
   ratios: z.array(ratioSchema).describe('One for each resource that can be seen.'),
+  bindingResource: ratioSchema.nullable().describe('The one of them that binds on this broker.'),
 }));
 export type BrokerStatus = z.infer<typeof brokerStatusSchema>;
 
@@ -52,6 +55,14 @@ export const clusterSummarySchema = outputObject({ id: 'ClusterSummary' }, () =>
   state: z.enum(STATES),
   summary: z.string().describe('One plain sentence.'),
   utilization: utilizationSchema.nullable().describe('Of the mean of the live brokers.'),
+  bindingResource: z
+    .object({ ...ratioSchema.shape, broker: z.string() })
+    .nullable()
+    .describe('The resource that binds, on its worst broker: the first of `resources`. Null if none can be seen.'),
+  basis: z
+    .enum(['measured', 'typed'])
+    .nullable()
+    .describe('What traffic is judged against: a limit that a search found, or one that was typed in. Null if nothing.'),
   dataAgeSeconds: z
     .number()
     .nullable()
@@ -84,7 +95,7 @@ export const clusterStatusSchema = outputObject({ id: 'ClusterStatus' }, () => (
   brokers: z.array(brokerStatusSchema),
   resources: z
     .array(z.object({ name: resourceNameSchema, broker: z.string().nullable(), ratio: z.number().nullable() }))
-    .describe('Each resource on the broker where it is fullest, the fullest first. Null is unseen.'),
+    .describe('Each resource on its worst broker, fullest first, so that the first binds. A firm ratio that is past a threshold goes before a larger soft one. Null is unseen.'),
   oneBrokerRatio: z
     .number()
     .nullable()
@@ -114,6 +125,8 @@ export function summaryOf(name: string, judgment: Judgment, nowMs: number): Clus
   const anyOne = losses.answer.outcomes[0]!;
   return {
     ...{ name, state, summary, utilization },
+    bindingResource: judgment.uses[0] ?? null,
+    basis: limit && basisOf(limit),
     dataAgeSeconds: dataAtMs === null ? null : Math.max(0, nowMs - dataAtMs) / 1000,
     staleAfterSeconds: staleAfterMs / 1000,
     headroomRatio: headroomRatio(settings.thresholds),
@@ -125,7 +138,7 @@ export function summaryOf(name: string, judgment: Judgment, nowMs: number): Clus
   };
 }
 
-function brokerStatusOf(broker: BrokerFigures, { conditions }: Judgment): BrokerStatus {
+function brokerStatusOf(broker: BrokerFigures, { conditions, settings }: Judgment): BrokerStatus {
   const { name, presence, summary, utilization, ratios } = broker;
   const callsFor = (state: State) =>
     (Object.keys(CONDITIONS) as ConditionName[]).some(
@@ -141,6 +154,7 @@ function brokerStatusOf(broker: BrokerFigures, { conditions }: Judgment): Broker
     underReplicatedPartitions: summary?.underReplicatedPartitions ?? null,
     utilization,
     ratios,
+    bindingResource: bindingOf(ratios, settings.thresholds) ?? null,
   };
 }
 
@@ -152,24 +166,25 @@ export function trafficSampleOf({ traffic, dataAtMs }: Judgment): TrafficSample 
   return { atMs: Math.round(dataAtMs), messagesPerSecond, bytesPerSecond };
 }
 
-export function statusOf(name: string, judgment: Judgment, nowMs: number): ClusterStatus {
-  const { problems, windowSeconds, observedSeconds, brokers, fullest, losses, topTopics, limit, limitSource } =
-    judgment;
+export function listResources({ uses }: Judgment): ClusterStatus['resources'] {
   // Without a lower limit that is pending, there is nothing of it to be unseen.
-  const resources = RESOURCE_NAMES.filter((resource) => resource !== 'pending-limit' || resource in fullest).map(
-    (resource) => {
-      const ratioOf = ({ ratios }: BrokerFigures) => ratios.find(({ kind }) => kind === resource)?.value ?? -1;
-      const ratio = fullest[resource] ?? null;
-      return { name: resource, broker: ratio === null ? null : maxBy(brokers, ratioOf)!.name, ratio };
-    },
-  );
+  const unseen = RESOURCE_NAMES.filter((name) => name !== 'pending-limit' && !uses.some(({ kind }) => kind === name));
+  return [
+    ...uses.map(({ kind, broker, value }) => ({ name: kind, broker, ratio: value })),
+    ...unseen.map((name) => ({ name, broker: null, ratio: null })),
+  ];
+}
+
+export function statusOf(name: string, judgment: Judgment, nowMs: number): ClusterStatus {
+  const { problems, windowSeconds, observedSeconds, brokers, losses, topTopics, limit, limitSource } =
+    judgment;
   return {
     ...summaryOf(name, judgment, nowMs),
     problems,
     window: { seconds: windowSeconds, observedSeconds },
     thresholds: judgment.settings.thresholds,
     brokers: brokers.map((broker) => brokerStatusOf(broker, judgment)),
-    resources: resources.sort((a, b) => (b.ratio ?? -1) - (a.ratio ?? -1)),
+    resources: listResources(judgment),
     oneBrokerRatio: losses.oneBrokerRatio,
     traffic: trafficSampleOf(judgment),
     topTopics,

@@ -37,7 +37,7 @@ export type InitOutcome = z.infer<typeof initOutcomeSchema>;
 const checkDocumentSchema = outputObject({ id: 'CheckDocument' }, () => ({
   ...clusterStatusSchema.omit({ utilization: true }).shape,
   utilization: z.number().nullable().describe('Of the mean of the live brokers: the value of `binding`.'),
-  binding: ratioSchema.nullable(),
+  binding: ratioSchema.nullable().describe('The fullest part of the limit. Of all resources, `bindingResource` binds.'),
   ratios: z.array(ratioSchema),
   namings: z.array(z.string()).describe('The ids of the metric namings that were recognized.'),
 }));

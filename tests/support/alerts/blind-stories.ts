@@ -90,7 +90,14 @@ export function testBlindStories(rulesFile: string): void {
   test('two runners raise one alert, which outlasts either', () => {
     const { story } = beginIncident(rulesFile);
     story.runners.add('runner-b');
-    story.pass(3).says('NearLimit', 'production: kafka-2 is using 110% of its limit (threshold: 95%).', 'kafka-2');
+    story
+      .pass(3)
+      .says(
+        'NearLimit',
+        `production: kafka-2 is using 110% of its limit on incoming traffic (threshold: 95%).`,
+        'kafka-2',
+        'boundary',
+      );
     story.runners.delete('runner-a');
     story
       .pass(10)

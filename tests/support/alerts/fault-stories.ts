@@ -40,10 +40,15 @@ export function testFaultStories(rulesFile: string): void {
     cluster.setAll({ ...at(0.84), underReplicated: 5 });
     cluster.brokers[0].set(at(0.87));
     story.pass(14).firing('OverLine', 'CannotLoseBroker');
-    story.says('OverLine', 'production: kafka-0 is using 87% of its limit (headroom line: 80%).', 'kafka-0');
+    story.says(
+      'OverLine',
+      `production: kafka-0 is using 87% of its limit on incoming traffic (headroom line: 80%).`,
+      'kafka-0',
+      'boundary',
+    );
     const afterLoss =
-      'production cannot lose a broker (survivor-near-limit). The fullest survivor would be at 129% (threshold: 95%).';
-    story.says('CannotLoseBroker', afterLoss).pass(2);
+      'production cannot lose a broker (survivor-near-limit). After the loss, kafka-0 would be using 129% of its limit on incoming traffic.';
+    story.says('CannotLoseBroker', afterLoss, undefined, 'boundary').pass(2);
     const away = 'production: kafka-1 has been down or catching up for over 15m. Brokers in that state: 1.';
     story.says('Degraded', away, 'kafka-1').pass(25);
     cluster.brokers[3].set({ underMinIsr: 2 });
@@ -91,13 +96,12 @@ export function testFaultStories(rulesFile: string): void {
     cluster.metadata = inRing(6, { racks: ['a', 'b', 'c', 'a', 'b', 'c'] });
     story.pass(8).firing();
     cluster.metadata = inRing(6, { racks: ['a', 'a', 'b', 'b', 'c', 'c'] });
-    const cannotLose = (what: string, reason: string, share: string) =>
-      `production cannot lose ${what} (${reason}). The fullest survivor would be at ${share} (threshold: 95%).`;
+    const cannotLose = (what: string, reason: string) => `production cannot lose ${what} (${reason}).`;
     story.pass(7).firing('CannotLoseRack');
-    story.says('CannotLoseRack', cannotLose('its largest rack', 'under-min-isr', '60%'));
+    story.says('CannotLoseRack', cannotLose('its largest rack', 'under-min-isr'), undefined, 'none');
     cluster.metadata = metadataOf(6, { orders: ring(6), clicks: ring(6), scratch: [[1]] });
     story.pass(9).firing('CannotLoseBroker');
-    story.says('CannotLoseBroker', cannotLose('a broker', 'partitions-offline', '40%'));
+    story.says('CannotLoseBroker', cannotLose('a broker', 'partitions-offline'), undefined, 'none');
     story.end({ CannotLoseRack: 1, CannotLoseBroker: 1 });
   });
 
@@ -144,7 +148,7 @@ export function testFaultStories(rulesFile: string): void {
     story.evidence = { limitOrigin };
     story.pass(2);
     [cluster.limit, story.evidence] = [null, evidence];
-    story.pass(6).says('LimitLost', 'production has lost its limit, so only congestion is watched.');
+    story.pass(6).says('LimitLost', 'production has lost its limit, so its traffic is not judged.');
     [cluster.limit, story.evidence] = [LIMIT, { ...evidence, isLimitLost: false }];
     story.pass(8).firing().end({ LimitLost: 1 });
   });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { ALERTS } from '../../../src/core/alerts/catalog';
 import { NAME_PREFIX } from '../../../src/core/alerts/definition';
+import { ADVICE } from '../../../src/core/capacity/advice';
 import { type Forecast, outlookOf } from '../../../src/core/planning/forecast/forecast';
 import { SERIES } from '../../../src/core/cluster/series';
 import { type Emit, emitCluster } from '../../../src/core/cluster/series-values';
@@ -57,7 +58,7 @@ export class Story {
   private readonly lastLoadedMs = new Map<string, number>();
   private readonly series = new Map<string, number[]>();
   private readonly queries: object[] = [];
-  private readonly alerts: object[] = [];
+  private readonly alerts = new Map();
 
   constructor(
     private readonly rulesFile: string,
@@ -78,19 +79,23 @@ export class Story {
     return this.expectCounts(FIRING, Object.fromEntries(alerts.map((alert) => [alert, 1])));
   }
 
-  /** This alert fires now with these words, with the cluster's labels and no others, and with both links. */
-  says(alert: string, summary: string, broker?: string): this {
+  /** This alert fires now with these words and the advice for `resource`, with the cluster's labels and no others, and with both links. */
+  says(alert: string, summary: string, broker?: string, resource?: string): this {
     const { alertname = '', kafka_cluster: cluster = '' } = identify(alert);
     const { severity, meaning, advice } = ALERTS.find(({ name }) => name === alertname)!;
     const exp_annotations = {
       summary,
-      description: `${meaning} ${advice}`,
+      description: [meaning, ADVICE[resource], advice].filter(Boolean).join(' '),
+      ...(resource && { resource }),
       ...(broker && { broker }),
       dashboard_url: `https://grafana.example/sub/a/headroom-kafka-app?cluster=${encodeURIComponent(cluster)}`,
       runbook_url: `https://wiki.example/kafka#${alertname.toLowerCase()}`,
     };
-    const exp_alerts = [{ exp_labels: { kafka_cluster: cluster, severity, ...this.labels }, exp_annotations }];
-    this.alerts.push({ eval_time: this.now(), alertname, exp_alerts });
+    // promtool compares all of a rule's alerts at once.
+    const key = `${alertname} ${this.now()}`;
+    const expected = this.alerts.get(key) ?? { eval_time: this.now(), alertname, exp_alerts: [] };
+    expected.exp_alerts.push({ exp_labels: { kafka_cluster: cluster, severity, ...this.labels }, exp_annotations });
+    this.alerts.set(key, expected);
     return this;
   }
 
@@ -109,7 +114,7 @@ export class Story {
       interval: `${TURN_SECONDS}s`,
       input_series,
       promql_expr_test: this.queries,
-      alert_rule_test: this.alerts,
+      alert_rule_test: [...this.alerts.values()],
     };
     const file = writeYaml({ rule_files: [this.rulesFile], evaluation_interval: '30s', tests: [test] });
     return promtool('test', 'rules', file);

@@ -46,9 +46,21 @@ export function testTrafficStories(rulesFile: string): void {
 
   test('one hot broker in a calm cluster pages once, and the page names the hottest', () => {
     const { cluster, story } = beginIncident(rulesFile);
-    story.says('NearLimit', 'production: kafka-2 is using 110% of its limit (threshold: 95%).', 'kafka-2');
+    story.says(
+      'NearLimit',
+      `production: kafka-2 is using 110% of its limit on incoming traffic (threshold: 95%).`,
+      'kafka-2',
+      'boundary',
+    );
     cluster.brokers[5].set(at(1.2));
-    story.pass(4).says('NearLimit', 'production: kafka-5 is using 120% of its limit (threshold: 95%).', 'kafka-5');
+    story
+      .pass(4)
+      .says(
+        'NearLimit',
+        `production: kafka-5 is using 120% of its limit on incoming traffic (threshold: 95%).`,
+        'kafka-5',
+        'boundary',
+      );
     story.end({ ...HOT_ONCE, NearLimit: 1 });
   });
 
@@ -70,8 +82,20 @@ export function testTrafficStories(rulesFile: string): void {
     cluster.limit = { ...LIMIT, ceilings: softCeiling(at(1).bytesPerSecond) };
     cluster.setAll(at(0.9));
     cluster.brokers[1].set(at(1));
-    story.pass(5).says('NearLimit', 'production: kafka-1 is using 100% of its limit (threshold: 95%).', 'kafka-1');
-    story.says('NearSoftLimit', 'production: kafka-1 may be using 130% of its limit (threshold: 95%).', 'kafka-1');
+    story
+      .pass(5)
+      .says(
+        'NearLimit',
+        `production: kafka-1 is using 100% of its limit on incoming traffic (threshold: 95%).`,
+        'kafka-1',
+        'boundary',
+      );
+    story.says(
+      'NearSoftLimit',
+      'production: kafka-1 is using 130% of its ceiling on bytes out (threshold: 95%), by a figure that may be off.',
+      'kafka-1',
+      'bytes-out',
+    );
     story.end({ NearSoftLimit: 1, OverLine: 1, CannotLoseBroker: 1, NearLimit: 1 });
   });
 
@@ -86,8 +110,9 @@ export function testTrafficStories(rulesFile: string): void {
     story.pass(20).firing(...alerts);
     story.says(
       `${production}/NearLimit`,
-      `${production}: kafka-0 is using 100% of its limit (threshold: 95%).`,
+      `${production}: kafka-0 is using 100% of its limit on incoming traffic (threshold: 95%).`,
       'kafka-0',
+      'boundary',
     );
     story.loaded.clear();
     clusters.staging.setAll({ ...at(0), idle: 0.95, underReplicated: 0, underMinIsr: 0 });
@@ -103,10 +128,11 @@ export function testTrafficStories(rulesFile: string): void {
     cluster.brokers[1].set({ ...at(0.85), produceP99Ms: 70 });
     story.pass(8).firing(...HOT, 'SlowProduceSoftLimit');
     cluster.limit = LIMIT;
-    const slow = 'production: kafka-1 is over the headroom line with a Produce p99 of 70ms (threshold: 60ms).';
+    const slow =
+      'production: kafka-1 is using 85% of its limit on incoming traffic, and its Produce p99 is 70ms (threshold: 60ms).';
     story
       .pass(4)
-      .says('SlowProduce', slow, 'kafka-1')
+      .says('SlowProduce', slow, 'kafka-1', 'boundary')
       .end({ ...HOT_ONCE, SlowProduceSoftLimit: 1, SlowProduce: 1 });
   });
 
@@ -132,7 +158,14 @@ export function testTrafficStories(rulesFile: string): void {
   test("the same rules follow a cluster's thresholds and a new limit", () => {
     const { cluster, story } = begin(rulesFile, 6, { thresholds: thresholdsSchema.parse({ nearLimitRatio: 0.7 }) });
     cluster.brokers[0].set(at(0.75));
-    story.pass(5).says('NearLimit', 'production: kafka-0 is using 75% of its limit (threshold: 70%).', 'kafka-0');
+    story
+      .pass(5)
+      .says(
+        'NearLimit',
+        `production: kafka-0 is using 75% of its limit on incoming traffic (threshold: 70%).`,
+        'kafka-0',
+        'boundary',
+      );
     cluster.limit = { ...LIMIT, points: [{ ...LIMIT.points[0], messagesPerSecond: 90_000, bytesPerSecond: 90e6 }] };
     story.pass(6).firing().end({ NearLimit: 1 });
   });

@@ -5,6 +5,8 @@ import { useState } from 'react';
 import { LookLabel } from '../../../charts/status/look-label';
 import type { AlertReading, AlertRule } from '../../../core/api/alert-replies';
 import { formatSeconds } from '../../../core/base/units';
+import { ADVICE } from '../../../core/capacity/advice';
+import { RESOURCES } from '../../../core/capacity/resources';
 import { DataTable, type DataColumn } from '../../components/data-table';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
@@ -25,6 +27,9 @@ function columnsOf(rule: AlertRule, current: boolean): Array<DataColumn<AlertRea
     ...(rule.comparison ? figures : []),
     ...(rule.readings.some(({ broker }) => broker)
       ? [{ header: 'Broker', cell: ({ broker }: AlertReading) => broker }]
+      : []),
+    ...(rule.readings.some(({ resource }) => resource)
+      ? [{ header: 'Resource', cell: ({ resource }: AlertReading) => resource && RESOURCES[resource].label }]
       : []),
   ];
 }
@@ -64,6 +69,7 @@ export function RuleRow({ rule, current }: { rule: AlertRule; current: boolean }
             </Text>{' '}
             {clusterLink(reading)}
             {reading.broker && `, ${reading.broker}`}
+            {reading.resource && ` (${RESOURCES[reading.resource].label})`}
           </>
         )}
         <Text element="p" variant="bodySmall" color="secondary">
@@ -73,7 +79,7 @@ export function RuleRow({ rule, current }: { rule: AlertRule; current: boolean }
       {isOpen && (
         <div className={styles.details}>
           <Text element="p">
-            <Text weight="medium">What to do:</Text> {advice}
+            <Text weight="medium">What to do:</Text> {reading?.resource && ADVICE[reading.resource]} {advice}
           </Text>
           {readings.length > 0 && (
             <DataTable

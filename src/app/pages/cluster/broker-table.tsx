@@ -4,6 +4,7 @@ import { LookLabel, NotLiveBadge } from '../../../charts/status/look-label';
 import { STATE_LOOKS, type Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import { formatRatio } from '../../../core/capacity/ratio';
+import { RESOURCES } from '../../../core/capacity/resources';
 import { formatBytesPerSecond, formatCount, formatPercent } from '../../../core/base/units';
 import { BROKER_STATES } from '../../../core/cluster/conditions/states';
 import { byName } from '../../../core/metrics/nodes';
@@ -33,15 +34,20 @@ function columnsOf(cluster: ClusterDetail, { live, current }: Freshness): Array<
       cell: (broker) => <LookLabel look={LOOKS[broker.state]} muted={!current} />,
     },
     {
-      header: 'Utilization',
+      header: 'Fullest resource',
       width: '18%',
-      cell: ({ utilization }) =>
-        known(utilization, ({ binding }) => (
+      cell: ({ bindingResource }) =>
+        known(bindingResource ?? null, (binding) => (
           <>
-            {formatRatio(binding)}
+            {formatRatio(binding)} <Text color="secondary">{RESOURCES[binding.kind].label}</Text>
             <RatioMeter ratio={binding} cluster={cluster} live={live} />
           </>
         )),
+    },
+    {
+      header: 'Utilization',
+      width: '9%',
+      cell: ({ utilization }) => known(utilization, ({ binding }) => formatRatio(binding)),
     },
     { header: 'Messages/s', width: '11%', cell: (broker) => known(broker.messagesPerSecond, formatCount) },
     { header: 'Bytes in', width: '11%', cell: (broker) => known(broker.bytesPerSecond, formatBytesPerSecond) },
@@ -50,18 +56,18 @@ function columnsOf(cluster: ClusterDetail, { live, current }: Freshness): Array<
   ];
 }
 
-function troubledFirst(brokers: readonly BrokerStatus[], then: 'name' | 'utilization') {
+function troubledFirst(brokers: readonly BrokerStatus[], then: 'name' | 'fullest') {
   const rank = ({ state }: BrokerStatus) => BROKER_STATES.indexOf(state);
-  const load = ({ utilization, bytesPerSecond }: BrokerStatus) => utilization?.binding.value ?? bytesPerSecond ?? 0;
-  return brokers.toSorted((a, b) => rank(a) - rank(b) || (then === 'utilization' && load(b) - load(a)) || byName(a, b));
+  const load = ({ bindingResource }: BrokerStatus) => bindingResource?.value ?? 0;
+  return brokers.toSorted((a, b) => rank(a) - rank(b) || (then === 'fullest' && load(b) - load(a)) || byName(a, b));
 }
 
 export function BrokerTable({ cluster, freshness }: { cluster: ClusterDetail; freshness: Freshness }) {
   const [showsAll, setShowsAll] = useState(false);
   const isLong = cluster.brokers.length > SHOWN_AT_FIRST;
   const isCut = isLong && !showsAll;
-  // Rows that swap places as traffic wanders are hard to read, so only a list that is cut goes by utilization.
-  const brokers = troubledFirst(cluster.brokers, isCut ? 'utilization' : 'name');
+  // Rows that swap places as traffic wanders are hard to read, so only a list that is cut goes by its fullest resource.
+  const brokers = troubledFirst(cluster.brokers, isCut ? 'fullest' : 'name');
   return (
     <Section title="Brokers" badge={!freshness.live && <NotLiveBadge />} dense>
       <DataTable

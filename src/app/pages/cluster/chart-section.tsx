@@ -1,11 +1,11 @@
 import { RadioButtonGroup, Stack, Text } from '@grafana/ui';
 import { SafeRegionChart } from '../../../charts/region/safe-region-chart';
 import { SCOPE_CHOICES, UNIT_CHOICES } from '../../../charts/region/views';
+import { noteOffChart } from '../../../charts/region/off-chart';
 import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import type { History } from '../../../core/planning/history/points';
 import { trailOfHistory } from '../../../core/planning/history/trail';
-import { busiestBroker, nameBinding } from '../../../core/cluster/headline';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 
@@ -30,9 +30,7 @@ export function ChartSection(props: Props) {
   const query = useQueryParams();
   const scope = query.get('scope') === 'cluster' && brokerCount ? 'cluster' : 'broker';
   const unit = query.get('unit') === 'bytes' ? 'bytes' : 'messages';
-  const ceiling = [cluster, busiestBroker(brokers)]
-    .map((each) => each?.utilization?.binding)
-    .find((ratio) => ratio && ratio.kind !== 'boundary');
+  const offChart = cluster.bindingResource && noteOffChart(cluster.bindingResource, cluster.headroomRatio);
   const isEstimate = scope === 'cluster' && brokers.some(({ presence }) => presence === 'metrics-missing');
   const controls = (
     <Stack wrap="wrap" alignItems="center">
@@ -56,12 +54,7 @@ export function ChartSection(props: Props) {
   );
   return (
     <Section title="Safe region" badge={controls}>
-      {ceiling && (
-        <Text color="warning">
-          This chart cannot show the ceiling on {nameBinding(ceiling, limit, null)}, which binds: there is less room
-          than the dot suggests.
-        </Text>
-      )}
+      {offChart && <Text color="warning">{offChart}</Text>}
       {isEstimate && <Text color="warning">Brokers without metrics are counted at the mean of the others.</Text>}
       {!endsNow && (
         <Text color="secondary">The trail shows the chosen time range. The dots and the state show the present.</Text>

@@ -10,6 +10,9 @@ import {
   sample,
   searchWith,
 } from '../../../../tests/support/cluster-status';
+import { FILLERS } from '../../../../tests/support/filling';
+import { watchingAt } from '../../../../tests/support/watched-cluster';
+import { statusOf } from '../../../core/cluster/status';
 
 const NOW_MS = Date.parse('2026-06-01T12:00:00Z');
 
@@ -40,18 +43,15 @@ afterEach(() => jest.useRealTimers());
 test('shows the sentence, brokers, topics and the limit', async () => {
   await open({ topTopics: [{ topic: 'orders', bytesPerSecond: 60e6 }] });
   expect(stateWord()).toBe('OK');
-  expect(textOf('State')).toContain('At 50% of its limit; bytes in bind; it can lose a broker.');
-  expect(textOf('Brokers')).toMatch(/kafka-1Up50%25,00025 MB\/s70%0$/);
+  expect(textOf('State')).toMatch(/It can lose a broker.*Traffic in on kafka-150%Utilization50%/);
+  expect(textOf('Brokers')).toMatch(/kafka-1Up50% Traffic in50%25,00025 MB\/s70%0$/);
   expect(textOf('Top topics')).toContain('orders60 MB/s');
   expect(textOf('Limit per broker')).toMatch(/at least 6,000 msg.*Bytes outunchecked.*search 4f2a on staging/);
 });
 
-test('names a hot broker in the sentence, on the chart and first in the table', async () => {
+test('names a hot broker on the chart and first in the table', async () => {
   const brokers = [brokerAt('kafka-1', 0.2), brokerAt('kafka-2', 1.04), brokerAt('kafka-3', 0.26)];
   await open({ state: 'near-limit', brokersItCanLose: 0, brokers });
-  expect(textOf('State')).toContain(
-    'kafka-2 is at 104% of its limit; bytes in bind; the cluster cannot lose a broker.',
-  );
   expect(
     screen.getByRole('img', { name: /Safe region/ }).querySelector('[data-testid=dot-broker] text').textContent,
   ).toBe('kafka-2');
@@ -76,15 +76,26 @@ test('keeps blind spots apart from the problems that set the state', async () =>
 
 test('says "at most" and why the figure is soft', async () => {
   await open({ limit: { ...LIMIT, provisional: true }, traffic: sample(10_000, 3000) });
-  expect(textOf('State')).toContain('At most 50% of its limit;');
   expect(textOf('Utilization')).toMatch(/at most 50%.*did not reach the limit and the limit is provisional/);
   expect(textOf('Limit per broker')).toContain('Provisional');
 });
 
 test('warns that the dot understates the load when a ceiling binds', async () => {
   await open({ limit: { ...LIMIT, ceilings: { bytesOut: { perSecond: 100e6, bound: 'measured' } } } });
-  expect(textOf('State')).toContain('At 90% of its limit; bytes out bind');
+  expect(textOf('State')).toMatch(/What to do: Find who reads.*Bytes out on kafka-190%/);
   expect(textOf('Safe region')).toContain('less room than the dot suggests');
+});
+
+test('leads with the resource that binds, and folds the unseen ones with what would show each', async () => {
+  const watch = watchingAt([0.2, 0.2, 0.2]);
+  FILLERS['disk-space'](watch, 2, 0.97);
+  const { bindingResource, resources, brokers, summary, state } = statusOf('production', watch.after(45), 0);
+  await open({ bindingResource, resources, brokers, summary, state });
+  expect(textOf('State')).toMatch(/kafka-2's disk is 97% full.*What to do: Grow the volume/);
+  expect(screen.getByLabelText('Seen resources').firstChild.textContent).toBe('Disk space on kafka-297%');
+  expect(screen.getByLabelText('How to see them').textContent).toMatch(/Network in: .*hardware\.network/);
+  expect(textOf('Safe region')).toContain('Disk space');
+  expect(brokerNames()[0]).toBe('kafka-2');
 });
 
 test('shows missing figures as unknown, not as zero', async () => {
@@ -127,7 +138,12 @@ test('says that a cluster is unknown, and shows no other in its place', async ()
 
 test('hostile broker and topic names stay text', async () => {
   const name = '<img src=x>';
-  await open({ brokers: [brokerAt(name, 0.9), brokerAt('b', 0.1)], topTopics: [{ topic: name, bytesPerSecond: 1 }] });
+  const bindingResource = { kind: 'cpu', value: 0.9, soft: [], broker: name };
+  await open({
+    bindingResource,
+    brokers: [brokerAt(name, 0.9), brokerAt('b', 0.1)],
+    topTopics: [{ topic: name, bytesPerSecond: 1 }],
+  });
   ['Utilization', 'Safe region', 'Brokers', 'Top topics'].forEach((part) => expect(textOf(part)).toContain(name));
   expect(document.querySelector('img')).toBeNull();
 });

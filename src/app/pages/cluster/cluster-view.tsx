@@ -33,6 +33,7 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
     <div className={styles.view}>
       <Headline cluster={cluster} freshness={freshness} />
       <PendingLimits cluster={cluster} />
+      {cluster.brokers.length > 0 && <ResourcesSection cluster={cluster} live={freshness.live} />}
       <div className={styles.charts}>
         <ChartSection
           cluster={cluster}
@@ -51,7 +52,6 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
         </div>
       )}
       <div className={styles.boxes}>
-        <ResourcesSection cluster={cluster} live={freshness.live} />
         <TopicsSection topics={cluster.topTopics ?? []} live={freshness.live} />
         <LimitSection cluster={cluster} />
         {cluster.run && <RunSection run={cluster.run} current={freshness.current} />}

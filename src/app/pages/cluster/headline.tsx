@@ -3,9 +3,11 @@ import { colorManipulator, type GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
 import { colorOf, NOT_LIVE, STATE_LOOKS, type Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
-import { SOFT_REASONS } from '../../../core/capacity/ratio';
+import { doubtsOf } from '../../../core/capacity/ratio';
+import { RESOURCES } from '../../../core/capacity/resources';
+import { spokenName } from '../../../core/capacity/use-words';
 import { formatSeconds } from '../../../core/base/units';
-import { busiestBroker, headlineOf } from '../../../core/cluster/headline';
+import { headlineOf } from '../../../core/cluster/headline';
 import type { Freshness } from '../../api/freshness';
 import { UtilizationMeter } from './utilization-meter';
 
@@ -27,9 +29,9 @@ export function Headline({ cluster, freshness }: Props) {
   const reported = STATE_LOOKS[cluster.state];
   const look = current ? reported : NOT_LIVE;
   const styles = useStyles2(getStyles, look.tone);
-  const { sentence, details } = headlineOf(cluster);
-  const busiest = cluster.brokers.length > 1 ? busiestBroker(cluster.brokers) : undefined;
-  const doubts = cluster.utilization?.binding.soft.map((reason) => SOFT_REASONS[reason]).join(' and ');
+  const { sentence, details, advice } = headlineOf(cluster);
+  const { bindingResource: binding, utilization } = cluster;
+  const doubts = utilization && doubtsOf(utilization.binding);
   return (
     <section aria-label="State" className={styles.headline}>
       <div className={styles.words}>
@@ -50,24 +52,29 @@ export function Headline({ cluster, freshness }: Props) {
             ))}
           </ul>
         )}
+        {advice && current && (
+          <Text element="p">
+            <Text weight="medium">What to do:</Text> {advice}
+          </Text>
+        )}
       </div>
       <div role="group" aria-label="Utilization" className={styles.words}>
+        {binding && (
+          <UtilizationMeter
+            name={`${RESOURCES[binding.kind].label} on ${spokenName(binding.broker)}`}
+            {...{ cluster, live }}
+            ratio={binding}
+          />
+        )}
         <UtilizationMeter
           name={live || !cluster.utilization ? 'Utilization' : 'Last known utilization'}
           {...{ cluster, live }}
           ratio={cluster.utilization?.binding}
         />
-        {busiest && (
-          <UtilizationMeter
-            name={`Busiest: ${busiest.name}`}
-            {...{ cluster, live }}
-            ratio={busiest.utilization?.binding}
-          />
-        )}
         {(doubts || !cluster.utilization) && (
           <Text color="secondary" variant="bodySmall">
             {doubts
-              ? `Soft, because ${doubts}.`
+              ? `The utilization may be off, because ${doubts}.`
               : cluster.limit
                 ? 'The traffic is not known.'
                 : 'There is no limit to compare with.'}

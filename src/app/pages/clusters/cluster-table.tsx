@@ -4,6 +4,8 @@ import { NOT_LIVE, STATE_LOOKS } from '../../../charts/status/looks';
 import { Sparkline } from '../../../charts/time/sparkline';
 import type { ClusterRow, Clusters } from '../../../core/api/cluster-replies';
 import { formatRatio } from '../../../core/capacity/ratio';
+import { RESOURCES } from '../../../core/capacity/resources';
+import { describeUse } from '../../../core/capacity/use-words';
 import { formatSeconds } from '../../../core/base/units';
 import { freshnessOf, type Contact, type Freshness } from '../../api/freshness';
 import { DataTable, known, type DataColumn } from '../../components/data-table';
@@ -31,19 +33,26 @@ function nameOf({ name, summary, state, current, isTested }: Row) {
   );
 }
 
-function utilizationOf({ utilization, headroomRatio, state, live, hasLimit }: Row) {
-  if (!utilization) {
-    return quiet(hasLimit ? 'unknown' : 'no limit');
+function bindingOf({ bindingResource: binding, headroomRatio, state, live }: Row) {
+  if (!binding) {
+    return quiet('unknown');
   }
-  const { binding } = utilization;
   return (
-    <>
+    <div title={describeUse(binding)}>
       <Text color={live ? 'primary' : 'secondary'} weight="medium">
         {formatRatio(binding)}
       </Text>
-      {binding.soft.length > 0 && quiet(' (soft)')}
+      {quiet(` ${RESOURCES[binding.kind].label}`)}
       <Meter ratio={binding.value} headroomRatio={headroomRatio} tone={live ? STATE_LOOKS[state].tone : 'neutral'} />
-    </>
+    </div>
+  );
+}
+
+function utilizationOf({ utilization, live, hasLimit }: Row) {
+  return utilization ? (
+    <Text color={live ? 'primary' : 'secondary'}>{formatRatio(utilization.binding)}</Text>
+  ) : (
+    quiet(hasLimit ? 'unknown' : 'no limit')
   );
 }
 
@@ -71,10 +80,11 @@ function columnsOf(sparklineSeconds: number): Array<DataColumn<Row>> {
       cell: ({ state, current }) => <LookLabel look={current ? STATE_LOOKS[state] : NOT_LIVE} />,
     },
     { header: 'Cluster', leads: true, cell: nameOf },
-    { header: 'Utilization', width: '15%', cell: utilizationOf },
+    { header: 'Fullest resource', width: '16%', cell: bindingOf },
+    { header: 'Utilization', width: 96, cell: utilizationOf },
     {
       header: `Last ${formatSeconds(sparklineSeconds)}`,
-      width: '14%',
+      width: '11%',
       cell: ({ sparkline, headroomRatio, live }) =>
         sparkline.some((value) => value !== null) ? (
           <Sparkline values={sparkline} {...{ headroomRatio, live }} />

@@ -1,10 +1,14 @@
 /** Each condition stands here once. It sets the state, becomes its alert's rule, and fills its row on the Alerts page. */
 import type { Code } from '../../base/codes/catalog';
+import { groupBy } from '../../base/statistics';
 import { formatCount, formatPercent, formatSeconds } from '../../base/units';
 import { counted, listNames } from '../../base/words';
 import { CONGESTION } from '../../capacity/congestion';
-import { describeRatio, fullestOf, SOFT_REASONS } from '../../capacity/ratio';
+import { doubtsOf, type Ratio } from '../../capacity/ratio';
+import { RESOURCES, type ResourceName } from '../../capacity/resources';
+import { describeUse } from '../../capacity/use-words';
 import { describePending } from '../../capacity/words';
+import { rankUses, type Use } from './binding';
 import { type Comparison, type ComparisonReading, readComparison } from './comparison';
 import { type Figures, RATIO_VIEWS, type WorstLoss } from './figure-values';
 import type { State, StateProblem } from './states';
@@ -21,14 +25,17 @@ export interface Condition extends Comparison {
   forbidsLoss?: 'load' | 'availability';
   /** A condition that says the same and more, and is told in its place. */
   givesWayTo?: readonly Code[];
-  describe(met: Met, figures: Figures): string;
+  /** The resource that it is about, where that is always the same. */
+  resource?: ResourceName;
+  /** `uses` are the resources that it holds for, worst first, where its figure is any resource's ratio. */
+  describe(met: Met, figures: Figures, uses: readonly Use[]): string;
 }
 
-function describeUse(view: keyof typeof RATIO_VIEWS, thresholdName: string) {
-  return ({ broker, threshold }: Met) => {
-    const ratio = fullestOf(broker!.ratios.filter(RATIO_VIEWS[view]))!;
-    const doubts = listNames(ratio.soft.map((reason) => SOFT_REASONS[reason]));
-    return `${broker!.name} is using ${describeRatio(ratio, threshold)} (${thresholdName}: ${formatPercent(threshold)})${doubts && `, though ${doubts}`}.`;
+function describePast(thresholdName: string): Condition['describe'] {
+  return ({ threshold }, _, [worst]) => {
+    const doubts = doubtsOf(worst!);
+    const use = describeUse(worst!, threshold).replace(/^broker /, 'Broker ');
+    return `${use} (${thresholdName}: ${formatPercent(threshold)})${doubts && `, though ${doubts}`}.`;
   };
 }
 
@@ -40,7 +47,7 @@ const nearLimit = (figure: keyof typeof RATIO_VIEWS, code: Code) =>
     is: 'over',
     threshold: 'nearLimitThreshold',
     unit: 'ratio',
-    describe: describeUse(figure, 'threshold'),
+    describe: describePast('threshold'),
   }) as const;
 
 const overLine = (figure: keyof typeof RATIO_VIEWS) =>
@@ -52,7 +59,7 @@ const overLine = (figure: keyof typeof RATIO_VIEWS) =>
     is: 'over',
     threshold: 'headroomLineThreshold',
     unit: 'ratio',
-    describe: describeUse(figure, 'headroom line'),
+    describe: describePast('headroom line'),
   }) as const;
 
 const slowProduce = (whileOverLine: 'brokerFirmUtilization' | 'brokerSoftUtilization') =>
@@ -88,7 +95,7 @@ function describeLoss({ verdict, lost, summary }: WorstLoss['outcome'], what = '
 }
 
 const TABLE = {
-  handlersBusy: { ...congestion('handlers-busy'), figure: 'brokerHandlerIdle', threshold: 'handlerIdleThreshold' },
+  handlersBusy: { ...congestion('handlers-busy'), resource: 'handlers', figure: 'brokerHandlerIdle', threshold: 'handlerIdleThreshold' },
   replicasBehind: {
     ...congestion('replicas-behind'),
     figure: 'isrShrunk',
@@ -153,6 +160,7 @@ const TABLE = {
   },
   handlersStrained: {
     code: 'handlers-strained',
+    resource: 'handlers',
     state: null,
     givesWayTo: ['handlers-busy'],
     figure: 'brokerHandlerIdle',
@@ -204,7 +212,35 @@ export function readConditions(figures: Figures): ConditionReadings {
   return Object.fromEntries(readings) as ConditionReadings;
 }
 
-const others = (count: number) => (count > 1 ? ` The same goes for ${counted(count - 1, 'more broker')}.` : '');
+/** Picks the ratios that a condition reads. Null if its figure is not a resource's ratio. */
+function viewOf(name: ConditionName): ((ratio: Ratio) => boolean) | null {
+  const { figure } = CONDITIONS[name];
+  return figure in RATIO_VIEWS ? RATIO_VIEWS[figure as keyof typeof RATIO_VIEWS] : null;
+}
+
+/** The resource and broker that a condition on ratios is nearest to holding for. */
+export function worstUseOf(name: ConditionName, { brokers, settings }: Figures): Use | undefined {
+  return rankUses(brokers, settings.thresholds, viewOf(name) ?? (() => false))[0];
+}
+
+/** One problem of the conditions that share a code. They share their threshold too. */
+function problemOf(names: readonly ConditionName[], readings: ConditionReadings, figures: Figures): StateProblem {
+  const { code, state, describe, resource } = CONDITIONS[names[0]!];
+  const met = readings[names[0]!] as Met;
+  const isPast = (ratio: Ratio) => ratio.value > met.threshold && names.some((name) => viewOf(name)?.(ratio));
+  const uses = rankUses(figures.brokers, figures.settings.thresholds, isPast);
+  const [worst, ...further] = uses;
+  const brokers = worst
+    ? figures.brokers.filter(({ ratios }) => ratios.some((ratio) => ratio.kind === worst.kind && isPast(ratio)))
+    : met.holdsFor;
+  const message = [
+    describe(met, figures, uses),
+    brokers.length > 1 && `The same goes for ${counted(brokers.length - 1, 'more broker')}.`,
+    further.length > 0 && `Also that high: ${listNames(further.map(({ kind }) => RESOURCES[kind].label))}.`,
+  ];
+  const subject = worst ? { resource: worst.kind, broker: worst.broker } : resource && { resource, broker: met.broker!.name };
+  return { code: code!, state, message: message.filter(Boolean).join(' '), ...subject };
+}
 
 /** The conditions that hold, in words, with each code once. */
 export function problemsOf(
@@ -213,14 +249,9 @@ export function problemsOf(
   counts = (_condition: Condition) => true,
 ): StateProblem[] {
   const met = (Object.keys(CONDITIONS) as ConditionName[]).filter(
-    (name) => readings[name].holds && counts(CONDITIONS[name]),
+    (name) => readings[name].holds && CONDITIONS[name].code !== null && counts(CONDITIONS[name]),
   );
   const codes = met.map((name) => CONDITIONS[name].code);
-  return met.flatMap((name, index) => {
-    const { code, state, givesWayTo = [], describe } = CONDITIONS[name];
-    const isTold = code !== null && codes.indexOf(code) === index && !givesWayTo.some((other) => codes.includes(other));
-    return isTold
-      ? { code, state, message: describe(readings[name] as Met, figures) + others(readings[name].holdsFor.length) }
-      : [];
-  });
+  const told = met.filter((name) => !CONDITIONS[name].givesWayTo?.some((other) => codes.includes(other)));
+  return [...groupBy(told, (name) => CONDITIONS[name].code).values()].map((names) => problemOf(names, readings, figures));
 }

@@ -14,6 +14,7 @@ import { meanLoad, resourcesOfReading } from '../model/build';
 import type { Evaluation, Unavailable } from '../model/evaluate';
 import type { ClusterModel } from '../model/model';
 import { mayGoOffline, type WatchSettings } from '../evidence/settings';
+import { rankUses, type Use } from './binding';
 
 export interface BrokerFigures extends BrokerReading, BrokerResources {
   traffic: Traffic | null;
@@ -35,6 +36,8 @@ export interface ClusterFigures extends ClusterReading, Omit<Evidence, 'reading'
   utilization: Utilization | null;
   /** The ratio of the fullest broker, for each resource that can be seen. */
   fullest: Partial<Record<ResourceName, number>>;
+  /** Each resource that can be seen, on its worst broker. The first binds. */
+  uses: Use[];
   /** These two are the higher of the gauges' count and the metadata's, without the topics that may go offline. */
   underMinIsrPartitions: number | null;
   offlinePartitions: number | null;
@@ -136,6 +139,7 @@ export function figuresOf(
     traffic: trafficOfLoad(mean),
     utilization: utilizationIn(ratiosOf(mean, { limit })),
     fullest: Object.fromEntries(RESOURCE_NAMES.flatMap(fullestOf).map(({ kind, value }) => [kind, value])),
+    uses: rankUses(brokers, settings.thresholds),
     underMinIsrPartitions: countUnavailable(
       'underMinIsr',
       underMinIsr.length > 0 ? sum(underMinIsr) : null,

@@ -16,6 +16,10 @@ const lossProblemSchema = outputObject(
   () => ({
     ...problemSchema.shape,
     verdict: z.enum(['no', 'unknown']),
+    overload: z
+      .object({ ...ratioSchema.shape, survivor: z.string() })
+      .optional()
+      .describe('With `survivor-near-limit`: the resource that would be too full, and where.'),
   }),
 );
 export type LossProblem = z.infer<typeof lossProblemSchema>;
@@ -73,6 +77,10 @@ export const lossAnswerSchema = outputObject({ id: 'LossAnswer' }, () => ({
   assumptions: z.array(z.string()),
 }));
 export type LossAnswer = z.infer<typeof lossAnswerSchema>;
+
+/** The resource that stands against a loss, if one does. */
+export const overloadOf = ({ objections }: Pick<LossOutcome, 'objections'>) =>
+  objections.find(({ overload }) => overload)?.overload;
 
 /** Of those whose utilization is known, since a survivor's other resources alone could look calm. */
 export function fullestSurvivor({ survivors }: Pick<LossOutcome, 'survivors'>): Survivor | undefined {

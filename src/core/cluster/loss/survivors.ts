@@ -55,7 +55,8 @@ function tooFull({ brokers, model: { thresholds } }: Evaluation): LossProblem[] 
   const doubts = listNames(ratio.soft.map((reason) => SOFT_REASONS[reason])) || 'its metrics are not matched to it';
   const using = `${nameOf(broker)} would use ${bound}${describeRatio(ratio, thresholds.nearLimitRatio)}`;
   const message = `${using} (threshold: ${formatPercent(thresholds.nearLimitRatio)})${sure ? '' : `, though ${doubts}`}.`;
-  return [{ code: 'survivor-near-limit', verdict: sure ? 'no' : 'unknown', message }];
+  const overload = { ...ratio, survivor: nameOf(broker) };
+  return [{ code: 'survivor-near-limit', verdict: sure ? 'no' : 'unknown', message, overload }];
 }
 
 function untestedSize({ brokers, model: { thresholds } }: Evaluation): LossProblem[] {

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import { formatRatio, type Utilization } from '../../../core/capacity/ratio';
+import type { Use } from '../../../core/cluster/conditions/binding';
+import { headlineOf, splitResources } from '../../../core/cluster/headline';
+import { doubtsOf, formatRatio, type Ratio } from '../../../core/capacity/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds } from '../../../core/base/units';
 import type { Judgment } from '../../../core/cluster/judge';
 import { RESOURCES } from '../../../core/capacity/resources';
@@ -24,17 +26,19 @@ Examples:
   kafka-headroom check production
   kafka-headroom check production --window 5m --json`;
 
-function formatUtilization({ binding }: Utilization): string {
-  return `${formatRatio(binding)} (${[binding.kind, ...binding.soft].join(', ')})`;
-}
+const formatResource = (ratio: Ratio) => `${formatRatio(ratio)} (${RESOURCES[ratio.kind].label})`;
 
-function describeResource({ name, broker, ratio }: ClusterStatus['resources'][number]): string {
-  return `${RESOURCES[name].label.toLowerCase()} ${ratio === null ? 'unseen' : `${formatPercent(ratio)} on ${broker}`}`;
+function resourceTable(uses: readonly Use[]): string {
+  const hasDoubts = uses.some(({ soft }) => soft.length > 0);
+  return renderTable(
+    ['Resource', 'Used', 'Fullest on', ...(hasDoubts ? ['Only warns, because'] : [])],
+    uses.map((use) => [RESOURCES[use.kind].label, formatRatio(use), use.broker, ...(hasDoubts ? [doubtsOf(use)] : [])]),
+  );
 }
 
 function brokerTable(brokers: readonly BrokerStatus[]): string {
   return renderTable(
-    ['Broker', 'Presence', 'Messages/s', 'Bytes/s', 'Handlers idle', 'Under-replicated', 'Utilization'],
+    ['Broker', 'Presence', 'Messages/s', 'Bytes/s', 'Handlers idle', 'Under-replicated', 'Utilization', 'Fullest'],
     brokers.map((broker) => [
       broker.name,
       broker.presence,
@@ -42,25 +46,30 @@ function brokerTable(brokers: readonly BrokerStatus[]): string {
       orUnknown(broker.bytesPerSecond, formatBytesPerSecond),
       orUnknown(broker.handlerIdleRatio, formatPercent),
       orUnknown(broker.underReplicatedPartitions, String),
-      orUnknown(broker.utilization, formatUtilization),
+      orUnknown(broker.utilization, ({ binding }) => formatRatio(binding)),
+      orUnknown(broker.bindingResource, formatResource),
     ]),
   );
 }
 
 function report(status: ClusterStatus, judgment: Judgment): string {
   const titles = namingTitlesOf(judgment);
+  const { advice } = headlineOf(status);
+  const { seen, unseen } = splitResources(status);
   const facts = [
-    status.utilization && `Utilization: ${formatUtilization(status.utilization)}, by ${status.limitSource}`,
-    `Fullest: ${status.resources.map(describeResource).join('; ')}`,
+    advice && `What to do: ${advice}`,
+    status.utilization && `Utilization: ${formatRatio(status.utilization.binding)} on the mean broker, by ${status.limitSource}`,
     titles.length > 0 && `Metrics: ${formatSeconds(judgment.observedSeconds)}, named by ${titles.join('; ')}`,
   ];
   const messages = (setsState: boolean) =>
     judgment.problems.filter(({ state }) => (state !== null) === setsState).map(({ message }) => message);
   const parts = [
     [`${status.name}: ${status.state}. ${status.summary}`, ...facts].filter(Boolean).join('\n'),
+    seen.length > 0 && resourceTable(seen),
     status.brokers.length > 0 && brokerTable(status.brokers),
-    // The first of them is the summary.
-    bullets('Further problems:', messages(true).slice(1)),
+    bullets('Further problems:', messages(true).filter((message) => !status.summary.includes(message))),
+    // With no metrics at all, the summary says what to repair.
+    seen.length > 0 && bullets('Unseen resources:', unseen.map(({ name }) => `${RESOURCES[name].label}: ${RESOURCES[name].hint}`)),
     bullets('Blind spots and remarks:', messages(false)),
   ];
   return parts.filter(Boolean).join('\n\n');

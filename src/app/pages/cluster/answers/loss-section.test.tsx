@@ -42,21 +42,21 @@ test('the headline and the section give one answer, also as it changes', async (
   await openApp('/clusters/production');
   const headline = () => screen.getByLabelText('State').textContent;
   expect([headline(), text()]).toEqual([
-    expect.stringMatching(/^OK.*it can lose a broker/),
+    expect.stringMatching(/^OK.*cluster can lose a broker/),
     expect.stringContaining('Yes At worst'),
   ]);
   const metadata = inRing(3);
   metadata.partitions.push({ ...metadata.partitions[0], topic: 'single', replicas: [1], isr: [1] });
   judgeWith(metadata);
   await pass(6);
-  expect(headline()).toMatch(/^Low headroom.*it cannot lose a broker.*single-0/);
+  expect(headline()).toMatch(/^Low headroom.*It cannot lose broker 1.*single-0/);
   expect(text()).toMatch(/No At worst, without broker 1.*single-0/);
 });
 
 test('each resource is shown on its fullest broker, or as unseen', async () => {
   await openApp('/clusters/production');
   expect(screen.getByLabelText('Resources').textContent).toMatch(
-    /Traffic in on kafka-\d40%Handler time on kafka-\d1[23]%Bytes out UnseenBatches Unseen/,
+    /Traffic in on kafka-\d40%Handler time on kafka-\d1[23]%Unseen: Bytes out, Batches/,
   );
 });
 

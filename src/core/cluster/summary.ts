@@ -1,0 +1,43 @@
+/** The one sentence about a cluster, which the list, the page and `check` all lead with. */
+import { describeUse } from '../capacity/use-words';
+import type { Use } from './conditions/binding';
+import type { ClusterFigures } from './conditions/figures';
+import type { StateProblem } from './conditions/states';
+import { isRunning } from './evidence/reading';
+import type { LossVerdict } from './loss/answer';
+import type { Losses } from './loss/losses';
+
+/** `verdict` is that on any one broker, and `count` is how many can go together. */
+export function describeLosable(verdict: LossVerdict, count: number | null, brokerCount: number | null): string {
+  if (verdict === 'unknown') {
+    return count ? "The cluster's load would fit on one broker fewer." : 'Whether the cluster can lose a broker is unknown.';
+  }
+  const ability = ['cannot lose a broker', 'can lose a broker'][count ?? 0];
+  return `The cluster ${ability ?? `can lose any ${count} of its ${brokerCount} brokers`}.`;
+}
+
+/** For a resource that binds and is in no trouble. */
+export const describeFullest = (use: Use) => `Fullest now: ${describeUse(use)}.`;
+
+function calmSummary({ uses: [binding], brokers }: ClusterFigures, { answer, count }: Losses): string {
+  const { verdict, summary } = answer.outcomes[0]!;
+  const isBlind = brokers.some((broker) => broker.summary?.handlerIdleRatio === null);
+  const sentences = [
+    binding && describeFullest(binding),
+    isBlind
+      ? 'But the metrics cannot show every kind of congestion.'
+      : describeLosable(verdict, count, brokers.filter(isRunning).length),
+    !isBlind && verdict === 'unknown' && !count && summary,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+/** The worst problem leads. A resource that binds and is past a threshold is always named, whatever is worse. */
+export function summarize(figures: ClusterFigures, losses: Losses, problems: readonly StateProblem[]): string {
+  const [[worst], [binding]] = [problems, figures.uses];
+  if (!worst?.state) {
+    return calmSummary(figures, losses);
+  }
+  const ofBinding = binding && problems.find(({ state, resource }) => state !== null && resource === binding.kind);
+  return ofBinding && ofBinding !== worst ? `${worst.message} ${ofBinding.message}` : worst.message;
+}
