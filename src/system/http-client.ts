@@ -19,7 +19,7 @@ const KEEP_ALIVE_MS = 600_000;
 const PATIENCE_MS = 3000;
 
 const BROKEN_CONNECTION_CODES = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH'];
-const NO_ANSWER = `it did not answer in ${REQUEST_TIMEOUT_MS / 1000} s`;
+export const NO_ANSWER = `it did not answer in ${REQUEST_TIMEOUT_MS / 1000} s`;
 const NO_TLS = 'it does not speak TLS. Try http://';
 const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'the connection was refused',

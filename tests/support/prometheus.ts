@@ -28,7 +28,7 @@ export function scrapeJob(name: string, urls: readonly string[], labels: Record<
 }
 
 /** Starts Prometheus on loopback with this prometheus.yml, which by default scrapes every second. `blocks` is a data folder to start from. */
-export function startPrometheus(config: object, blocks?: string): Promise<Prometheus> {
+export function startPrometheus(config: object, blocks?: string, flags: string[] = []): Promise<Prometheus> {
   return startServer('prometheus', (folder, address) => {
     const file = join(folder, 'prometheus.yml');
     const global = { scrape_interval: '1s', evaluation_interval: '1s' };
@@ -37,6 +37,9 @@ export function startPrometheus(config: object, blocks?: string): Promise<Promet
       `--config.file=${file}`,
       `--storage.tsdb.path=${blocks ?? join(folder, 'data')}`,
       `--web.listen-address=${address}`,
+      // By default it would delete blocks of over 15 days.
+      '--storage.tsdb.retention.time=1y',
+      ...flags,
     ];
   });
 }

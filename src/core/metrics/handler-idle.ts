@@ -22,7 +22,12 @@ export type HandlerIdle =
       basis: 'count' | 'one-minute-average';
       correction: CombinedMode | null;
     }
-  | { ratio: null; gap: 'not-exported' | 'lifetime-mean-only' | 'smoothed-only' | 'combined-unclear' | 'too-few' };
+  | IdleGap;
+
+interface IdleGap {
+  ratio: null;
+  gap: 'not-exported' | 'lifetime-mean-only' | 'smoothed-only' | 'combined-unclear' | 'too-few';
+}
 
 /** One pool cannot read more than this, even with the error of booking idle time only when a wait ends. */
 const ONE_POOL_AT_MOST = 1.1;
@@ -132,8 +137,16 @@ function readingOf({ signal, basis }: (typeof METERS)[number], lives: Lives, fro
   return nanosecondsPerSecond === null ? null : nanosecondsPerSecond / 1e9;
 }
 
-/** The share of the time that a broker's request handlers were idle. The lifetime mean is never used: it hides overload. */
-export function handlerIdle(lives: Lives, latelyFromMs: number, { combined, allowSmoothed }: IdleOptions): HandlerIdle {
+type IdleMeter = (typeof METERS)[number] & {
+  /** Over all of the samples. */
+  reading: number;
+  correction: CombinedMode | null;
+  /** What a reading of it says of the broker's own pool. NaN if no pool can read so. */
+  idleRatioOf(reading: number): number;
+};
+
+/** Which meter to read, and how. The lifetime mean is never used: it hides overload. */
+export function idleMeterOf(lives: Lives, { combined, allowSmoothed }: IdleOptions): IdleMeter | IdleGap {
   const life = lives.at(-1) ?? [];
   const has = (signal: Signal) => latestValue(life, signal) !== null;
   const exported = METERS.filter(({ signal }) => has(signal));
@@ -155,13 +168,25 @@ export function handlerIdle(lives: Lives, latelyFromMs: number, { combined, allo
   }
   const spanMs = (life.at(-1)?.atMs ?? 0) - (life[0]?.atMs ?? 0);
   const timingError = (3 * Math.max(...life.map(({ uncertaintyMs }) => uncertaintyMs))) / spanMs;
-  if (!meter.isBrokerPool && correction === null && reading > ONE_POOL_AT_MOST + timingError) {
+  const idleRatioOf = (value: number) => {
     // More than one pool can be idle, but not yet proven to be a sum, in which it would mean busy.
-    return { ratio: null, gap: 'too-few' };
+    if (!meter.isBrokerPool && correction === null && value > ONE_POOL_AT_MOST + timingError) {
+      return NaN;
+    }
+    // Both corrections take the controller's pool to be wholly idle, which errs toward "busy".
+    return clamp(correction === null ? value : { sum: value - 1, mean: 2 * value - 1 }[correction], 0, 1);
+  };
+  return { ...meter, reading, correction, idleRatioOf };
+}
+
+/** The share of the time that a broker's request handlers were idle. */
+export function handlerIdle(lives: Lives, latelyFromMs: number, options: IdleOptions): HandlerIdle {
+  const meter = idleMeterOf(lives, options);
+  if ('gap' in meter) {
+    return meter;
   }
-  // Both corrections take the controller's pool to be wholly idle, which errs toward "busy".
-  const corrected = (value: number) =>
-    clamp(correction === null ? value : { sum: value - 1, mean: 2 * value - 1 }[correction], 0, 1);
-  const latelyRatio = corrected(Math.min(reading, readingOf(meter, lives, latelyFromMs) ?? reading));
-  return { ratio: corrected(reading), latelyRatio, basis: meter.basis, correction };
+  const { reading, basis, correction, idleRatioOf } = meter;
+  const ratio = idleRatioOf(reading);
+  const latelyRatio = idleRatioOf(Math.min(reading, readingOf(meter, lives, latelyFromMs) ?? reading));
+  return Number.isNaN(ratio) ? { ratio: null, gap: 'too-few' } : { ratio, latelyRatio, basis, correction };
 }

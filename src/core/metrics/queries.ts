@@ -13,7 +13,7 @@ export const SCRAPE_SECONDS = 'scrape_duration_seconds';
 const NARROWING_LABELS = ['request', 'quantile'];
 
 /** Exporters give a name as it is spelled or in lower case. */
-const spellingsOf = ({ name }: Pattern) => [...new Set([name, name.toLowerCase()])];
+export const spellingsOf = ({ name }: Pattern) => [...new Set([name, name.toLowerCase()])];
 
 /** Listing every spelling lets the server use its index. */
 function nameMatcher(patterns: readonly Pattern[], others: string[] = []): Matcher {
@@ -32,7 +32,12 @@ const ALL_TOPICS: Matcher = { label: 'topic', operator: '=', value: '' };
  * The series selectors that fetch every known signal: two for the built-in namings and one for each custom name,
  * however many brokers there are. They match names by a pattern, so `exactSelectors` must be able to stand in.
  */
-export function signalSelectors(vocabulary: Vocabulary, cluster: readonly Matcher[], withTopics: boolean): string[] {
+export function signalSelectors(
+  vocabulary: Pick<Vocabulary, 'patterns'>,
+  cluster: readonly Matcher[],
+  withTopics: boolean,
+  ofScrape = [UP, SCRAPE_SECONDS],
+): string[] {
   const select = (...matchers: Matcher[]) =>
     formatMatchers([...matchers, ...(withTopics ? [] : [ALL_TOPICS]), ...cluster]);
   const narrow = (patterns: readonly Pattern[]) =>
@@ -43,7 +48,7 @@ export function signalSelectors(vocabulary: Vocabulary, cluster: readonly Matche
   const byLabel = builtIn.filter((pattern) => wantedValues([pattern], 'name').length > 0);
   const byName = builtIn.filter((pattern) => !byLabel.includes(pattern));
   return [
-    select(nameMatcher(byName, [UP, SCRAPE_SECONDS]), ...narrow(byName)),
+    select(nameMatcher(byName, ofScrape), ...narrow(byName)),
     select(nameMatcher(byLabel), oneOf('name', wantedValues(byLabel, 'name')), ...narrow(byLabel)),
     ...custom.map((pattern) => select(nameMatcher([pattern]), ...pattern.matchers)),
   ];
@@ -53,7 +58,12 @@ export function signalSelectors(vocabulary: Vocabulary, cluster: readonly Matche
  * The same series as `signalSelectors`, with one selector for each spelling of each name. Google's managed Prometheus
  * takes no others. They are too many to ask for at each poll, and `presenceQueries` tells which of them have series.
  */
-export function exactSelectors(vocabulary: Vocabulary, cluster: readonly Matcher[], withTopics: boolean): string[] {
+export function exactSelectors(
+  vocabulary: Pick<Vocabulary, 'patterns'>,
+  cluster: readonly Matcher[],
+  withTopics: boolean,
+  ofScrape = [UP, SCRAPE_SECONDS],
+): string[] {
   const select = (name: string, matchers: readonly Matcher[]) =>
     name + formatMatchers([...matchers, ...(withTopics ? [] : [ALL_TOPICS]), ...cluster]);
   const narrow = (patterns: readonly Pattern[]) =>
@@ -64,7 +74,7 @@ export function exactSelectors(vocabulary: Vocabulary, cluster: readonly Matcher
   const custom = vocabulary.patterns.filter(({ naming }) => naming.id === CUSTOM_NAMING_ID);
   const alike = [...groupBy(builtIn, ({ name }) => name.toLowerCase()).values()];
   const selectors = [
-    ...[UP, SCRAPE_SECONDS].map((name) => select(name, [])),
+    ...ofScrape.map((name) => select(name, [])),
     ...alike.flatMap((patterns) => patterns.flatMap(spellingsOf).map((name) => select(name, narrow(patterns)))),
     ...custom.flatMap((pattern) => spellingsOf(pattern).map((name) => select(name, pattern.matchers))),
   ];
@@ -139,7 +149,7 @@ function rateOf(series: string, signal: Signal, { rates, seconds, stepSeconds, d
 }
 
 /** The labels by which a topic's traffic on one broker can be split. */
-const PART_LABELS = 'partition, redpanda_partition, shard';
+export const PART_LABELS = 'partition, redpanda_partition, shard';
 
 /** A signal's rate for each broker and `topic`. Null if the namings have no such series. */
 function brokerTopicRates(vocabulary: Vocabulary, signal: TopicSignal, query: TopicQuery): string | null {

@@ -1,5 +1,5 @@
 import { median, Slope } from '../base/statistics';
-import { countOf, type Sample, type Signal, TOPIC_SIGNALS, type TopicSignal } from './sample';
+import { countOf, type Sample, type Signal, TOPIC_SIGNALS, type TopicSignal, TRAFFIC } from './sample';
 import type { TopicRates } from './window';
 
 /** A node's samples, split at its restarts. */
@@ -92,6 +92,75 @@ export function counterRate(lives: Lives, signal: Signal, fromMs = -Infinity): n
   // As many steps before them are witnesses, so that a burst that comes once in every such span counts.
   bearOut(steps.slice(-Math.max(2 * counted.length, counted.length + 4)));
   return fitRate(counted);
+}
+
+/** A burst that fills a longer step may be true, though no other step bears it out. */
+const LONE_STEP_SECONDS = 150;
+/** Real traffic moves more than one of these. */
+const WITNESS_COUNTS: readonly Signal[] = [...TRAFFIC, 'processCpuSeconds'];
+/** How many steps on each side bear one out. */
+const WITNESSES = 2;
+
+/** The factor by which a step lies over all those around it, or under them. It is 1 where it lies among them. */
+function standingOut(steps: readonly Step[], at: number, besides = at): number {
+  let [least, most, count] = [Infinity, 0, 0];
+  for (let other = at - WITNESSES; other <= at + WITNESSES; other++) {
+    const rate = other === at || other === besides ? NaN : (steps[other]?.rate ?? NaN);
+    if (rate >= 0) {
+      [least, most, count] = [Math.min(least, rate), Math.max(most, rate), count + 1];
+    }
+  }
+  const { rate } = steps[at]!;
+  return count < 2 ? 1 : rate > most ? rate / most : rate < least ? rate / least : 1;
+}
+
+const isFarOut = (factor: number) => factor > CATCH_UP || factor < 1 / CATCH_UP;
+
+/**
+ * Whether a step that stands alone is true. A bad count takes from one step what it gives to the next, and it leaves
+ * the other counts of that sample alone. No link lets a broker carry a hundred times its traffic for one step only.
+ */
+function isTrueBurst(steps: readonly Step[], at: number, others: () => Step[][]): boolean {
+  const { fromMs, seconds } = steps[at]!;
+  const factor = standingOut(steps, at);
+  const isOpposite = (other: number) => other !== 1 && isFarOut(other) && other > 1 !== factor > 1;
+  const isPaidBack = [at - 1, at + 1].some((next) => steps[next] && isOpposite(standingOut(steps, next, at)));
+  const isShared = (ofOther: Step[]) => {
+    const same = ofOther.findIndex((step) => step.fromMs === fromMs);
+    return (
+      same >= 0 &&
+      Math.sign(standingOut(ofOther, same) - 1) === Math.sign(factor - 1) &&
+      standingOut(ofOther, same) !== 1
+    );
+  };
+  return seconds > LONE_STEP_SECONDS && !isPaidBack && factor < 100 && others().some(isShared);
+}
+
+/** The rate between each two samples of one process. NaN is unknown. */
+export function ratesBetween(life: readonly Sample[], signal: Signal): number[] {
+  const stepsOfSignal = (counted: Signal) => stepsOf([life], (sample) => countOf(sample, counted), MOST_PER_SECOND);
+  const steps = stepsOfSignal(signal);
+  let ofOthers: Step[][] | undefined;
+  const others = () => (ofOthers ??= WITNESS_COUNTS.filter((other) => other !== signal).map(stepsOfSignal));
+  const rates = steps.map(({ rate }, at) => {
+    if (!isFarOut(standingOut(steps, at)) || isTrueBurst(steps, at, others)) {
+      return rate;
+    }
+    const first = Math.max(0, at - WITNESSES);
+    const around = steps.slice(first, at + WITNESSES + 1).map((step) => ({ ...step }));
+    bearOut(around);
+    return around[at - first]!.rate;
+  });
+  // The first step only opens the count. One sample may lack it, and then one step spans two.
+  let at = 0;
+  return life.slice(1).map(({ atMs }, between) => {
+    while (at + 1 < steps.length && !(steps[at]!.fromMs + steps[at]!.seconds * 1000 > atMs - 1)) {
+      at++;
+    }
+    const { fromMs = NaN, seconds = NaN } = steps[at] ?? {};
+    const covers = fromMs <= life[between]!.atMs && fromMs + seconds * 1000 > atMs - 1;
+    return covers && seconds * 1000 <= 2.5 * (atMs - life[between]!.atMs) ? rates[at]! : NaN;
+  });
 }
 
 /** Gives each topic's rate of a signal, or null if the broker's total is unknown. */

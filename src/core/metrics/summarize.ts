@@ -48,7 +48,7 @@ export interface WindowSummary extends ClusterWindow {
 }
 
 /** A rise of these is bad news. */
-const ALARMS: readonly Signal[] = ['underReplicatedPartitions', 'underMinIsrPartitions', 'produceP99Ms'];
+export const ALARMS: readonly Signal[] = ['underReplicatedPartitions', 'underMinIsrPartitions', 'produceP99Ms'];
 
 function summarizeBroker({ name, gathered }: KafkaNode, all: readonly Sample[], options: SummaryOptions) {
   const { trafficFromMs = -Infinity } = options;

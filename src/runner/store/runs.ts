@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { Span } from '../../core/metrics/isr-share';
 import { UsageError } from '../../core/base/failure';
 import type { Point } from '../../core/capacity/limit';
 import { type Activity, assertResumable, type Run, type RunStatus, type RunWithTrials } from '../../core/testing/run';
@@ -83,6 +84,19 @@ export class RunStore {
       // To SQLite, a negative limit is none.
       { cluster: cluster ?? null, limit: limit ?? -1 },
     );
+  }
+
+  /** When each run on a cluster went on. One that was cut off ended with its last heartbeat. */
+  loadedSpans(cluster: string): Span[] {
+    return this.db
+      .prepare<[string], { started_at: string; ended_at: string | null; heartbeat_at_ms: number }>(
+        'SELECT started_at, ended_at, heartbeat_at_ms FROM runs WHERE cluster = ?',
+      )
+      .all(cluster)
+      .map((run) => ({
+        fromMs: Date.parse(run.started_at),
+        toMs: run.ended_at ? Date.parse(run.ended_at) : run.heartbeat_at_ms,
+      }));
   }
 
   ofStudy(studyId: string): Run[] {

@@ -2,10 +2,11 @@
 import type { Problem } from '../../base/failure';
 import type { Span } from '../../metrics/isr-share';
 import type { Measure } from '../../metrics/summarize';
+import type { Capacities } from '../hardware';
 import { type Load, type LoadMeasure, loadOf, MEASURES } from '../load';
 
 /** Kept beside the resources' measures: what explains a broker's cost, and what shows its distress. */
-const SIGNS = [
+export const SIGNS = [
   'replicationBytesIn',
   'produceRequests',
   'fetchRequests',
@@ -47,6 +48,8 @@ export interface BrokerHistory {
   columns: Columns;
   /** The Kafka version that it exported from each of these steps on. Empty where it exports none. */
   versions: Array<{ step: number; version: string }>;
+  /** What it had from each of these steps on, with the hardware that the config gives today. */
+  capacities: Array<{ step: number; capacities: Capacities }>;
 }
 
 export interface ClusterHistory {
@@ -71,6 +74,8 @@ export interface ClusterHistory {
 export interface HistoryOptions {
   /** The step that is wanted, for a short span. By default it is 5 minutes, and longer on a large cluster. */
   stepMs?: number;
+  /** The same span will hardly be asked for again, as with a chart's, so it is not kept on disk. */
+  isPassing?: boolean;
   /** Only these get columns, which saves memory. */
   measures?: readonly KeptMeasure[];
   /** Is told the share that has been read, from 0 to 1. */
@@ -83,10 +88,7 @@ export interface History {
   read(span: Span, options?: HistoryOptions): Promise<ClusterHistory>;
 }
 
-type Grid = Pick<ClusterHistory, 'fromMs' | 'stepMs'>;
-
-export const startOfStep = ({ fromMs, stepMs }: Grid, step: number) => fromMs + step * stepMs;
-export const stepAt = ({ fromMs, stepMs }: Grid, atMs: number) => Math.floor((atMs - fromMs) / stepMs);
+export { startOfStep, stepAt } from '../../metrics/past/step-readings';
 
 export const wasRunning = ({ presence }: Pick<BrokerHistory, 'presence'>, step: number) =>
   presence[step] === PRESENCE.up || presence[step] === PRESENCE.started;

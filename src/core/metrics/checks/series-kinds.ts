@@ -201,7 +201,15 @@ export function checkKinds(
   // The rules may have changed with a restart.
   const recent = all.slice(-SAMPLES_READ);
   const ofOneProcess = recent.filter((sample) => startMovedSeconds(sample, recent.at(-1)!) === 0);
-  const samples = ofOneProcess.length > 1 ? ofOneProcess : recent;
+  return kindsOf(ofOneProcess.length > 1 ? ofOneProcess : recent, origins, knownKinds);
+}
+
+/** Of samples that were exported under one set of rules. */
+export function kindsOf(
+  samples: readonly Sample[],
+  origins: Findings['known'],
+  knownKinds: KnownKinds,
+): Pick<Findings, 'rates' | 'unclear'> {
   const idleRatio = () =>
     behaviorOf(samples, 'handlerIdleNanoseconds').slope / 1e9 || behaviorOf(samples, 'handlerIdleOneMinuteRatio').size;
 

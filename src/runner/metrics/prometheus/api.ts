@@ -1,7 +1,7 @@
 import { Failure, messageOf, type Problem } from '../../../core/base/failure';
 import type { Labels } from '../../../core/metrics/selector';
 import type { Steps } from '../../../core/planning/history/steps';
-import { displayUrl, type HttpClient } from '../../../system/http-client';
+import { displayUrl, type HttpClient, NO_ANSWER } from '../../../system/http-client';
 import type { PrometheusServer } from '../../config/metrics-schema';
 import { describeStatus, metricsClient } from '../metrics-client';
 
@@ -65,6 +65,21 @@ function parseEnvelope(text: string): Envelope {
     return {};
   }
 }
+
+/** The server would answer a query for less. */
+export class QueryTooBig extends Failure {
+  constructor(
+    { code, message }: Problem,
+    /** It ran out of time, and not into a limit. */
+    readonly wasSlow: boolean,
+  ) {
+    super(code, message);
+  }
+}
+
+/** How Prometheus, Thanos, Mimir and VictoriaMetrics word their limits on one query. */
+const OVER_LIMIT = /too many|exceed|\blimit|cannot select more|not enough memory/i;
+const OUT_OF_TIME = /timed out|timeout|deadline exceeded/i;
 
 /** The query endpoints of Prometheus, or of a server that speaks its API. */
 export class PrometheusApi {
@@ -133,6 +148,7 @@ export class PrometheusApi {
 
   private async ask(endpoint: URL, fields: Record<string, string>): Promise<Answer> {
     const pieces: string[] = [];
+    let complaint = '';
     try {
       const form = new URLSearchParams(fields);
       const request = { form, headers: this.headers, scope: this.scope, onText: (text: string) => pieces.push(text) };
@@ -142,6 +158,7 @@ export class PrometheusApi {
       if (outcome === 'success' && Array.isArray(data?.result)) {
         return { series: data.result as Series[], isPartial: isPartial(envelope) };
       }
+      complaint = status === 504 ? 'timeout' : typeof error === 'string' ? error : '';
       // Only the complaints about a query are passed on. Other answers can quote the credentials.
       if ([400, 422].includes(status)) {
         const why = typeof error === 'string' ? `it refused the query: ${error.slice(0, 300)}` : describeStatus(status);
@@ -152,10 +169,12 @@ export class PrometheusApi {
         status === 200 ? 'its answer is not that of a query API' : describeStatus(status),
       );
     } catch (error) {
-      throw new Failure(
-        error instanceof Failure && error.code !== 'unreachable' ? error.code : 'prometheus-unreachable',
-        `Cannot query Prometheus at ${this.address}: ${messageOf(error).replace(/\.$/, '')}.`,
-      );
+      const code = error instanceof Failure && error.code !== 'unreachable' ? error.code : 'prometheus-unreachable';
+      const message = `Cannot query Prometheus at ${this.address}: ${messageOf(error).replace(/\.$/, '')}.`;
+      const wasSlow = messageOf(error) === NO_ANSWER || OUT_OF_TIME.test(complaint);
+      throw wasSlow || code === 'response-too-large' || OVER_LIMIT.test(complaint)
+        ? new QueryTooBig({ code, message }, wasSlow)
+        : new Failure(code, message);
     }
   }
 }

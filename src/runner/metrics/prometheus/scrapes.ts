@@ -1,4 +1,5 @@
 import { SCRAPE_SECONDS, UP } from '../../../core/metrics/queries';
+import { SCRAPED_AT } from '../../../core/metrics/past/queries';
 import type { Labels } from '../../../core/metrics/selector';
 import type { Vocabulary } from '../../../core/metrics/vocabulary';
 import type { Reading } from '../../../core/metrics/interpret';
@@ -10,6 +11,8 @@ export interface Scrape {
   readings: Reading[];
   isUp?: boolean;
   durationMs?: number;
+  /** Where its values come from a range query, which dates them by its own steps. */
+  scrapedAtMs?: number;
 }
 
 export interface ScrapedTarget {
@@ -54,6 +57,8 @@ function addSeries({ scrapes }: ScrapedTarget, { metric, values = [] }: Series, 
       scrape.isUp = text !== '0';
     } else if (metric.__name__ === SCRAPE_SECONDS) {
       scrape.durationMs = Number(text) * 1000;
+    } else if (metric.__name__ === SCRAPED_AT) {
+      scrape.scrapedAtMs = Math.round(Number(text) * 1000);
     }
   }
 }

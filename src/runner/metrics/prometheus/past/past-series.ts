@@ -1,0 +1,145 @@
+import { Failure, type Problem } from '../../../../core/base/failure';
+import { HOUR_MS } from '../../../../core/base/units';
+import type { Span } from '../../../../core/metrics/isr-share';
+import {
+  brokerCountQuery,
+  DATING_SIGNALS,
+  pastPatterns,
+  SCRAPED_AT,
+  scrapeTimesQuery,
+  selectorsOf,
+  SUMMED_SIGNALS,
+  sumOfTopicsQuery,
+} from '../../../../core/metrics/past/queries';
+import { type Grid, startOfStep } from '../../../../core/metrics/past/step-readings';
+import { exactSelectors, presenceQueries, SELECTOR_LABEL, signalSelectors, UP } from '../../../../core/metrics/queries';
+import type { Signal } from '../../../../core/metrics/sample';
+import { formatMatchers, type Matcher, parseSelector } from '../../../../core/metrics/selector';
+import type { Vocabulary } from '../../../../core/metrics/vocabulary';
+import type { PrometheusConfig } from '../../../config/metrics-schema';
+import { PrometheusApi, QueryTooBig, type Series } from '../api';
+import { explainNothing } from '../explain-nothing';
+import { joinAnswers } from '../scrapes';
+import { RangeReader } from './range-reader';
+
+/** Two weeks of a hundred brokers are about a second's work for the server. */
+const SURVEYED_HOURS = 14 * 24;
+/** Before version 2.46, Prometheus reads a series from its start again for each step of `timestamp()`. */
+const DATED_STEPS = 48;
+
+/** How long Prometheus takes a sample for the present one. */
+const LOOKBACK_SECONDS = 300;
+
+const named = (name: string, all: Series[]) =>
+  all.map(({ metric, values }) => ({ metric: { ...metric, __name__: name }, values }));
+
+/** Fetches one cluster's series of the past, in whatever naming they were stored. */
+export class PastSeries {
+  readonly api: PrometheusApi;
+  readonly ranges: RangeReader;
+  private readonly cluster: Matcher[];
+  private refusesPatterns = false;
+
+  constructor(
+    readonly config: PrometheusConfig,
+    private readonly vocabulary: Vocabulary,
+  ) {
+    this.api = new PrometheusApi(config);
+    this.ranges = new RangeReader(this.api);
+    this.cluster = parseSelector(config.selector).matchers;
+  }
+
+  /** How many brokers had traffic meters in each hour that had any, by the hour's start. */
+  async survey({ fromMs, toMs }: Span): Promise<Map<number, number>> {
+    const firstMs = Math.floor(fromMs / HOUR_MS) * HOUR_MS;
+    const grid = { fromMs: firstMs + HOUR_MS, stepMs: HOUR_MS, steps: Math.ceil((toMs - firstMs) / HOUR_MS) };
+    const counts = new Map<number, number>();
+    for (const kind of ['all-topics', 'each-topic'] as const) {
+      const selectors = selectorsOf(this.vocabulary, 'bytesIn', this.cluster, kind);
+      const query = brokerCountQuery(selectors, this.config.brokerLabel, HOUR_MS / 1000);
+      const [answer] = await this.ranges.read(query, grid, SURVEYED_HOURS);
+      answer?.values?.forEach(([seconds, count]) => counts.set(Math.round(seconds * 1000) - HOUR_MS, Number(count)));
+      if (counts.size > 0) {
+        break;
+      }
+    }
+    return counts;
+  }
+
+  /** The sample that each series had at the start of each step. */
+  async read(grid: Grid): Promise<Series[]> {
+    const series = joinAnswers(await this.readSignals(grid), this.vocabulary);
+    const found = (signal: Signal) =>
+      selectorsOf(this.vocabulary, signal, this.cluster, 'all-topics').filter(({ name, pattern }) =>
+        series.some(({ metric }) => metric.__name__ === name && pattern.matches(metric)),
+      );
+    const dating = DATING_SIGNALS.map(found).find(({ length }) => length > 0);
+    const lacking = SUMMED_SIGNALS.filter((signal) => found(signal).length === 0);
+    const [times, ...sums] = await Promise.all([
+      dating ? this.ranges.read(scrapeTimesQuery(dating), grid, DATED_STEPS) : [],
+      ...lacking.map((signal) => this.readSums(signal, grid)),
+    ]);
+    return [...series, ...sums.flat(), ...named(SCRAPED_AT, times)];
+  }
+
+  /** Why the survey found nothing. */
+  async explainNothing(): Promise<Problem> {
+    const { api, config } = this;
+    const series = await api.query(`topk(3, ${UP}${formatMatchers(this.cluster)})`);
+    if (series.length === 0 && (await api.query(`count(${UP})`)).length === 0) {
+      const advice = 'Check its url and tenant, and that it scrapes the brokers';
+      const message = `Prometheus at ${api.address} scrapes nothing, and has no Kafka series for ${config.selector}. ${advice}.`;
+      return { code: 'history-empty', message };
+    }
+    const areAllDown = series.every(({ value }) => value?.[1] === '0');
+    const { code, message } = explainNothing({ config, address: api.address, series, areAllDown });
+    return { code, message };
+  }
+
+  private async readSignals(grid: Grid): Promise<Series[][]> {
+    const patterns = pastPatterns(this.vocabulary);
+    const scope = [...this.cluster, ...this.withoutTopics()];
+    const ask = (selectors: string[]) => Promise.all(selectors.map((selector) => this.ranges.read(selector, grid)));
+    if (!this.refusesPatterns) {
+      try {
+        return await ask(signalSelectors({ patterns }, scope, true, []));
+      } catch (error) {
+        // One name at a time also passes under a limit on the series or samples of a query.
+        const isRefusal = error instanceof Failure && error.code === 'prometheus-query-failed';
+        if (!isRefusal || (error instanceof QueryTooBig && error.wasSlow)) {
+          throw error;
+        }
+        this.refusesPatterns = true;
+      }
+    }
+    return ask(await this.present(exactSelectors({ patterns }, scope, true, []), grid));
+  }
+
+  private withoutTopics(): Matcher[] {
+    const labels = new Set(this.vocabulary.patterns.map(({ naming }) => naming.topicLabel));
+    return [...labels].map((label) => ({ label, operator: '=', value: '' }));
+  }
+
+  private async readSums(signal: Signal, grid: Grid): Promise<Series[]> {
+    const selectors = selectorsOf(this.vocabulary, signal, this.cluster, 'each-topic');
+    const present = await this.present(
+      selectors.map(({ text }) => text),
+      grid,
+    );
+    const sums = selectors
+      .filter(({ text }) => present.includes(text))
+      .map(async (selector) => named(selector.name, await this.ranges.read(sumOfTopicsQuery(selector), grid)));
+    return (await Promise.all(sums)).flat();
+  }
+
+  /** Those that have a series at some time of the grid. */
+  private async present(selectors: readonly string[], grid: Grid): Promise<string[]> {
+    // Counted back from its end, since the newest series may be minutes old.
+    const lastMs = startOfStep(grid, grid.steps - 1);
+    const hours = Math.floor((lastMs - grid.fromMs) / HOUR_MS);
+    const hourly = { fromMs: lastMs - hours * HOUR_MS, stepMs: HOUR_MS, steps: hours + 1 };
+    const queries = presenceQueries(selectors, LOOKBACK_SECONDS);
+    const answers = await Promise.all(queries.map((query) => this.ranges.read(query, hourly)));
+    return answers.flat().flatMap(({ metric }) => selectors[Number(metric[SELECTOR_LABEL])] ?? []);
+  }
+}

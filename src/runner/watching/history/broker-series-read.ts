@@ -1,0 +1,220 @@
+import { Failure, messageOf, type Problem } from '../../../core/base/failure';
+import { median } from '../../../core/base/statistics';
+import { HOUR_MS } from '../../../core/base/units';
+import {
+  type ClusterHistory,
+  type HistoryOptions,
+  KEPT_MEASURES,
+} from '../../../core/capacity/history/cluster-history';
+import { GAP_WITNESSES } from '../../../core/cluster/history/gaps';
+import { joinPieces } from '../../../core/cluster/history/join';
+import { keepColumns, type PastTarget, type Piece, pieceOf } from '../../../core/cluster/history/piece';
+import {
+  batchesOf,
+  endOfGrid,
+  gridOver,
+  momentsFor,
+  piecesOver,
+  USUAL_STEPS_MS,
+  usualStepMs,
+} from '../../../core/cluster/history/reading-plan';
+import { findShortfall } from '../../../core/cluster/history/shortfall';
+import type { Steps } from '../../../core/base/steps';
+import type { Span } from '../../../core/metrics/isr-share';
+import type { Grid } from '../../../core/metrics/past/step-readings';
+import { Vocabulary } from '../../../core/metrics/vocabulary';
+import type { PrometheusConfig } from '../../config/metrics-schema';
+import type { ClusterConfig } from '../../config/schema';
+import { QueryTooBig, type Series } from '../../metrics/prometheus/api';
+import { explainNothing } from '../../metrics/prometheus/explain-nothing';
+import { PastSeries } from '../../metrics/prometheus/past/past-series';
+import { pastTargetsOf } from '../../metrics/prometheus/past/past-targets';
+import { HistoryCache } from '../../store/history-cache';
+
+/** Runs a long computation without holding up the rest of the process. */
+export type Pace = <T>(steps: Steps<T>) => Promise<T>;
+
+export interface Setting {
+  cluster: ClusterConfig;
+  prometheus: PrometheusConfig;
+  /** Null keeps nothing on disk. */
+  dataDir: string | null;
+  pace: Pace;
+}
+
+const KEEP_MORE =
+  'If it is older than that, raise --storage.tsdb.retention.time, or name a long-term store as history.prometheus.';
+
+function explainFailure(error: unknown): Problem {
+  const why = messageOf(error);
+  if (!(error instanceof QueryTooBig)) {
+    return {
+      code: error instanceof Failure ? error.code : 'internal-error',
+      message: `History cannot be read. ${why}`,
+    };
+  }
+  return error.wasSlow
+    ? {
+        code: 'history-timeout',
+        message: `History cannot be read, even in smaller parts. ${why} Try again when it is less busy, or raise --query.timeout: what has been read is kept.`,
+      }
+    : {
+        code: 'history-over-limit',
+        message: `History cannot be read, even in small parts. ${why} Raise that limit (in Prometheus, --query.max-samples), or narrow the selector.`,
+      };
+}
+
+/** One read of a cluster's history from its brokers' own series. What the cache holds is not asked for. */
+export class BrokerSeriesRead {
+  private readonly vocabulary: Vocabulary;
+  private readonly series: PastSeries;
+  private readonly cache: HistoryCache | null;
+  private readonly latestMs: number;
+  /** By their starts. One without any broker is null. */
+  private readonly pieces = new Map<number, Piece | null>();
+  private readonly problems = new Map<string, Problem>();
+  private brokersByHour: Map<number, number> | undefined;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly span: Span,
+    private readonly options: HistoryOptions,
+  ) {
+    const { cluster, prometheus, dataDir } = setting;
+    const { names, topicLabel } = cluster.metrics;
+    this.vocabulary = new Vocabulary(names, topicLabel);
+    this.series = new PastSeries(prometheus, this.vocabulary);
+    this.latestMs = Date.now() - prometheus.delaySeconds * 1000;
+    const { url, tenant, selector, brokerLabel, clusterLabels } = prometheus;
+    const source = [new URL(url).host, new URL(url).pathname, tenant, selector, brokerLabel, clusterLabels];
+    const known = this.vocabulary.patterns.map(({ signal, name, matchers }) => [signal, name, matchers]);
+    const identity = [source, known, topicLabel, KEPT_MEASURES, cluster.combined, cluster.hardware];
+    this.cache = dataDir === null ? null : new HistoryCache(dataDir, identity);
+  }
+
+  async run(): Promise<Omit<ClusterHistory, 'loadTests'>> {
+    const { span, options, latestMs, series } = this;
+    let grid = gridOver(span, options.stepMs ?? USUAL_STEPS_MS[0]!, latestMs);
+    let wanted = [grid];
+    try {
+      grid = gridOver(span, options.stepMs ?? (await this.chooseStep()), latestMs);
+      wanted = (options.stepMs ? [grid] : piecesOver(grid, latestMs)).filter(({ steps }) => steps > 0);
+      await this.gather(wanted);
+      if (!options.stepMs && this.brokersByHour?.size === 0 && ![...this.pieces.values()].some(Boolean)) {
+        this.note(await series.explainNothing());
+      }
+    } catch (error) {
+      this.note(explainFailure(error));
+    } finally {
+      series.api.close();
+    }
+    const unread = wanted
+      .filter(({ fromMs }) => !this.pieces.has(fromMs))
+      .map((piece) => ({
+        fromMs: Math.max(piece.fromMs, grid.fromMs),
+        toMs: Math.min(endOfGrid(piece), endOfGrid(grid)),
+      }));
+    const read = wanted.flatMap(({ fromMs }) => this.pieces.get(fromMs) ?? []);
+    const brokers = await this.setting.pace(joinPieces(read, grid));
+    const isExplained = brokers.length === 0 && this.problems.size > 0;
+    const shortfall = isExplained
+      ? []
+      : findShortfall({ ...grid, brokers, unread }, `Prometheus at ${series.api.address}`, KEEP_MORE);
+    options.onProgress?.(1);
+    return { source: 'brokers', ...grid, brokers, unread, problems: [...this.problems.values(), ...shortfall] };
+  }
+
+  /** The one that the cache has, so that a few brokers more do not throw it away. */
+  private async chooseStep(): Promise<number> {
+    const kept = (await this.cache?.list())?.find(({ stepMs }) => USUAL_STEPS_MS.includes(stepMs));
+    if (kept) {
+      return kept.stepMs;
+    }
+    this.brokersByHour = await this.series.survey({ ...this.span, toMs: Math.min(this.span.toMs, this.latestMs) });
+    return usualStepMs(median([...this.brokersByHour.values()].slice(-24)) || 0);
+  }
+
+  private async gather(wanted: readonly Grid[]): Promise<void> {
+    const { options } = this;
+    const cache = options.isPassing ? null : this.cache;
+    for (const grid of wanted) {
+      const piece = await cache?.get(grid);
+      if (piece) {
+        this.keep(piece);
+      }
+    }
+    const missing = wanted.filter(({ fromMs }) => !this.pieces.has(fromMs));
+    const brokersIn = options.stepMs ? () => 1 : await this.survey(missing);
+    missing.filter((piece) => brokersIn(piece) === 0).forEach(({ fromMs }) => this.pieces.set(fromMs, null));
+    // The newest first, so that what is read before a failure is the most useful.
+    const batches = batchesOf(missing.filter(brokersIn), brokersIn).reverse();
+    const fetch = (batch: Grid[] | undefined) => {
+      const answer = batch && this.series.read(momentsFor(batch[0]!, batch.at(-1)!, this.latestMs));
+      // Its failure is met when it is awaited.
+      answer?.catch(() => undefined);
+      return answer;
+    };
+    let next = fetch(batches[0]);
+    for (const [index, batch] of batches.entries()) {
+      options.onProgress?.(index / batches.length);
+      const answer = await next!;
+      // The server works on the next while this one is checked.
+      next = fetch(batches[index + 1]);
+      await this.check(batch, answer, cache);
+    }
+    if (batches.length > 0 && !options.stepMs) {
+      await cache?.prune(Date.now());
+    }
+  }
+
+  /** Gives the most brokers that a piece has. */
+  private async survey(missing: readonly Grid[]): Promise<(piece: Grid) => number> {
+    if (!this.brokersByHour) {
+      const rows: Span[] = [];
+      for (const piece of missing) {
+        const last = rows.at(-1)?.toMs === piece.fromMs ? rows.pop() : undefined;
+        rows.push({ fromMs: last?.fromMs ?? piece.fromMs, toMs: endOfGrid(piece) });
+      }
+      const surveys = await Promise.all(rows.map((row) => this.series.survey(row)));
+      this.brokersByHour = new Map(surveys.flatMap((survey) => [...survey]));
+    }
+    const counts = this.brokersByHour;
+    return (piece) => {
+      const hours = Math.ceil((piece.steps * piece.stepMs) / HOUR_MS);
+      return Math.max(...Array.from({ length: hours }, (_, hour) => counts.get(piece.fromMs + hour * HOUR_MS) ?? 0));
+    };
+  }
+
+  private async check(batch: readonly Grid[], series: Series[], cache: HistoryCache | null): Promise<void> {
+    const { cluster, prometheus, pace } = this.setting;
+    const targets = await pace(pastTargetsOf(series, batch[0]!.stepMs, prometheus.brokerLabel, this.vocabulary));
+    if (series.length > 0 && series.every(({ metric }) => !metric[prometheus.brokerLabel])) {
+      throw explainNothing({ config: prometheus, address: this.series.api.address, series, areAllDown: false });
+    }
+    for (const grid of batch) {
+      const piece = await pace(pieceOf(targetsAround(targets, momentsFor(grid, grid, this.latestMs)), grid, cluster));
+      if ('code' in piece) {
+        this.note(piece);
+      } else {
+        await (piece.brokers.length > 0 ? cache?.put(piece) : undefined);
+        this.keep(piece);
+      }
+    }
+  }
+
+  private keep(piece: Piece): void {
+    const { measures } = this.options;
+    this.pieces.set(piece.fromMs, measures ? keepColumns(piece, [...measures, ...GAP_WITNESSES]) : piece);
+  }
+
+  private note(problem: Problem): void {
+    this.problems.set(problem.code, problem);
+  }
+}
+
+function targetsAround(targets: readonly PastTarget[], moments: Grid): PastTarget[] {
+  const [fromMs, toMs] = [moments.fromMs - moments.stepMs, endOfGrid(moments) - moments.stepMs];
+  return targets
+    .map((target) => ({ ...target, samples: target.samples.filter(({ atMs }) => atMs > fromMs && atMs <= toMs) }))
+    .filter(({ samples }) => samples.length > 0);
+}
