@@ -1,7 +1,7 @@
-import { type Forecast, forecastCrossing } from '../../core/planning/forecast/forecast';
-import { headroomRatio } from '../../core/capacity/utilization';
+import { basisOf, type Forecast, forecastFrom } from '../../core/planning/forecast/forecast';
 import { type LimitStatus, whyNoLimit } from '../../core/cluster/missing-limit';
 import { nowMs } from '../../system/clock';
+import { inSpareTime } from '../../system/slices';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
 import { PeakReader } from './peak-reader';
@@ -11,6 +11,8 @@ export class Forecaster {
   readonly peaks: PeakReader;
   /** Null before the first, and after one that failed. */
   latest: Forecast | null = null;
+  /** Fitting takes some ten milliseconds for each series, so it is done again only when one has changed. */
+  private fitted: { key: string; forecast: Promise<Forecast> } | undefined;
 
   constructor(
     config: Config,
@@ -23,9 +25,12 @@ export class Forecaster {
   async renew(status: LimitStatus, { asksPrometheus = true } = {}): Promise<Forecast> {
     const { limit } = status;
     try {
-      const peaks = limit && asksPrometheus ? await this.peaks.read(limit) : this.peaks.known(limit);
-      const basis = limit ?? whyNoLimit(status, ', so there is no line to cross');
-      return (this.latest = forecastCrossing(peaks, basis, headroomRatio(this.cluster.thresholds), nowMs()));
+      const peaks = asksPrometheus ? await this.peaks.read(limit) : this.peaks.known(limit);
+      const line = limit ?? whyNoLimit(status, ', so there is no line to cross');
+      const basis = basisOf(peaks, line, this.cluster.thresholds, nowMs());
+      const key = JSON.stringify(basis);
+      this.fitted = this.fitted?.key === key ? this.fitted : { key, forecast: inSpareTime(forecastFrom(basis)) };
+      return (this.latest = await this.fitted.forecast);
     } catch (error) {
       this.latest = null;
       throw error;

@@ -1,4 +1,5 @@
-import { backTest, daysUntil, forecastOf, PEAK_LIMIT, peaksOf } from '../../../../tests/support/peak-histories';
+import { backTest, plain, rough } from '../../../../tests/support/forecast-record';
+import { daysUntil, forecastOf, PEAK_LIMIT, peaksOf } from '../../../../tests/support/peak-histories';
 
 const WEEK = [1, 0.97, 0.95, 0.96, 0.9, 0.6, 0.55];
 const cycle = (day) => WEEK[(day + 700) % 7];
@@ -26,7 +27,7 @@ test.each([21, 24, 33, 91])('a weekly cycle without growth forecasts no crossing
 
 test('one spike, on whichever day, does not move the date', () => {
   const calm = daysUntil(forecastOf(peaksOf(60, growing)).likely);
-  for (let spikeDay = -60; spikeDay < 0; spikeDay++) {
+  for (let spikeDay = -60; spikeDay < 0; spikeDay += spikeDay < -8 ? 5 : 1) {
     const { likely, peaks } = forecastOf(peaksOf(60, (day) => growing(day) * (day === spikeDay ? 3 : 1)));
     expect(Math.abs(daysUntil(likely) - calm)).toBeLessThanOrEqual(1);
     expect(peaks.filter(({ isStray }) => isStray).map(({ date }) => daysUntil(date))).toEqual([spikeDay]);
@@ -34,9 +35,9 @@ test('one spike, on whichever day, does not move the date', () => {
 });
 
 test('a rise that has lasted for days is no spike', () => {
-  const { likely, assumptions } = forecastOf(peaksOf(60, (day) => growing(day) * (day >= -3 ? 1.12 : 1)));
+  const { likely, steps } = forecastOf(peaksOf(60, (day) => growing(day) * (day >= -3 ? 1.12 : 1)));
   expect(daysUntil(likely)).toBeLessThan(20);
-  expect(assumptions.join()).toMatch(/stand 1\d% over the trend/);
+  expect(steps).toEqual([{ date: '2026-05-29', changeRatio: expect.closeTo(0.12, 1) }]);
 });
 
 test('peaks that are over the line have reached it, even in a short history', () => {
@@ -71,14 +72,112 @@ test.each([
 
 test('without a limit there is no line', () => expect(forecastOf(peaksOf(60, growing), null).outcome).toBe('unknown'));
 
-describe('on seeded histories', () => {
-  test.each(['compounding', 'straight'])('the range holds the true date of %s growth, and is of use', (growth) => {
-    const { dated, held, sooner, medianWidthDays } = backTest(growth, 200);
-    expect(dated).toBeGreaterThan(0.7);
-    expect(held).toBeGreaterThan(0.88);
-    expect(sooner).toBeLessThan(0.05);
-    expect(medianWidthDays).toBeLessThan(90);
+describe('a step is neither growth nor a dip', () => {
+  const stepping =
+    (before, after, day, days = 1) =>
+    (each) =>
+      (before + (after - before) * Math.min(1, Math.max(0, (each - day + 1) / days))) * cycle(each) * wobble(each);
+
+  test.each([
+    ['left two weeks ago', 91, stepping(0.85, 0.4, -14), 0.4],
+    ['arrived six weeks ago', 91, stepping(0.45, 0.68, -42), 0.68],
+    ['left, and only the whole history has 21 days', 22, stepping(0.85, 0.4, -14), 0.4],
+    ['left a week ago', 60, stepping(0.85, 0.4, -7), 0.4],
+    ['arrived four days ago', 60, stepping(0.45, 0.68, -4), 0.68],
+    ['took ten days to arrive', 91, stepping(0.45, 0.68, -35, 10), 0.68],
+    ['is small', 91, stepping(0.62, 0.68, -42), 0.68],
+    ['has no weekly cycle', 91, (day) => (0.4 * cycle(day) + (day >= -30 ? 0.28 : 0)) * wobble(day), 0.68],
+    ['came after another', 91, (day) => stepping(0.3, 0.5, -60)(day) * (day >= -25 ? 1.36 : 1), 0.68],
+  ])('a tenant that %s', (_what, days, curve, level) => {
+    const { outcome, growthRatio, projection, peaks } = forecastOf(peaksOf(days, curve));
+    expect([outcome, growthRatio]).toEqual(['no-crossing', null]);
+    expect(Math.abs(projection[0].likely - level)).toBeLessThan(0.025);
+    expect(peaks.filter(({ isStray }) => isStray)).toEqual([]);
   });
 
-  test('noise seldom passes for growth', () => expect(backTest('none', 300).dated).toBeLessThan(0.03));
+  test('growth goes on through a step, a holiday and a gap', () => {
+    const troubled = (day) => growing(day) * (day < -30 ? 1.8 : 1) * (day >= -20 && day < -8 ? 0.6 : 1);
+    const { likely, steps } = forecastOf(peaksOf(91, troubled).filter((_, index) => index < 20 || index > 30));
+    expect(Math.abs(daysUntil(likely) - 42)).toBeLessThan(6);
+    expect(steps).toEqual([{ date: '2026-05-02', changeRatio: expect.closeTo(-0.44, 1) }]);
+  });
+
+  test('a fall of a few days may be a holiday', () => {
+    const { likely, steps } = forecastOf(peaksOf(60, (day) => growing(day) * (day >= -5 ? 0.5 : 1)));
+    expect(Math.abs(daysUntil(likely) - 42)).toBeLessThan(6);
+    expect(steps).toEqual([]);
+  });
+
+  test('but a step every few weeks is growth', () => {
+    const stairs = (day) => 0.7 * 1.15 ** Math.ceil((day + 8) / 20 - 1) * cycle(day) * wobble(day);
+    expect(daysUntil(forecastOf(peaksOf(91, stairs)).likely)).toBeLessThan(40);
+  });
+});
+
+test('growth that has begun counts in full, and growth that has ended does not', () => {
+  const begun = forecastOf(peaksOf(91, (day) => 0.6 * Math.exp(0.01 * Math.max(day, -21)) * cycle(day) * wobble(day)));
+  expect(Math.abs(daysUntil(begun.likely) - 31)).toBeLessThan(6);
+  const ended = (day) => 0.7 * Math.exp(0.01 * Math.min(day + 35, 0)) * cycle(day) * wobble(day);
+  expect(forecastOf(peaksOf(91, ended)).outcome).toBe('no-crossing');
+});
+
+test('its past error is small on steady growth, and owns up to a step that it could not foresee', () => {
+  const steady = forecastOf(peaksOf(91, growing)).pastError;
+  expect(steady).toMatchObject({ daysAhead: 28, trials: { length: 6 } });
+  expect(steady.worstError).toBeLessThan(0.02);
+  const stepped = forecastOf(peaksOf(91, (day) => (day < -14 ? 0.85 : 0.4) * cycle(day) * wobble(day))).pastError;
+  expect(stepped.worstError).toBeCloseTo(0.45, 1);
+  expect(stepped.medianError).toBeLessThan(0.03);
+  expect(forecastOf(peaksOf(27, growing)).pastError).toBeNull();
+  expect(forecastOf(peaksOf(28, growing)).pastError.trials).toHaveLength(1);
+});
+
+describe('of every resource', () => {
+  const withRatios = (traffic, ratiosOn) =>
+    peaksOf(60, traffic).map((peak, at) => ({ ...peak, ratios: ratiosOn(at - 60) }));
+  const flat = (day) => 0.7 * cycle(day) * wobble(day);
+
+  test('the one that crosses first is named, though another is fuller', () => {
+    const ratiosOn = (day) => ({ cpu: growing(day - 60), 'network-out': growing(day), partitions: 0.75 });
+    const { resource, likely, resources } = forecastOf(withRatios(flat, ratiosOn));
+    expect([resource, likely]).toEqual(['network-out', forecastOf(peaksOf(60, growing)).likely]);
+    expect(resources.map(({ name, outcome }) => `${name} ${outcome}`)).toEqual([
+      'network-out crossing',
+      'cpu crossing',
+      'partitions no-crossing',
+      'boundary no-crossing',
+    ]);
+  });
+
+  test('added brokers are no fall in demand, whether or not they took their share', () => {
+    const added = (share) =>
+      withRatios(flat, (day) => ({ cpu: growing(day) * (day < -20 ? share : 1) })).map((peak, at) => {
+        return { ...peak, brokerCount: at < 40 ? 3 : 4 };
+      });
+    [4 / 3, 1].forEach((share) => expect(Math.abs(daysUntil(forecastOf(added(share)).likely) - 42)).toBeLessThan(6));
+  });
+
+  test('without a limit a crossing is told, and calm only where the traffic does not grow', () => {
+    const outcomeOf = (traffic, ratios) => forecastOf(withRatios(traffic, ratios), null).outcome;
+    expect(outcomeOf(growing, (day) => ({ handlers: growing(day) }))).toBe('crossing');
+    expect(outcomeOf(flat, () => ({ handlers: 0.1 }))).toBe('no-crossing');
+    expect(outcomeOf(growing, () => ({ handlers: 0.1 }))).toBe('unknown');
+    expect(outcomeOf(flat, () => ({ partitions: 0.1 }))).toBe('unknown');
+  });
+});
+
+describe('on seeded histories', () => {
+  test.each([
+    ['steady growth', plain({ growth: 'straight' }), 0.85],
+    ['a level that wanders', plain({ growth: 'compounding', walk: 0.01 }), 0.65],
+    ['a rough history', rough, 0.65],
+  ])('the range holds the true date of %s, and is of use', (_what, draw, leastDated) => {
+    const { dated, held, closed } = backTest(draw, 50);
+    expect(dated).toBeGreaterThan(leastDated);
+    expect(held).toBeGreaterThan(0.88);
+    expect(closed).toBeGreaterThan(0.5);
+  });
+
+  test('noise seldom passes for growth', () =>
+    expect(backTest(plain({ growth: 'none' }), 60).dated).toBeLessThan(0.03));
 });

@@ -1,56 +1,76 @@
+/** Which resource reaches its line first, and when. */
 import { z } from 'zod';
 import { type Problem, problemSchema } from '../../base/failure';
 import { outputObject } from '../../base/output-schema';
-import type { Outlook } from '../../cluster/evidence/evidence';
-import type { Limit } from '../../capacity/limit';
-import { SOFT_REASONS } from '../../capacity/ratio';
-import { utilizationOf } from '../../capacity/utilization';
-import { dateOf, dayOf, isWhole, PEAK_DAYS, type Peaks, scaleTraffic } from '../peaks/peak';
-import { DAY_MS, formatPercent } from '../../base/units';
+import type { Steps } from '../../base/steps';
+import { DAY_MS } from '../../base/units';
 import { counted } from '../../base/words';
-import { fitTrend, project, type Trend, widened } from './trend';
+import type { Thresholds } from '../../capacity/congestion';
+import type { Limit } from '../../capacity/limit';
+import { resourceNameSchema } from '../../capacity/ratio';
+import { headroomRatio } from '../../capacity/utilization';
+import type { Outlook } from '../../cluster/evidence/evidence';
+import { dateOf, dayOf, type Peaks } from '../peaks/peak';
+import {
+  assumptionsOf,
+  type Crossing,
+  crossingOf,
+  MOST_SILENT_DAYS,
+  observationsOf,
+  undated,
+  WARNING_DAYS,
+} from './crossing';
+import { OUTCOMES } from './dates';
+import { pastErrorOf, pastErrorSchema } from './past-error';
+import { type ResourceSeries, seriesOf, wholeDaysOf } from './series';
 
-/** A crossing that is likely within this time calls for a ticket. */
-export const WARNING_DAYS = 30;
-const HORIZON_DAYS = 365;
-/** Three of each weekday, so that one spike can be told from the other two. */
-const LEAST_DAYS = 21;
-const MOST_SILENT_DAYS = 7;
-/** Over the line on this many of the last seven days, the cluster is there, whatever the trend says. */
-const REACHED_DAYS = 3;
-/** Normal quantiles: the range is meant to hold 9 dates in 10, and noise to pass for growth once in 200. */
-const RANGE_QUANTILE = 1.645;
-const GROWTH_QUANTILE = 2.576;
+const crossingShape = () => ({
+  outcome: z.enum(OUTCOMES),
+  summary: z.string(),
+  earliest: z
+    .string()
+    .nullable()
+    .describe('With `no-crossing`, the first date that the noise cannot rule out. Each is null beyond a year.'),
+  likely: z.string().nullable(),
+  latest: z.string().nullable(),
+  growthRatio: z.number().nullable().describe('In 30 days, as a share. Null unless it stands out from the noise.'),
+});
 
 export const forecastSchema = outputObject(
   { id: 'Forecast', description: 'Dates are in UTC, such as "2026-01-31".' },
   () => ({
-    outcome: z.enum(['reached', 'crossing', 'no-crossing', 'unknown']),
-    summary: z.string(),
-    earliest: z
-      .string()
+    ...crossingShape(),
+    resource: resourceNameSchema
       .nullable()
-      .describe('With `no-crossing`, the first date that the noise cannot rule out. Each is null beyond a year.'),
-    likely: z.string().nullable(),
-    latest: z.string().nullable(),
-    growthRatio: z.number().nullable().describe('In 30 days, as a share. Null unless it stands out from the noise.'),
-    headroomRatio: z.number(),
+      .describe('What the dates and the peaks are of: the resource that crosses first, if any does.'),
+    headroomRatio: z.number().describe("That resource's line."),
     peaks: z
       .array(z.object({ date: z.string(), utilization: z.number(), isStray: z.boolean() }))
       .describe("Whole days, oldest first, by today's limit and brokers. A stray one is left out of the trend."),
     projection: z
       .array(z.object({ date: z.string(), low: z.number(), likely: z.number(), high: z.number() }))
       .describe("The week's busiest day, from today on."),
+    steps: z
+      .array(z.object({ date: z.string(), changeRatio: z.number() }))
+      .describe('Lasting changes of the level, which are no growth. −0.5 is a fall by half.'),
+    pastError: pastErrorSchema.nullable().describe('Null under four weeks of history.'),
+    resources: z
+      .array(
+        z.object({
+          name: resourceNameSchema,
+          ratio: z.number().nullable().describe("The week's highest peak, by the trend."),
+          ...crossingShape(),
+        }),
+      )
+      .describe('Every resource whose peaks are known, the first to cross first.'),
     assumptions: z.array(z.string()),
     problem: problemSchema.optional().describe('Why the cluster has no limit, if that is what is lacking.'),
   }),
 );
 export type Forecast = z.infer<typeof forecastSchema>;
 
-type Finding = Pick<Forecast, 'outcome' | 'summary'> & Partial<Forecast>;
-
 /** The time left until one of a forecast's dates, in whole days, since it knows no finer. */
-function secondsUntil(date: string | null, nowMs: number): number | null {
+export function secondsUntil(date: string | null, nowMs: number): number | null {
   return date === null ? null : Math.max(0, Date.parse(date) - dayOf(nowMs) * DAY_MS) / 1000;
 }
 
@@ -68,96 +88,105 @@ export function isDue({ likely }: Pick<Forecast, 'likely'>, nowMs: number): bool
   return (secondsUntil(likely, nowMs) ?? Infinity) < (WARNING_DAYS * DAY_MS) / 1000;
 }
 
-const reached = (today: number, summary: string): Finding => {
-  const date = dateOf(today);
-  return { outcome: 'reached', summary, earliest: date, likely: date, latest: date };
-};
-
-function readTrend(trend: Trend, line: number, today: number): Finding {
-  const errors = widened(RANGE_QUANTILE, trend);
-  const ahead = Array.from({ length: HORIZON_DAYS + 1 }, (_, days) => ({
-    date: dateOf(today + days),
-    ...project(trend, today + days, errors),
-  }));
-  const crossingOf = (curve: 'low' | 'likely' | 'high') => ahead.findIndex((point) => point[curve] >= line);
-  const [first, middle, last] = [crossingOf('high'), crossingOf('likely'), crossingOf('low')];
-  const [earliest, likely, latest] = [
-    ahead[first]?.date ?? null,
-    ahead[middle]?.date ?? null,
-    ahead[last]?.date ?? null,
-  ];
-  const grows = trend.slope > widened(GROWTH_QUANTILE, trend) * trend.slopeError + 1e-9;
-  const growthRatio = grows ? Math.exp(trend.slope * 30) - 1 : null;
-  const shownDays = grows && middle >= 0 ? Math.max(WARNING_DAYS, 1.15 * Math.max(last, middle)) : WARNING_DAYS;
-  const common = { growthRatio, projection: ahead.filter((_, days) => days <= shownDays && days % 2 === 0) };
-
-  const now = `The week's highest peak is at ${formatPercent(ahead[0]!.likely)} of the limit`;
-  const theLine = `the headroom line at ${formatPercent(line)}`;
-  if (middle === 0) {
-    return { ...common, ...reached(today, `${now}, so it has reached ${theLine}.`) };
-  }
-  const growing = `${now}, and grows by ${Number(((growthRatio ?? 0) * 100).toPrecision(2))}% in 30 days.`;
-  if (grows && likely !== null) {
-    const range = latest === null ? `on ${earliest} at the earliest` : `between ${earliest} and ${latest}`;
-    const summary = `${growing} It reaches ${theLine} ${range}, most likely in ${counted(middle, 'day')}.`;
-    return { ...common, outcome: 'crossing', summary, earliest, likely, latest };
-  }
-  const calm = grows
-    ? `${growing} That stays under ${theLine} for a year.`
-    : `${now}. No growth stands out from the noise.`;
-  const caveat = earliest === null ? '' : ` A crossing from ${earliest} on cannot be ruled out.`;
-  return { ...common, outcome: 'no-crossing', summary: calm + caveat, earliest };
+/** All that a forecast follows from. It is plain data, and as a rule it changes once a day. */
+export interface ForecastBasis {
+  today: number;
+  series: ResourceSeries[];
+  /** Why there is no limit. */
+  lack: Problem | null;
+  /** The whole cluster's bytes in. Where they do not grow, no unknown limit comes nearer. */
+  traffic: ResourceSeries['days'];
+  /** How many of the days that count could not be read in whole. */
+  unreadDays: number;
+  note: string | null;
+  headroomRatio: number;
 }
 
-/** When the daily peaks reach the headroom line. In place of a limit it takes the reason that there is none. */
-export function forecastCrossing(peaks: Peaks, limit: Limit | Problem, headroomRatio: number, nowMs: number): Forecast {
-  const blank = { earliest: null, likely: null, latest: null, growthRatio: null, peaks: [], projection: [] };
-  const finish = (finding: Finding): Forecast => ({ ...blank, headroomRatio, assumptions: [], ...finding });
-  if ('code' in limit) {
-    return finish({ outcome: 'unknown', summary: limit.message, problem: limit });
-  }
+/** In place of a limit it takes the reason that there is none. */
+export function basisOf(peaks: Peaks, limit: Limit | Problem, thresholds: Thresholds, nowMs: number): ForecastBasis {
   const today = dayOf(nowMs);
-  const brokerCount = peaks.days.at(-1)?.brokerCount ?? 1;
-  const days = peaks.days
-    .filter((peak) => peak.day < today && peak.day >= today - PEAK_DAYS && isWhole(peak))
-    .map(({ day, traffic }) => ({ day, ...utilizationOf(limit, scaleTraffic(traffic, 1 / brokerCount)).binding }));
-  const busy = days.filter(({ value }) => value > 0);
-  const lastWeek = days.filter(({ day }) => day >= today - MOST_SILENT_DAYS);
-  const trend =
-    busy.length >= LEAST_DAYS && (busy.at(-1)?.day ?? 0) >= today - MOST_SILENT_DAYS
-      ? fitTrend(busy.map(({ day, value }) => ({ day, value: Math.log(value) })))
-      : null;
+  const whole = wholeDaysOf(peaks.days, today);
+  const counts = (day: number) => day >= today - MOST_SILENT_DAYS || whole.some((peak) => peak.day === day);
+  return {
+    today,
+    series: seriesOf(peaks.days, 'code' in limit ? null : limit, thresholds, today),
+    lack: 'code' in limit ? limit : null,
+    traffic: whole.map(({ day, traffic }) => ({ day, value: traffic.bytesPerSecond })),
+    unreadDays: peaks.unreadDays?.filter(counts).length ?? 0,
+    note: peaks.note,
+    headroomRatio: headroomRatio(thresholds),
+  };
+}
 
-  const lack =
-    busy.length < LEAST_DAYS
-      ? `A forecast needs ${LEAST_DAYS} whole days of traffic, and the history has ${busy.length}.`
-      : `The history has no whole day of traffic in the last ${MOST_SILENT_DAYS}.`;
-  const found: Finding = trend ? readTrend(trend, headroomRatio, today) : { outcome: 'unknown', summary: lack };
-  const unread = (peaks.unreadDays ?? []).filter(
-    (day) => day >= today - MOST_SILENT_DAYS || days.some((used) => used.day === day),
-  );
-  // Unread days may be higher than they seem. That cannot undo a warning, but it may undo any calm.
-  const isCalm = found.outcome !== 'unknown' && !isDue({ likely: found.likely ?? null }, nowMs);
-  const doubt = `The peaks of ${counted(unread.length, 'day')} could not be read in whole, and may be higher.`;
-  const finding: Finding = isCalm && unread.length > 0 ? { outcome: 'unknown', summary: doubt } : found;
-  const over = lastWeek.filter(({ value }) => value >= headroomRatio).length;
-  const overSummary = `The peak was over the headroom line at ${formatPercent(headroomRatio)} on ${over} of the last 7 days.`;
-  const strays = trend?.strayDays ?? [];
-  const soft = [...new Set(lastWeek.flatMap((ratio) => ratio.soft))];
-  const judged = { ...finding, ...(over >= REACHED_DAYS && reached(today, overSummary)) };
-  return finish({
-    ...judged,
-    summary: [judged.summary, peaks.note].filter(Boolean).join(' '),
-    peaks: days.map(({ day, value }) => ({ date: dateOf(day), utilization: value, isStray: strays.includes(day) })),
+type Found = Crossing & { series: ResourceSeries };
+
+const ratioOf = ({ projection }: Found) => projection[0]?.likely ?? null;
+const fullnessOf = (found: Found) => (ratioOf(found) ?? found.series.days.at(-1)?.value ?? 0) / found.series.line;
+const byDate = (a: string | null, b: string | null) => (a ?? 'never').localeCompare(b ?? 'never');
+const soonestFirst = (a: Found, b: Found) => byDate(a.likely, b.likely) || fullnessOf(b) - fullnessOf(a);
+
+/** Why calm resources do not make a calm cluster. Null if they do. */
+function* doubtOf(basis: ForecastBasis, all: readonly Found[]): Steps<string | null> {
+  const { lack, unreadDays, traffic, today } = basis;
+  const ofTraffic = all.find(({ series }) => series.resource === 'boundary');
+  if (ofTraffic?.outcome === 'unknown') {
+    return ofTraffic.summary;
+  }
+  if (lack && (lack.code !== 'no-limit' || !ofTraffic)) {
+    const isWatched = all.some(({ series, trend }) => series.resource === 'handlers' && trend);
+    const series = { days: traffic, line: Infinity, lineName: '', capacityName: '' };
+    const growth = lack.code === 'no-limit' && isWatched ? yield* crossingOf(series, today) : null;
+    if (!growth?.trend || growth.trend.grows) {
+      return lack.message;
+    }
+  }
+  // Unread days may be higher than they seem.
+  return unreadDays > 0
+    ? `The peaks of ${counted(unreadDays, 'day')} could not be read in whole, and may be higher.`
+    : null;
+}
+
+const datesOf = ({ outcome, summary, earliest, likely, latest, growthRatio }: Crossing) => {
+  return { outcome, summary, earliest, likely, latest, growthRatio };
+};
+
+export function* forecastFrom(basis: ForecastBasis): Steps<Forecast> {
+  const { today, lack, note } = basis;
+  const all: Found[] = [];
+  for (const series of basis.series) {
+    all.push({ ...(yield* crossingOf(series, today)), series });
+  }
+  all.sort(soonestFirst);
+  const lead =
+    all.find(({ likely }) => likely !== null) ??
+    all.find(({ series, trend }) => series.isOfLimit && trend) ??
+    all.find(({ series }) => series.isOfLimit) ??
+    all.find(({ trend }) => trend);
+
+  // A doubt cannot undo a warning, but it may undo any calm. For want of a limit alone, a date that is known stands.
+  const stands = lead && (isDue(lead, today * DAY_MS) || (lead.likely !== null && basis.unreadDays === 0));
+  const doubt = stands ? null : yield* doubtOf(basis, all);
+  const answer = lead && doubt === null ? lead : undated('unknown', doubt ?? '');
+  const trend = lead?.trend;
+  return {
+    ...datesOf(answer),
+    summary: [answer.summary, note].filter(Boolean).join(' '),
+    resource: lead?.series.resource ?? null,
+    headroomRatio: lead?.series.line ?? basis.headroomRatio,
+    peaks: (lead?.series.days ?? []).map(({ day, value }) => {
+      return { date: dateOf(day), utilization: value, isStray: trend?.strayDays.includes(day) ?? false };
+    }),
+    projection: answer.projection,
+    steps: (trend?.steps ?? []).map(({ day, size }) => ({ date: dateOf(day), changeRatio: Math.exp(size) - 1 })),
+    pastError: trend ? yield* pastErrorOf(observationsOf(lead.series), trend) : null,
+    resources: all.map((found) => ({ name: found.series.resource, ratio: ratioOf(found), ...datesOf(found) })),
     assumptions: [
-      days.length > 0 &&
-        `Each day's peak is held against today's limit, on ${counted(brokerCount, 'broker')} that share it evenly.`,
-      trend &&
-        `The growth and the weekly cycle of the last ${counted(today - busy[0]!.day, 'day')} go on. A launch or a yearly season is not foreseen.`,
-      strays.length > 0 && `Left out as spikes or dips: ${counted(strays.length, 'day')}.`,
-      trend?.step &&
-        `The latest days stand ${formatPercent(Math.exp(trend.step) - 1)} over the trend, and that is taken to last.`,
-      ...soft.map((reason) => `The figures are soft, because ${SOFT_REASONS[reason]}.`),
-    ].filter((sentence) => typeof sentence === 'string'),
-  });
+      ...(lead?.series.days.length ? lead.series.assumptions : []),
+      ...(trend ? assumptionsOf(trend, today) : []),
+      ...(lack && answer.outcome !== 'unknown'
+        ? ['Without a limit, something that is unseen may give out sooner.']
+        : []),
+    ],
+    ...(lack && doubt === lack.message && { problem: lack }),
+  };
 }

@@ -1,16 +1,34 @@
 import type { Command } from 'commander';
-import { isDue, WARNING_DAYS } from '../../../core/planning/forecast/forecast';
+import { formatPercent } from '../../../core/base/units';
+import { orUnknown } from '../../../core/base/words';
+import { RESOURCES } from '../../../core/capacity/resources';
+import { WARNING_DAYS } from '../../../core/planning/forecast/crossing';
+import { type Forecast, isDue } from '../../../core/planning/forecast/forecast';
+import { describeGrowth, describeWhen } from '../../../core/planning/forecast/dates';
 import { nowMs } from '../../../system/clock';
 import { type Context, withContext } from '../context';
 import { printAnswer, printJson } from '../output/print';
+import { renderTable } from '../output/table';
 
 const EXAMPLES = `
-It reads the daily peaks that "serve" has recorded. It exits with 1 if the line is reached, if that is likely within
-${WARNING_DAYS} days, or if there is not enough data.
+It reads the daily peaks of every resource, and names the one that crosses first. It exits with 1 if a line is
+reached, if that is likely within ${WARNING_DAYS} days, or if there is not enough data.
 
 Examples:
   kafka-headroom forecast production
   kafka-headroom forecast production --json`;
+
+function resourceTable({ resources }: Forecast): string {
+  return renderTable(
+    ['Resource', "Week's peak", 'Growth in 30 days', 'Reaches its line'],
+    resources.map((each) => [
+      RESOURCES[each.name].label,
+      orUnknown(each.ratio, formatPercent),
+      describeGrowth(each),
+      describeWhen(each),
+    ]),
+  );
+}
 
 async function forecast({ config, store, json }: Context, name: string): Promise<void> {
   const [{ clusterConfig }, { limitStatusOf }, { Forecaster }] = await Promise.all([
@@ -26,7 +44,14 @@ async function forecast({ config, store, json }: Context, name: string): Promise
   if (json) {
     return printJson<'forecast'>({ cluster: name, ...answer, isDue: due });
   }
-  printAnswer([`${name}: ${isUnknown ? 'Not enough data. ' : ''}${answer.summary}`], answer.assumptions);
+  printAnswer(
+    [
+      `${name}: ${isUnknown ? 'Not enough data. ' : ''}${answer.summary}`,
+      answer.pastError?.summary ?? null,
+      answer.resources.length > 1 && resourceTable(answer),
+    ],
+    answer.assumptions,
+  );
 }
 
 export function registerForecast(program: Command): void {

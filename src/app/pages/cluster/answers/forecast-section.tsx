@@ -1,6 +1,9 @@
+import { Text } from '@grafana/ui';
 import type { Look } from '../../../../charts/status/looks';
 import { ForecastChart } from '../../../../charts/time/forecast-chart';
 import type { ForecastReply } from '../../../../core/api/answer-replies';
+import { RESOURCES } from '../../../../core/capacity/resources';
+import { describeWhen } from '../../../../core/planning/forecast/dates';
 import { useRunner } from '../../../api/polling';
 import { Assumptions } from '../../../components/assumptions';
 import { Section } from '../../../components/section';
@@ -27,6 +30,12 @@ function lookOf({ outcome, isDue, earliest }: ForecastReply): Look {
   }
 }
 
+/** The further resources that have a date. */
+const others = ({ resource, resources }: ForecastReply) =>
+  resources
+    .filter(({ name, likely }) => name !== resource && likely !== null)
+    .map((each) => `${RESOURCES[each.name].label} ${describeWhen(each)}`);
+
 export function ForecastSection({ cluster }: { cluster: string }) {
   const polled = useRunner('forecast', { cluster }, { pollSeconds: POLL_SECONDS });
   const plan = (
@@ -43,6 +52,8 @@ export function ForecastSection({ cluster }: { cluster: string }) {
               {forecast.summary}
             </Verdict>
             {forecast.peaks.length > 1 && <ForecastChart forecast={forecast} live={isCurrent} />}
+            {forecast.pastError && <Text color="secondary">{forecast.pastError.summary}</Text>}
+            {others(forecast).length > 0 && <Text color="secondary">Also: {others(forecast).join('; ')}.</Text>}
             <Assumptions assumptions={forecast.assumptions} />
           </>
         )}
