@@ -37,6 +37,7 @@ export const FULL_CONFIG = {
       combined: 'sum',
       expectedBrokers: 12,
       brokerIds: { 'kafka-1': 1 },
+      hardware: { network: '2.5Gbit/s', disk: '2TB', diskThroughput: '250MB/s', cores: 8, pricePerMonth: 410 },
       labels: { team: 'payments' },
       setup: { kafkaVersion: '4.1', acks: 'all', replicationFactor: 3 },
       watch: { interval: '15s', window: '5m', maxLimitAge: '180d' },

@@ -66,6 +66,7 @@ export class SimulatedWatch {
       brokerIds: {},
       topicsThatMayGoOffline: [],
       setup: {},
+      hardware: {},
       watch: { intervalSeconds: 15, windowSeconds: 300, maxLimitAgeSeconds: 180 * 86_400 },
       metrics: { exporters: [] },
       ...settings,

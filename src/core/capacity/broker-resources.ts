@@ -104,6 +104,7 @@ export function resourcesOf(
     diskBusyRatio: most('diskBusyRatio'),
     diskUsedBytes: fullest ? fullest.totalBytes - fullest.usableBytes : logBytes,
     logBytes,
+    replicaCount: read('replicaCount') ?? most('replicaCount'),
     ...openFiles(read),
   };
   return {

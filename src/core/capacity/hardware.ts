@@ -74,6 +74,7 @@ export interface BrokerFacts {
   diskBusyRatio?: number;
   /** The sum of its replicas' sizes. */
   logBytes?: number;
+  replicaCount?: number;
   volumes?: readonly Volume[];
   /** That of the disk follows from `volumes`. */
   capacities?: Capacities;

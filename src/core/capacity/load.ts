@@ -51,10 +51,21 @@ export type Load = Partial<Record<LoadMeasure, number>>;
 /** These are time, whose cost for the same traffic differs from broker to broker. */
 const TIMES: readonly LoadMeasure[] = ['handlerBusyRatio', 'networkBusyRatio', 'busyCores'];
 
+/** Without these, where they bear on the limit, there is no yes. Any other may be unseen. */
+const REQUIRED: readonly LoadMeasure[] = [
+  'messagesIn',
+  'bytesIn',
+  'bytesOut',
+  'replicationBytesOut',
+  'batchesIn',
+  'handlerBusyRatio',
+];
+
 export const MEASURES = (Object.entries(MOVEMENTS) as Array<[LoadMeasure, Movement]>).map(([measure, movement]) => ({
   measure,
   movement,
   growsWithTraffic: TIMES.includes(measure),
+  isRequired: REQUIRED.includes(measure),
 }));
 
 /** Copied for each load, so that all have one shape. */

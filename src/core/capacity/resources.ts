@@ -144,6 +144,15 @@ function underCapacity(name: CapacityName, measures: Resource['measures']) {
   return { source: 'broker', measures, ratio } as const;
 }
 
+const [HANDLERS, NETWORK_THREADS] = [ofThreads('handlerBusyRatio'), ofThreads('networkBusyRatio')];
+
+/** A full request queue blocks the network threads, so beside congested handlers they only look as if they bind. */
+function networkThreadsRatio(load: Load, sources: CapacitySources): Share | null {
+  const share = NETWORK_THREADS.ratio(load, sources);
+  const ofHandlers = share && HANDLERS.ratio(load, sources);
+  return ofHandlers && ofHandlers.value > 1 && ofHandlers.value < share.value ? ofHandlers : share;
+}
+
 const DISK_BYTES = underCapacity('diskBytesPerSecond', ['diskIoBytes']);
 
 /** An SSD or an array serves many requests at once, so it can be busy all of the time and far from full. */
@@ -179,13 +188,14 @@ const TABLE = {
     capacityName: 'the time that its request handlers can give',
     hint: 'Export RequestHandlerAvgIdlePercent.',
     hasOwnAlerts: true,
-    ...ofThreads('handlerBusyRatio'),
+    ...HANDLERS,
   },
   'network-threads': {
     label: 'Network threads',
     capacityName: 'the time that its network threads can give',
     hint: "Export io-wait-ratio of socket-server-metrics, or SocketServer's NetworkProcessorAvgIdlePercent.",
-    ...ofThreads('networkBusyRatio'),
+    ...NETWORK_THREADS,
+    ratio: networkThreadsRatio,
   },
   cpu: {
     label: 'CPU',

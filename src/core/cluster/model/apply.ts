@@ -1,6 +1,7 @@
 import { forEachInSteps, type Steps } from '../../base/steps';
 import { smallestCapacities } from '../../capacity/hardware';
-import { FLOWS, type Load, loadOf, type Movement } from '../../capacity/load';
+import { FLOWS, HOLDINGS, type Load, loadOf, MEASURES, type Movement } from '../../capacity/load';
+import { holdingOf } from './holdings';
 import {
   type Broker,
   type ClusterModel,
@@ -43,16 +44,30 @@ const sharesOf = (share: number, held = 0): Shares => ({
   stays: 0,
 });
 
-function withParts(broker: Broker, parts: readonly Part[]): Broker {
-  const sumAt = (end: keyof Range<Load>) =>
-    loadOf((measure, movement) => {
-      let total = broker.load[end][measure] ?? NaN;
-      for (const [load, shares] of parts) {
-        total += shares[movement] && shares[movement] * (load[end][measure] ?? NaN);
+/**
+ * A measure that a part lacks becomes unknown. But where the part is a broker's, the receiver's own stands in, unless a
+ * yes needs that measure anyway: one host without series must not hide what all the others are short of.
+ */
+function withParts(broker: Broker, parts: readonly Part[], areOfBrokers = true): Broker {
+  const sumAt = (end: keyof Range<Load>) => {
+    const total = { ...broker.load[end] };
+    for (const { measure, movement, isRequired } of MEASURES) {
+      const before = total[measure];
+      if (before !== undefined) {
+        let value = before;
+        for (const [load, shares] of parts) {
+          const share = shares[movement];
+          if (share !== 0) {
+            const standIn = areOfBrokers && !isRequired ? broker.measured[end][measure] : undefined;
+            value += share * (load[end][measure] ?? standIn ?? NaN);
+          }
+        }
+        // Taking away all of a load leaves a rounding error of either sign.
+        total[measure] = value < Infinity ? Math.max(0, value) : undefined;
       }
-      // Taking away all of a load leaves a rounding error of either sign.
-      return Math.max(0, total);
-    });
+    }
+    return total;
+  };
   const most = sumAt('most');
   const isExact = broker.load.least === broker.load.most && parts.every(([load]) => load.least === load.most);
   return { ...broker, load: { least: isExact ? most : sumAt('least'), most } };
@@ -74,6 +89,14 @@ class Transfers {
     const total = this.of(leader, all[index]!.leader);
     for (const flow of FLOWS) {
       total[flow] += sign * shares[flow][index]! * (flow === 'replication' ? followers : 1);
+    }
+  }
+
+  addReplica(index: number, holder: number, sign: 1 | -1): void {
+    const held = holdingOf(this.partitions, index, holder);
+    if (held) {
+      const total = this.of(holder, held.origin);
+      HOLDINGS.forEach((holding) => (total[holding] += sign * held.shares[holding]));
     }
   }
 
@@ -111,6 +134,10 @@ function* place(
     const before = placementOf(partitions, index);
     transfers.addPartition(index, before.leader, countFollowers(before, wasRunning), -1);
     transfers.addPartition(index, after.leader, countFollowers(after, isRunning), 1);
+    if (before.replicas !== after.replicas) {
+      before.replicas.forEach((id) => after.replicas.includes(id) || transfers.addReplica(index, id, -1));
+      after.replicas.forEach((id) => before.replicas.includes(id) || transfers.addReplica(index, id, 1));
+    }
     for (const read of partitions.followerReads.get(index) ?? []) {
       // Readers stay with their follower while it is in sync, and otherwise fall back to the leader.
       const serverIn = ({ isr, leader }: Placement) => (isr.includes(read.servedBy) ? read.servedBy : leader);
@@ -126,10 +153,11 @@ function* place(
   };
 }
 
-function spread(brokers: readonly Broker[], loads: ReadonlyArray<Range<Load>>, withReplicas = false): Broker[] {
-  const shares = sharesOf(1 / brokers.length, withReplicas ? 1 / brokers.length : 0);
+/** A lost broker's replicas stay behind. New traffic brings its own. */
+function spread(brokers: readonly Broker[], loads: ReadonlyArray<Range<Load>>, isNew = false): Broker[] {
+  const shares = sharesOf(1 / brokers.length, isNew ? 1 / brokers.length : 0);
   const parts = loads.map((load): Part => [load, shares]);
-  return brokers.map((broker) => withParts(broker, parts));
+  return brokers.map((broker) => withParts(broker, parts, !isNew));
 }
 
 function* failOver(

@@ -52,7 +52,7 @@ function brokerOf(
   const load: Range<Load> = { least: readings.length > 1 ? extreme(Math.min) : most, most };
   const capacities = smallestCapacities(candidates.map((each) => each.capacities));
   const volumes = readings.length > 1 ? (ofKafka?.volumes ?? []) : candidates[0]!.volumes;
-  return { ...identity, metrics: readings.map(({ name }) => name), load, measured: load, capacities, volumes };
+  return { ...identity, metrics: readings.map(({ name }) => name), load, measured: load, capacities, volumes, ofKafka };
 }
 
 function byKey(topics: ReadonlyMap<string, TopicRates>) {
@@ -139,9 +139,15 @@ export function* buildModel(
   const messages = new Map(metadata.isSecondReading ? metadata.brokers.map(({ id }) => [id, 0]) : []);
   (yield* messagesByLeader(metadata.partitions)).forEach((rate, id) => messages.set(id, rate));
   const matches = matchBrokers(running, metadata.brokers, brokerIds, messages);
-  yield;
+  const replicaCounts = new Map<number, number>();
+  yield* forEachInSteps(metadata.partitions, ({ replicas }) =>
+    replicas.forEach((id) => replicaCounts.set(id, (replicaCounts.get(id) ?? 0) + 1)),
+  );
   const brokers = metadata.brokers.map(({ id, rack, facts }) =>
-    brokerOf({ key: String(id), id, rack }, matches.get(id) ?? [], hardware, facts),
+    brokerOf({ key: String(id), id, rack }, matches.get(id) ?? [], hardware, {
+      ...facts,
+      replicaCount: replicaCounts.get(id) ?? 0,
+    }),
   );
   const traffic = yield* trafficOf(reading, brokers);
   yield;

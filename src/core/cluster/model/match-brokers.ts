@@ -51,3 +51,18 @@ export function matchBrokers(
   alike.forEach(([id, readings]) => found.set(id, isTelling ? readings : unmatched));
   return found;
 }
+
+/**
+ * One broker for each name of metrics: its own where that is known, and otherwise one that it may be, each taken once.
+ * So whatever Kafka says of a broker by its id is counted exactly once.
+ */
+export function pairBrokers<Matched extends { metrics: readonly string[] }>(brokers: readonly Matched[]) {
+  const pairs = new Map<string, Matched>();
+  for (const broker of brokers.toSorted((a, b) => a.metrics.length - b.metrics.length)) {
+    const name = broker.metrics.find((each) => !pairs.has(each));
+    if (name !== undefined) {
+      pairs.set(name, broker);
+    }
+  }
+  return pairs;
+}

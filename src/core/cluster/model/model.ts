@@ -1,6 +1,6 @@
 /** One cluster at one time. Nothing in it is ever changed: `apply` gives a new model that shares the rest. */
 import type { Thresholds } from '../../capacity/congestion';
-import type { Capacities, Hardware, Volume } from '../../capacity/hardware';
+import type { BrokerFacts, Capacities, Hardware, Volume } from '../../capacity/hardware';
 import type { Limit } from '../../capacity/limit';
 import type { Flow, Load } from '../../capacity/load';
 import type { PartitionMetadata } from '../metadata';
@@ -34,6 +34,8 @@ export interface Broker {
   capacities: Capacities;
   /** As they were measured. Empty where they cannot be seen. */
   volumes: readonly Volume[];
+  /** What Kafka itself says of it, which is known by its id whichever its metrics are. */
+  ofKafka?: BrokerFacts;
 }
 
 /** "broker 2", or "kafka-2:9404". */
