@@ -23,6 +23,7 @@ const SUMMARIES: Record<RouteName, string> = {
   annotateRun: "Claim or save a run's Grafana annotation",
   limits: 'Stored limits, newest first',
   exportLimit: 'A limit as a limit file',
+  capacityFile: "A cluster's capacities as Cruise Control's file",
   importLimit: 'Store a limit file',
   activateLimit: 'Make a limit the one that its cluster is judged by',
   dismissLimit: 'Set a pending limit aside',

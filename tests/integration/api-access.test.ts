@@ -34,6 +34,7 @@ const CASES = {
   annotateRun: ['Editor', { id: 'r1', step: 'claim' }, 200],
   limits: ['Viewer', {}, 200],
   exportLimit: ['Viewer', { id: 1 }, 200],
+  capacityFile: ['Viewer', { cluster }, 'capacity-unknown'],
   importLimit: ['Admin', { cluster, text: JSON.stringify(searchedLimit()) }, 200],
   activateLimit: ['Admin', { id: 1 }, 200],
   dismissLimit: ['Admin', { id: 1 }, 200],

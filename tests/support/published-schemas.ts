@@ -30,8 +30,11 @@ export function assertReplyFits(operationId: string, status: number, body: unkno
 
 export function assertDocumentFits(args: string[], document: object): void {
   const words = args.filter((arg, at) => !arg.startsWith('-') && args[at - 1] !== '--config');
+  const withFormat = `${words[0]} ${words[1]} --format ${args[args.indexOf('--format') + 1]}`;
   const command =
-    'error' in document ? 'error' : [`${words[0]} ${words[1]}`, words[0]].find((name) => name in commands.properties);
+    'error' in document
+      ? 'error'
+      : [withFormat, `${words[0]} ${words[1]}`, words[0]].find((name) => name in commands.properties);
   // `report --output -` prints the report itself.
   if (!args.includes('-')) {
     assertFits('commands', ['properties', command ?? words[0]], document);

@@ -35,6 +35,7 @@ export const REPLIES = {
   annotateRun: annotatingSchema,
   limits: pageOf(limitRowSchema),
   exportLimit: downloadSchema,
+  capacityFile: downloadSchema,
   importLimit: limitRowSchema,
   activateLimit: limitRowSchema,
   dismissLimit: limitRowSchema,

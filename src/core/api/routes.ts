@@ -35,6 +35,7 @@ export const ROUTES = {
   annotateRun:   { method: 'POST', path: 'runs/:id/annotation', role: 'Editor', input: request.annotateSchema },
   limits:        { method: 'GET',  path: 'limits',              role: 'Viewer', input: request.pageSchema },
   exportLimit:   { method: 'GET',  path: 'limits/:id/file',     role: 'Viewer', input: request.nothingSchema },
+  capacityFile:  { method: 'GET',  path: 'capacity-file',       role: 'Viewer', input: request.ofClusterSchema },
   importLimit:   { method: 'POST', path: 'limits',              role: 'Admin',  input: request.importSchema },
   activateLimit: { method: 'POST', path: 'limits/:id/activate', role: 'Admin',  input: request.nothingSchema },
   dismissLimit:  { method: 'POST', path: 'limits/:id/dismiss',  role: 'Admin',  input: request.nothingSchema },

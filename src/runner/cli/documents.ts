@@ -9,6 +9,7 @@ import { lossOutcomeSchema, lossAnswerSchema } from '../../core/cluster/loss/ans
 import { replayOutcomeSchema } from '../../core/testing/replay/outcome';
 import { RUN_FILE_FORMATS } from '../../core/testing/report/report';
 import { runSchema, runWithTrialsSchema, runStatusSchema } from '../../core/testing/run';
+import { capacityFileSchema } from '../../core/planning/cruise-control';
 import { sizingAnswerSchema } from '../../core/planning/sizing/sizing';
 import { studyResultSchema } from '../../core/testing/study';
 import { trialSchema } from '../../core/testing/trial/trial';
@@ -83,6 +84,7 @@ export const DOCUMENTS = {
   'limits dismiss': limitDocumentSchema,
   'limits accept': limitDocumentSchema,
   'limits export': limitSchema,
+  'limits export --format cruise-control': capacityFileSchema,
   'can-lose': z
     .object({ cluster: z.string(), ...lossOutcomeSchema.shape, ...lossAnswerSchema.shape })
     .describe('The outcome that was asked for, and all of them in `outcomes`.'),

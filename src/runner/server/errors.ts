@@ -25,6 +25,7 @@ const STATUSES: Array<[status: number, codes: Code[]]> = [
       'not-resumable',
       'key-reused',
       'limit-elsewhere',
+      'capacity-unknown',
       'limit-implausible',
       'annotation-exists',
       'stopped',

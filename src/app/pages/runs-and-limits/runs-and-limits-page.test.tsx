@@ -87,6 +87,17 @@ test.each([
   expect(textOf(/^Limit 7/)).toMatch(/Active.*In use forproduction.*Activated by ada/);
 });
 
+test("a limit in use gives Cruise Control's file for its cluster", async () => {
+  const saved = jest.spyOn(HTMLAnchorElement.prototype, 'click').mockImplementation(() => undefined);
+  URL.createObjectURL = () => 'blob:capacity';
+  const limits = pageOf([limitRow({ active: true, usedBy: ['production'] })]);
+  const file = ok({ fileName: 'capacity-production.json', text: '{}' });
+  await open('?tab=limits', { 'GET limits': limits, 'GET capacity-file': file }, 'Viewer');
+  await press('For Cruise Control');
+  expect(saved.mock.contexts).toMatchObject([{ download: 'capacity-production.json' }]);
+  saved.mockRestore();
+});
+
 test('an Editor can export a limit, and not change one', async () => {
   const saved = jest.spyOn(HTMLAnchorElement.prototype, 'click').mockImplementation(() => undefined);
   URL.createObjectURL = () => 'blob:limit';

@@ -9,6 +9,7 @@ import { FailureAlert } from '../../components/failure-alert';
 import { RoleButton } from '../../components/role-button';
 import { links } from '../../navigation/links';
 import { saveFile } from '../files/download';
+import { useCapacityFile } from './use-capacity-file';
 
 const ROUTES = { Activate: 'activateLimit', Dismiss: 'dismissLimit', Accept: 'acceptLimit' } as const;
 type Change = keyof typeof ROUTES;
@@ -49,6 +50,7 @@ function ChangeDialog({ change, row, onClose }: { change: Change; row: LimitRow;
 export function LimitActions({ row }: { row: LimitRow }) {
   const [asking, setAsking] = useState<Change | null>(null);
   const exporting = useAction(() => callRunner('exportLimit', { id: row.id }).then(saveFile));
+  const capacityFile = useCapacityFile(row.usedBy);
   const offered = {
     Activate: !row.active && !whyImplausible(row.limit),
     Dismiss: Boolean(row.pendingReason),
@@ -67,11 +69,13 @@ export function LimitActions({ row }: { row: LimitRow }) {
         <Button variant="secondary" size="sm" icon="download-alt" onClick={() => exporting.run()}>
           Export
         </Button>
+        {capacityFile.button}
         <LinkButton variant="secondary" size="sm" icon="columns" href={links.compare({ limits: row.id })}>
           Compare
         </LinkButton>
       </Stack>
       {exporting.failure && <FailureAlert title="The limit was not exported" failure={exporting.failure} />}
+      {capacityFile.alert}
       {asking && <ChangeDialog change={asking} row={row} onClose={() => setAsking(null)} />}
     </>
   );

@@ -117,5 +117,6 @@ export const PLANNING_CODES = {
   'nothing-proven': 'No broker has been seen to run calmly for over an hour.',
   'estimate-unread': 'Part of the history could not be read, so there is no estimate.',
   'estimate-needs-prometheus': "An estimate needs each broker's past, which only Prometheus holds.",
+  'capacity-unknown': "A capacity that Cruise Control's file must hold is not known.",
   'too-quiet': 'There is too little traffic to tell what it is like.',
 } as const;

@@ -6,10 +6,12 @@ import { awaitsAcceptance } from '../../../core/capacity/utilization';
 import { describePending } from '../../../core/capacity/words';
 import { formatBytes, formatBytesPerSecond } from '../../../core/base/units';
 import type { StoredLimit } from '../../store/limits';
+import { choice } from '../arguments';
 import { type Context, withContext } from '../context';
 import { limitTable } from '../output/limit-table';
 import { printJson, printText } from '../output/print';
 import { formatTime, renderTable } from '../output/table';
+import { lookAt } from '../watching/look';
 
 const EXAMPLES = `
 Examples:
@@ -17,7 +19,11 @@ Examples:
   kafka-headroom limits activate 3
   kafka-headroom limits dismiss 4
   kafka-headroom limits accept staging
-  kafka-headroom limits export staging > limits/production.json`;
+  kafka-headroom limits export staging > limits/production.json
+  kafka-headroom limits export production --format cruise-control > capacity.json`;
+
+/** Only the message size is read from the traffic. */
+const CAPACITIES_LOOK = '3s';
 
 const loadResolver = () => import('../../limits/resolve');
 
@@ -161,7 +167,20 @@ async function accept(context: Context, reference: string): Promise<void> {
   await reportChange(context, context.writableStore().limits.accept(id), headline);
 }
 
-async function exportLimit(context: Context, reference: string): Promise<void> {
+/** A cluster needs no limit for this. A limit's id stands for the cluster that it was measured on. */
+async function exportCapacities(context: Context, reference: string): Promise<void> {
+  const stored = context.config.clusters.has(reference) ? undefined : await findStored(context, reference);
+  const [judgment, { capacityFileOf }] = await Promise.all([
+    lookAt(context, stored?.cluster ?? reference, CAPACITIES_LOOK),
+    import('../../../core/planning/cruise-control'),
+  ]);
+  printJson<'limits export --format cruise-control'>(capacityFileOf(judgment, stored?.limit));
+}
+
+async function exportLimit(context: Context, reference: string, { format }: { format?: string }): Promise<void> {
+  if (format === 'cruise-control') {
+    return exportCapacities(context, reference);
+  }
   const { config, store } = context;
   const { limitOwner, resolveLimit } = await loadResolver();
   const isInFile = config.clusters.has(reference) && limitOwner(config, reference).limit !== undefined;
@@ -206,5 +225,10 @@ export function registerLimits(program: Command): void {
     subcommand('accept', 'vouch for a provisional limit, so that it can page').argument(...limitArgument),
     accept,
   );
-  withContext(subcommand('export', 'print a limit as a limit file').argument(...limitArgument), exportLimit);
+  withContext(
+    subcommand('export', "print a limit as a limit file, or a cluster's capacities as Cruise Control's")
+      .argument(...limitArgument)
+      .addOption(choice('--format <format>', 'by default limit', ['limit', 'cruise-control'])),
+    exportLimit,
+  );
 }

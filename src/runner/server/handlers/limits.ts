@@ -1,10 +1,13 @@
 import { Failure } from '../../../core/base/failure';
+import { capacityFileOf } from '../../../core/planning/cruise-control';
 import { limitRow } from '../../testing/records/rows';
 import { readUploadedLimit } from '../../limits/limit-file';
 import type { StoredLimit } from '../../store/limits';
 import { mapPage } from '../../store/paging';
 import { whenUnlocked } from '../../store/transactions';
 import { type Call, type Handlers, watcherOf } from './contract';
+
+const forFileName = (cluster: string) => cluster.replace(/[^\w-]+/g, '_');
 
 function storedLimit({ store, id }: Call): StoredLimit {
   const stored = /^\d{1,15}$/.test(id) ? store().limits.get(Number(id)) : undefined;
@@ -25,7 +28,15 @@ async function recordExport({ store, caller }: Call, { id, cluster }: StoredLimi
   }
 }
 
-type Names = 'limits' | 'exportLimit' | 'importLimit' | 'activateLimit' | 'dismissLimit' | 'acceptLimit' | 'events';
+type Names =
+  | 'limits'
+  | 'exportLimit'
+  | 'capacityFile'
+  | 'importLimit'
+  | 'activateLimit'
+  | 'dismissLimit'
+  | 'acceptLimit'
+  | 'events';
 
 export const limitHandlers: Handlers<Names> = {
   limits: (call, paging) => mapPage(call.store().limits.page(paging), (stored) => limitRow(call, stored)),
@@ -34,8 +45,13 @@ export const limitHandlers: Handlers<Names> = {
     const stored = storedLimit(call);
     const { id, cluster, limit } = stored;
     await recordExport(call, stored);
-    const fileName = `limit-${id}-${cluster.replace(/[^\w-]+/g, '_')}.json`;
+    const fileName = `limit-${id}-${forFileName(cluster)}.json`;
     return { fileName, text: `${JSON.stringify(limit, null, 2)}\n` };
+  },
+
+  capacityFile(call, { cluster }) {
+    const file = capacityFileOf(watcherOf(call, cluster).latest.judgment);
+    return { fileName: `capacity-${forFileName(cluster)}.json`, text: `${JSON.stringify(file, null, 2)}\n` };
   },
 
   async importLimit(call, { cluster, fileName, text, activate }) {
