@@ -61,7 +61,10 @@ function fullestCpu(read: ReadMeasure, facts: readonly BrokerFacts[], hardware: 
     { busyCores: own, cores: capacityOf(hardware.cores, 'typed') },
     { busyCores: own, cores: capacityOf(read('availableProcessors'), 'seen') },
   ].filter(({ cores }) => cores);
-  return maxBy(pairs, ({ busyCores = -1, cores }) => busyCores / cores!.value) ?? { busyCores: own, cores: undefined };
+  const cores = minBy(pairs, (pair) => pair.cores!.value)?.cores;
+  const share = largest(...pairs.map((pair) => (pair.busyCores ?? NaN) / pair.cores!.value));
+  // In terms of the fewest cores, so that its capacity does not change with what is fullest at the moment.
+  return { busyCores: cores && share !== undefined ? share * cores.value : own, cores };
 }
 
 /** Each replica keeps a segment open. Without a count of connections, all other files may be such. */

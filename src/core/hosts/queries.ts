@@ -93,7 +93,7 @@ export type ContainerPart =
   | 'claim-request';
 
 /** Which containers and volume claims there are, where they run and what they may use. */
-export function containersQuery(settings: HostSettings, scope: ContainerScope): string {
+export function containersQuery(settings: HostSettings, scope: ContainerScope, withIntervals: boolean): string {
   return queryOf<ContainerPart>((pattern) => {
     const { ofPods, ofClaims, ofContainers, passing } = containerSelectors(settings, scope, pattern);
     const usage = ofContainers('container_cpu_usage_seconds_total');
@@ -102,7 +102,7 @@ export function containersQuery(settings: HostSettings, scope: ContainerScope): 
     const hasPods = scope.pods.length > 0;
     return {
       'container-age': `min without (cpu, ${passing}) (time() - timestamp(${usage}))`,
-      'container-interval': `max(${intervalOf(usage)})`,
+      'container-interval': withIntervals && `max(${intervalOf(usage)})`,
       // kube-prometheus drops cAdvisor's container_spec series.
       quota: hasPods ? `${quotas} or ${ofPods('kube_pod_container_resource_limits', is('resource', 'cpu'))}` : quotas,
       'has-quota': `count without (${passing}) (${ofContainers('container_cpu_cfs_periods_total')})`,
@@ -111,7 +111,7 @@ export function containersQuery(settings: HostSettings, scope: ContainerScope): 
         pod: ofPods('kube_pod_info'),
         'pod-claim': ofPods('kube_pod_spec_volumes_persistentvolumeclaims_info'),
         claim: ofClaims('kubelet_volume_stats_capacity_bytes'),
-        'claim-interval': `max(${intervalOf(ofClaims('kubelet_volume_stats_available_bytes'))})`,
+        'claim-interval': withIntervals && `max(${intervalOf(ofClaims('kubelet_volume_stats_available_bytes'))})`,
         'claim-request': ofClaims('kube_persistentvolumeclaim_resource_requests_storage_bytes'),
       }),
     };
@@ -161,7 +161,7 @@ export type MachinePart =
   | 'machine-interval';
 
 /** What these machines are made of. */
-export function machinesQuery(settings: HostSettings, instances: readonly string[]): string {
+export function machinesQuery(settings: HostSettings, instances: readonly string[], withIntervals: boolean): string {
   return queryOf<MachinePart>((pattern) => {
     const select = selecting(settings, like('instance', pattern(instances)));
     const filesystems = (name: string) => select(name, unlike('fstype', OTHER_FILESYSTEMS));
@@ -179,7 +179,7 @@ export function machinesQuery(settings: HostSettings, instances: readonly string
       uname: select('node_uname_info'),
       vendor: `max without (${DMI_DETAILS}) (${select('node_dmi_info')})`,
       boot: select('node_boot_time_seconds'),
-      'machine-interval': `${[...steady, sent].map((series) => `max(${intervalOf(series)})`).join(' or ')}`,
+      'machine-interval': withIntervals && [...steady, sent].map((series) => `max(${intervalOf(series)})`).join(' or '),
     };
   });
 }
@@ -225,7 +225,8 @@ export function machineUseQuery(settings: HostSettings, scope: MachineUseScope, 
       (name) => hasAllowances && `max ${by('device')} (rate(${select(name)}[${seconds}s])) > 0`,
     );
     // A core that waits for a disk is free for other work. One that the hypervisor has taken is not.
-    const idle = slopeOf(select('node_cpu_seconds_total', like('mode', 'idle|iowait')), seconds);
+    // These are most of the samples, so they are read once: a reset shows as a share under 0 or far over 1.
+    const idle = `(deriv(${select('node_cpu_seconds_total', like('mode', 'idle|iowait'))}[${seconds}s]))`;
     const ofFilesystems = (name: string) =>
       mountpoints.length > 0 &&
       `min ${by('mountpoint')} (last_over_time(${select(name, like('mountpoint', pattern(mountpoints)))}[${seconds}s]))`;
@@ -248,7 +249,7 @@ export function machineUseQuery(settings: HostSettings, scope: MachineUseScope, 
 
 export type ContainerUsePart =
   | 'container-cpu'
-  | 'throttled'
+  | 'container-throttled'
   | 'container-received'
   | 'container-sent'
   | 'container-read'
@@ -287,7 +288,7 @@ export function containerUseQuery(settings: HostSettings, scope: ContainerUseSco
     const usage = slopeOf(ofKafka('container_cpu_usage_seconds_total'), seconds);
     return {
       'container-cpu': hasContainers && `max ${by('container')} (sum without (cpu) ${usage})`,
-      throttled:
+      'container-throttled':
         hasContainers && `max ${by('container')} (${periods('throttled_periods')} / ${periods('periods')}) > 0`,
       'container-received': link('container_network_receive_bytes_total'),
       'container-sent': link('container_network_transmit_bytes_total'),

@@ -17,9 +17,18 @@ export const keyOf = (labels: Labels, names: readonly string[]) => names.map((na
 /** Some rows, by the part of the query that each answers. */
 export type Parts<Part extends string> = (part: Part) => readonly Row[];
 
+const NO_ROWS: readonly Row[] = [];
+
 export function byPart<Part extends string>(rows: readonly Row[]): Parts<Part> {
   const groups = groupBy(rows, partOf);
-  return (part) => groups.get(part) ?? [];
+  return (part) => groups.get(part) ?? NO_ROWS;
+}
+
+/** The same, of the rows that have a value when a part is asked for. */
+export function valuedParts<Part extends string>(rows: readonly Row[]): Parts<Part> {
+  const parts = byPart<Part>(rows);
+  const hasValue = ({ value }: Row) => Number.isFinite(value);
+  return (part) => (parts(part).every(hasValue) ? parts(part) : parts(part).filter(hasValue));
 }
 
 /** Series that are scraped twice count once, and the worse of them counts. Undefined of no rows. */

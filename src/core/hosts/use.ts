@@ -1,62 +1,12 @@
-/** Asks what the machines, containers and claims of a layout are doing, and says what that means for each broker. */
+/** Says for each broker what the use of its machine, container and claims means. */
 import { clamp, groupBy, sum } from '../base/statistics';
 import { containerKeyLabels } from './containers';
 import type { BrokerFacts, Hardware, Volume } from '../capacity/hardware';
 import { allowanceOf, linkOf } from './links';
-import { containerUseQuery, type ContainerUsePart, machineUseQuery, type MachineUsePart } from './queries';
-import { byPart, having, keyOf, least, most, type Parts, type Row } from './rows';
+import type { ContainerUsePart, MachineUsePart } from './queries';
+import { having, keyOf, least, most, partOf, type Parts, type Row, valuedParts } from './rows';
 import type { Layout, PlacedMachine, Placement } from './survey';
 import type { HostSettings } from './targets';
-
-/** For where no interval is known yet: the slowest common one. */
-const ASSUMED_INTERVAL_SECONDS = 60;
-
-/**
- * At most two queries, over the last `seconds` or three scrapes. Several layouts are those of a range of time.
- * A series without two samples in that time is stale, and gives nothing.
- */
-export function useQueries(
-  layouts: readonly Layout[],
-  settings: HostSettings,
-  wantedSeconds: number,
-  delaySeconds = 0,
-): string[] {
-  const intervals = layouts.flatMap(({ intervalSeconds }) => intervalSeconds ?? []);
-  const intervalSeconds = intervals.length > 0 ? Math.max(...intervals) : ASSUMED_INTERVAL_SECONDS;
-  const seconds = Math.ceil(Math.max(wantedSeconds, 3 * intervalSeconds) + delaySeconds);
-  const placements = [...new Set(layouts)].flatMap((layout) => [...layout.placements.values()]);
-  const machines = placements.flatMap(({ machine }) => machine ?? []);
-  const contained = placements.filter(({ container }) => container);
-  const claims = placements.flatMap((placement) => placement.claims.map(({ name }) => name));
-  const [pods, names] = [layouts.flatMap(({ scope }) => scope.pods), layouts.flatMap(({ scope }) => scope.names)];
-  const ofMachines = () =>
-    machineUseQuery(
-      settings,
-      {
-        instances: machines.flatMap(({ instances }) => instances),
-        keyLabels: [...new Set(layouts.flatMap(({ keyLabels }) => keyLabels))],
-        mountpoints: machines.flatMap(({ filesystems }) => filesystems.map(({ mountpoint }) => mountpoint)),
-        disks: machines.flatMap(({ disks }) => disks),
-        hasAllowances: machines.some(({ cards }) => cards.hasAllowances),
-      },
-      seconds,
-    );
-  const ofContainers = () =>
-    containerUseQuery(
-      settings,
-      {
-        ...{ pods, names, claims, keyLabels: containerKeyLabels(settings, pods.length > 0) },
-        containers: contained.map(({ container }) => container!.labels.container ?? ''),
-        needsLink: contained.some(({ machine, neighbors }) => !machine || neighbors.length > 1),
-        needsDisk: contained.some(({ machine }) => !machine?.disks.length),
-      },
-      seconds,
-    );
-  return [
-    ...(machines.length > 0 ? [ofMachines()] : []),
-    ...(contained.length + claims.length > 0 ? [ofContainers()] : []),
-  ];
-}
 
 export interface HostUse {
   /** Its container's, and its machine's. */
@@ -75,6 +25,9 @@ export interface HostUse {
  */
 const TELLING_SHARE_OF_BURST = 0.45;
 
+/** A share of idle time that is further than this outside 0 to 1 spans a reset, or a sample that is wrong. */
+const IDLE_TOLERANCE = 0.1;
+
 const seen = (value: number | undefined) => (value ? ({ value, origin: 'seen' } as const) : undefined);
 
 const sumOfKnown = (values: ReadonlyArray<number | undefined>) =>
@@ -92,9 +45,9 @@ function volumesOf(all: Array<{ path: string; total: readonly Row[]; usable: rea
 function machineFacts(machine: PlacedMachine, use: Parts<MachineUsePart>, brokerCount: number, hardware: Hardware) {
   const { cores, cards, filesystems, disks } = machine;
   const idleIn = (mode: string) => least(having(use('cpu-idle'), 'mode', mode));
-  // A count of idle time that stands still or outruns the clock is no such count.
   const idle = (idleIn('idle') ?? NaN) + (idleIn('iowait') ?? 0);
-  const busyCores = cores && idle <= 1.1 ? (clamp(1 - idle, 0, 1) * cores) / brokerCount : undefined;
+  const busyCores =
+    cores && Math.abs(idle - 0.5) <= 0.5 + IDLE_TOLERANCE ? (clamp(1 - idle, 0, 1) * cores) / brokerCount : undefined;
   const link = linkOf(use, cards, hardware.networkBytesPerSecond !== undefined);
   const allowance = allowanceOf(use, link);
   const ofDisk = (part: MachineUsePart) => disks.map((disk) => most(having(use(part), 'device', disk)));
@@ -130,81 +83,94 @@ function machineFacts(machine: PlacedMachine, use: Parts<MachineUsePart>, broker
   return { facts, heldPerSecond: allowance.heldPerSecond };
 }
 
-/** `rows` answer `useQueries`, at one time. */
-export function readUse(
+/**
+ * `rows` answer `useQueries`. They are sorted out once, and their values are read at each call, so that the rows of a
+ * range can move from step to step. NaN is no value.
+ */
+export function useReader(
   { placements, keyLabels, scope }: Layout,
   settings: HostSettings,
   hardware: Hardware,
   rows: readonly Row[],
-): Map<string, HostUse> {
+): (broker: string) => HostUse | undefined {
   const containerKey = containerKeyLabels(settings, scope.pods.length > 0);
   const claimKey = [...containerKey, 'persistentvolumeclaim'];
-  const index = (names: readonly string[], some: readonly Row[]) => groupBy(some, ({ labels }) => keyOf(labels, names));
-  const isOfContainer = ({ labels }: Row) => labels.pod !== undefined || labels.name !== undefined;
-  const [byMachine, byContainer] = [index(keyLabels, rows), index(containerKey, rows.filter(isOfContainer))];
-  const byClaim = index(
-    claimKey,
-    rows.filter(({ labels }) => labels.persistentvolumeclaim),
-  );
+  const index = (names: readonly string[], kind: RegExp) =>
+    groupBy(
+      rows.filter((row) => kind.test(partOf(row))),
+      ({ labels }) => keyOf(labels, names),
+    );
+  const [byContainer, byClaim] = [index(containerKey, /^container-/), index(claimKey, /^claim-/)];
+  const byMachine = index(keyLabels, /^(?!container-|claim-)/);
 
-  const rowsOf = ({ container }: Placement) =>
-    (container && byContainer.get(keyOf(container.labels, containerKey))) ?? [];
-  const ofContainer = (placement: Placement, part: ContainerUsePart) =>
-    most(having(byPart(rowsOf(placement))(part), 'container', placement.container?.labels.container ?? ''));
+  const sortOut = ({ machine, container, claims }: Placement) => {
+    const ofPod = (container && byContainer.get(keyOf(container.labels, containerKey))) ?? [];
+    // The link is the pod's as a whole.
+    const isOwn = (row: Row) =>
+      /-(received|sent)$/.test(partOf(row)) || row.labels.container === container?.labels.container;
+    return {
+      machine: valuedParts<MachineUsePart>(machine?.keys.flatMap((key) => byMachine.get(key) ?? []) ?? []),
+      container: valuedParts<ContainerUsePart>(ofPod.filter(isOwn)),
+      claims: claims.map(({ labels }) => valuedParts<ContainerUsePart>(byClaim.get(keyOf(labels, claimKey)) ?? [])),
+    };
+  };
+  const uses = new Map([...placements].map(([name, placement]) => [name, sortOut(placement)]));
+  const busyCoresOf = (name: string) => most(uses.get(name)!.container('container-cpu'));
 
-  function containerFacts(placement: Placement, hasMachine: boolean): BrokerFacts[] {
-    const { container, claims, neighbors } = placement;
-    const use = byPart<ContainerUsePart>(rowsOf(placement));
-    const busyCores = ofContainer(placement, 'container-cpu');
-    // The node's disk is what fills. But a size in the config says that the broker is meant to have less of it.
-    const isTyped = hardware.diskBytes !== undefined && claims.some(({ isNodesDisk }) => isNodesDisk);
-    const volumes = volumesOf(
-      claims.map(({ name, labels, totalBytes, isNodesDisk }) => {
-        const own = byPart<ContainerUsePart>(byClaim.get(keyOf(labels, claimKey)) ?? []);
-        const sharers = neighbors
-          .flatMap((neighbor) => placements.get(neighbor)!.claims)
-          .filter((other) => isNodesDisk && other.totalBytes === totalBytes);
-        return { path: name, total: own('claim-total'), usable: own('claim-usable'), brokerCount: sharers.length || 1 };
+  function claimedVolumes(name: string): Volume[] {
+    const { claims, neighbors } = placements.get(name)!;
+    const sharersOf = (totalBytes: number) =>
+      neighbors.flatMap((other) => placements.get(other)!.claims).filter((claim) => claim.totalBytes === totalBytes);
+    return volumesOf(
+      claims.map(({ name: path, totalBytes, isNodesDisk }, place) => {
+        const use = uses.get(name)!.claims[place]!;
+        const brokerCount = isNodesDisk ? sharersOf(totalBytes).length : 1;
+        return { path, total: use('claim-total'), usable: use('claim-usable'), brokerCount };
       }),
     );
+  }
+
+  function containerFacts(name: string, volumes: Volume[], hasMachine: boolean): BrokerFacts[] {
+    const { container, claims, neighbors } = placements.get(name)!;
+    const [use, busyCores] = [uses.get(name)!.container, busyCoresOf(name)];
+    // The node's disk is what fills. But a size in the config says that the broker is meant to have less of it.
+    const isTyped = hardware.diskBytes !== undefined && claims.some(({ isNodesDisk }) => isNodesDisk);
     const own: BrokerFacts = {
       busyCores,
       networkInBytesPerSecond: most(use('container-received')),
       networkOutBytesPerSecond: most(use('container-sent')),
-      diskBytesPerSecond: sumOfKnown([
-        ofContainer(placement, 'container-read'),
-        ofContainer(placement, 'container-written'),
-      ]),
+      diskBytesPerSecond: sumOfKnown([most(use('container-read')), most(use('container-written'))]),
       volumes: isTyped ? [] : volumes,
-      capacities: { cores: seen(container?.quotaCores) },
+      capacities: { cores: busyCores === undefined ? undefined : seen(container?.quotaCores) },
     };
+    if (hasMachine || container?.quotaCores || !container?.machineCores) {
+      return [own];
+    }
     // Without node_exporter, the brokers' containers are all that is known to run on the node.
-    const all = sum(neighbors.map((name) => ofContainer(placements.get(name)!, 'container-cpu') ?? NaN));
-    const cores = seen((container?.machineCores ?? 0) / neighbors.length);
-    return !hasMachine && cores && all >= 0 && !container?.quotaCores
-      ? [own, { busyCores: all / neighbors.length, capacities: { cores } }]
-      : [own];
+    const meanBusyCores = sum(neighbors.map((other) => busyCoresOf(other) ?? NaN)) / neighbors.length;
+    const cores = seen(container.machineCores / neighbors.length);
+    return meanBusyCores >= 0 ? [own, { busyCores: meanBusyCores, capacities: { cores } }] : [own];
   }
 
-  const useOf = (placement: Placement): HostUse => {
+  return (name) => {
+    const [placement, use] = [placements.get(name), uses.get(name)];
+    if (!placement || !use) {
+      return undefined;
+    }
     const { machine, container, claims, neighbors } = placement;
-    const machineRows = machine?.keys.flatMap((key) => byMachine.get(key) ?? []) ?? [];
-    const onMachine =
-      machine && machineRows.length > 0 ? machineFacts(machine, byPart(machineRows), neighbors.length, hardware) : null;
-    const isContained = container !== undefined || claims.length > 0;
+    const onMachine = machine && machineFacts(machine, use.machine, neighbors.length, hardware);
+    const hasCpu = onMachine?.facts.busyCores !== undefined;
+    const volumes = claimedVolumes(name);
+    const facts = container || claims.length > 0 ? containerFacts(name, volumes, hasCpu) : [];
     return {
-      facts: [
-        ...(isContained ? containerFacts(placement, onMachine?.facts.busyCores !== undefined) : []),
-        ...(onMachine ? [onMachine.facts] : []),
-      ],
+      facts: onMachine ? [...facts, onMachine.facts] : facts,
       isStale:
-        (machine?.cores !== undefined && !onMachine) ||
-        (!!machine?.filesystems.length && !onMachine?.facts.volumes?.length) ||
-        (container !== undefined && rowsOf(placement).length === 0) ||
-        claims.some(({ labels }) => !byClaim.has(keyOf(labels, claimKey))),
-      throttledRatio: ofContainer(placement, 'throttled') ?? 0,
+        (machine?.cores !== undefined && !hasCpu) ||
+        (machine?.filesystems.length ?? 0) > (onMachine?.facts.volumes?.length ?? 0) ||
+        (container !== undefined && busyCoresOf(name) === undefined) ||
+        claims.length > volumes.length,
+      throttledRatio: most(use.container('container-throttled')) ?? 0,
       heldPerSecond: onMachine?.heldPerSecond ?? 0,
     };
   };
-  return new Map([...placements].map(([name, placement]) => [name, useOf(placement)]));
 }

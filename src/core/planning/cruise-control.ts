@@ -102,8 +102,8 @@ function ofLimit(judgment: Judgment, limit: Limit | null): Partial<Figures> {
 function entryOf(
   identity: Pick<Entry, 'id' | 'name'>,
   { capacities, volumes }: Omit<BrokerResources, 'load'>,
-  facts: { ofKafka?: BrokerFacts; cores: ReadonlyArray<number | undefined> },
   measured: Partial<Figures>,
+  ofKafka?: BrokerFacts,
 ): Entry {
   const { networkBytesPerSecond: card, diskBytes } = capacities;
   // A burst, or the moment at which a cloud held packets back, is not what a link sustains.
@@ -115,7 +115,7 @@ function entryOf(
         }
       : undefined;
   const network = (figure: Figure | undefined) => (figure?.isAtLeast ? (link ?? figure) : smallest([link, figure]));
-  const logDirs = (facts.ofKafka?.volumes ?? []).flatMap(({ paths, totalBytes }) =>
+  const logDirs = (ofKafka?.volumes ?? []).flatMap(({ paths, totalBytes }) =>
     paths.map((path) => [path, totalBytes / paths.length] as const),
   );
   return {
@@ -126,10 +126,7 @@ function entryOf(
         : diskBytes && { value: diskBytes.value, from: 'hardware.disk' },
     NW_IN: network(measured.NW_IN),
     NW_OUT: network(measured.NW_OUT),
-    cores: minBy(
-      [capacities.cores?.value, ...facts.cores].filter((cores) => cores !== undefined),
-      (cores) => cores,
-    ),
+    cores: capacities.cores?.value,
     bytesByLogDir: logDirs.length > 1 ? Object.fromEntries(logDirs) : undefined,
   };
 }
@@ -138,18 +135,11 @@ function entriesOf(judgment: Judgment, limit: Limit | null): Entry[] {
   const { hardware } = judgment.settings;
   const measured = ofLimit(judgment, limit);
   const entries = judgment.evaluation.model.brokers.map((broker) => {
-    const ofHosts = judgment.brokers
-      .filter(({ name }) => broker.metrics.includes(name))
-      .flatMap(({ facts }) => facts ?? []);
-    const facts = {
-      ofKafka: metadataOf(judgment)?.brokers.find(({ id }) => id === broker.id)?.facts,
-      // The model has the cores of whichever is fuller now, the container or its machine.
-      cores: [hardware.cores, ...ofHosts.map(({ capacities }) => capacities?.cores?.value)],
-    };
-    return entryOf({ id: broker.id, name: nameOf(broker) }, broker, facts, measured);
+    const ofKafka = metadataOf(judgment)?.brokers.find(({ id }) => id === broker.id)?.facts;
+    return entryOf({ id: broker.id, name: nameOf(broker) }, broker, measured, ofKafka);
   });
   const typed = resourcesOf(() => null, [], hardware);
-  return entries.length > 0 ? entries : [entryOf({ id: null, name: 'the brokers' }, typed, { cores: [] }, measured)];
+  return entries.length > 0 ? entries : [entryOf({ id: null, name: 'the brokers' }, typed, measured)];
 }
 
 const REMEDIES = {

@@ -6,7 +6,8 @@ import { strangersQuery } from '../../core/hosts/queries';
 import type { Row } from '../../core/hosts/rows';
 import { type Layout, layoutOf, survey } from '../../core/hosts/survey';
 import type { BrokerTarget, HostSettings } from '../../core/hosts/targets';
-import { readUse, useQueries } from '../../core/hosts/use';
+import { useReader } from '../../core/hosts/use';
+import { useQueries } from '../../core/hosts/use-queries';
 import { parseSelector } from '../../core/metrics/selector';
 import { nowMs } from '../../system/clock';
 import type { ClusterConfig } from '../config/schema';
@@ -37,6 +38,8 @@ export class HostsReader {
   private failure = 'Their answer is still to come.';
   private isAmiss = false;
   private pauseTurns = 1;
+  /** The brokers whose hosts the last answer showed. */
+  private seenCount = -1;
   private reading: Promise<boolean> | null = null;
 
   constructor(
@@ -72,11 +75,11 @@ export class HostsReader {
 
   private async fetch(brokers: readonly BrokerTarget[], others: readonly BrokerTarget[]): Promise<boolean> {
     const { settings, cluster } = this;
-    const before = this.read?.factsByBroker;
     const { layout, problems } = await this.surveyIfDue(brokers, others);
     const seconds = trafficSeconds(cluster.watch);
     const queries = useQueries([layout], settings, seconds, cluster.metrics.prometheus?.delaySeconds);
-    const uses = readUse(layout, settings, cluster.hardware, (await Promise.all(queries.map(this.ask))).flat());
+    const useOf = useReader(layout, settings, cluster.hardware, (await Promise.all(queries.map(this.ask))).flat());
+    const uses = new Map([...layout.placements.keys()].map((name) => [name, useOf(name)!]));
     const wasAmiss = this.isAmiss;
     this.isAmiss =
       layout.intervalSeconds === undefined ||
@@ -86,7 +89,10 @@ export class HostsReader {
     const factsByBroker = new Map([...uses].map(([name, { facts }]) => [name, facts]));
     this.read = { factsByBroker, problems: [...problems, ...useProblems(uses)], atMs: nowMs() };
     this.failure = '';
-    return !before || [...factsByBroker].some(([name, { length }]) => length > (before.get(name)?.length ?? 0));
+    const seenCount = [...uses.values()].filter(({ facts, isStale }) => facts.length > 0 && !isStale).length;
+    const isNews = seenCount > this.seenCount;
+    this.seenCount = seenCount;
+    return isNews;
   }
 
   private async surveyIfDue(brokers: readonly BrokerTarget[], others: readonly BrokerTarget[]) {
@@ -96,7 +102,7 @@ export class HostsReader {
     if (surveyed?.signature === signature && nowMs() - surveyed.atMs < pauseMs) {
       return surveyed;
     }
-    const layout = layoutOf(brokers, settings, await survey(brokers, settings, this.ask));
+    const layout = layoutOf(brokers, settings, await survey(brokers, settings, this.ask, { withIntervals: true }));
     const problems = await this.explain(layout, [...brokers, ...others]);
     this.pauseTurns = Math.min(surveyed ? 2 * this.pauseTurns : 1, TURNS_BETWEEN_SURVEYS);
     return (this.surveyed = { layout, problems, signature, atMs: nowMs() });

@@ -1,5 +1,5 @@
 import { Failure, messageOf, type Problem } from '../../../core/base/failure';
-import { median } from '../../../core/base/statistics';
+import { median, sum } from '../../../core/base/statistics';
 import { HOUR_MS } from '../../../core/base/units';
 import {
   type ClusterHistory,
@@ -7,6 +7,7 @@ import {
   KEPT_MEASURES,
 } from '../../../core/capacity/history/cluster-history';
 import { GAP_WITNESSES } from '../../../core/cluster/history/gaps';
+import { HOST_MEASURES, readPastHosts } from '../../../core/cluster/history/past-hosts';
 import { joinPieces } from '../../../core/cluster/history/join';
 import { keepColumns, type PastTarget, type Piece, pieceOf } from '../../../core/cluster/history/piece';
 import {
@@ -20,9 +21,11 @@ import {
 } from '../../../core/cluster/history/reading-plan';
 import { findShortfall } from '../../../core/cluster/history/shortfall';
 import type { Steps } from '../../../core/base/steps';
+import { hostsUnread } from '../../../core/hosts/problems';
 import type { Span } from '../../../core/metrics/isr-share';
 import type { Grid } from '../../../core/metrics/past/step-readings';
 import { Vocabulary } from '../../../core/metrics/vocabulary';
+import { hostSettingsOf } from '../../config/hosts-schema';
 import type { PrometheusConfig } from '../../config/metrics-schema';
 import type { ClusterConfig } from '../../config/schema';
 import { QueryTooBig, type Series } from '../../metrics/prometheus/api';
@@ -85,8 +88,8 @@ export class BrokerSeriesRead {
     this.vocabulary = new Vocabulary(names, topicLabel);
     this.series = new PastSeries(prometheus, this.vocabulary);
     this.latestMs = Date.now() - prometheus.delaySeconds * 1000;
-    const { url, tenant, selector, brokerLabel, clusterLabels } = prometheus;
-    const source = [new URL(url).host, new URL(url).pathname, tenant, selector, brokerLabel, clusterLabels];
+    const { url, tenant, selector, brokerLabel, clusterLabels, hosts } = prometheus;
+    const source = [new URL(url).host, new URL(url).pathname, tenant, selector, brokerLabel, clusterLabels, hosts];
     const known = this.vocabulary.patterns.map(({ signal, name, matchers }) => [signal, name, matchers]);
     const identity = [source, known, topicLabel, KEPT_MEASURES, cluster.combined, cluster.hardware];
     this.cache = dataDir === null ? null : new HistoryCache(dataDir, identity);
@@ -191,14 +194,35 @@ export class BrokerSeriesRead {
     if (series.length > 0 && series.every(({ metric }) => !metric[prometheus.brokerLabel])) {
       throw explainNothing({ config: prometheus, address: this.series.api.address, series, areAllDown: false });
     }
+    const hosts = await this.readHosts(targets, batch, cache !== null);
     for (const grid of batch) {
-      const piece = await pace(pieceOf(targetsAround(targets, momentsFor(grid, grid, this.latestMs)), grid, cluster));
+      const around = targetsAround(targets, momentsFor(grid, grid, this.latestMs));
+      const piece = await pace(pieceOf(around, grid, cluster, hosts?.(grid)));
       if ('code' in piece) {
         this.note(piece);
       } else {
-        await (piece.brokers.length > 0 ? cache?.put(piece) : undefined);
+        await (piece.brokers.length > 0 && !this.problems.has('hosts-unread') ? cache?.put(piece) : undefined);
         this.keep(piece);
       }
+    }
+  }
+
+  /** After a failure the rest is read without the hosts, and is not kept, so that the next read tries again. */
+  private async readHosts(targets: readonly PastTarget[], batch: readonly Grid[], isKept: boolean) {
+    const { cluster, prometheus, pace } = this.setting;
+    const settings = hostSettingsOf(prometheus);
+    const isWanted = isKept || (this.options.measures?.some((measure) => HOST_MEASURES.includes(measure)) ?? true);
+    if (!settings || !isWanted || this.problems.has('hosts-unread')) {
+      return undefined;
+    }
+    const grid = { ...batch[0]!, steps: sum(batch.map(({ steps }) => steps)) };
+    const ask = (query: string, moments: Grid, mostSteps?: number) =>
+      this.series.ranges.read(query, moments, mostSteps);
+    try {
+      return await readPastHosts(targets, grid, { settings, hardware: cluster.hardware, ask, pace });
+    } catch (error) {
+      this.note(hostsUnread(messageOf(error)));
+      return undefined;
     }
   }
 

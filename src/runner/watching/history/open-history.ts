@@ -29,12 +29,12 @@ function serversOf({ history }: HistorySetting, { metrics: { prometheus } }: Clu
   if (!prometheus) {
     return [];
   }
-  const { selector, brokerLabel, clusterLabels, delaySeconds } = prometheus;
+  const { selector, brokerLabel, clusterLabels, hosts, delaySeconds } = prometheus;
   const isAnother =
     history.prometheus &&
     (history.prometheus.url !== prometheus.url || history.prometheus.tenant !== prometheus.tenant);
   return isAnother
-    ? [{ ...history.prometheus!, selector, brokerLabel, clusterLabels, delaySeconds }, prometheus]
+    ? [{ ...history.prometheus!, selector, brokerLabel, clusterLabels, hosts, delaySeconds }, prometheus]
     : [prometheus];
 }
 
