@@ -95,9 +95,6 @@ export const runSchema = outputObject({ id: 'Run' }, () => ({
 }));
 export type Run = z.infer<typeof runSchema>;
 
-/** Of every topic and group that a run makes, the lock included. Users' ACLs name it. */
-export const RESOURCE_PREFIX = 'kafka-headroom-';
-
 export function canResume({ request, status }: Pick<Run, 'request' | 'status'>): boolean {
   return request.kind === 'search' && status !== 'running' && status !== 'completed';
 }

@@ -9,7 +9,7 @@ import { keepCleaningUp } from '../testing/runs/cleanup-loop';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watching/cluster-watcher';
 import { keepForecasting } from '../watching/forecast-loop';
-import { HistoryReader } from '../watching/history/read';
+import { ChartReader } from '../watching/history/chart-reader';
 import { keepWatching } from '../watching/watch-loop';
 import { accessFor } from './access';
 import { RunManager } from './run-manager';
@@ -39,7 +39,7 @@ export async function startService(
       config,
       store,
       watchers,
-      history: new HistoryReader(config, store),
+      history: new ChartReader(config, store),
       runManager,
       needsToken: access.tokens.length > 0,
     },

@@ -20,29 +20,34 @@ const KEPT_MS = 100 * DAY_MS;
 const UNUSED_MS = 14 * DAY_MS;
 
 /** All columns lie in one block, since thousands of small ones are slow to read. */
-interface Packed {
+interface Packed extends Pick<Piece, 'loadTests'> {
   brokers: Array<Omit<PieceBroker, 'columns'> & { measures: KeptMeasure[] }>;
   values: Float32Array;
 }
 
-function pack({ brokers, steps }: Piece): Packed {
+function pack({ brokers, steps, loadTests }: Piece): Packed {
   const all = brokers.flatMap(({ columns }) => Object.values(columns));
   const values = new Float32Array(all.length * steps);
   all.forEach((column, index) => values.set(column, index * steps));
   return {
     brokers: brokers.map(({ columns, ...rest }) => ({ ...rest, measures: Object.keys(columns) as KeptMeasure[] })),
     values,
+    loadTests,
   };
 }
 
-function unpack({ brokers, values }: Packed, grid: Grid): Piece {
+function unpack({ brokers, values, loadTests }: Packed, grid: Grid): Piece {
   let offset = 0;
   const columnsOf = (measures: readonly KeptMeasure[]) => {
     const columns: Columns = {};
     measures.forEach((measure) => (columns[measure] = values.subarray(offset, (offset += grid.steps))));
     return columns;
   };
-  return { ...grid, brokers: brokers.map(({ measures, ...rest }) => ({ ...rest, columns: columnsOf(measures) })) };
+  return {
+    ...grid,
+    loadTests,
+    brokers: brokers.map(({ measures, ...rest }) => ({ ...rest, columns: columnsOf(measures) })),
+  };
 }
 
 const fileOf = ({ fromMs, stepMs, steps }: Grid) => `${stepMs}-${fromMs}-${steps}.gz`;

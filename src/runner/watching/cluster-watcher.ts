@@ -40,7 +40,7 @@ export class ClusterWatcher {
   ) {
     this.records = new ClusterRecords(config, cluster, store);
     this.collector = new EvidenceCollector(cluster, this.records);
-    this.forecaster = new Forecaster(config, cluster, store);
+    this.forecaster = new Forecaster(config, cluster, store, { work: 'beside-judging' });
     const { name, labels } = cluster;
     this.published = { name, labels, judgment: finish(this.collectAndJudge()), pollSeconds: null, trail: [] };
   }

@@ -1,4 +1,4 @@
-import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { nowMs } from '../../system/clock';
 import { rest } from '../../system/waiting';
 import type { ClusterWatcher } from './cluster-watcher';
 
@@ -11,9 +11,11 @@ export async function keepForecasting(watchers: readonly ClusterWatcher[], signa
   for (let round = 0; !signal.aborted; round++) {
     for (const watcher of watchers) {
       if (!signal.aborted) {
+        const startMs = nowMs();
         // Only the store can fail it, and each cluster's problems name that fault.
         await watcher.forecaster.renew(watcher.latest.judgment, { asksPrometheus: round > 0 }).catch(() => {});
-        await yieldTurn();
+        // A first read of a large fleet takes many minutes, in which watching must keep most of the processor.
+        await rest(nowMs() - startMs, signal);
       }
     }
     await rest(round === 0 ? FIRST_PAUSE_MS : PAUSE_MS, signal);

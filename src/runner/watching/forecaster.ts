@@ -4,7 +4,7 @@ import { nowMs } from '../../system/clock';
 import { inSpareTime } from '../../system/slices';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
-import { PeakReader } from './peak-reader';
+import { PeakReader, type Reading } from './peak-reader';
 
 /** One cluster's daily peaks, and the forecast that was last made from them. */
 export class Forecaster {
@@ -18,8 +18,9 @@ export class Forecaster {
     config: Config,
     private readonly cluster: ClusterConfig,
     store: () => Store,
+    reading?: Reading,
   ) {
-    this.peaks = new PeakReader(config, cluster, store);
+    this.peaks = new PeakReader(config, cluster, store, reading);
   }
 
   async renew(status: LimitStatus, { asksPrometheus = true } = {}): Promise<Forecast> {

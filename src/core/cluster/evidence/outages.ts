@@ -6,7 +6,7 @@ import { latestValue, restartedBetween, type Sample } from '../../metrics/sample
 import type { Succession } from './stints';
 
 /** A broker that has gained no ground for this long is no longer excused. */
-const CATCH_UP_MS = 10 * 60_000;
+export const CATCH_UP_MS = 10 * 60_000;
 
 /** A broker that has just returned takes up to this long to find out how far behind it is. */
 const SETTLING_MS = 2 * 60_000;

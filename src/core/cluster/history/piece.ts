@@ -12,6 +12,7 @@ import {
 } from '../../capacity/history/cluster-history';
 import { MEASURES } from '../../capacity/load';
 import type { KnownKinds } from '../../metrics/checks/series-kinds';
+import type { Span } from '../../metrics/isr-share';
 import { findMixedClusters } from '../../metrics/mixed-clusters';
 import { byName, identifyNodes, type KafkaNode, lastSampleMs } from '../../metrics/nodes';
 import { podOf } from '../../metrics/past-brokers';
@@ -37,6 +38,8 @@ export interface PieceBroker extends BrokerHistory {
 
 export interface Piece extends Grid {
   brokers: PieceBroker[];
+  /** The steps in which the topics of a load test took in traffic. */
+  loadTests?: Span[];
 }
 
 /** What sources other than its own metrics show of a broker in a step. */

@@ -1,7 +1,7 @@
 /** Says where a history holds less than was asked for. */
 import type { Problem } from '../../base/failure';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../base/units';
-import { type BrokerHistory, wasRunning } from '../../capacity/history/cluster-history';
+import { type BrokerHistory, type ClusterHistory, wasRunning } from '../../capacity/history/cluster-history';
 import type { Span } from '../../metrics/isr-share';
 import { type Grid, startOfStep } from '../../metrics/past/step-readings';
 
@@ -46,4 +46,16 @@ export function findShortfall(
     problems.push({ code: 'history-gaps', message });
   }
   return problems;
+}
+
+const SHORTFALLS: readonly string[] = ['history-empty', 'history-short', 'history-gaps'];
+
+/** For people: why a part of it is unread, be that a time or some of the measures. Null if none is. */
+export function failureOf({
+  brokers,
+  unread,
+  problems,
+}: Pick<ClusterHistory, 'brokers' | 'unread' | 'problems'>): string | null {
+  const failures = unread.length + brokers.length > 0 ? problems.filter(({ code }) => !SHORTFALLS.includes(code)) : [];
+  return failures.map(({ message }) => message).join(' ') || null;
 }

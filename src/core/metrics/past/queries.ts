@@ -1,4 +1,5 @@
 /** PromQL for the brokers' past. Each query gives the series' own samples, one for each step, so that they can be checked. */
+import { RESOURCE_PREFIX } from '../../base/resource-prefix';
 import type { Pattern } from '../interpret';
 import { PART_LABELS, spellingsOf } from '../queries';
 import { type Signal, TOPIC_SIGNALS } from '../sample';
@@ -18,21 +19,26 @@ export interface PastSelector {
   text: string;
 }
 
+const TOPICS = {
+  'all-topics': { operator: '=', value: '' },
+  'each-topic': { operator: '!=', value: '' },
+  'test-topics': { operator: '=~', value: `${RESOURCE_PREFIX}.+-topic[0-9]+` },
+} as const;
+
+/** A change shows only between two samples, and the first of them can lie this long before a step. */
+const LONGEST_SCRAPE_SECONDS = 120;
+
 /** Of a signal's series for all topics, or of those for one topic each. */
 export function selectorsOf(
   { patterns }: Vocabulary,
   signal: Signal,
   cluster: readonly Matcher[],
-  kind: 'all-topics' | 'each-topic',
+  kind: keyof typeof TOPICS,
 ): PastSelector[] {
   const selectors = patterns
     .filter((pattern) => pattern.signal === signal)
     .flatMap((pattern) => {
-      const topic: Matcher = {
-        label: pattern.naming.topicLabel,
-        operator: kind === 'all-topics' ? '=' : '!=',
-        value: '',
-      };
+      const topic: Matcher = { label: pattern.naming.topicLabel, ...TOPICS[kind] };
       const matchers = formatMatchers([...pattern.matchers, topic, ...cluster]);
       return spellingsOf(pattern).map((name) => ({ pattern, name, text: name + matchers }));
     });
@@ -63,4 +69,12 @@ export const DATING_SIGNALS: readonly Signal[] = ['bytesIn', 'handlerIdleNanosec
 /** A range query dates each value by its step. The sample is up to five minutes older, and a rate needs its true time. */
 export function scrapeTimesQuery(selectors: readonly PastSelector[]): string {
   return selectors.map(({ text }) => `timestamp(${text})`).join(' or ');
+}
+
+/** Has a value at each moment before which a test's topics took in bytes, whichever runner it was that sent them. */
+export function loadTestQuery(vocabulary: Vocabulary, cluster: readonly Matcher[], stepMs: number): string {
+  const ofTests = selectorsOf(vocabulary, 'bytesIn', cluster, 'test-topics');
+  return ofTests
+    .map(({ text }) => `sum(changes(${text}[${Math.ceil(stepMs / 1000) + LONGEST_SCRAPE_SECONDS}s])) > 0`)
+    .join(' or ');
 }

@@ -99,6 +99,8 @@ export interface ForecastBasis {
   /** How many of the days that count could not be read in whole. */
   unreadDays: number;
   note: string | null;
+  /** Set where Prometheus holds fewer days than a forecast reads. */
+  retentionNote: string | null;
   headroomRatio: number;
 }
 
@@ -114,6 +116,7 @@ export function basisOf(peaks: Peaks, limit: Limit | Problem, thresholds: Thresh
     traffic: whole.map(({ day, traffic }) => ({ day, value: traffic.bytesPerSecond })),
     unreadDays: peaks.unreadDays?.filter(counts).length ?? 0,
     note: peaks.note,
+    retentionNote: peaks.retention?.note ?? null,
     headroomRatio: headroomRatio(thresholds),
   };
 }
@@ -183,6 +186,7 @@ export function* forecastFrom(basis: ForecastBasis): Steps<Forecast> {
     assumptions: [
       ...(lead?.series.days.length ? lead.series.assumptions : []),
       ...(trend ? assumptionsOf(trend, today) : []),
+      ...(basis.retentionNote ? [basis.retentionNote] : []),
       ...(lack && answer.outcome !== 'unknown'
         ? ['Without a limit, something that is unseen may give out sooner.']
         : []),

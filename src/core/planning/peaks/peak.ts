@@ -23,7 +23,7 @@ export interface DailyPeak {
   traffic: Traffic;
   /** The highest sum over the brokers of each measure, each at its own time of day. Absent where only traffic was kept. */
   load?: Load;
-  /** The highest ratio of each resource on any broker, by the capacity of that day. One that is absent was unseen. */
+  /** The highest ratio of each resource on any broker, by today's capacity if read from history, and else by that day's. One that is absent was unseen. */
   ratios?: Partial<Record<ResourceName, number>>;
   /** At the day's latest reading, with those that were down. */
   brokerCount: number;
@@ -40,6 +40,8 @@ export interface Peaks {
   note: string | null;
   /** Past days that only Prometheus could tell of, and for which it gave a partial answer or none. */
   unreadDays?: number[];
+  /** Where Prometheus holds fewer days than peaks are read for: how many, and a note for whoever asks for more. */
+  retention?: { days: number; note: string };
 }
 
 export const dayOf = (atMs: number) => Math.floor(atMs / DAY_MS);

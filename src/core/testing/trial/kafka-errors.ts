@@ -1,6 +1,6 @@
 import { Failure } from '../../base/failure';
 import type { Workload } from '../../capacity/workload';
-import { RESOURCE_PREFIX } from '../run';
+import { RESOURCE_PREFIX } from '../../base/resource-prefix';
 import type { LoadObservation } from './observation';
 
 type ErrorCounts = LoadObservation['errors'];

@@ -8,6 +8,7 @@ import { describeGrowth, describeWhen } from '../../../core/planning/forecast/da
 import { nowMs } from '../../../system/clock';
 import { type Context, withContext } from '../context';
 import { printAnswer, printJson } from '../output/print';
+import { readingAlone } from '../output/reading-progress';
 import { renderTable } from '../output/table';
 
 const EXAMPLES = `
@@ -36,7 +37,7 @@ async function forecast({ config, store, json }: Context, name: string): Promise
     import('../../watching/limit-memory'),
     import('../../watching/forecaster'),
   ]);
-  const forecaster = new Forecaster(config, clusterConfig(config, name), store);
+  const forecaster = new Forecaster(config, clusterConfig(config, name), store, readingAlone(name));
   const answer = await forecaster.renew(await limitStatusOf(config, name, store()));
   const isUnknown = answer.outcome === 'unknown';
   const due = isDue(answer, nowMs());

@@ -12,6 +12,7 @@ import { nowMs } from '../../../system/clock';
 import { argument } from '../arguments';
 import { type LazyContext, withLazyContext } from '../context';
 import { bullets, printAnswer, printJson, printText } from '../output/print';
+import { readingAlone } from '../output/reading-progress';
 import { renderTable } from '../output/table';
 import { lookAt } from '../watching/look';
 
@@ -59,7 +60,10 @@ async function factsFor(lazy: LazyContext, name: string | undefined, options: Op
   const seen = await lookAt(context, name, PLAN_LOOK);
   const now = given ? finish(judgeUnder(seen, given)) : seen;
   const { config, store } = context;
-  return factsOfCluster(now, await new PeakReader(config, clusterConfig(config, name), store).read(now.limit));
+  return factsOfCluster(
+    now,
+    await new PeakReader(config, clusterConfig(config, name), store, readingAlone(name)).read(now.limit),
+  );
 }
 
 function print(answer: SizingAnswer): void {

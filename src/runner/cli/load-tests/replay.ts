@@ -50,16 +50,16 @@ async function curveFrom({ config, store }: Context, options: ReplayOptions): Pr
   if (from === undefined || fromMs === undefined || toMs === undefined || fromMs >= toMs) {
     throw new UsageError('bad-usage', 'Give --csv, or --from with a --start that lies before its --end.');
   }
-  const [{ clusterConfig }, { HistoryReader }, { curveOfHistory, MOST_STEPS }] = await Promise.all([
+  const [{ clusterConfig }, { ChartReader }, { curveOfHistory, MOST_STEPS }] = await Promise.all([
     import('../../config/load'),
-    import('../../watching/history/read'),
+    import('../../watching/history/chart-reader'),
     import('../../../core/testing/replay/curve'),
   ]);
-  const history = await new HistoryReader(config, store).read(clusterConfig(config, from), {
-    fromMs,
-    toMs,
-    points: MOST_STEPS,
-  });
+  const history = await new ChartReader(config, store).read(
+    clusterConfig(config, from),
+    { fromMs, toMs, points: MOST_STEPS },
+    { limit: null, brokerCount: 1, isPatient: true },
+  );
   if (history.note) {
     const instead = history.source === 'runner' ? " The runner's own history is used." : '';
     process.stderr.write(`${printable(history.note)}${instead}\n`);

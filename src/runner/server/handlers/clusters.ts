@@ -93,7 +93,11 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
     };
   },
 
-  history: (call, { cluster, ...range }) => call.history.read(watcherOf(call, cluster).cluster, range),
+  history(call, { cluster, ...range }) {
+    const watcher = watcherOf(call, cluster);
+    const { limit, brokers } = watcher.latest.judgment;
+    return call.history.read(watcher.cluster, range, { limit, brokerCount: Math.max(1, brokers.length) });
+  },
 
   findings({ watchers }) {
     const clusters = [...watchers.values()].map(({ cluster, latest: { judgment } }) => ({

@@ -5,7 +5,7 @@ import { Failure } from '../../../core/base/failure';
 import type { Config } from '../../config/schema';
 import type { Store } from '../../store/store';
 import type { ClusterWatcher } from '../../watching/cluster-watcher';
-import type { HistoryReader } from '../../watching/history/read';
+import type { ChartReader } from '../../watching/history/chart-reader';
 import type { Caller } from '../callers';
 import type { RunManager } from '../run-manager';
 
@@ -13,7 +13,7 @@ export interface Parts {
   config: Config;
   store(): Store;
   watchers: ReadonlyMap<string, ClusterWatcher>;
-  history: HistoryReader;
+  history: ChartReader;
   runManager: RunManager;
   needsToken: boolean;
 }

@@ -1,5 +1,5 @@
 import { Failure } from '../../../core/base/failure';
-import { RESOURCE_PREFIX } from '../../../core/testing/run';
+import { RESOURCE_PREFIX } from '../../../core/base/resource-prefix';
 import { fetchGroupOperations, fetchTopicOperations } from '../../../kafka/admin-api';
 import { BROKER_RESOURCE } from './broker-settings';
 import type { KafkaCluster } from '../../../kafka/cluster';

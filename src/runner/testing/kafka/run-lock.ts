@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Failure, messageOf } from '../../../core/base/failure';
-import { RESOURCE_PREFIX } from '../../../core/testing/run';
+import { RESOURCE_PREFIX } from '../../../core/base/resource-prefix';
 import { nowMs } from '../../../system/clock';
 import type { KafkaCluster } from '../../../kafka/cluster';
 import {

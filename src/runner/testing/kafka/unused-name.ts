@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { RESOURCE_PREFIX } from '../../../core/testing/run';
+import { RESOURCE_PREFIX } from '../../../core/base/resource-prefix';
 
 /** For asking what Kafka would allow. It has the form of a test topic's name, and is too random to be anyone's. */
 export function unusedName(): string {

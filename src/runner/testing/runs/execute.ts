@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Failure, messageOf } from '../../../core/base/failure';
-import { type Activity, RESOURCE_PREFIX, type Run, type RunRequest } from '../../../core/testing/run';
+import { RESOURCE_PREFIX } from '../../../core/base/resource-prefix';
+import type { Activity, Run, RunRequest } from '../../../core/testing/run';
 import { type DiskSituation, mustLeaveRecords, planTopicSettings } from '../../../core/testing/run-plan/disk';
 import type { Expectation, Pace } from '../../../core/testing/run-plan/plan';
 import { acquireRunLock, releaseRunLock } from '../kafka/run-lock';

@@ -28,9 +28,9 @@ import { Vocabulary } from '../../../core/metrics/vocabulary';
 import { hostSettingsOf } from '../../config/hosts-schema';
 import type { PrometheusConfig } from '../../config/metrics-schema';
 import type { ClusterConfig } from '../../config/schema';
-import { QueryTooBig, type Series } from '../../metrics/prometheus/api';
+import { QueryTooBig } from '../../metrics/prometheus/api';
 import { explainNothing } from '../../metrics/prometheus/explain-nothing';
-import { PastSeries } from '../../metrics/prometheus/past/past-series';
+import { type PastAnswer, PastSeries } from '../../metrics/prometheus/past/past-series';
 import { pastTargetsOf } from '../../metrics/prometheus/past/past-targets';
 import { HistoryCache } from '../../store/history-cache';
 
@@ -45,8 +45,8 @@ export interface Setting {
   pace: Pace;
 }
 
-const KEEP_MORE =
-  'If it is older than that, raise --storage.tsdb.retention.time, or name a long-term store as history.prometheus.';
+export const KEEP_MORE =
+  'If the cluster is older, raise --storage.tsdb.retention.time, or name a long-term store as history.prometheus.';
 
 function explainFailure(error: unknown): Problem {
   const why = messageOf(error);
@@ -91,11 +91,16 @@ export class BrokerSeriesRead {
     const { url, tenant, selector, brokerLabel, clusterLabels, hosts } = prometheus;
     const source = [new URL(url).host, new URL(url).pathname, tenant, selector, brokerLabel, clusterLabels, hosts];
     const known = this.vocabulary.patterns.map(({ signal, name, matchers }) => [signal, name, matchers]);
-    const identity = [source, known, topicLabel, KEPT_MEASURES, cluster.combined, cluster.hardware];
+    const identity = [source, known, topicLabel, KEPT_MEASURES, cluster.combined, cluster.hardware, this.isLean];
     this.cache = dataDir === null ? null : new HistoryCache(dataDir, identity);
   }
 
-  async run(): Promise<Omit<ClusterHistory, 'loadTests'>> {
+  /** A short span of which only some measures are wanted does without the series that are costly to the server. */
+  private get isLean(): boolean {
+    return this.options.stepMs !== undefined && this.options.measures !== undefined;
+  }
+
+  async run(): Promise<ClusterHistory> {
     const { span, options, latestMs, series } = this;
     let grid = gridOver(span, options.stepMs ?? USUAL_STEPS_MS[0]!, latestMs);
     let wanted = [grid];
@@ -124,7 +129,15 @@ export class BrokerSeriesRead {
       ? []
       : findShortfall({ ...grid, brokers, unread }, `Prometheus at ${series.api.address}`, KEEP_MORE);
     options.onProgress?.(1);
-    return { source: 'brokers', ...grid, brokers, unread, problems: [...this.problems.values(), ...shortfall] };
+    const loadTests = read.flatMap((piece) => piece.loadTests ?? []);
+    return {
+      source: 'brokers',
+      ...grid,
+      brokers,
+      loadTests,
+      unread,
+      problems: [...this.problems.values(), ...shortfall],
+    };
   }
 
   /** The one that the cache has, so that a few brokers more do not throw it away. */
@@ -152,7 +165,7 @@ export class BrokerSeriesRead {
     // The newest first, so that what is read before a failure is the most useful.
     const batches = batchesOf(missing.filter(brokersIn), brokersIn).reverse();
     const fetch = (batch: Grid[] | undefined) => {
-      const answer = batch && this.series.read(momentsFor(batch[0]!, batch.at(-1)!, this.latestMs));
+      const answer = batch && this.series.read(momentsFor(batch[0]!, batch.at(-1)!, this.latestMs), !this.isLean);
       // Its failure is met when it is awaited.
       answer?.catch(() => undefined);
       return answer;
@@ -165,7 +178,7 @@ export class BrokerSeriesRead {
       next = fetch(batches[index + 1]);
       await this.check(batch, answer, cache);
     }
-    if (batches.length > 0 && !options.stepMs) {
+    if (batches.length > 0) {
       await cache?.prune(Date.now());
     }
   }
@@ -188,19 +201,21 @@ export class BrokerSeriesRead {
     };
   }
 
-  private async check(batch: readonly Grid[], series: Series[], cache: HistoryCache | null): Promise<void> {
+  private async check(batch: readonly Grid[], answer: PastAnswer, cache: HistoryCache | null): Promise<void> {
     const { cluster, prometheus, pace } = this.setting;
-    const targets = await pace(pastTargetsOf(series, batch[0]!.stepMs, prometheus.brokerLabel, this.vocabulary));
+    const { series, loadTests } = answer;
+    const targets = await pace(pastTargetsOf(answer, batch[0]!.stepMs, prometheus.brokerLabel, this.vocabulary));
     if (series.length > 0 && series.every(({ metric }) => !metric[prometheus.brokerLabel])) {
       throw explainNothing({ config: prometheus, address: this.series.api.address, series, areAllDown: false });
     }
-    const hosts = await this.readHosts(targets, batch, cache !== null);
+    const hosts = await this.readHosts(targets, batch, cache !== null && !this.isLean);
     for (const grid of batch) {
       const around = targetsAround(targets, momentsFor(grid, grid, this.latestMs));
       const piece = await pace(pieceOf(around, grid, cluster, hosts?.(grid)));
       if ('code' in piece) {
         this.note(piece);
       } else {
+        piece.loadTests = loadTests.filter(({ fromMs }) => fromMs >= grid.fromMs && fromMs < endOfGrid(grid));
         await (piece.brokers.length > 0 && !this.problems.has('hosts-unread') ? cache?.put(piece) : undefined);
         this.keep(piece);
       }

@@ -17,6 +17,14 @@ import { recordsIn } from './from-store';
 /** Each read holds some tens of megabytes, and a runner may be asked about all of its clusters at once. */
 const longReads = pLimit(2);
 
+const turns = new WeakMap<ClusterConfig, pLimit.Limit>();
+
+/** One long read of a cluster at a time, so that the second finds in the cache what the first has fetched. */
+const turnsOf = (cluster: ClusterConfig) => turns.get(cluster) ?? turns.set(cluster, pLimit(1)).get(cluster)!;
+
+export type Work = 'alone' | 'beside-judging';
+export const paceOf = (work: Work): Pace => (work === 'alone' ? inSlices : inSpareTime);
+
 const KEEP_MORE = 'It keeps 8 days. With metrics.prometheus, all that Prometheus holds is read.';
 
 export interface HistorySetting extends Pick<Config, 'history'> {
@@ -39,9 +47,6 @@ function serversOf({ history }: HistorySetting, { metrics: { prometheus } }: Clu
 }
 
 class OpenHistory implements History {
-  /** One long read at a time, so that the second finds in the cache what the first has fetched. */
-  private readonly turns = pLimit(1);
-
   constructor(
     private readonly setting: HistorySetting,
     private readonly cluster: ClusterConfig,
@@ -51,16 +56,19 @@ class OpenHistory implements History {
 
   async read(span: Span, options: HistoryOptions = {}): Promise<ClusterHistory> {
     const read = () => this.readSource(span, options);
-    const history = await (options.stepMs ? read() : this.turns(() => longReads(read)));
+    const history = await (options.stepMs ? read() : turnsOf(this.cluster)(() => longReads(read)));
     try {
-      return { ...history, loadTests: this.store?.().runs.loadedSpans(this.cluster.name) ?? [] };
+      return {
+        ...history,
+        loadTests: [...history.loadTests, ...(this.store?.().runs.loadedSpans(this.cluster.name) ?? [])],
+      };
     } catch (error) {
-      const message = `The store cannot tell when load tests ran, so their traffic counts as the cluster's own. ${messageOf(error)}`;
-      return { ...history, loadTests: [], problems: [...history.problems, { code: UNAVAILABLE, message }] };
+      const message = `The store cannot tell when load tests ran, so their traffic may count as the cluster's own. ${messageOf(error)}`;
+      return { ...history, problems: [...history.problems, { code: UNAVAILABLE, message }] };
     }
   }
 
-  private async readSource(span: Span, options: HistoryOptions): Promise<Omit<ClusterHistory, 'loadTests'>> {
+  private async readSource(span: Span, options: HistoryOptions): Promise<ClusterHistory> {
     const { setting, cluster, pace } = this;
     const failed = [];
     for (const prometheus of serversOf(setting, cluster)) {
@@ -79,19 +87,22 @@ class OpenHistory implements History {
     return failed.find(({ unread }) => unread.length > 0) ?? failed.at(-1) ?? this.readRecords(span, options);
   }
 
-  private async readRecords(
-    span: Span,
-    { stepMs, onProgress }: HistoryOptions,
-  ): Promise<Omit<ClusterHistory, 'loadTests'>> {
+  private async readRecords(span: Span, { stepMs, onProgress }: HistoryOptions): Promise<ClusterHistory> {
     const grid = gridOver(span, stepMs ?? USUAL_STEPS_MS[0]!, nowMs());
     const steps = { fromMs: grid.fromMs, toMs: endOfGrid(grid), stepMs: grid.stepMs };
     try {
       const points = this.store ? await this.pace(recordsIn(this.store, this.cluster.name, steps)) : [];
-      const history = { source: 'runner' as const, ...grid, brokers: brokersOfRecords(points, grid), unread: [] };
+      const history = {
+        source: 'runner' as const,
+        ...grid,
+        brokers: brokersOfRecords(points, grid),
+        loadTests: [],
+        unread: [],
+      };
       return { ...history, problems: findShortfall(history, "The runner's store", KEEP_MORE) };
     } catch (error) {
       const problems = [{ code: UNAVAILABLE, message: `History cannot be read. ${messageOf(error)}` } as const];
-      return { source: 'runner', ...grid, brokers: [], unread: [steps], problems };
+      return { source: 'runner', ...grid, brokers: [], loadTests: [], unread: [steps], problems };
     } finally {
       onProgress?.(1);
     }
@@ -106,7 +117,7 @@ export function openHistory(
   setting: HistorySetting,
   cluster: ClusterConfig,
   store: (() => Store) | null,
-  work: 'alone' | 'beside-judging' = 'alone',
+  work: Work = 'alone',
 ): History {
-  return new OpenHistory(setting, cluster, store, work === 'alone' ? inSlices : inSpareTime);
+  return new OpenHistory(setting, cluster, store, paceOf(work));
 }

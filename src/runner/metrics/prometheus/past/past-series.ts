@@ -1,9 +1,11 @@
 import { Failure, type Problem } from '../../../../core/base/failure';
 import { HOUR_MS } from '../../../../core/base/units';
+import type { GatheredPoints } from '../../../../core/metrics/past/gathered';
 import type { Span } from '../../../../core/metrics/isr-share';
 import {
   brokerCountQuery,
   DATING_SIGNALS,
+  loadTestQuery,
   pastPatterns,
   SCRAPED_AT,
   scrapeTimesQuery,
@@ -20,6 +22,7 @@ import type { PrometheusConfig } from '../../../config/metrics-schema';
 import { PrometheusApi, QueryTooBig, type Series } from '../api';
 import { explainNothing } from '../explain-nothing';
 import { joinAnswers } from '../scrapes';
+import { PastGatherer } from './past-gatherer';
 import { RangeReader } from './range-reader';
 
 /** Two weeks of a hundred brokers are about a second's work for the server. */
@@ -33,11 +36,19 @@ const LOOKBACK_SECONDS = 300;
 const named = (name: string, all: Series[]) =>
   all.map(({ metric, values }) => ({ metric: { ...metric, __name__: name }, values }));
 
+export interface PastAnswer {
+  series: Series[];
+  gathered: GatheredPoints;
+  /** The steps in which a load test sent traffic. */
+  loadTests: Span[];
+}
+
 /** Fetches one cluster's series of the past, in whatever naming they were stored. */
 export class PastSeries {
   readonly api: PrometheusApi;
   readonly ranges: RangeReader;
   private readonly cluster: Matcher[];
+  private readonly gatherer: PastGatherer;
   private refusesPatterns = false;
 
   constructor(
@@ -47,6 +58,7 @@ export class PastSeries {
     this.api = new PrometheusApi(config);
     this.ranges = new RangeReader(this.api);
     this.cluster = parseSelector(config.selector).matchers;
+    this.gatherer = new PastGatherer(this.ranges, vocabulary, this.cluster, config.brokerLabel);
   }
 
   /** How many brokers had traffic meters in each hour that had any, by the hour's start. */
@@ -66,20 +78,18 @@ export class PastSeries {
     return counts;
   }
 
-  /** The sample that each series had at the start of each step. */
-  async read(grid: Grid): Promise<Series[]> {
-    const series = joinAnswers(await this.readSignals(grid), this.vocabulary);
-    const found = (signal: Signal) =>
-      selectorsOf(this.vocabulary, signal, this.cluster, 'all-topics').filter(({ name, pattern }) =>
-        series.some(({ metric }) => metric.__name__ === name && pattern.matches(metric)),
-      );
-    const dating = DATING_SIGNALS.map(found).find(({ length }) => length > 0);
-    const lacking = SUMMED_SIGNALS.filter((signal) => found(signal).length === 0);
-    const [times, ...sums] = await Promise.all([
-      dating ? this.ranges.read(scrapeTimesQuery(dating), grid, DATED_STEPS) : [],
-      ...lacking.map((signal) => this.readSums(signal, grid)),
+  /** What each series had at the start of each step. */
+  async read(grid: Grid, withGathered: boolean): Promise<PastAnswer> {
+    const [series, gathered, [loaded]] = await Promise.all([
+      this.readSeries(grid),
+      withGathered ? this.gatherer.read(grid) : new Map(),
+      this.ranges.read(loadTestQuery(this.vocabulary, this.cluster, grid.stepMs), grid),
     ]);
-    return [...series, ...sums.flat(), ...named(SCRAPED_AT, times)];
+    const loadTests = (loaded?.values ?? []).map(([seconds]) => ({
+      fromMs: seconds * 1000 - grid.stepMs,
+      toMs: seconds * 1000,
+    }));
+    return { series, gathered, loadTests };
   }
 
   /** Why the survey found nothing. */
@@ -94,6 +104,21 @@ export class PastSeries {
     const areAllDown = series.every(({ value }) => value?.[1] === '0');
     const { code, message } = explainNothing({ config, address: api.address, series, areAllDown });
     return { code, message };
+  }
+
+  private async readSeries(grid: Grid): Promise<Series[]> {
+    const series = joinAnswers(await this.readSignals(grid), this.vocabulary);
+    const found = (signal: Signal) =>
+      selectorsOf(this.vocabulary, signal, this.cluster, 'all-topics').filter(({ name, pattern }) =>
+        series.some(({ metric }) => metric.__name__ === name && pattern.matches(metric)),
+      );
+    const dating = DATING_SIGNALS.map(found).find(({ length }) => length > 0);
+    const lacking = SUMMED_SIGNALS.filter((signal) => found(signal).length === 0);
+    const [times, ...sums] = await Promise.all([
+      dating ? this.ranges.read(scrapeTimesQuery(dating), grid, DATED_STEPS) : [],
+      ...lacking.map((signal) => this.readSums(signal, grid)),
+    ]);
+    return [...series, ...sums.flat(), ...named(SCRAPED_AT, times)];
   }
 
   private async readSignals(grid: Grid): Promise<Series[][]> {

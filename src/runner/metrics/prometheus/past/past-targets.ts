@@ -1,10 +1,11 @@
 import { groupBy } from '../../../../core/base/statistics';
 import type { Steps } from '../../../../core/base/steps';
 import type { PastTarget } from '../../../../core/cluster/history/piece';
+import { addGathered } from '../../../../core/metrics/past/gathered';
 import type { RawSample } from '../../../../core/metrics/sample';
 import type { Vocabulary } from '../../../../core/metrics/vocabulary';
-import type { Series } from '../api';
 import { regroupScrapes, type ScrapedTarget } from '../scrapes';
+import type { PastAnswer } from './past-series';
 
 function samplesOf({ scrapes }: ScrapedTarget, stepMs: number, vocabulary: Vocabulary): RawSample[] {
   const inOrder = [...scrapes].sort(([a], [b]) => a - b);
@@ -25,7 +26,7 @@ function samplesOf({ scrapes }: ScrapedTarget, stepMs: number, vocabulary: Vocab
 
 /** Puts the answers to range queries back together into each target's samples. */
 export function* pastTargetsOf(
-  series: readonly Series[],
+  { series, gathered }: PastAnswer,
   stepMs: number,
   brokerLabel: string,
   vocabulary: Vocabulary,
@@ -34,7 +35,9 @@ export function* pastTargetsOf(
   for (const ofBroker of groupBy(series, ({ metric }) => metric[brokerLabel]).values()) {
     for (const target of regroupScrapes(ofBroker, brokerLabel, vocabulary)) {
       yield;
-      targets.push({ name: target.name, labels: target.labels, samples: samplesOf(target, stepMs, vocabulary) });
+      const samples = samplesOf(target, stepMs, vocabulary);
+      addGathered(samples, gathered.get(target.name));
+      targets.push({ name: target.name, labels: target.labels, samples });
     }
     yield;
   }

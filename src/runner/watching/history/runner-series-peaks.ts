@@ -56,7 +56,11 @@ function* peaksIn(minutes: Minutes, held: number): Steps<DailyPeak[]> {
 }
 
 /** For each of these days, oldest first, the readings that lasted and that some limit would take for its peak. */
-export async function peaksFromPrometheus(api: PrometheusApi, { name, watch }: ClusterConfig, days: readonly number[]) {
+export async function peaksFromRunnerSeries(
+  api: PrometheusApi,
+  { name, watch }: ClusterConfig,
+  days: readonly number[],
+) {
   const held = minuteReadingsIn(lastingMsOf(watch));
   // A peak at midnight needs the minutes of both sides.
   const marginMs = held * MINUTE_MS;

@@ -24,11 +24,7 @@ type Keep = (sample: HistoryPoint, value: number, labels: Labels) => void;
  * PromQL can take a step's highest utilization, but cannot tell the traffic of that moment. So each step is asked for
  * in several parts, and the busiest part gives the traffic.
  */
-export async function historyFromPrometheus(
-  api: PrometheusApi,
-  cluster: ClusterConfig,
-  range: Range,
-): Promise<History> {
+export async function chartOfRunnerSeries(api: PrometheusApi, cluster: ClusterConfig, range: Range): Promise<History> {
   const intervalMs = cluster.watch.intervalSeconds * 1000;
   const steps = stepsOf(range, 1000, intervalMs);
   const { fromMs, toMs, stepMs } = steps;

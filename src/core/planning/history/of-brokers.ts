@@ -1,0 +1,107 @@
+/** A chart's points from the brokers' history, by today's limit. */
+import type { Steps } from '../../base/steps';
+import { MINUTE_MS } from '../../base/units';
+import type { Thresholds } from '../../capacity/congestion';
+import { type ClusterHistory, PRESENCE, startOfStep } from '../../capacity/history/cluster-history';
+import { highestRatiosIn, totalsOf } from '../../capacity/history/totals';
+import type { Limit } from '../../capacity/limit';
+import { type LoadMeasure, loadOf } from '../../capacity/load';
+import { RESOURCES, type ResourceName } from '../../capacity/resources';
+import { ratiosOf, utilizationIn } from '../../capacity/utilization';
+import { CATCH_UP_MS } from '../../cluster/evidence/outages';
+import { groupBy } from '../../base/statistics';
+import { TRAFFIC_MEASURES } from '../peaks/past';
+import { gapAt, type HistoryPoint, keepPeaks } from './points';
+
+export interface ChartSetting {
+  limit: Limit | null;
+  thresholds: Thresholds;
+  /** The time over which the share of shrunk sets is taken. */
+  windowMs: number;
+}
+
+/** A controlled shutdown leaves the in-sync sets while its exporter still answers. */
+const BEFORE_OUTAGE_MS = MINUTE_MS;
+
+/** By step: 1 where replicas were behind and no outage explains it, 0 where not, and NaN where that is unknown. */
+function unexcusedShrinks(history: ClusterHistory): Float64Array {
+  const { brokers, stepMs } = history;
+  const { sums, known } = totalsOf(history, 'underReplicatedPartitions');
+  const isOut = (step: number) =>
+    brokers.some(({ presence }) => presence[step] === PRESENCE.down || presence[step] === PRESENCE.started);
+  const ahead = Array.from({ length: Math.ceil(BEFORE_OUTAGE_MS / stepMs) + 1 }, (_, index) => index);
+  let [gainedAt, lowest] = [-Infinity, Infinity];
+  return sums.map((behind, step) => {
+    if (ahead.some((steps) => isOut(step + steps))) {
+      [gainedAt, lowest] = [step, Infinity];
+    } else if (behind === 0 && known[step]) {
+      gainedAt = -Infinity;
+    } else if (behind < lowest && (step - gainedAt - 1) * stepMs <= CATCH_UP_MS) {
+      [gainedAt, lowest] = [step, behind];
+    }
+    return known[step] ? Number(behind > 0 && (step - gainedAt) * stepMs > CATCH_UP_MS) : NaN;
+  });
+}
+
+/** One point for each `pointMs` that has any step, with the worst of them. */
+export function* pointsOfBrokers(
+  history: ClusterHistory,
+  pointMs: number,
+  setting: ChartSetting,
+): Steps<HistoryPoint[]> {
+  const { brokers, stepMs } = history;
+  const totals = new Map<LoadMeasure, ReturnType<typeof totalsOf>>();
+  for (const measure of TRAFFIC_MEASURES) {
+    totals.set(measure, totalsOf(history, measure));
+    yield;
+  }
+  const shrinks = unexcusedShrinks(history);
+  const windowSteps = Math.max(1, Math.round(setting.windowMs / stepMs));
+
+  function pointAt(step: number): HistoryPoint {
+    const brokerCount = totals.get('bytesIn')!.known[step]!;
+    // As in the present, it is the mean of the brokers that report, and unknown if one of those lacks the measure.
+    const mean = loadOf((measure) => {
+      const total = totals.get(measure);
+      return total?.known[step] === brokerCount ? total.sums[step]! / brokerCount : null;
+    });
+    const { messagesIn, bytesIn } = mean;
+    const busiest = brokers.reduce(
+      (most, { columns }) =>
+        (columns.handlerBusyRatio?.[step] ?? NaN) > most ? columns.handlerBusyRatio![step]! : most,
+      -1,
+    );
+    const window = shrinks.subarray(Math.max(0, step + 1 - windowSteps), step + 1).filter((shrunk) => shrunk >= 0);
+    return {
+      ...gapAt(startOfStep(history, step)),
+      ...(messagesIn !== undefined &&
+        bytesIn !== undefined && { messagesPerSecond: messagesIn, bytesPerSecond: bytesIn, brokerCount }),
+      utilization: utilizationIn(ratiosOf(mean, { limit: setting.limit }))?.binding.value ?? null,
+      handlerIdleRatio: busiest < 0 ? null : 1 - busiest,
+      isrShrunkShare: shrinks[step]! >= 0 ? window.reduce((total, shrunk) => total + shrunk, 0) / window.length : null,
+    };
+  }
+
+  const points: HistoryPoint[] = [];
+  const all = Array.from({ length: history.steps }, (_, step) => step);
+  for (const [index, steps] of groupBy(all, (step) => Math.floor(startOfStep(history, step) / pointMs))) {
+    const capacitiesThen = ({ capacities }: (typeof brokers)[number]) =>
+      capacities.findLast(({ step }) => step <= steps.at(-1)!)?.capacities;
+    const resources = highestRatiosIn(brokers, steps, setting, capacitiesThen);
+    points.push(steps.map(pointAt).reduce(keepPeaks, { ...gapAt(index * pointMs), resources }));
+    yield;
+  }
+  return points;
+}
+
+/** A recorded point was judged by the limit of its time. Of today's, only the boundary can be held against it. */
+export function underLimit(point: HistoryPoint, limit: Limit | null): HistoryPoint {
+  const { messagesPerSecond, bytesPerSecond } = point;
+  const load = { messagesIn: messagesPerSecond ?? undefined, bytesIn: bytesPerSecond ?? undefined };
+  const isOfLimit = (name: string) => RESOURCES[name as ResourceName]?.source.endsWith('limit');
+  return {
+    ...point,
+    utilization: utilizationIn(ratiosOf(load, { limit }))?.binding.value ?? null,
+    resources: Object.fromEntries(Object.entries(point.resources).filter(([name]) => !isOfLimit(name))),
+  };
+}
