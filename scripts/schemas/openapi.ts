@@ -34,6 +34,7 @@ const SUMMARIES: Record<RouteName, string> = {
   ruleGroup: "The alert rules as a group for Grafana's provisioning API",
   canLose: 'What losing brokers would do',
   sizing: 'How many brokers some traffic needs',
+  fit: 'On which clusters a new topic fits, best first',
   forecast: 'When the daily peaks reach the headroom line',
   drift: 'Whether the traffic is like the test',
   comparison: 'Stored limits against the first',

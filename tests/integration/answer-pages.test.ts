@@ -60,6 +60,7 @@ describe.each(['dark', 'light'])('in the %s theme', (theme) => {
       ['/clusters/production?lose=1,2', 'Load fits', 'The chosen brokers', 'most likely in', 'Drifted'],
       ['/new-test?like=production', 'Filled in from the traffic of production'],
       ['/plan?growth=50%25&racks=3', /needs 6 brokers/],
+      ['/plan?traffic=topic&rate=50MB/s&size=1kB', 'Does not fit', 'Not enough data'],
       ['/plan?cluster=fresh', 'Not enough data'],
       ['/plan?rate=fast&size=1kB', 'is not a rate'],
       ['/runs/compare?limits=1,2,3', 'is lower at 100 B', '<script>'],

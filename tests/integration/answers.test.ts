@@ -86,7 +86,20 @@ describe('plan', () => {
     expect(unwatched.json.traffic.bytesPerSecond / 1e6).toBeCloseTo(2, 0);
   });
 
+  it('counts by the disk, with storage and cost, and leaves out an incident', async () => {
+    const stored = await run(
+      'plan --limit limit.json --rate 50MB/s --size 1kB --retention 7d --disk 4TB --price 410 --json',
+    );
+    expect(stored.json).toMatchObject({ brokers: 29, binding: { kind: 'disk-space' }, costPerMonth: 29 * 410 });
+    const spike = new Date(Date.now() - 33 * DAY_MS).toISOString().slice(0, 10);
+    const asked = ['', '--percentile 90 ', `--exclude-days ${spike} --exclude-days 2020-01-01 `];
+    const plans = await Promise.all(asked.map((flags) => run(`plan production --days 60 ${flags}--json`)));
+    expect(plans.map(({ json }) => json.peakDate === spike)).toEqual([true, false, false]);
+  });
+
   it.each([
+    ['production --exclude-days 2026-02-30', '2026-02-30'],
+    ['production --consumer-groups 2', 'those of a rate'],
     ['--rate 1MB/s --size 1kB', 'Name a cluster, or give --limit'],
     ['--limit limit.json --rate 1MB/s', 'Give both a rate and a message size'],
     ['--limit limit.json --rate 0 --size 1kB', 'Give a rate over 0'],

@@ -45,6 +45,7 @@ const CASES = {
   ruleGroup: ['Viewer', { datasourceUid: 'mimir' }, 200],
   canLose: ['Viewer', { cluster }, 200],
   sizing: ['Viewer', { cluster, bytesPerSecond: 1e9, messageBytes: 1000 }, 200],
+  fit: ['Viewer', { bytesPerSecond: 1e6, messageBytes: 1000 }, 200],
   forecast: ['Viewer', { cluster }, 200],
   drift: ['Viewer', { cluster }, 200],
   comparison: ['Viewer', { limits: '1,1' }, 200],

@@ -86,6 +86,10 @@ describe('a damaged request', () => {
     ['ruleFile', { format: 'grafana', datasourceUid: 'mimir' }],
     ['canLose', { cluster, brokers: '1,2', rack: 'a' }],
     ['sizing', { cluster, bytesPerSecond: 1e9, messageBytes: 1000, growthRatio: 0.3, brokerLossRatio: 0.2, racks: 3 }],
+    [
+      'fit',
+      { bytesPerSecond: 1e6, messageBytes: 1000, retentionSeconds: 60, excludedDays: '2026-01-01', percentile: 90 },
+    ],
     ['comparison', { limits: '1,2', failBelow: 0.9 }],
     ['planRun', { cluster, request: { kind: 'search', sizesBytes: [100], study: { factor: 'acks', variants } } }],
     ['planRun', { cluster, request: { kind: 'replay', curve } }],

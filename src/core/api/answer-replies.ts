@@ -6,7 +6,7 @@ import { regressionCheckSchema } from '../planning/compare/regression-check';
 import { forecastSchema } from '../planning/forecast/forecast';
 import { driftSchema } from '../planning/drift/drift';
 import { limitSchema } from '../capacity/limit';
-import { sizingAnswerSchema } from '../planning/sizing/sizing';
+import { sizingAnswerSchema } from '../planning/sizing/answer';
 
 export const sizingReplySchema = outputSchema({ id: 'SizingReply' }, () => {
   const [sized, unknown] = sizingAnswerSchema.options;

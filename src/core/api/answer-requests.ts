@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { MOST_COMPARED } from '../planning/compare/compare';
 import { RUN_FILE_FORMATS } from '../testing/report/report';
+import { fitShape } from '../planning/sizing/fit';
 import { sizingShape } from '../planning/sizing/order';
 import { ofClusterSchema } from './requests';
 
@@ -20,6 +21,8 @@ export const canLoseSchema = ofClusterSchema.extend({
 });
 
 export const sizingSchema = ofClusterSchema.extend(sizingShape);
+
+export const fitSchema = z.strictObject(fitShape);
 
 export const comparisonSchema = z.strictObject({
   /** The ids of stored limits or of the runs that found them, the baseline first. */

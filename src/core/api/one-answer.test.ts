@@ -207,7 +207,7 @@ test('while a limit is pending, ok and a yes hold under both, and only the activ
 test('a plan counts by a lower limit that is pending, and not by a higher one', () => {
   const order = toSizingOrder({ bytesPerSecond: 600e6, messageBytes: 1000 });
   const facts = { peaks: null, brokerCount: null, thresholds: thresholdsSchema.parse({}), today: 0 };
-  const countBy = (limit) => sizeCluster(order, { ...facts, limit }).brokers;
+  const countBy = (limit) => finish(sizeCluster(order, { ...facts, limit })).brokers;
   expect([LIMIT, withRetest(LIMIT, 0.5), withRetest(LIMIT, 2)].map(countBy)).toEqual([13, 25, 13]);
 });
 
@@ -217,7 +217,9 @@ test("a plan's count for the loss of one broker is the fewest to which can-lose 
     fc.property(fc.integer({ min: 1, max: 700 }), (percent) => {
       const demand = percent / 100 + 0.0013;
       const order = toSizingOrder({ bytesPerSecond: demand * 60e6, messageBytes: 1000 });
-      const { needs } = sizeCluster(order, { limit: LIMIT, peaks: null, brokerCount: null, thresholds, today: 0 });
+      const { needs } = finish(
+        sizeCluster(order, { limit: LIMIT, peaks: null, brokerCount: null, thresholds, today: 0 }),
+      );
       const { brokers } = needs.find(({ rule }) => rule === 'one-broker');
       const capacityOf = (count) =>
         watchingAt(Array(count).fill(demand / count)).after(45).losses.answer.outcomes[0].capacity;
@@ -253,7 +255,7 @@ test('a plan promises to outlast a rack exactly where can-lose says yes to evenl
       const now = watch.after(45);
       // So much more traffic that the plan is for a larger cluster, and cannot just repeat the judgment.
       const order = toSizingOrder({ bytesPerSecond: 1e9, messageBytes: 1000, racks });
-      const { brokers, problem } = sizeCluster(order, factsOfCluster(now, { days: [], note: null }));
+      const { brokers, problem } = finish(sizeCluster(order, factsOfCluster(now, { days: [], note: null })));
       const { verdict, objections } = now.losses.rack.outcome;
       expect(brokers === null ? 'no' : 'yes').toBe(verdict);
       expect([undefined, ...objections.map(({ code }) => code)]).toContain(problem?.code);

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { lossAnswerSchema } from '../cluster/loss/answer';
 import { historySchema } from '../planning/history/points';
+import { fitAnswerSchema } from '../planning/sizing/fit';
 import { alertsSchema, ruleGroupSchema } from './alert-replies';
 import { comparisonReplySchema, driftReplySchema, forecastReplySchema, sizingReplySchema } from './answer-replies';
 import { clusterDetailSchema, clustersSchema, findingsSchema } from './cluster-replies';
@@ -46,6 +47,7 @@ export const REPLIES = {
   ruleGroup: ruleGroupSchema,
   canLose: lossAnswerSchema,
   sizing: sizingReplySchema,
+  fit: fitAnswerSchema,
   forecast: forecastReplySchema,
   drift: driftReplySchema,
   comparison: comparisonReplySchema,

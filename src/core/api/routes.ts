@@ -46,6 +46,7 @@ export const ROUTES = {
   ruleGroup:     { method: 'GET',  path: 'alerts/grafana',      role: 'Viewer', input: request.ruleGroupSchema },
   canLose:       { method: 'GET',  path: 'can-lose',            role: 'Viewer', input: question.canLoseSchema },
   sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
+  fit:           { method: 'GET',  path: 'fit',                 role: 'Viewer', input: question.fitSchema },
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
   drift:         { method: 'GET',  path: 'drift',               role: 'Viewer', input: request.ofClusterSchema },
   comparison:    { method: 'GET',  path: 'comparison',          role: 'Viewer', input: question.comparisonSchema },

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { attempt, fuzzing, garbledText, longRuns } from '../../../tests/support/fuzz';
 import * as typed from '../testing/order/typed-order';
-import { parseShare } from '../planning/sizing/order';
+import { parseDayRanges, parseShare } from '../planning/sizing/order';
 import { parseSizingField } from '../planning/sizing/typed';
 import { parseBytes, parseBytesPerSecond, parseNumber, parseSeconds } from './units';
 
@@ -21,6 +21,8 @@ describe.each([
   ['a topic setting', typed.parseTopicSetting, ['a.b=c'], ([name]) => /^[\w.-]+$/.test(name)],
   ['a variation', typed.parseVariation, ['acks=1,all'], ({ values }) => new Set(values).size >= 2],
   ['a moment', (text) => typed.parseMoment(text, 1.8e12), ['now-1h', '2026-03-01 2:40Z'], within(0, 4e12)],
+  ['a percentile', (text) => parseSizingField('percentile', text), ['p95'], within(50, 100)],
+  ['days', parseDayRanges, ['2026-11-27,2026-12-24..2026-12-26'], (ranges) => ranges.every(([a, b]) => a <= b)],
   ['a broker loss', (text) => parseSizingField('brokerLossRatio', text), ['20%'], within(0, 0.9)],
 ])('%s', (_name, parse, samples, isSound) => {
   test('is sound or refused, whatever is typed', () => {

@@ -10,7 +10,8 @@ import { replayOutcomeSchema } from '../../core/testing/replay/outcome';
 import { RUN_FILE_FORMATS } from '../../core/testing/report/report';
 import { runSchema, runWithTrialsSchema, runStatusSchema } from '../../core/testing/run';
 import { capacityFileSchema } from '../../core/planning/cruise-control';
-import { sizingAnswerSchema } from '../../core/planning/sizing/sizing';
+import { sizingAnswerSchema } from '../../core/planning/sizing/answer';
+import { fitAnswerSchema } from '../../core/planning/sizing/fit';
 import { studyResultSchema } from '../../core/testing/study';
 import { trialSchema } from '../../core/testing/trial/trial';
 import { clusterStatusSchema, stateProblemSchema } from '../../core/cluster/status';
@@ -89,6 +90,7 @@ export const DOCUMENTS = {
     .object({ cluster: z.string(), ...lossOutcomeSchema.shape, ...lossAnswerSchema.shape })
     .describe('The outcome that was asked for, and all of them in `outcomes`.'),
   plan: sizingAnswerSchema,
+  fit: fitAnswerSchema,
   forecast: z.object({ cluster: z.string(), ...forecastReplySchema.shape }),
   drift: z.object({ cluster: z.string(), ...driftReplySchema.shape }),
   compare: comparisonReplySchema,

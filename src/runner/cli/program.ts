@@ -4,6 +4,7 @@ import { Failure, messageOf, type Problem, UsageError } from '../../core/base/fa
 import { registerCanLose } from './answers/can-lose';
 import { registerCompare } from './answers/compare';
 import { registerDrift } from './answers/drift';
+import { registerFit } from './answers/fit';
 import { registerForecast } from './answers/forecast';
 import { registerPlan } from './answers/plan';
 import { registerReport } from './answers/report';
@@ -43,6 +44,7 @@ Exit codes:
 function registerAnswers(program: Command): void {
   registerCanLose(program);
   registerPlan(program);
+  registerFit(program);
   registerForecast(program);
   registerDrift(program);
   registerCompare(program);

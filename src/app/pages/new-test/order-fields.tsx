@@ -8,7 +8,7 @@ import { FieldGrid } from '../../components/field-grid';
 import { FACTORS, LABELS } from '../../shared/orders/labels';
 import type { Draft } from './draft';
 import { ChoiceField, SelectField, SwitchField, TextField } from './fields';
-import { Fold } from './fold';
+import { Fold } from '../../components/fold';
 import { type ReplayChoices, ReplayFields } from './replay-fields';
 
 type Choices<Name extends string> = Record<Name, { label: string; meaning: string }>;

@@ -3,6 +3,7 @@ import { Field, Input, RadioButtonGroup, Stack } from '@grafana/ui';
 import { useId, useState } from 'react';
 import { ClusterPicker, type ClusterChoice } from '../../components/cluster-picker';
 import { FieldGrid } from '../../components/field-grid';
+import { Fold } from '../../components/fold';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 import { basisIn, fieldsFor, type PlanField } from './fields';
@@ -52,25 +53,43 @@ interface Props {
 }
 
 export function PlanForm({ clusters, cluster, mistakes }: Props) {
-  const basis = basisIn(useQueryParams());
+  const query = useQueryParams();
+  const basis = basisIn(query);
+  const [usual, rare] = [false, true].map((isRare) => fieldsFor(basis).filter((field) => !field.isRare !== isRare));
+  // A link's inputs must be in sight, and emptying a field must not fold it away.
+  const [startsOpen] = useState(() => rare!.some(({ key }) => query.has(key)));
+  const gridOf = (fields: PlanField[] = []) => (
+    <FieldGrid>
+      {fields.map((field) => (
+        <PlanInput key={field.key} field={field} mistake={mistakes[field.key]} />
+      ))}
+    </FieldGrid>
+  );
   return (
-    <Section title="Traffic">
+    <Section title={basis === 'topic' ? 'Topic' : 'Traffic'}>
       <Stack direction="column" gap={2}>
-        <ClusterPicker clusters={clusters} value={cluster} onChange={(name) => setQueryParams({ cluster: name })} />
-        <Field noMargin label="Plan for">
-          <RadioButtonGroup
-            className={WRAPPING}
-            aria-label="Plan for"
-            options={BASES}
-            value={basis}
-            onChange={(traffic) => setQueryParams({ traffic }, 'replace')}
-          />
-        </Field>
-        <FieldGrid>
-          {fieldsFor(basis).map((field) => (
-            <PlanInput key={field.key} field={field} mistake={mistakes[field.key]} />
-          ))}
-        </FieldGrid>
+        {basis !== 'topic' && (
+          <>
+            <ClusterPicker clusters={clusters} value={cluster} onChange={(name) => setQueryParams({ cluster: name })} />
+            <Field noMargin label="Plan for">
+              <RadioButtonGroup
+                className={WRAPPING}
+                aria-label="Plan for"
+                options={BASES}
+                value={basis}
+                onChange={(traffic) => setQueryParams({ traffic }, 'replace')}
+              />
+            </Field>
+          </>
+        )}
+        {gridOf(usual)}
+        <Fold
+          title="More"
+          hint={basis === 'topic' ? 'History and replicas' : 'History, replicas and hardware'}
+          open={startsOpen}
+        >
+          {gridOf(rare)}
+        </Fold>
       </Stack>
     </Section>
   );

@@ -3,6 +3,9 @@ import { fireEvent, screen } from '@testing-library/react';
 import { answerWith, never, openApp, pass, refusal, reply } from '../../../../tests/support/app';
 import { clusterRow, LIMIT } from '../../../../tests/support/cluster-status';
 import { toSizingOrder } from '../../../core/planning/sizing/order';
+import { plannedCluster } from '../../../../tests/support/planned-cluster';
+import { rankFits, toFitOrder } from '../../../core/planning/sizing/fit';
+import { finish } from '../../../core/base/steps';
 import { sizeCluster } from '../../../core/planning/sizing/sizing';
 
 const FACTS = {
@@ -12,6 +15,19 @@ const FACTS = {
   thresholds: { brokerLossRatio: 0.2, nearLimitRatio: 0.95 },
   today: 0,
 };
+
+const CLUSTERS = {
+  small: plannedCluster([0.5, 0.5, 0.5]),
+  large: plannedCluster(Array(6).fill(0.1)),
+};
+const fit = (order) =>
+  reply(
+    200,
+    rankFits(
+      toFitOrder(order),
+      Object.entries(CLUSTERS).map(([name, cluster]) => cluster.fit(order, name)),
+    ),
+  );
 
 let fleet, size, orders;
 const text = () => screen.getByLabelText('Brokers').textContent;
@@ -23,9 +39,11 @@ const type = async (label, value) => {
 beforeEach(() => {
   jest.useFakeTimers();
   fleet = reply(200, { clusters: [clusterRow()], running: [] });
-  size = ({ cluster, ...order }) => reply(200, { ...sizeCluster(toSizingOrder(order), FACTS), limit: LIMIT });
+  size = ({ cluster, ...order }) => reply(200, { ...finish(sizeCluster(toSizingOrder(order), FACTS)), limit: LIMIT });
   orders = [];
-  answerWith(({ path, query }) => (path === 'sizing' ? orders.push(query) && size(query) : { clusters: fleet }[path]));
+  answerWith(({ path, query }) =>
+    path === 'clusters' ? fleet : orders.push(query) && { sizing: size, fit }[path]?.(query),
+  );
 });
 afterEach(() => jest.useRealTimers());
 
@@ -65,4 +83,28 @@ test('marks an old count when the runner is lost, and hides it from who may not 
   fleet = refusal(403, 'forbidden', 'This needs the role Viewer.');
   await pass(16);
   expect(screen.queryByLabelText('Brokers')).toBeNull();
+});
+
+test("a link holds a plan's retention, hardware and price", async () => {
+  await openApp('/plan?traffic=total&rate=50MB/s&size=1kB&retention=7d&disk=4TB&price=100');
+  expect(text()).toMatch(/29 brokers.*Storage90.8 TB.*Cost2,900 a month/);
+  expect(screen.getByRole('textbox', { name: /^Disk Of/ }).closest('details').open).toBe(true);
+  expect(screen.getByRole('table', { name: 'Resources' }).querySelector('td').textContent).toBe('Disk space');
+});
+
+test('a topic is tried on every cluster, and each links to its plan for the same topic', async () => {
+  await openApp('/plan?traffic=topic&rate=50MB/s&size=1kB&growth=50%25', { role: 'Viewer' });
+  await type(/^Consumer groups/, '4');
+  await pass(1);
+  expect(Object.keys(orders.at(-1))).toEqual(['bytesPerSecond', 'messageBytes', 'consumerGroups']);
+  const [, first, second] = screen.getAllByRole('row').map((row) => row.textContent);
+  expect([first, second]).toEqual([
+    expect.stringMatching(/^large ?Fits/),
+    expect.stringMatching(/^small ?Does not fit/),
+  ]);
+  const { searchParams } = new URL(screen.getByRole('link', { name: 'small' }).href);
+  expect(Object.fromEntries(searchParams)).toEqual({
+    ...{ cluster: 'small', rate: '50MB/s', size: '1kB' },
+    ...{ retention: '7d', readers: '4' },
+  });
 });

@@ -1,24 +1,61 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { Stack, Tab, TabsBar, Text, useStyles2 } from '@grafana/ui';
 import type { Clusters } from '../../../core/api/cluster-replies';
-import { useRunner } from '../../api/polling';
+import type { SizingOrder } from '../../../core/planning/sizing/order';
+import { type Polled, useRunner } from '../../api/polling';
 import { sortChoices } from '../../components/cluster-picker';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
 import { Section } from '../../components/section';
+import { links } from '../../navigation/links';
 import { useQueryParams } from '../../navigation/use-query-params';
-import { readPlan } from './fields';
+import { basisIn, readPlan } from './fields';
+import { FIT_TITLE, FitResult } from './fit-result';
 import { PlanForm } from './plan-form';
 import { PlanResult } from './plan-result';
 
 const POLL_SECONDS = 15;
 
-function Waiting({ children }: { children: string }) {
+const OPTIONS = { pollSeconds: POLL_SECONDS, isTyped: true };
+
+function Waiting({ title = 'Brokers', children }: { title?: string; children: string }) {
   return (
-    <Section title="Brokers">
+    <Section title={title}>
       <Text color="secondary">{children}</Text>
     </Section>
+  );
+}
+
+interface AnswerProps {
+  order: Partial<SizingOrder>;
+  inTouch: boolean;
+}
+
+/** The page says so itself when the runner is lost. */
+function quietly<T>(polled: Polled<T>, inTouch: boolean): Polled<T> {
+  return inTouch || !polled.answer ? polled : { ...polled, failure: null };
+}
+
+function Brokers({ cluster, order, inTouch }: AnswerProps & { cluster: string | undefined }) {
+  const polled = useRunner('sizing', { cluster: cluster ?? '', ...order }, { ...OPTIONS, enabled: Boolean(cluster) });
+  return (
+    <Loaded polled={quietly(polled, inTouch)} notFound={<Waiting>The runner has no such cluster.</Waiting>}>
+      {(reply, contact) => (
+        <Stack direction="column" gap={2}>
+          <PlanResult reply={reply} inTouch={inTouch && contact.inTouch} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}
+
+function Fits({ order: { bytesPerSecond = 0, messageBytes = 0, ...rest }, inTouch }: AnswerProps) {
+  const polled = useRunner('fit', { bytesPerSecond, messageBytes, ...rest }, OPTIONS);
+  return (
+    <Loaded polled={quietly(polled, inTouch)}>
+      {(answer, contact) => <FitResult answer={answer} inTouch={inTouch && contact.inTouch} />}
+    </Loaded>
   );
 }
 
@@ -30,25 +67,27 @@ function Planner({ fleet, inTouch }: { fleet: Clusters; inTouch: boolean }) {
   );
   const cluster = query.get('cluster') || clusters[0]?.name;
   const { order, mistakes } = readPlan(query);
-  const options = { pollSeconds: POLL_SECONDS, isTyped: true, enabled: order !== null && cluster !== undefined };
-  const polled = useRunner('sizing', { cluster: cluster ?? '', ...order }, options);
-  // The page says so itself when the runner is lost.
-  const shown = inTouch || !polled.answer ? polled : { ...polled, failure: null };
+  const isTopic = basisIn(query) === 'topic';
+  const kept = Object.fromEntries(query);
   return (
-    <div className={styles}>
-      <PlanForm {...{ clusters, cluster, mistakes }} />
-      {order ? (
-        <Loaded polled={shown} notFound={<Waiting>The runner has no such cluster.</Waiting>}>
-          {(reply, contact) => (
-            <Stack direction="column" gap={2}>
-              <PlanResult reply={reply} inTouch={inTouch && contact.inTouch} />
-            </Stack>
-          )}
-        </Loaded>
-      ) : (
-        <Waiting>{Object.values(mistakes)[0] ?? 'Give a rate and a message size.'}</Waiting>
-      )}
-    </div>
+    <Stack direction="column" gap={2}>
+      <TabsBar>
+        <Tab label="Brokers for a cluster" active={!isTopic} href={links.plan({ ...kept, traffic: undefined })} />
+        <Tab label="Where a topic fits" active={isTopic} href={links.plan({ ...kept, traffic: 'topic' })} />
+      </TabsBar>
+      <div className={styles}>
+        <PlanForm key={String(isTopic)} {...{ clusters, cluster, mistakes }} />
+        {!order ? (
+          <Waiting title={isTopic ? FIT_TITLE : undefined}>
+            {Object.values(mistakes)[0] ?? 'Give a rate and a message size.'}
+          </Waiting>
+        ) : isTopic ? (
+          <Fits {...{ order, inTouch }} />
+        ) : (
+          <Brokers {...{ cluster, order, inTouch }} />
+        )}
+      </div>
+    </Stack>
   );
 }
 
@@ -56,7 +95,7 @@ function Planner({ fleet, inTouch }: { fleet: Clusters; inTouch: boolean }) {
 export function PlanPage() {
   const fleet = useRunner('clusters', {}, { pollSeconds: POLL_SECONDS });
   return (
-    <Page subTitle="How many brokers some traffic needs, by a cluster's limit.">
+    <Page subTitle="How many brokers some traffic needs, and on which cluster a new topic fits.">
       <Loaded polled={fleet}>{(value, { inTouch }) => <Planner fleet={value} inTouch={inTouch} />}</Loaded>
     </Page>
   );

@@ -9,7 +9,8 @@ import type { SizingReply } from '../../../core/api/answer-replies';
 import type { Limit } from '../../../core/capacity/limit';
 import { scaleTraffic } from '../../../core/planning/peaks/peak';
 import type { SizingRule } from '../../../core/planning/sizing/count';
-import { isImpossible, type Sizing } from '../../../core/planning/sizing/sizing';
+import { isImpossible, type Sizing } from '../../../core/planning/sizing/answer';
+import { describeCost, describeStorage, nameResource } from '../../../core/planning/sizing/words';
 import { formatBytesPerSecond } from '../../../core/base/units';
 import { counted } from '../../../core/base/words';
 import { Assumptions } from '../../components/assumptions';
@@ -18,6 +19,7 @@ import { Section } from '../../components/section';
 import { NOT_ENOUGH_DATA, Verdict } from '../../components/verdict';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
+import { ResourceTable } from './resource-table';
 
 const RULE_LABELS: Record<SizingRule, string> = {
   headroom: 'For the headroom line',
@@ -44,7 +46,9 @@ function PlanChart({ sizing, limit }: { sizing: Sizing; limit: Limit }) {
   return (
     <Section title="The planned point">
       {binding.kind !== 'boundary' && (
-        <Text color="warning">A ceiling binds, which this chart cannot show: there is less room than it suggests.</Text>
+        <Text color="warning">
+          This chart cannot show {nameResource(binding.kind)}, which binds: there is less room than it suggests.
+        </Text>
       )}
       <PlaceChart
         label={`Safe region. ${marks.map(({ title }) => `${title}.`).join(' ')}`}
@@ -89,13 +93,19 @@ export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: bo
         </Stack>
         <Facts
           facts={[
+            ['Storage', describeStorage(reply)],
+            ['Cost', describeCost(reply)],
             ['At the limit', `${formatBytesPerSecond(reply.limitBytesPerSecond)} a broker`],
             ['At the headroom line', `${formatBytesPerSecond(reply.lineBytesPerSecond)} a broker`],
-            ...needs.map((need): [string, string] => [RULE_LABELS[need.rule], counted(need.brokers, 'broker')]),
+            ...needs.map((need): [string, string] => [
+              RULE_LABELS[need.rule],
+              `${counted(need.brokers, 'broker')}${need.resource ? `, by ${nameResource(need.resource)}` : ''}`,
+            ]),
           ]}
         />
         <Assumptions assumptions={reply.assumptions} open />
       </Section>
+      <ResourceTable sizing={reply} />
       {limit && <PlanChart sizing={reply} limit={limit} />}
     </>
   );

@@ -7,6 +7,7 @@ import {
   type ClusterModel,
   countFollowers,
   type FollowerRead,
+  mapRange,
   type Partitions,
   type Placement,
   placementOf,
@@ -24,7 +25,9 @@ export type Change =
   /** As it is once the copying has ended and the first replica has been elected. */
   | { kind: 'move-replicas'; moves: ReadonlyArray<{ partition: number; replicas: readonly number[] }> }
   /** For the whole cluster, and spread evenly. A measure that it lacks becomes unknown. */
-  | { kind: 'add-traffic'; load: Load };
+  | { kind: 'add-traffic'; load: Load }
+  /** The same cluster at another time: each measure is so many times as high on every broker, as if measured so. */
+  | { kind: 'scale-load'; factors: Load };
 
 type Shares = Record<Movement, number>;
 
@@ -194,6 +197,21 @@ function moveLeader({ partitions }: ClusterModel, partition: number, leader: num
   return { replicas: before.replicas, isr: before.isr, leader };
 }
 
+function scaleLoads(model: ClusterModel, factors: Load): ClusterModel {
+  const scale = (range: Range<Load>) =>
+    mapRange(range, (load) => loadOf((measure) => (load[measure] ?? NaN) * (factors[measure] ?? 1)));
+  const { brokers, partitions, meanUtilization } = model;
+  return {
+    ...model,
+    brokers: brokers.map((broker) => ({ ...broker, load: scale(broker.load), measured: scale(broker.measured) })),
+    partitions: partitions && {
+      ...partitions,
+      measured: new Map([...partitions.measured].map(([id, load]) => [id, scale(load)])),
+    },
+    meanUtilization: meanUtilization && meanUtilization * (factors.bytesIn ?? 1),
+  };
+}
+
 export function* apply(model: ClusterModel, change: Change): Steps<ClusterModel> {
   switch (change.kind) {
     case 'lose-brokers':
@@ -225,6 +243,8 @@ export function* apply(model: ClusterModel, change: Change): Steps<ClusterModel>
         placeWithout({ replicas, isr: replicas, leader: replicas[0] ?? -1 }, isRunning);
       return yield* place(model, new Map(change.moves.map(({ partition, replicas }) => [partition, placed(replicas)])));
     }
+    case 'scale-load':
+      return scaleLoads(model, change.factors);
     case 'add-traffic':
       return { ...model, brokers: spread(model.brokers, [{ least: change.load, most: change.load }], true) };
   }

@@ -6,7 +6,7 @@ import { type PartitionMetadata, targetReplicasOf, withoutAdding } from '../meta
 import { type Broker, type ClusterModel, mapRange, type Partitions, type Placement, type Range } from './model';
 
 /** Under this utilization, a broker's time is mostly a fixed cost, which says nothing of what more traffic costs. */
-const LEAST_TELLING_UTILIZATION = 0.1;
+export const LEAST_TELLING_UTILIZATION = 0.1;
 
 export interface BrokerEvaluation {
   broker: Broker;

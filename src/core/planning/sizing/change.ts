@@ -1,8 +1,13 @@
 /** What a count means for the cluster that is there. */
 import type { Problem } from '../../base/failure';
-import type { SizingFacts } from './facts';
-import type { SizingOrder } from './order';
-import { doubtOfShrinking, objectionNow } from './present';
+import { counted } from '../../base/words';
+import type { Load } from '../../capacity/load';
+import { describeRatio, fullestOf } from '../../capacity/ratio';
+import { survivorBound } from '../../cluster/loss/survivors';
+import type { Sufficiency } from './answer';
+import { isWithin } from './count';
+import { evenRatios, isCounted } from './even';
+import type { Setting } from './planned-load';
 
 export interface Change {
   canShrink: boolean | null;
@@ -12,31 +17,30 @@ export interface Change {
   words: string;
 }
 
-interface Planned {
-  brokers: number;
-  bytesPerSecond: number;
-  /** Why the count may be too low. */
-  doubts: Problem[];
+export const NO_CHANGE: Change = { canShrink: null, problem: null, words: '' };
+
+/** The present may be busier than any peak that has lasted. */
+export function doubtOfShrinking(present: Load, setting: Setting, brokers: number): Problem | null {
+  const fullest = fullestOf(evenRatios(present, setting, brokers, 1).filter(isCounted));
+  return fullest && !isWithin(fullest.value, survivorBound(setting.model.thresholds))
+    ? {
+        code: 'survivor-near-limit',
+        message: `By today's figures, ${counted(brokers, 'broker')} could not spare one: a survivor would use ${describeRatio(fullest)}.`,
+      }
+    : null;
 }
 
-export function changeTo(planned: Planned, { racks }: SizingOrder, { brokerCount: current, now }: SizingFacts): Change {
-  const { brokers, bytesPerSecond, doubts } = planned;
-  if (current === null) {
-    return { canShrink: null, problem: null, words: '' };
-  }
+/** `ofShrinking` counts only where the cluster has brokers to spare. */
+export function changeTo(brokers: number, current: number, asItIs: Sufficiency, ofShrinking: Problem | null): Change {
   const has = `The cluster has ${current}`;
   if (current < brokers) {
     return { canShrink: false, problem: null, words: `${has}, so add ${brokers - current}.` };
   }
-  const objection = now && objectionNow(now, racks !== undefined);
-  const ofLoss = objection && { code: objection.code, message: objection.message.replace(/^broker/, 'Broker') };
-  if (ofLoss && objection.verdict === 'no') {
-    const words = `${has}, but cannot lose a ${objection.what} as things stand. ${ofLoss.message}`;
-    return { canShrink: false, problem: ofLoss, words };
+  if (asItIs.verdict === 'no') {
+    return { canShrink: false, problem: asItIs.problem!, words: `${has}, but that will not do. ${asItIs.summary}` };
   }
   const hasSpare = current > brokers;
-  const problem =
-    doubts[0] ?? ofLoss ?? (hasSpare && now ? doubtOfShrinking(now.evaluation.model, brokers, bytesPerSecond) : null);
+  const problem = asItIs.problem ?? (hasSpare ? ofShrinking : null);
   if (problem) {
     const words = `${has}, but there is not enough data to say that ${hasSpare ? 'it could shrink' : 'this will do'}.`;
     return { canShrink: hasSpare ? null : false, problem, words };

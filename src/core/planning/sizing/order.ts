@@ -1,12 +1,52 @@
 import { z } from 'zod';
-import { UsageError } from '../../base/failure';
-import { PEAK_DAYS } from '../peaks/peak';
+import { messageOf, UsageError } from '../../base/failure';
+import { dateOf, dayOf, PEAK_DAYS } from '../peaks/peak';
 import { MOST_MESSAGE_BYTES } from '../../capacity/workload';
 
 /** A query holds only text. */
 const number = () => z.coerce.number<number>();
 
 export const DEFAULT_PEAK_DAYS = 30;
+/** Of a new topic. */
+export const DEFAULT_CONSUMER_GROUPS = 1;
+const MOST_RETENTION_SECONDS = 100 * 365 * 86_400;
+
+/** Days since 1970, each a first and a last, from text such as "2026-11-27,2026-12-24..2026-12-26". */
+export function parseDayRanges(text: string): Array<[first: number, last: number]> {
+  const dayIn = (date: string) => {
+    const day = /^\d{4}-\d\d-\d\d$/.test(date) ? dayOf(Date.parse(date)) : NaN;
+    // The parser takes February 30 for a day in March.
+    if (Number.isNaN(day) || dateOf(day) !== date) {
+      throw new UsageError('bad-quantity', `"${date}" is not a day. Write 2026-11-27, or 2026-12-24..2026-12-26.`);
+    }
+    return day;
+  };
+  const ranges = text
+    .split('..')
+    .map((part) => part.trim())
+    .join('..')
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  return ranges.map((range) => {
+    const ends = range.split('..').map(dayIn);
+    if (ends.length > 2 || ends[0]! > ends.at(-1)!) {
+      throw new UsageError('bad-quantity', `"${range}" is not a range of days. Give the first, and then the last.`);
+    }
+    return [ends[0]!, ends.at(-1)!];
+  });
+}
+
+const dayRanges = () =>
+  z
+    .string()
+    .max(2000)
+    .superRefine((text, context) => {
+      try {
+        parseDayRanges(text);
+      } catch (error) {
+        context.addIssue({ code: 'custom', message: messageOf(error) });
+      }
+    });
 
 /** What to size a cluster for. It is the cluster's observed peak, and any rate and size on top of that. */
 export const sizingShape = {
@@ -17,6 +57,16 @@ export const sizingShape = {
   isTotal: z.union([z.boolean(), z.stringbool()]).optional(),
   /** How far back the peak is looked for. */
   days: number().int().min(1).max(PEAK_DAYS).default(DEFAULT_PEAK_DAYS),
+  /** Of the daily peaks, in place of the highest. */
+  percentile: number().min(50).max(100).optional(),
+  /** Their peaks do not count. Days are in UTC. */
+  excludedDays: dayRanges().optional(),
+  /** Of the rate, or without one of all of the traffic. Left out, the rate is kept as long as the cluster's own data is. */
+  retentionSeconds: number().min(1).max(MOST_RETENTION_SECONDS).optional(),
+  /** Those that read the rate. Left out, they are as many as in the test. */
+  consumerGroups: number().int().min(0).max(1000).optional(),
+  /** Those that take the rate. */
+  partitions: number().int().min(1).max(1_000_000).optional(),
   /** 0.3 is 30% more. */
   growthRatio: number().gt(-1).max(1000).default(0),
   /** Each reads all of the traffic. */
@@ -28,16 +78,33 @@ export const sizingShape = {
   /** Left out, these two are those of the cluster's topics. */
   replicationFactor: number().int().min(1).max(100).optional(),
   minInSyncReplicas: number().int().min(1).max(100).optional(),
+  /** These four are of one broker, and take the place of what the cluster has. */
+  diskBytes: number().min(1e6).max(1e18).optional(),
+  diskBytesPerSecond: number().min(1e3).max(1e15).optional(),
+  networkBytesPerSecond: number().min(1e3).max(1e15).optional(),
+  pricePerMonth: number().positive().max(1e12).optional(),
 };
 
 const sizingOrderSchema = z.strictObject(sizingShape);
-export type SizingOrder = z.output<typeof sizingOrderSchema>;
-export type SizingField = Exclude<keyof SizingOrder, 'isTotal'>;
+export type SizingOrder = z.output<typeof sizingOrderSchema> & {
+  /** Of the rate alone, where that is a new topic. The cluster's own topics then keep theirs. */
+  topicReplicationFactor?: number;
+};
+export type SizingField = Exclude<keyof typeof sizingShape, 'isTotal'>;
 
 const RANGES: Record<SizingField, string> = {
   bytesPerSecond: 'Give a rate over 0 and up to 1,000 TB/s',
   messageBytes: 'Give a size from 1 B to 16 MB',
   days: `Give a whole number from 1 to ${PEAK_DAYS}`,
+  percentile: 'Give a percentile from 50 to 100',
+  excludedDays: 'Give fewer days, or ranges such as 2026-12-24..2026-12-26',
+  retentionSeconds: 'Give a time from 1 s to 100 years',
+  consumerGroups: 'Give a whole number from 0 to 1,000',
+  partitions: 'Give a whole number from 1 to 1,000,000',
+  diskBytes: 'Give a size from 1 MB to 1,000 PB',
+  diskBytesPerSecond: 'Give a rate from 1 kB/s to 1,000 TB/s',
+  networkBytesPerSecond: 'Give a rate from 1 kB/s to 1,000 TB/s',
+  pricePerMonth: 'Give a price over 0',
   growthRatio: 'Give more than -100% and at most 100,000%',
   addedConsumerGroups: 'Give a whole number from 0 to 1,000',
   brokerLossRatio: 'Give 0% to 90%',
@@ -47,7 +114,7 @@ const RANGES: Record<SizingField, string> = {
 };
 
 /** Throws for a value that is out of its field's range, so that a flag and a form field say the same of it. */
-export function inRange(field: SizingField, value: number): number {
+export function inRange<Value>(field: SizingField, value: Value): Value {
   if (!sizingShape[field].safeParse(value).success) {
     throw new UsageError('bad-quantity', `${RANGES[field]}.`);
   }

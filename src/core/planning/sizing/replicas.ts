@@ -21,6 +21,9 @@ interface Replication {
 export interface Replicas {
   /** Each kind of partition that must stay writable. */
   kinds: Replication[];
+  /** The mean of the cluster's own traffic, and that of a typed rate. */
+  ownFactor: number;
+  rateFactor: number;
   /** Of any partition. No broker holds two replicas of one. */
   largestFactor: number;
   /** The controllers' voters, and how many of them are brokers too. Both are 0 where the quorum is unseen. */
@@ -67,12 +70,22 @@ export function replicasOf(
   const minIsr = order.minInSyncReplicas ?? usualMinIsr(factor);
   const real = now && order.replicationFactor === undefined ? kindsIn(now) : [];
   const voters = quorum?.voters ?? [];
+  const byTraffic = (now && factorByTraffic(now)) ?? 0;
+  const mean = partitions?.replicationFactor?.most;
+  const ownFactor = mean ?? configured ?? listed ?? Math.max(byTraffic, likelyFactor(workload, brokerCount));
+  const ofTopic = order.topicReplicationFactor;
+  const added = ofTopic ? [{ topic: null, factor: ofTopic, minIsr: usualMinIsr(ofTopic) }] : [];
   return {
-    kinds:
-      real.length > 0
+    kinds: [
+      ...(real.length > 0
         ? real.map((kind) => ({ ...kind, minIsr: order.minInSyncReplicas ?? kind.minIsr }))
-        : [{ topic: null, factor, minIsr }],
-    largestFactor: Math.max(factor, listed ?? (now && factorByTraffic(now)) ?? 0, configured ?? 0),
+        : [{ topic: null, factor, minIsr }]),
+      ...added,
+    ],
+    ownFactor,
+    // A little traffic with more replicas than the rest does not set the factor for what comes.
+    rateFactor: ofTopic ?? order.replicationFactor ?? Math.ceil(ownFactor - 0.25),
+    largestFactor: Math.max(factor, listed ?? byTraffic, configured ?? 0, ofTopic ?? 0),
     voters: voters.length,
     brokerVoters: voters.filter((voter) => brokers.some(({ key }) => key === voter.key)).length,
     assumption: real.length > 0 ? null : `Topics have ${counted(factor, 'replica')} and a minimum ISR of ${minIsr}.`,

@@ -1,25 +1,27 @@
 import fc from 'fast-check';
 import { point, searchedLimit, WORKLOAD } from '../../../../tests/support/stored-samples';
 import { inRing, LIMIT, metadataOf, watchingAt } from '../../../../tests/support/watched-cluster';
-import { countBrokers } from './count';
 import { factsOfCluster } from './facts';
 import { parseShare, toSizingOrder } from './order';
+import { finish } from '../../base/steps';
 import { sizeCluster } from './sizing';
 
 const TYPED = { formatVersion: 1, brokerCount: 3, points: [point(1000, 60_000)] };
 const TODAY = 20_000;
 
 const size = (order, facts = {}) =>
-  sizeCluster(toSizingOrder(order), {
-    ...{
-      limit: TYPED,
-      peaks: null,
-      brokerCount: null,
-      thresholds: { brokerLossRatio: 0.2, nearLimitRatio: 0.95 },
-      today: TODAY,
-    },
-    ...facts,
-  });
+  finish(
+    sizeCluster(toSizingOrder(order), {
+      ...{
+        limit: TYPED,
+        peaks: null,
+        brokerCount: null,
+        thresholds: { brokerLossRatio: 0.2, nearLimitRatio: 0.95 },
+        today: TODAY,
+      },
+      ...facts,
+    }),
+  );
 const at = (megabytes, more = {}) => ({ bytesPerSecond: megabytes * 1e6, messageBytes: 1000, ...more });
 
 /** In MB/s, the last one yesterday's. */
@@ -66,11 +68,8 @@ test('the count outlasts each loss, and no smaller one does', () => {
     const outlasts = (count) =>
       Math.min(count * (1 - percent / 100), 0.95 * (count - 1), racks > 1 ? 0.95 * (count - count / racks) : count) >=
       demand - 1e-6;
-    const { brokers } = countBrokers(demand, {
-      brokerLossRatio: percent / 100,
-      nearLimitRatio: 0.95,
-      racks: racks > 1 ? racks : undefined,
-    });
+    const order = { brokerLossRatio: percent / 100, racks: racks > 1 ? racks : undefined };
+    const { brokers } = size(at(demand * 60, { ...order, replicationFactor: 2, minInSyncReplicas: 1 }));
     return brokers % racks === 0 && outlasts(brokers) && !outlasts(brokers - racks - 1e-4);
   };
   fc.assert(fc.property(...cases, holds), { seed: 1, numRuns: 500 });
@@ -114,15 +113,15 @@ test.each([
 });
 
 test.each([
-  ['that is calm', 0.95, 2, true],
-  ['that cannot lose a broker now', 0.95, 3, false],
-  ['whose handlers would be full on fewer brokers', 0.7, 2, null],
-])('its advice on shrinking a cluster %s', (_what, idle, minIsr, canShrink) => {
+  ['that is calm', 0.95, 2, 3, true],
+  ['that cannot lose a broker now', 0.95, 3, 3, false],
+  ['whose handlers would be full on fewer brokers', 0.8, 2, 6, true],
+])('its advice on shrinking a cluster %s', (_what, idle, minIsr, brokers, canShrink) => {
   const watch = watchingAt(Array(9).fill(0.1));
   watch.setAll({ idle });
   watch.metadata = inRing(9, { minIsr });
   const facts = { peaks: peaksOf(Array(9).fill(100)), brokerCount: 9, now: watch.after(90) };
-  expect(size({}, facts)).toMatchObject({ brokers: 3, canShrink });
+  expect(size({}, facts)).toMatchObject({ brokers, canShrink });
 });
 
 const WEEK = peaksOf(Array(9).fill(20));
@@ -131,7 +130,7 @@ const WEEK = peaksOf(Array(9).fill(20));
 function planLive(order, { peaks = WEEK, settings = {}, share = 20 / 9 / 60, copies = 2, ...changes } = {}) {
   const watch = Object.assign(watchingAt(Array(9).fill(share), settings), changes);
   watch.setAll({ idle: 0.99, copies });
-  return sizeCluster(toSizingOrder(order), { ...factsOfCluster(watch.after(90), peaks), today: TODAY });
+  return finish(sizeCluster(toSizingOrder(order), { ...factsOfCluster(watch.after(90), peaks), today: TODAY }));
 }
 
 const withReplicas = (factor, options?) => {

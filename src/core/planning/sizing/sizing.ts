@@ -1,180 +1,177 @@
-import { z } from 'zod';
-import { outputObject, outputSchema } from '../../base/output-schema';
-import { type Problem, problemSchema } from '../../base/failure';
-import { trafficSchema } from '../../capacity/limit';
-import { formatRatio, type Ratio, SOFT_REASONS, ratioSchema } from '../../capacity/ratio';
-import { headroomRatio, utilizationOf } from '../../capacity/utilization';
-import { demandOf, scaleTraffic } from '../peaks/peak';
+import type { Problem } from '../../base/failure';
+import type { Steps } from '../../base/steps';
 import { formatBytes, formatBytesPerSecond, formatPercent } from '../../base/units';
+import { counted } from '../../base/words';
+import type { Traffic } from '../../capacity/limit';
+import { describeRatio, formatRatio, type Ratio } from '../../capacity/ratio';
+import { RESOURCE_NAMES, type ResourceName, RESOURCES } from '../../capacity/resources';
+import { headroomRatio, trafficOfLoad, utilizationOf } from '../../capacity/utilization';
 import { nameBinding } from '../../cluster/headline';
 import { whyNoLimit } from '../../cluster/missing-limit';
-import { counted } from '../../base/words';
-import { changeTo } from './change';
-import { countBrokers, oneBrokerRatioOf, type SizingRule, sizingRuleSchema, needSchema } from './count';
+import { scaleTraffic } from '../peaks/peak';
+import type { ResourceNeed, SizingAnswer } from './answer';
+import { changeTo, doubtOfShrinking, NO_CHANGE } from './change';
+import { type Margins, oneBrokerRatioOf, type SizingRule } from './count';
+import { type Demand, demandOf, seenIn } from './demand';
+import { assumptionsOf, remarksOn, risksOf } from './doubts';
 import type { SizingFacts } from './facts';
 import type { SizingOrder } from './order';
+import { tryInPlace } from './placed';
+import { demandIn, type PlannedLoad, type Setting } from './planned-load';
 import { misfitOf, racksToKeep } from './present';
 import { obstacleToLoss, replicasOf } from './replicas';
-import { basisOf, plannedTraffic, withBytesOutCeiling } from './traffic';
-
-const sizingSchema = outputObject({ id: 'Sizing' }, () => ({
-  brokers: z.number(),
-  summary: z.string(),
-  rule: sizingRuleSchema.describe('The rule that asks for the most brokers, and what each asks for.'),
-  needs: z.array(z.object({ ...needSchema.shape, meaning: z.string() })),
-  binding: ratioSchema.describe('The part of the limit that binds, as a share of it on that many brokers.'),
-  traffic: trafficSchema.describe('For the whole cluster, after growth.'),
-  perBroker: trafficSchema,
-  limitBytesPerSecond: z
-    .number()
-    .describe('What one broker takes of this traffic at the limit, and at the headroom line.'),
-  lineBytesPerSecond: z.number(),
-  headroomRatio: z.number(),
-  oneBrokerRatio: z
-    .number()
-    .nullable()
-    .describe('The utilization up to which that many can spare one. Null if it is over the headroom line.'),
-  peakDate: z.string().nullable().describe('The day of the observed peak.'),
-  currentBrokers: z.number().nullable(),
-  canShrink: z
-    .boolean()
-    .nullable()
-    .describe('Null without a cluster, and where it has brokers to spare only by figures that are in doubt.'),
-  doubts: z.array(z.string()).describe('Why the count may be off.'),
-  assumptions: z.array(z.string()),
-  problem: problemSchema.optional().describe('Why this many brokers are not known to be enough.'),
-}));
-export type Sizing = z.infer<typeof sizingSchema>;
-
-export const sizingAnswerSchema = outputSchema(
-  { id: 'SizingAnswer', description: '`brokers` is null for "not enough data", and where no count outlasts a rack.' },
-  () => z.union([sizingSchema, z.object({ brokers: z.null(), summary: z.string(), problem: problemSchema })]),
-);
-export type SizingAnswer = z.infer<typeof sizingAnswerSchema>;
-
-const THIRD_SITE =
-  'The controllers, or ZooKeeper, need a third site: one of two racks would take their majority with it.';
+import { type Count, countByResources, type InPlace } from './resource-needs';
+import { checkOrder, settingOf } from './setting';
+import { storedBytesOf } from './storage';
+import { doubtOfPresent, sufficiencyOf } from './sufficiency';
+import { totalNow } from './totals';
 
 const unknown = (problem: Problem): SizingAnswer => ({ brokers: null, summary: problem.message, problem });
 
-/** Whether there is no count because none would do, and not because something is unknown. */
-export const isImpossible = ({ code }: Problem) =>
-  ['under-min-isr', 'partitions-offline', 'quorum-lost'].includes(code);
+function meaningsOf(margins: Margins, obstacle: Problem | null): Record<SizingRule, string> {
+  const { brokerLossRatio, racks, kept, replicationFactor = 0, brokerVoters = 0 } = margins;
+  return {
+    headroom: `to stay under the ${formatPercent(brokerLossRatio)} headroom line`,
+    'one-broker': obstacle ? 'to carry the load on one broker fewer' : 'to outlast the loss of one broker',
+    rack: `to outlast the loss of one of ${racks ?? kept?.racks} racks`,
+    replication: `to hold ${counted(replicationFactor, 'replica')}`,
+    controllers: `to hold ${counted(brokerVoters, 'controller')}`,
+  };
+}
 
-/** A lower bound on the limit, or a lower limit that is pending, can only ask for too many brokers, so neither is a risk. */
-function risksIn(ratios: readonly Ratio[]): Problem[] {
-  return [...new Set(ratios.flatMap(({ soft }) => soft))].flatMap((code) =>
-    code === 'untested-size' || code === 'provisional'
-      ? { code, message: `The count may be too low, because ${SOFT_REASONS[code]}.` }
-      : [],
+/** Null where the cluster's traffic is unseen, or is a load test's. */
+function* tryOnCluster(
+  planned: PlannedLoad,
+  setting: Setting,
+  { now, brokerCount }: SizingFacts,
+): Steps<InPlace | null> {
+  return now?.traffic && !now.isLoaded && brokerCount
+    ? { brokers: brokerCount, placed: yield* tryInPlace(setting.model, totalNow(now), planned) }
+    : null;
+}
+
+/** A typed rate is known in every measure, but what the cluster carries beside it may not be. */
+function unseenIn({ carried, total }: Demand, setting: Setting): ResourceName[] {
+  const seen = [seenIn(total, setting), seenIn(carried && !setting.order.isTotal ? carried : total, setting)];
+  return RESOURCE_NAMES.filter(
+    (name) => RESOURCES[name].source !== 'pending-limit' && !seen.every((names) => names.includes(name)),
   );
 }
 
-/** More replicas cost each broker more than the test did. */
-function untestedFactor(planned: number | undefined, tested: number | undefined): Problem | null {
-  const message = `The count may be too low, because the limit was measured with replication factor ${tested}.`;
-  return planned && tested && planned > tested ? { code: 'limit-misfit-replication-factor', message } : null;
+function needsByResource({ resources, uncounted }: Count, unseen: readonly ResourceName[]): ResourceNeed[] {
+  const known = [
+    ...resources.map(({ brokers, ratio, afterLoss }) => ({
+      ...{ name: ratio.kind, brokers },
+      ...{ ratio: ratio.value, ratioAfterLoss: afterLoss.value },
+    })),
+    ...uncounted.map(({ kind, value }) => ({ name: kind, brokers: null, ratio: value, ratioAfterLoss: value })),
+  ];
+  const others = unseen.filter((name) => !known.some((each) => each.name === name));
+  return [...known, ...others.map((name) => ({ name, brokers: null, ratio: null, ratioAfterLoss: null }))];
 }
 
-/** How many brokers some traffic needs. */
-export function sizeCluster(order: SizingOrder, facts: SizingFacts): SizingAnswer {
-  if (!facts.limit) {
-    return unknown(whyNoLimit(facts.now ?? facts));
-  }
-  const limit = order.addedConsumerGroups > 0 ? withBytesOutCeiling(facts.limit) : facts.limit;
-  const basis = basisOf(order, limit, facts);
-  if ('code' in basis) {
-    return unknown(basis);
-  }
-  const traffic = plannedTraffic(basis, order, limit);
-  if ('code' in traffic) {
-    return unknown(traffic);
-  }
+/** A pending limit binds by one of its parts. */
+function bindingOf({ resources: [{ ratio }] }: Count, { model: { limit } }: Setting, perBroker: Traffic): Ratio {
+  return limit && ratio.kind === 'pending-limit' ? utilizationOf(limit, perBroker).binding : ratio;
+}
 
-  const { now, brokerCount: current } = facts;
-  const { racks, brokerLossRatio = facts.thresholds.brokerLossRatio } = order;
+function describeBinding(binding: Ratio, { model }: Setting, perBroker: Traffic): string {
+  return RESOURCES[binding.kind].source === 'limit'
+    ? `Each would use ${formatRatio(binding)} of its limit; ${nameBinding(binding, model.limit, perBroker)} bind.`
+    : `Each would use ${describeRatio(binding)}, which binds.`;
+}
+
+/** How many brokers some traffic needs, by every resource that can be seen. */
+export function* sizeCluster(order: SizingOrder, facts: SizingFacts): Steps<SizingAnswer> {
+  const { limit, now, brokerCount: current } = facts;
+  checkOrder(order, facts.peaks !== null);
+  if (!limit) {
+    return unknown(whyNoLimit(now ?? facts));
+  }
   const replicas = replicasOf(order, limit.workload, current, now);
+  const setting = settingOf(order, facts, replicas);
+  if ('code' in setting) {
+    return unknown(setting);
+  }
+  const demand = demandOf(setting, facts);
+  if ('code' in demand) {
+    return unknown(demand);
+  }
+  const { racks, brokerLossRatio = facts.thresholds.brokerLossRatio } = order;
   const obstacle = obstacleToLoss(replicas, racks);
   if (obstacle && racks) {
     return unknown(obstacle);
   }
+  yield;
 
   const { largestFactor: replicationFactor, brokerVoters } = replicas;
   const keptRacks = now && racksToKeep(now);
   const kept = keptRacks && current ? { racks: keptRacks, brokers: current } : undefined;
-  const demand = demandOf(limit, traffic);
   const margins = { ...facts.thresholds, brokerLossRatio, racks, replicationFactor, brokerVoters, kept };
-  const { brokers, rule, needs } = countBrokers(demand, margins);
-  const meanings: Record<SizingRule, string> = {
-    headroom: `to stay under the ${formatPercent(brokerLossRatio)} headroom line`,
-    'one-broker': obstacle ? 'to carry the load on one broker fewer' : 'to outlast the loss of one broker',
-    rack: `to outlast the loss of one of ${racks ?? keptRacks} racks`,
-    replication: `to hold ${counted(replicationFactor, 'replica')}`,
-    controllers: `to hold ${counted(brokerVoters, 'controller')}`,
-  };
+  const inPlace = yield* tryOnCluster(demand, setting, facts);
+  const count = countByResources(demand.total, setting, margins, inPlace);
+  const { brokers, rule } = count;
 
   // Such a count can show that the cluster is too small, and never that it is large enough.
   const misfit = now ? misfitOf(now) : null;
-  const unfounded = misfit ?? basis.lack;
-  if (unfounded && brokers <= (current ?? (basis.date ? Infinity : 0))) {
+  const unfounded = misfit ?? demand.lack;
+  if (unfounded && brokers <= (current ?? (demand.dates.boundary ? Infinity : 0))) {
     return unknown(unfounded);
   }
 
+  const { present, total } = demand;
+  const isBusier = present && demandIn(present.total, setting.model) > demandIn(total, setting.model);
+  const atPresent = isBusier && brokers <= (current ?? 0) ? yield* tryOnCluster(present, setting, facts) : null;
+  const doubts = [
+    ...demand.doubts,
+    ...(misfit ? [misfit] : []),
+    ...risksOf(count, setting, margins),
+    ...(atPresent ? doubtOfPresent(atPresent.placed, margins) : []),
+  ];
+  const asItIs = current === null ? null : sufficiencyOf({ current, count, inPlace, margins, now, doubts, obstacle });
+  const ofShrinking = present && doubtOfShrinking(present.total, setting, brokers);
+  const change = current !== null && asItIs ? changeTo(brokers, current, asItIs, ofShrinking) : NO_CHANGE;
+
+  const traffic = trafficOfLoad(demand.total)!;
   const perBroker = scaleTraffic(traffic, 1 / brokers);
-  const { binding, ratios } = utilizationOf(limit, perBroker);
-  const ofLimit = [misfit, untestedFactor(order.replicationFactor, limit.workload?.replicationFactor)];
-  const doubts = [...basis.doubts, ...ofLimit.flatMap((doubt) => doubt ?? []), ...risksIn(ratios)];
-  const change = changeTo(
-    { brokers, bytesPerSecond: traffic.bytesPerSecond, doubts: [...doubts, ...(obstacle ? [obstacle] : [])] },
-    order,
-    facts,
-  );
+  const binding = bindingOf(count, setting, perBroker);
+  const meanings = meaningsOf(margins, obstacle);
   const size = formatBytes(traffic.bytesPerSecond / traffic.messagesPerSecond);
-  const unchecked = [!limit.ceilings?.bytesOut && 'bytes out', !limit.ceilings?.batches && 'batches'].filter(Boolean);
   const summary = [
     `${formatBytesPerSecond(traffic.bytesPerSecond)} in messages of ${size} needs ${unfounded && !misfit ? 'at least ' : ''}${counted(brokers, 'broker')}, ${meanings[rule]}.`,
-    basis.parts && `That is ${basis.parts}${order.growthRatio === 0 ? '' : ', before growth'}.`,
-    `Each would use ${formatRatio(binding)} of its limit; ${nameBinding(binding, limit, perBroker)} bind.`,
+    demand.parts && `That is ${demand.parts}${order.growthRatio === 0 ? '' : ', before growth'}.`,
+    describeBinding(binding, setting, perBroker),
     change.words,
   ]
     .filter(Boolean)
     .join(' ');
   const problem = change.problem ?? unfounded;
   const told = [...doubts, obstacle, change.problem].flatMap((doubt) => doubt?.message ?? []);
+  const unseen = unseenIn(demand, setting);
+  const limitBytesPerSecond = traffic.bytesPerSecond / demandIn(demand.total, setting.model);
+  const storageBytes = storedBytesOf(demand.total, setting.volumes) ?? null;
+  const price = order.pricePerMonth ?? setting.model.hardware.pricePerMonth;
+  const ownPrice = setting.model.hardware.pricePerMonth ?? price;
   return {
-    brokers,
-    summary,
-    rule,
-    needs: needs.map((need) => ({ ...need, meaning: meanings[need.rule] })),
-    binding,
-    traffic,
-    perBroker,
-    limitBytesPerSecond: traffic.bytesPerSecond / demand,
-    lineBytesPerSecond: (traffic.bytesPerSecond / demand) * headroomRatio({ brokerLossRatio }),
-    headroomRatio: headroomRatio({ brokerLossRatio }),
+    ...{ brokers, summary, rule, binding, unseen, traffic, perBroker, limitBytesPerSecond, storageBytes },
+    needs: count.needs.map((need) => ({ ...need, meaning: meanings[need.rule] })),
+    resources: needsByResource(count, unseen),
+    lineBytesPerSecond: limitBytesPerSecond * headroomRatio(margins),
+    headroomRatio: headroomRatio(margins),
     oneBrokerRatio: oneBrokerRatioOf(brokers, margins),
-    peakDate: basis.date,
+    storageBytesPerBroker: storageBytes && storageBytes / brokers,
+    retentionSeconds: demand.retentionSeconds ?? null,
+    costPerMonth: price ? price * brokers : null,
+    currentCostPerMonth: ownPrice && current ? ownPrice * current : null,
+    peakDate: demand.dates[binding.kind] ?? null,
     currentBrokers: current,
+    current: asItIs,
     canShrink: change.canShrink,
     ...(problem && { problem }),
     doubts: [
       ...new Set(told.filter((message) => !summary.includes(message))),
-      ...(binding.soft.includes('pending')
-        ? ['The count goes by a lower limit that is pending. Fewer may do if that is dismissed.']
-        : []),
-      ...(racks === 2 ? [THIRD_SITE] : []),
-      ...(binding.soft.includes('at-least') ? [`Fewer may do, because ${SOFT_REASONS['at-least']}.`] : []),
+      ...remarksOn(count, demand, inPlace, margins),
     ],
-    assumptions: [
-      ...basis.assumptions,
-      ...(replicas.assumption ? [replicas.assumption] : []),
-      `Traffic spreads evenly, and a broker's limit is the same as in the tested cluster of ${limit.brokerCount}.`,
-      ...(order.addedConsumerGroups > 0 ? ['Each added consumer group reads all of the traffic, from the tail.'] : []),
-      ...(racks
-        ? [`The count is rounded up to fill ${racks} racks equally. Replicas and controllers spread evenly over them.`]
-        : []),
-      ...(unchecked.length > 0 ? [`The limit has no ceiling on ${unchecked.join(' or ')}.`] : []),
-      'Disk space and the number of partitions are not checked.',
-    ],
+    assumptions: [...demand.assumptions, ...assumptionsOf(setting, replicas.assumption)],
   };
 }

@@ -1,22 +1,28 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { thresholdsSchema } from '../../../core/capacity/congestion';
 import { UsageError } from '../../../core/base/failure';
 import { finish } from '../../../core/base/steps';
 import { dayOf } from '../../../core/planning/peaks/peak';
-import { DEFAULT_PEAK_DAYS, type SizingField, toSizingOrder } from '../../../core/planning/sizing/order';
+import { toSizingOrder } from '../../../core/planning/sizing/order';
 import { factsOfCluster, type SizingFacts } from '../../../core/planning/sizing/facts';
-import { isImpossible, type SizingAnswer, sizeCluster } from '../../../core/planning/sizing/sizing';
-import { parseSizingField } from '../../../core/planning/sizing/typed';
-import { formatBytesPerSecond } from '../../../core/base/units';
+import { isImpossible, type Sizing, type SizingAnswer } from '../../../core/planning/sizing/answer';
+import { sizeCluster } from '../../../core/planning/sizing/sizing';
+import { describeCost, describeStorage, nameResource } from '../../../core/planning/sizing/words';
+import { RESOURCES } from '../../../core/capacity/resources';
+import { formatBytesPerSecond, formatPercent } from '../../../core/base/units';
 import { nowMs } from '../../../system/clock';
-import { argument } from '../arguments';
 import { type LazyContext, withLazyContext } from '../context';
 import { bullets, printAnswer, printJson, printText } from '../output/print';
 import { readingAlone } from '../output/reading-progress';
 import { renderTable } from '../output/table';
 import { lookAt } from '../watching/look';
-
-const PLAN_LOOK = '3s';
+import {
+  peakFieldsOf,
+  type PeakOptions,
+  peakOptions,
+  PLAN_LOOK_SECONDS,
+  sizingOption as option,
+} from './sizing-options';
 
 const EXAMPLES = `
 With --limit FILE and no cluster, it needs no config. It exits with 1 if there is no count, or if that many
@@ -25,13 +31,20 @@ brokers are not known to be enough.
 Examples:
   kafka-headroom plan --limit limit.json --rate 1000MB/s --size 1kB
   kafka-headroom plan production --growth 50% --add-consumer-groups 2 --racks 3
-  kafka-headroom plan production --rate 200MB/s --size 1kB`;
+  kafka-headroom plan production --rate 200MB/s --size 1kB --retention 3d --price 410
+  kafka-headroom plan production --percentile 90 --exclude-days 2026-11-27`;
 
-interface Options {
+interface Options extends PeakOptions {
   limit?: string;
   rate?: number;
   size?: number;
-  days?: number;
+  retention?: number;
+  consumerGroups?: number;
+  partitions?: number;
+  disk?: number;
+  diskThroughput?: number;
+  network?: number;
+  price?: number;
   growth?: number;
   addConsumerGroups?: number;
   brokerLoss?: number;
@@ -57,7 +70,7 @@ async function factsFor(lazy: LazyContext, name: string | undefined, options: Op
     import('../../watching/peak-reader'),
     import('../../../core/cluster/judge'),
   ]);
-  const seen = await lookAt(context, name, PLAN_LOOK);
+  const seen = await lookAt(context, name, `${PLAN_LOOK_SECONDS}s`);
   const now = given ? finish(judgeUnder(seen, given)) : seen;
   const { config, store } = context;
   return factsOfCluster(
@@ -66,15 +79,41 @@ async function factsFor(lazy: LazyContext, name: string | undefined, options: Op
   );
 }
 
+function resourceTable({ resources, brokers, unseen }: Sizing): string {
+  const rows = resources.flatMap(({ name, brokers, ratio, ratioAfterLoss }) => {
+    const shares = [ratio, ratioAfterLoss].flatMap((share) => (share === null ? [] : formatPercent(share)));
+    const label = `${RESOURCES[name].label}${unseen.includes(name) ? ' (in part)' : ''}`;
+    return shares.length > 0 ? [[label, brokers ?? '-', ...shares]] : [];
+  });
+  return renderTable(['Resource', 'Brokers', `On ${brokers}`, 'After a loss'], rows);
+}
+
 function print(answer: SizingAnswer): void {
   if (answer.brokers === null) {
     return printText(`${isImpossible(answer.problem) ? '' : 'Not enough data. '}${answer.summary}`);
   }
-  const { summary, needs, doubts, limitBytesPerSecond, lineBytesPerSecond, assumptions } = answer;
-  const each = `A broker takes ${formatBytesPerSecond(limitBytesPerSecond)} of this traffic at its limit, and ${formatBytesPerSecond(lineBytesPerSecond)} at the headroom line.`;
-  const rows = needs.map(({ brokers, meaning }) => [brokers, meaning]);
+  const { summary, needs, doubts, unseen, limitBytesPerSecond, lineBytesPerSecond, assumptions } = answer;
+  const [storage, cost] = [describeStorage(answer), describeCost(answer)];
+  const facts = [
+    summary,
+    `A broker takes ${formatBytesPerSecond(limitBytesPerSecond)} of this traffic at its limit, and ${formatBytesPerSecond(lineBytesPerSecond)} at the headroom line.`,
+    storage && `Storage: ${storage}.`,
+    cost && `Cost: ${cost}.`,
+  ];
+  const rows = needs.map(({ brokers, meaning, resource }) => [
+    brokers,
+    meaning,
+    resource ? nameResource(resource) : '',
+  ]);
+  const hints = unseen.map((name) => `${RESOURCES[name].label}. ${RESOURCES[name].hint}`);
   printAnswer(
-    [`${summary}\n${each}`, renderTable(['Brokers', 'Needed'], rows), bullets('Doubts:', doubts)],
+    [
+      facts.filter(Boolean).join('\n'),
+      resourceTable(answer),
+      renderTable(['Brokers', 'Needed', 'By'], rows),
+      bullets('Doubts:', doubts),
+      bullets('Unseen, so they may need more:', hints),
+    ],
     assumptions,
   );
 }
@@ -83,7 +122,14 @@ async function plan(lazy: LazyContext, name: string | undefined, options: Option
   const order = toSizingOrder({
     bytesPerSecond: options.rate,
     messageBytes: options.size,
-    days: options.days,
+    ...peakFieldsOf(options),
+    retentionSeconds: options.retention,
+    consumerGroups: options.consumerGroups,
+    partitions: options.partitions,
+    diskBytes: options.disk,
+    diskBytesPerSecond: options.diskThroughput,
+    networkBytesPerSecond: options.network,
+    pricePerMonth: options.price,
     growthRatio: options.growth,
     addedConsumerGroups: options.addConsumerGroups,
     brokerLossRatio: options.brokerLoss,
@@ -92,14 +138,12 @@ async function plan(lazy: LazyContext, name: string | undefined, options: Option
     replicationFactor: options.replicationFactor,
     minInSyncReplicas: options.minIsr,
   });
-  const answer = sizeCluster(order, await factsFor(lazy, name, options));
+  const answer = finish(sizeCluster(order, await factsFor(lazy, name, options)));
   process.exitCode = answer.problem ? 1 : 0;
   return lazy.json ? printJson<'plan'>(answer) : print(answer);
 }
 
 export function registerPlan(program: Command): void {
-  const option = (flags: string, description: string, field: SizingField) =>
-    new Option(flags, description).argParser(argument((text) => parseSizingField(field, text)));
   const command = program
     .command('plan')
     .description('work out how many brokers some traffic needs')
@@ -108,7 +152,9 @@ export function registerPlan(program: Command): void {
     .addOption(option('--rate <rate>', "as brokers count it, on top of the cluster's peak", 'bytesPerSecond'))
     .addOption(option('--size <size>', 'of a message, as brokers count it', 'messageBytes'))
     .option('--total', "the rate is all of the traffic, in place of the cluster's peak")
-    .addOption(option('--days <count>', `how far back the peak lies (default: ${DEFAULT_PEAK_DAYS})`, 'days'))
+    .addOption(option('--retention <duration>', 'of the rate, or without one of all traffic', 'retentionSeconds'))
+    .addOption(option('--consumer-groups <count>', 'that read the rate (default: as in the test)', 'consumerGroups'))
+    .addOption(option('--partitions <count>', 'of the rate (default: one for each 10 MB/s or broker)', 'partitions'))
     .addOption(option('--growth <share>', 'how much more traffic, such as 30%', 'growthRatio'))
     .addOption(option('--add-consumer-groups <count>', 'further readers of all of it', 'addedConsumerGroups'))
     .addOption(option('--broker-loss <share>', 'the share of brokers that may go (default: 20%)', 'brokerLossRatio'))
@@ -127,6 +173,11 @@ export function registerPlan(program: Command): void {
         'minInSyncReplicas',
       ),
     )
+    .addOption(option('--disk <size>', "of one broker, such as 2TB (default: the cluster's)", 'diskBytes'))
+    .addOption(option('--disk-throughput <rate>', 'of one broker, such as 250MB/s', 'diskBytesPerSecond'))
+    .addOption(option('--network <rate>', "that a broker's link sustains, such as 2.5Gbit/s", 'networkBytesPerSecond'))
+    .addOption(option('--price <amount>', 'of one broker a month (default: hardware.pricePerMonth)', 'pricePerMonth'))
     .addHelpText('after', EXAMPLES);
+  peakOptions().forEach((each) => command.addOption(each));
   withLazyContext(command, plan);
 }

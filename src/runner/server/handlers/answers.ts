@@ -6,56 +6,91 @@ import { findDrift } from '../../../core/planning/drift/drift';
 import { withoutTrials } from '../../../core/capacity/limit';
 import { canLose } from '../../../core/cluster/loss/can-lose';
 import { factsOfCluster } from '../../../core/planning/sizing/facts';
+import {
+  blindnessOf,
+  type ClusterFit,
+  failedFit,
+  fitInto,
+  type FitOrder,
+  rankFits,
+  unknownFit,
+} from '../../../core/planning/sizing/fit';
 import { sizeCluster } from '../../../core/planning/sizing/sizing';
 import { findStoredLimit, named } from '../../limits/find-limit';
 import { runFile } from '../../testing/records/run-file';
 import { testClusterFor } from '../../testing/runs/offer';
 import { nowMs } from '../../../system/clock';
 import { inSpareTime } from '../../../system/slices';
+import { waitAtMost } from '../../../system/waiting';
+import type { ClusterWatcher } from '../../watching/cluster-watcher';
 import { type Handlers, watcherOf } from './contract';
 
 /** A script restarts a broker on this answer, so Kafka is asked anew. Questions that come together share one poll. */
 const FRESH_METADATA_MS = 1000;
 
-export const answerHandlers: Handlers<'canLose' | 'sizing' | 'forecast' | 'drift' | 'comparison' | 'runFile'> = {
-  async canLose(call, { cluster, ...question }) {
-    return inSpareTime(canLose(await watcherOf(call, cluster).refreshMetadata(FRESH_METADATA_MS), question));
-  },
+/** A read that takes longer goes on, and a later question finds it done. */
+const PEAKS_WAIT_MS = 3000;
 
-  async sizing(call, { cluster, ...order }) {
-    const watcher = watcherOf(call, cluster);
-    const peaks = await watcher.forecaster.peaks.read(watcher.latest.judgment.limit);
-    const { judgment } = watcher.latest;
-    const { limit } = judgment;
-    const answer = sizeCluster(order, factsOfCluster(judgment, peaks));
-    return { ...answer, limit: limit && withoutTrials(limit) };
-  },
+async function tryCluster(watcher: ClusterWatcher, order: FitOrder): Promise<ClusterFit> {
+  const { name, judgment } = watcher.latest;
+  const blindness = blindnessOf(judgment);
+  if (blindness) {
+    return unknownFit(name, blindness);
+  }
+  try {
+    const peaks = await waitAtMost(PEAKS_WAIT_MS, watcher.forecaster.peaks.read(judgment.limit));
+    return peaks
+      ? await inSpareTime(fitInto(name, order, factsOfCluster(watcher.latest.judgment, peaks)))
+      : unknownFit(name, { code: 'short-history', message: 'Its history is still being read from Prometheus.' });
+  } catch (error) {
+    return failedFit(name, error);
+  }
+}
 
-  async forecast(call, { cluster }) {
-    const watcher = watcherOf(call, cluster);
-    const forecast = await watcher.forecaster.renew(watcher.latest.judgment);
-    return { ...forecast, isDue: isDue(forecast, nowMs()) };
-  },
+export const answerHandlers: Handlers<'canLose' | 'sizing' | 'fit' | 'forecast' | 'drift' | 'comparison' | 'runFile'> =
+  {
+    async canLose(call, { cluster, ...question }) {
+      return inSpareTime(canLose(await watcherOf(call, cluster).refreshMetadata(FRESH_METADATA_MS), question));
+    },
 
-  drift(call, { cluster }) {
-    const watcher = watcherOf(call, cluster);
-    return {
-      ...findDrift(watcher.latest.judgment, watcher.cluster.setup),
-      testCluster: testClusterFor(call.config, cluster),
-    };
-  },
+    async sizing(call, { cluster, ...order }) {
+      const watcher = watcherOf(call, cluster);
+      const peaks = await watcher.forecaster.peaks.read(watcher.latest.judgment.limit);
+      const { judgment } = watcher.latest;
+      const { limit } = judgment;
+      const answer = await inSpareTime(sizeCluster(order, factsOfCluster(judgment, peaks)));
+      return { ...answer, limit: limit && withoutTrials(limit) };
+    },
 
-  comparison({ store }, { limits, failBelow }) {
-    const compared = limits.map((reference) => {
-      const found = findStoredLimit(store(), reference);
-      if (!found) {
-        throw new Failure('unknown-limit', `There is no limit "${reference}".`);
-      }
-      return named(found);
-    });
-    const comparison = compareLimits(compared);
-    return { ...comparison, gate: failBelow === undefined ? null : checkRegression(comparison, failBelow) };
-  },
+    async fit({ watchers }, order) {
+      return rankFits(order, await Promise.all([...watchers.values()].map((watcher) => tryCluster(watcher, order))));
+    },
 
-  runFile: (call, { format }) => runFile(call, call.id, format),
-};
+    async forecast(call, { cluster }) {
+      const watcher = watcherOf(call, cluster);
+      const forecast = await watcher.forecaster.renew(watcher.latest.judgment);
+      return { ...forecast, isDue: isDue(forecast, nowMs()) };
+    },
+
+    drift(call, { cluster }) {
+      const watcher = watcherOf(call, cluster);
+      return {
+        ...findDrift(watcher.latest.judgment, watcher.cluster.setup),
+        testCluster: testClusterFor(call.config, cluster),
+      };
+    },
+
+    comparison({ store }, { limits, failBelow }) {
+      const compared = limits.map((reference) => {
+        const found = findStoredLimit(store(), reference);
+        if (!found) {
+          throw new Failure('unknown-limit', `There is no limit "${reference}".`);
+        }
+        return named(found);
+      });
+      const comparison = compareLimits(compared);
+      return { ...comparison, gate: failBelow === undefined ? null : checkRegression(comparison, failBelow) };
+    },
+
+    runFile: (call, { format }) => runFile(call, call.id, format),
+  };

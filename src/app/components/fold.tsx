@@ -3,10 +3,18 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
 import type { ReactNode } from 'react';
 
+interface Props {
+  title: string;
+  hint: string;
+  /** How it starts. */
+  open?: boolean;
+  children: ReactNode;
+}
+
 /** Unlike Grafana's Collapse, it keeps its fields mounted while closed, so the form goes on checking them. */
-export function Fold({ title, hint, children }: { title: string; hint: string; children: ReactNode }) {
+export function Fold({ title, hint, open, children }: Props) {
   return (
-    <details className={useStyles2(getStyles)}>
+    <details className={useStyles2(getStyles)} open={open}>
       <summary>
         <Icon name="angle-right" size="lg" />
         <Stack direction="column" gap={0}>

@@ -1,0 +1,47 @@
+/** The disk that a plan's data takes on all brokers together. */
+import { formatSeconds } from '../../base/units';
+import type { Load } from '../../capacity/load';
+import { DEFAULT_RETENTION, steadyTopicSize, type TopicShape } from '../../capacity/retention';
+import type { ClusterModel } from '../../cluster/model/model';
+
+/** Without `--partitions`, a rate gets one for this many bytes a second, and one for each broker at least. */
+const PARTITION_BYTES_PER_SECOND = 10e6;
+
+export function usualPartitions(bytesPerSecond: number, brokerCount: number | null): number {
+  return Math.max(Math.ceil(bytesPerSecond / PARTITION_BYTES_PER_SECOND), brokerCount ?? 1);
+}
+
+export function steadyBytesOf(topic: TopicShape, seconds: number): number {
+  return steadyTopicSize({ ...DEFAULT_RETENTION, seconds }, topic).peakBytes;
+}
+
+/** Kafka spreads new partitions over a broker's volumes by count, so its fullest takes one part in this many. */
+export function volumesPerBroker({ brokers }: ClusterModel): number {
+  const counts = brokers.flatMap(({ volumes }) => volumes.length || []);
+  return counts.length > 0 ? Math.min(...counts) : 1;
+}
+
+export function storedBytesOf({ logBytes, diskUsedBytes }: Load, volumes: number): number | undefined {
+  return logBytes ?? (diskUsedBytes === undefined ? undefined : diskUsedBytes * volumes);
+}
+
+/** The same disks with so many bytes of logs on them. What else a volume holds stays there. */
+export function withStoredBytes(load: Load, bytes: number, volumes: number): Load {
+  const stored = storedBytesOf(load, volumes) ?? 0;
+  const used = load.diskUsedBytes ?? stored / volumes;
+  return { ...load, logBytes: bytes, diskUsedBytes: Math.max(used + (bytes - stored) / volumes, bytes / volumes) };
+}
+
+/**
+ * For how long the cluster's logs would last at its peak. Old data on a quiet cluster says nothing of new traffic, so it
+ * is never more than Kafka's default.
+ */
+export function ownRetentionSeconds(load: Load, replicationFactor: number, volumes: number): number | undefined {
+  const stored = storedBytesOf(load, volumes);
+  return stored === undefined || !load.bytesIn
+    ? undefined
+    : Math.min(stored / (load.bytesIn * replicationFactor), DEFAULT_RETENTION.seconds);
+}
+
+export const describeOwnRetention = (seconds: number) =>
+  `The rate is kept for ${formatSeconds(seconds)}, which is as much of its peak as the cluster holds. Give a retention if that differs.`;
