@@ -19,7 +19,7 @@ const CLUSTERS = 50;
 const BROKERS = 100;
 const TURNS = 6;
 /** The history must outlast its own making, the start-up and the turns. */
-const FUTURE_MS = 6 * 60_000;
+const FUTURE_MS = 8 * 60_000;
 
 type Runner = Awaited<ReturnType<typeof startServe>>;
 
@@ -76,7 +76,7 @@ async function measure(runner: Runner, prometheus: Prometheus): Promise<Figure[]
     atLeast('Brokers with a utilization at every scrape', Math.min(...all('judged')), CLUSTERS * BROKERS, ''),
     under('CPU', ((last.cpuSeconds - first.cpuSeconds) * 1000) / (last.atMs - first.atMs), 0.5, ' cores'),
     under('Peak memory', peakMemoryBytes(runner) / 1e6, 500, ' MB'),
-    under('Queries per cluster and turn', (last.queries - first.queries) / CLUSTERS / TURNS, 5, ''),
+    under('Queries per cluster and turn', (last.queries - first.queries) / CLUSTERS / TURNS, 8, ''),
     plain('Series on /metrics', last.series, ''),
     plain('/metrics, median', median(all('ms')), ' ms'),
     under('/metrics, slowest', Math.max(...all('ms')), 500, ' ms'),

@@ -1,9 +1,13 @@
+import { statfsSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { loadConfig } from '../../src/runner/config/load';
 import { firstOf, watchBriefly } from '../../src/runner/watching/watch-briefly';
 import { writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { ScriptedBroker, serveHttp } from '../support/scripted-broker';
+import { startNodeExporter } from '../support/node-exporter';
+import { scrapeJob, startPrometheus } from '../support/prometheus';
+import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
 import { kubeletPage, machinePage } from '../support/scripted-hosts';
 import { startServe } from '../support/serve';
 import { prometheusWith, scrapeOf, victoriaMetricsWith } from '../support/written-scrapes';
@@ -430,4 +434,26 @@ describe.each([
       faulty.close();
     }
   });
+});
+
+test('a real node_exporter on the same host is found, and shows its cores and its file system', async () => {
+  const [page, exporter] = [
+    await servePage(new ScriptedBroker()),
+    await startNodeExporter(['cpu', 'filesystem', 'uname']),
+  ];
+  const jobs = [scrapeJob('kafka', [page.url]), scrapeJob('node', [exporter.url])];
+  const prometheus = await startPrometheus({ scrape_configs: jobs });
+  try {
+    await eventually(async () => {
+      const judgment = await judged(clusterAt(prometheus.url, '{job="kafka"}', { settings: { mountpoints: ['/'] } }));
+      const [broker] = judgment.brokers;
+      const { bavail, blocks } = statfsSync('/');
+      expect([broker.capacities.cores.value, codesOf(judgment)]).toEqual([cpus().length, []]);
+      expect(ratiosOf(broker).cpu).toBeGreaterThan(0);
+      expect(ratiosOf(broker)['disk-space']).toBeCloseTo(1 - bavail / blocks, 1);
+    }, 60_000);
+  } finally {
+    page.close();
+    await Promise.all([prometheus.stop(), exporter.stop()]);
+  }
 });

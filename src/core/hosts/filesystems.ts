@@ -131,9 +131,12 @@ export function disksUnder(parts: Parts<MachinePart>, filesystems: readonly File
       const [mapped] = valuesOfLabel(having(parts('mapper'), 'name', name.slice('mapper/'.length)), 'device');
       return mapped ?? sole(disks.filter((disk) => disk.startsWith('dm-'))) ?? sole(disks);
     }
-    // The exporter leaves partitions out.
+    // The exporter leaves partitions out. A file system from the network, or of ZFS, has no one disk.
     const whole = name.replace(/(?<=\d)p\d+$|(?<=^[a-z]+d[a-z]+)\d+$/, '');
-    return [whole, name].find((one) => disks.includes(one)) ?? sole(disks);
+    return (
+      [whole, name].find((one) => disks.includes(one)) ??
+      (/^\/dev\/(root|disk\/)/.test(device) ? sole(disks) : undefined)
+    );
   };
   const found = parts('filesystem').length === 0 ? [sole(disks)] : filesystems.map(diskOf);
   return found.includes(undefined) ? [] : [...new Set(found as string[])];

@@ -1,6 +1,8 @@
 import { groupBy } from '../base/statistics';
 import { oneOf } from '../metrics/selector';
 
+const NOTHING = '$.';
+
 const literal = (values: Iterable<string>) => oneOf('', values).value;
 
 function commonSuffix(names: readonly string[]): string {
@@ -38,6 +40,10 @@ function branches(names: readonly string[], depth: number): string {
  */
 export function namePattern(names: Iterable<string>, mostCharacters: number): string {
   const all = [...new Set(names)].sort();
+  if (all.length === 0) {
+    // An empty pattern would match every series that lacks the label.
+    return NOTHING;
+  }
   const fits = (pattern: string) => JSON.stringify(pattern).length <= mostCharacters;
   if (fits(literal(all))) {
     return literal(all);

@@ -311,10 +311,16 @@ export function strangersQuery(
   cluster: readonly Matcher[],
   { count, isAnyUnmatched }: { count: number; isAnyUnmatched: boolean },
 ): string {
-  const machines = (...matchers: Matcher[]) =>
-    `topk(${count}, count by (instance) (${signsOfMachine(settings, ...matchers)
-      .slice(0, 3)
-      .join(' or ')}))`;
+  // Of a server's every machine, so no more than a series or two of each.
+  const machines = (...matchers: Matcher[]) => {
+    const select = selecting(settings, ...matchers);
+    const signs = [
+      select('node_cpu_seconds_total', IDLE, is('cpu', '0')),
+      select('node_filesystem_size_bytes', like('mountpoint', '/|/data.*|.*kafka.*')),
+      select('node_network_transmit_bytes_total', like('device', 'eth0|en[ops].*')),
+    ];
+    return `topk(${count}, count by (instance) (${signs.join(' or ')}))`;
+  };
   const select = selecting(settings);
   const containers = select('container_cpu_usage_seconds_total', like('container', 'kafka|broker|redpanda'));
   return queryOf<StrangerPart>(() => ({

@@ -108,14 +108,17 @@ export function layoutOf(brokers: readonly BrokerTarget[], settings: HostSetting
     const isAlone = byHost.get(hostOf(broker.labels.instance ?? broker.name))!.length === 1;
     const { nodes, doubt, ...inContainer } = findContainer(broker, hostsOfBroker(broker, [], twins), isAlone);
     const { machine, doubt: machineDoubt } = findMachine(broker, hostsOfBroker(broker, nodes, twins));
-    const place = machine?.[0]?.key ?? nodes[0] ?? `\0${broker.name}`;
+    const place = machine?.[0]?.key ?? inContainer.container?.labels.instance ?? nodes[0] ?? `\0${broker.name}`;
     return { broker, machine, place, doubt: doubt ?? machineDoubt, ...inContainer };
   });
   const byPlace = groupBy(matches, ({ place }) => place);
   const withLogs = matches.map((match) => {
     const { broker, machine, place } = match;
     const parts: Parts<MachinePart> = (part) => machine?.flatMap((exporter) => exporter.parts(part)) ?? [];
-    const situation = { ...settings, isInPod: !!podOfBroker(broker), isShared: byPlace.get(place)!.length > 1 };
+    const pod = podOfBroker(broker);
+    // An exporter in the pod itself sees the pod's own tree.
+    const isInPod = pod !== undefined && machine?.[0]?.labels.pod !== pod.name;
+    const situation = { ...settings, isInPod, isShared: byPlace.get(place)!.length > 1 };
     return { ...match, parts, logs: findFilesystems(parts, broker, situation) };
   });
   const users = groupBy(

@@ -25,14 +25,21 @@ function addMachine(name: string, subnet: string): void {
   ip(`-n ${name} route add 127.0.0.1 via ${subnet}.1`);
 }
 
-/** Two machines for the manual launcher, and someone who starts the printed command on each that has no worker. */
-export async function startNamespaces() {
+/** Each cable's near end has its machine's name. */
+export function addMachines(count: number) {
   if (process.getuid?.() !== 0) {
     throw new Error('Network namespaces need Linux, iproute2 and root.');
   }
-  const [id, block] = [randomBytes(3).toString('hex'), randomInt(256 - MACHINES)];
-  const machines = Array.from({ length: MACHINES }, (_, index) => `kh${id}-${index}`);
+  const [id, block] = [randomBytes(3).toString('hex'), randomInt(256 - count)];
+  const machines = Array.from({ length: count }, (_, index) => `kh${id}-${index}`);
   machines.forEach((name, index) => addMachine(name, `198.18.${block + index}`));
+  const remove = () => machines.forEach((name) => [`link delete ${name}`, `netns delete ${name}`].forEach(ip));
+  return { machines, remove };
+}
+
+/** Two machines for the manual launcher, and someone who starts the printed command on each that has no worker. */
+export async function startNamespaces() {
+  const { machines, remove } = addMachines(MACHINES);
   const workers = new Map<string, LaunchedProcess>();
   const running = () => machines.filter((name) => workers.get(name)?.ending === null);
 
@@ -58,7 +65,7 @@ export async function startNamespaces() {
     leftovers: async () => running(),
     async stop() {
       workers.forEach(({ child }) => child.kill('SIGKILL'));
-      machines.forEach((name) => [`link delete ${name}`, `netns delete ${name}`].forEach(ip));
+      remove();
     },
   };
 }
