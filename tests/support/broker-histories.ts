@@ -70,7 +70,7 @@ export function workOf(story: Story, meanBytes: number, hour: number, { share = 
     messages: bytes / messageBytes,
     batches: meanBytes > 0 ? (batches * bytes) / meanBytes : 0,
     reads: bytes * groups,
-    toFollowers: Math.max(0, meanBytes * share * ((copies + 1) * 1 - brokers / (brokers - lost))),
+    toFollowers: Math.max(0, meanBytes * share * (copies + 1 - brokers / (brokers - lost))),
     fromLeaders: Math.max(0, (copies + 1) * meanBytes - bytes),
   };
 }
@@ -104,6 +104,7 @@ export function historyOf(story: Story): ClusterHistory {
     name: `kafka-${index + 1}:9404`,
     presence: new Uint8Array(steps),
     columns: {} as Columns,
+    capacities: [{ step: 0, capacities: capacitiesOf(story) }],
     versions: [] as Array<{ step: number; version: string }>,
   }));
   for (let step = 0; step < steps; step++) {
@@ -165,8 +166,7 @@ export function capacitiesOf({ cores, link, isLinkSeen, days = 7 }: Story): Capa
 }
 
 export function estimateOf(story: Story, history = historyOf(story)): Estimate {
-  const capacities = new Map(history.brokers.map(({ name }) => [name, capacitiesOf(story)]));
-  return finish(estimateFrom(history, { thresholds: thresholdsSchema.parse({}), capacities }));
+  return finish(estimateFrom(history, thresholdsSchema.parse({})));
 }
 
 /** A story of which every part is drawn, with the traffic's peak at 30% to 60% of the limit, or now and then over it. */

@@ -5,6 +5,8 @@ import { outputObject } from '../base/output-schema';
 import { trafficSchema } from './limit';
 import { resourceNameSchema } from './ratio';
 
+export const [DEFAULT_ESTIMATE_DAYS, MOST_ESTIMATE_DAYS] = [28, 90];
+
 const costSchema = outputObject(
   { id: 'EstimateCost', description: 'How one resource followed the traffic. A ratio of 1 is its threshold.' },
   () => ({
@@ -14,6 +16,9 @@ const costSchema = outputObject(
       .nullable()
       .describe('The bytes a second at which it is likely full. Null if that is too far off.'),
     atMost: z.number().nullable().describe('The highest plausible rate at which it is full.'),
+    growthPower: z
+      .number()
+      .describe('Within the past traffic, its use grew with this power of the work at most. 1 is in proportion.'),
     points: z
       .array(z.object({ bytesPerSecond: z.number(), ratio: z.number() }))
       .describe("A sample of the brokers' past, from the lowest traffic to the highest."),
@@ -28,13 +33,18 @@ export const CONGESTION_SIGNS = ['handlers-busy', 'resource-full', 'replicas-beh
 
 const evidenceSchema = outputObject({ id: 'EstimateEvidence' }, () => ({
   from: z.string().nullable().describe('The start of the history that counts. Null if there is none.'),
-  to: z.string(),
+  to: z.string().describe('The end of its last data.'),
   hours: z.number().describe('How much of that time has data.'),
   changed: z
     .enum(['version', 'hardware', 'cost'])
     .nullable()
     .describe('What changed at `from`, so that the time before it is left out.'),
   kafkaVersions: z.array(z.string()).describe('Those that the brokers ran at the end.'),
+  hardware: z
+    .object({ cores: z.number(), networkBytesPerSecond: z.number(), diskBytesPerSecond: z.number() })
+    .partial()
+    .describe('The least that a broker had, of what is known.'),
+  mix: trafficSchema.nullable().describe("The present mix, at a broker's highest traffic."),
   restarts: z.number(),
   carried: z
     .object({ broker: z.string(), from: z.string(), to: z.string(), load: trafficSchema })
@@ -74,3 +84,9 @@ export const estimateSchema = outputObject(
   }),
 );
 export type Estimate = z.infer<typeof estimateSchema>;
+
+/** The capacities that decide how much traffic a broker can take. */
+export const HARDWARE = ['cores', 'networkBytesPerSecond', 'diskBytesPerSecond'] as const;
+
+export const hasFigures = ({ bytesPerSecond }: Pick<Estimate, 'bytesPerSecond'>) =>
+  Object.values(bytesPerSecond).some((rate) => rate !== null);

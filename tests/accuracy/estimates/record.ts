@@ -8,12 +8,14 @@ import { withAdmin } from '../../support/staging';
 import { CLIENT_JVM, costOver, MESSAGE_BYTES, writePayloads } from '../java-clients';
 import { formula, search, withLab } from '../setup';
 
-export const SCRAPE_SECONDS = 2;
+const SCRAPE_SECONDS = 2;
 /** A recording's "day": traffic rises from a quarter of its peak to the peak, and falls again. */
-const DAY_SECONDS = 48;
+export const DAY_SECONDS = 48;
 const DAILY_PEAKS = [0.9, 1, 0.8];
 /** The highest peak, as a share of what the limit is expected to be. The result is held to 60% of the measured one. */
 const TOP_SHARE = 0.55;
+/** Where handlers bind, the highest peak is the rate that keeps them this busy. */
+const TOP_BUSY_RATIO = 0.47;
 const OVERLOAD_SHARE = 1.4;
 const TOPIC = 'orders';
 
@@ -32,7 +34,7 @@ type Steer = (bytesPerSecondPerBroker: number) => void;
 
 async function withClients<T>(lab: Lab, payloadFile: string, use: (steer: Steer) => Promise<T>): Promise<T> {
   const source = join(__dirname, '../../fixtures/clients/SteeredClients.java');
-  const args = [source, lab.bootstrap[0]!, TOPIC, payloadFile, '3'];
+  const args = [source, lab.bootstrap[0]!, TOPIC, payloadFile, String(lab.brokers.length)];
   const quiet = '-Dorg.slf4j.simpleLogger.defaultLogLevel=error';
   const child = spawn('java', [...CLIENT_JVM, quiet, '-cp', lab.classPath, ...args], {
     stdio: ['pipe', 'pipe', 'inherit'],
@@ -112,14 +114,13 @@ const brokerSettings = { 'metrics.sample.window.ms': '1000' };
 export function recordHandlers(): Promise<Recording> {
   return withLab({ brokers: 1, capBytesPerSecond: undefined, brokerSettings }, (lab) =>
     record(lab, { 'compression.type': 'gzip' }, async (steer) => {
-      let expected = 8e6;
-      for (let round = 0; round < 3; round++) {
-        steer(TOP_SHARE * expected);
-        await sleep(5000);
-        const { messagesPerSecond, busyRatio } = await costOver(lab, 4);
-        expected = (messagesPerSecond * MESSAGE_BYTES * 0.8) / busyRatio;
+      let top = 8e6;
+      for (let round = 0; round < 7; round++) {
+        steer(top);
+        await sleep(2000);
+        top *= Math.min(1.5, TOP_BUSY_RATIO / (await costOver(lab, 2)).busyRatio);
       }
-      return expected;
+      return top / TOP_SHARE;
     }),
   );
 }

@@ -2,8 +2,8 @@
 import { groupBy, maxBy, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { DAY_MS, HOUR_MS } from '../../base/units';
-import type { Estimate } from '../../capacity/estimate';
-import { type ClusterHistory, wasRunning } from '../../capacity/history/cluster-history';
+import { type Estimate, HARDWARE } from '../../capacity/estimate';
+import { type BrokerHistory, type ClusterHistory, wasRunning } from '../../capacity/history/cluster-history';
 import type { LoadMeasure } from '../../capacity/load';
 import { type Flows, meanFlows } from './flows';
 import { MARK } from './marks';
@@ -85,12 +85,31 @@ export function versionsOf({ brokers, steps }: ClusterHistory): { versions: stri
   return { versions: versions.sort(), since: Math.max(0, ...changes) };
 }
 
+/**
+ * The step since which a broker has had what it has now. Its cores are those of the host or the container, whichever is
+ * fuller, so a value that comes back within a day is no change.
+ */
+function sameHardwareSince({ capacities }: BrokerHistory, { stepMs }: ClusterHistory): number {
+  const sinceOf = (name: (typeof HARDWARE)[number]) => {
+    const values = capacities
+      .flatMap(({ step, capacities: { [name]: capacity } }) => (capacity ? { step, value: capacity.value } : []))
+      .filter(({ value }, index, all) => value !== all[index - 1]?.value);
+    const isPresent = ({ value }: { value: number }) => value === values.at(-1)!.value;
+    const isReturn = (index: number) =>
+      values.slice(0, index).some(isPresent) && (values[index]!.step - values[index - 1]!.step) * stepMs < DAY_MS;
+    return values.findLast((each, index) => index > 0 && isPresent(each) && !isReturn(index))?.step ?? 0;
+  };
+  return Math.max(...HARDWARE.map(sinceOf));
+}
+
 export function lastChange(history: ClusterHistory, hours: readonly Hour[]): Change | undefined {
-  const { since } = versionsOf(history);
-  const later = hours.filter(({ step }) => step >= since);
+  const ofVersion = versionsOf(history).since;
+  const ofHardware = Math.max(0, ...history.brokers.map((broker) => sameHardwareSince(broker, history)));
+  const later = hours.filter(({ step }) => step >= Math.max(ofVersion, ofHardware));
   const ofMix = ({ messages, batches, reads, toFollowers }: Flows) => [messages, batches, reads, toFollowers];
   const changes: Change[] = [
-    { step: since, what: 'version' },
+    { step: ofVersion, what: 'version' },
+    { step: ofHardware, what: 'hardware' },
     ...TIMES.map((measure) => ({
       step: steadySince(history, later, ({ times }) => times[measure], ofMix, LEAST_TIME_CHANGE),
       what: 'cost' as const,

@@ -12,6 +12,11 @@ import { type Past, stepsBetween, stepsOverAnHour } from './past';
 import { RATE_RESOURCES, type RatioAt, TIME_RESOURCES, type TimeResource } from './ratios';
 import { extendTime, type Sample, spreadOut } from './times';
 
+/** A cost that is still leveling off is not extended beyond this multiple of the highest traffic. Its slope there is unknown. */
+const FARTHEST_BENT_MULTIPLE = 6;
+/** It is leveling off if its slope beyond the history is under this share of that in the history's upper half. */
+const BENT_SLOPE_RATIO = 0.7;
+
 export interface Cost {
   resource: ResourceName;
   ratioAt: RatioAt;
@@ -19,6 +24,9 @@ export interface Cost {
   atLeast: number;
   likely: number;
   atMost: number;
+  growthPower: number;
+  /** `likely` is too far off to be given out. */
+  isVague?: boolean;
   /** It is known to be full at `likely`, or sooner: a card's stated speed may be a burst. */
   isOnlyBound?: boolean;
   /** Null where its cost could not be learned. */
@@ -61,7 +69,12 @@ function* timeCost(past: Past, facts: CostFacts, resource: TimeResource): Steps<
       high: valueAt(extension.high, rate / topRate),
     }));
   const [atLeast, likely, atMost] = [fullAt(extension?.high), fullAt(extension?.likely), fullAt(extension?.low)];
-  return [{ resource, ratioAt, atLeast, likely, atMost, curveAt }];
+  const slope = (from: number, to: number) => (curveAt!(to).ratio - curveAt!(from).ratio) / (to - from);
+  const isVague =
+    Number.isFinite(likely) &&
+    likely > FARTHEST_BENT_MULTIPLE * topRate &&
+    slope(topRate, likely) < BENT_SLOPE_RATIO * slope(topRate / 2, topRate);
+  return [{ resource, ratioAt, atLeast, likely, atMost, growthPower: extension?.growthPower ?? 1, isVague, curveAt }];
 }
 
 function rateCost(past: Past, facts: CostFacts, entry: (typeof RATE_RESOURCES)[number]): Cost[] {
@@ -76,13 +89,13 @@ function rateCost(past: Past, facts: CostFacts, entry: (typeof RATE_RESOURCES)[n
   const base = (flows: Flows) => (flowOf(past.mix) > 0 ? flowOf(flows) : flows.bytes);
   const overheads = facts.samples
     .filter(({ flows }) => flows.bytes > facts.topRate / 2)
-    .map(({ broker, step, flows }) => (ratioAt(broker, step) * capacitiesOf(broker)[name]!.value) / base(flows));
+    .map(({ broker, step, flows }) => (ratioAt(broker, step) * (capacitiesOf(broker)[name]?.value ?? NaN)) / base(flows));
   const overhead = median(overheads.filter(Number.isFinite));
   const least = flowOf(past.mix) / capacity.value;
   const usual = Math.max(least, (overhead * base(past.mix)) / capacity.value || 0);
   const isOnlyBound = capacity.mayBeBurst === true || !isSeen(past, facts, ratioAt);
   const curveAt = (rate: number) => ({ low: least * rate, ratio: usual * rate, high: usual * rate });
-  return [{ resource, ratioAt, atLeast: 1 / usual, likely: 1 / usual, atMost: 1 / least, isOnlyBound, curveAt }];
+  return [{ resource, ratioAt, atLeast: 1 / usual, likely: 1 / usual, atMost: 1 / least, growthPower: 1, isOnlyBound, curveAt }];
 }
 
 /** The first to be full stands first. */
@@ -114,6 +127,6 @@ export function evidenceOf(cost: Cost, samples: readonly Sample[], widestRate: n
     const { low, ratio, high } = curveAt!(rate);
     return { bytesPerSecond: short(rate), low: short(low), ratio: short(ratio), high: short(high) };
   });
-  const [likely, atMost] = [finite(cost.likely), finite(cost.atMost)];
-  return { resource, likely, atMost, points: spreadOut(points, PLOTTED_POINTS), curve };
+  const [likely, atMost] = [cost.isVague ? null : finite(cost.likely), finite(cost.atMost)];
+  return { resource, likely, atMost, growthPower: short(cost.growthPower), points: spreadOut(points, PLOTTED_POINTS), curve };
 }

@@ -3,10 +3,13 @@ import type { Problem } from '../../base/failure';
 import { groupBy, median, minBy, quantile, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { formatBytesPerSecond, formatPercent, HOUR_MS, MINUTE_MS } from '../../base/units';
-import type { Estimate } from '../../capacity/estimate';
+import type { Thresholds } from '../../capacity/congestion';
+import { type Estimate, HARDWARE } from '../../capacity/estimate';
+import { smallestCapacities } from '../../capacity/hardware';
 import {
   type BrokerHistory,
   type ClusterHistory,
+  type KeptMeasure,
   PRESENCE,
   startOfStep,
   wasRunning,
@@ -16,11 +19,11 @@ import { type Carried, findCarried } from './carried';
 import { calmHours, lastChange, versionsOf } from './changes';
 import { type Cost, type CostFacts, evidenceOf, findCosts, finite } from './costs';
 import { type Congestion, findCongestion } from './episodes';
-import { FlowReader, presentMix } from './flows';
+import { FLOW_MEASURES, FlowReader, flowsOf, presentMix } from './flows';
 import { FARTHEST_MULTIPLE, multipleAt, valueAt } from './grid';
 import { markSteps } from './marks';
 import { type Past, stepsBetween } from './past';
-import { ESTIMATED_RESOURCES, type EstimateSettings, RatioReader } from './ratios';
+import { ESTIMATED_RESOURCES, measuresOf, RatioReader } from './ratios';
 import { sampleCalm } from './times';
 
 /** Traffic is flat if its quietest hours are at this share of its busiest, or over. */
@@ -62,10 +65,7 @@ function flatness(meanBytes: ReadonlyMap<number, number>, stepMs: number): Probl
 /** Where brokers differ in what they have, each kind must have carried it. */
 function* carriedByAll(past: Past, facts: CostFacts): Steps<Carried | null> {
   const { brokers, batches, topRate } = facts;
-  const kindOf = (broker: BrokerHistory) => {
-    const { cores, networkBytesPerSecond, diskBytesPerSecond } = past.ratios.capacitiesOf(broker);
-    return [cores, networkBytesPerSecond, diskBytesPerSecond].map((capacity) => capacity?.value ?? 0);
-  };
+  const kindOf = (broker: BrokerHistory) => HARDWARE.map((name) => past.ratios.capacitiesOf(broker)[name]?.value ?? 0);
   const rateOfBatches = (count: number) =>
     past.reader.exported.batches && past.mix.batches > 0
       ? count >= 0
@@ -119,37 +119,51 @@ function countRestarts({ brokers }: ClusterHistory, since: number): number {
   return sum(brokers.map((broker) => restartsOf(broker).length));
 }
 
-function withoutFigures(history: ClusterHistory, problem: Problem): Estimate {
+function leastHardware(brokers: readonly BrokerHistory[], since: number): Estimate['evidence']['hardware'] {
+  const held = brokers.flatMap(({ capacities }) =>
+    capacities.filter((_, index) => (capacities[index + 1]?.step ?? Infinity) > since),
+  );
+  const least = smallestCapacities(held.map(({ capacities }) => capacities));
+  return Object.fromEntries(HARDWARE.flatMap((name) => (least[name] ? [[name, least[name].value]] : [])));
+}
+
+function withoutFigures(toMs: number, problems: Problem[]): Estimate {
   return {
     messageBytes: null,
     bytesPerSecond: { proven: null, likely: null, atMost: null },
     binding: null,
     unseen: ESTIMATED_RESOURCES,
-    problems: [...history.problems, problem],
+    problems,
     evidence: {
-      ...{ from: null, to: timeOf(history, history.steps), hours: 0, changed: null, kafkaVersions: [], restarts: 0 },
-      ...{ carried: null, congestion: null, costs: [] },
+      ...{ from: null, to: new Date(toMs).toISOString(), hours: 0, changed: null, kafkaVersions: [], restarts: 0 },
+      ...{ hardware: {}, mix: null, carried: null, congestion: null, costs: [] },
     },
   };
 }
 
-/** Why a history cannot be used at all. */
-function refusalOf({ source, unread }: ClusterHistory): Problem | undefined {
-  if (source === 'runner') {
-    const message = "An estimate needs each broker's past, which only Prometheus holds. Set metrics.prometheus.";
-    return { code: 'estimate-needs-prometheus', message };
-  }
-  const message =
-    'There is no estimate, because the brokers may have changed or congested in the time that could not be read.';
-  return unread.length > 0 ? { code: 'estimate-unread', message } : undefined;
+export function withoutPrometheus(nowMs: number): Estimate {
+  const message = "An estimate needs each broker's past, which only Prometheus holds. Set metrics.prometheus.";
+  return withoutFigures(nowMs, [{ code: 'estimate-needs-prometheus', message }]);
 }
 
-export function* estimateFrom(history: ClusterHistory, settings: EstimateSettings): Steps<Estimate> {
-  const refusal = refusalOf(history);
-  if (refusal) {
-    return withoutFigures(history, refusal);
+const UNREAD: Problem = {
+  code: 'estimate-unread',
+  message: 'There is no estimate, because the brokers may have changed or congested in the time that could not be read.',
+};
+
+/** The columns that an estimate reads. */
+export const ESTIMATE_MEASURES: readonly KeptMeasure[] = [
+  ...Object.values(FLOW_MEASURES),
+  ...ESTIMATED_RESOURCES.flatMap(measuresOf),
+  ...(['underReplicatedPartitions', 'replicaCount', 'produceP99Ms'] as const),
+];
+
+export function* estimateFrom(history: ClusterHistory, thresholds: Thresholds): Steps<Estimate> {
+  const refuse = (problem: Problem) => withoutFigures(startOfStep(history, history.steps), [...history.problems, problem]);
+  if (history.unread.length > 0) {
+    return refuse(UNREAD);
   }
-  const ratios = new RatioReader(history.brokers, settings);
+  const ratios = new RatioReader(history.brokers, thresholds);
   const reader = new FlowReader(history);
   const marks = yield* markSteps(history, ratios);
   const allHours = yield* calmHours({ history, reader, marks });
@@ -172,7 +186,7 @@ export function* estimateFrom(history: ClusterHistory, settings: EstimateSetting
   const usual = steps.filter((step) => !marks.isDisturbed[step] && !isLoadTest(step));
   const mix = presentMix(reader, usual.length > 0 ? usual : steps);
   if (!mix) {
-    return withoutFigures(history, { code: 'no-traffic', message: 'The history holds no traffic to estimate from.' });
+    return refuse({ code: 'no-traffic', message: 'The history holds no traffic to estimate from.' });
   }
 
   const past: Past = { history, reader, ratios, marks, mix, since: steps[0]! };
@@ -202,14 +216,15 @@ export function* estimateFrom(history: ClusterHistory, settings: EstimateSetting
   const guess = Math.min(byCost, congestion?.onsetRate ?? Infinity, atMost);
   // The link alone says nothing of where the handlers are full.
   const isLearned = congestion !== null || costs.some(({ resource, curveAt }) => resource === 'handlers' && curveAt);
-  const likely = !facts.isFlat && isLearned && guess <= FARTHEST_MULTIPLE * topRate ? guess : null;
+  const isTooFar = guess > FARTHEST_MULTIPLE * topRate || (guess === byCost && costs[0]!.isVague);
+  const likely = facts.isFlat || !isLearned || isTooFar ? null : guess;
   // What a cheap broker carried, or any broker on a burst, may be too much for the costliest in the long run.
   const proven = carried && Math.min(carried.bytesPerSecond, guess, ...costs.map(({ atLeast }) => atLeast));
   const binding = congestion && guess < byCost ? causeOf(congestion, costs, facts.brokers) : costs[0];
   const tooFar: Problem = {
     code: 'cost-unknown',
     message: isLearned
-      ? `Nothing that can be seen would be full at ${FARTHEST_MULTIPLE} times the highest traffic so far, which is too far to tell a likely limit.`
+      ? 'The brokers have been too far from full to tell a likely limit.'
       : "There is too little calm history of the request handlers' time to tell a likely limit.",
   };
   const widestRate =
@@ -227,10 +242,14 @@ export function* estimateFrom(history: ClusterHistory, settings: EstimateSetting
     ],
     evidence: {
       from: timeOf(history, past.since),
-      to: timeOf(history, history.steps),
+      to: timeOf(history, steps.at(-1)! + 1),
       hours: (steps.length * history.stepMs) / HOUR_MS,
       changed: change?.what ?? null,
       kafkaVersions: versionsOf(history).versions,
+      hardware: leastHardware(facts.brokers, past.since),
+      mix: reader.trafficOf(
+        flowsOf((name) => (name === 'batches' ? valueAt(facts.batches.likely, 1) : mix[name] * topRate)),
+      ),
       restarts: countRestarts(history, past.since),
       carried: carried && {
         broker: carried.broker.name,

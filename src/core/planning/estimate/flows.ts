@@ -1,10 +1,11 @@
 /** A broker's traffic in its parts, and the mix of those that the cluster has now. */
 import { maxBy, median, sum } from '../../base/statistics';
 import { DAY_MS } from '../../base/units';
+import { NEGLIGIBLE_OUT_RATIO } from '../../capacity/estimate-checks';
 import { type BrokerHistory, type ClusterHistory, wasRunning } from '../../capacity/history/cluster-history';
 import type { Traffic } from '../../capacity/limit';
 
-const COLUMNS = {
+export const FLOW_MEASURES = {
   bytes: 'bytesIn',
   messages: 'messagesIn',
   batches: 'batchesIn',
@@ -14,8 +15,8 @@ const COLUMNS = {
 } as const;
 
 /** Per second. NaN is unknown. A flow that no broker exports is 0, so that it asks nothing of a proof. */
-export type Flows = Record<keyof typeof COLUMNS, number>;
-export const FLOW_NAMES = Object.keys(COLUMNS) as Array<keyof Flows>;
+export type Flows = Record<keyof typeof FLOW_MEASURES, number>;
+const FLOW_NAMES = Object.keys(FLOW_MEASURES) as Array<keyof Flows>;
 
 export const flowsOf = (valueOf: (name: keyof Flows) => number): Flows => ({
   bytes: valueOf('bytes'),
@@ -33,12 +34,12 @@ export class FlowReader {
   readonly exported: Record<keyof Flows, boolean>;
 
   constructor(readonly history: ClusterHistory) {
-    const isExported = (name: keyof Flows) => history.brokers.some(({ columns }) => columns[COLUMNS[name]]);
+    const isExported = (name: keyof Flows) => history.brokers.some(({ columns }) => columns[FLOW_MEASURES[name]]);
     this.exported = Object.fromEntries(FLOW_NAMES.map((name) => [name, isExported(name)])) as typeof this.exported;
   }
 
   at({ columns }: BrokerHistory, step: number): Flows {
-    return flowsOf((name) => (this.exported[name] ? (columns[COLUMNS[name]]?.[step] ?? NaN) : 0));
+    return flowsOf((name) => (this.exported[name] ? (columns[FLOW_MEASURES[name]]?.[step] ?? NaN) : 0));
   }
 
   /** Of each running broker. */
@@ -83,9 +84,6 @@ export function presentMix(reader: FlowReader, steps: readonly number[]): Flows 
   };
   return present.length > 0 ? flowsOf(ratioOf) : null;
 }
-
-/** Bytes out that are under this share of the bytes in come and go, and cost nothing that matters. */
-const NEGLIGIBLE_OUT_RATIO = 0.05;
 
 /**
  * For each resource's own load, the bytes in at which the mix would have that load. The least of them is the rate that

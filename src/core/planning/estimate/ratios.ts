@@ -23,36 +23,47 @@ export const ESTIMATED_RESOURCES = [...TIME_RESOURCES, ...RATE_RESOURCES.map(({ 
 export const measuresOf = (resource: ResourceName): LoadMeasure[] =>
   RESOURCES[resource].measures.filter((measure) => measure !== 'diskBusyRatio');
 
-export interface EstimateSettings {
-  thresholds: Thresholds;
-  /** Of each broker that runs now, by name. What is not known of a broker is taken to be the smallest of these. */
-  capacities: ReadonlyMap<string, Capacities>;
-}
-
 /** A resource's ratio in a step. NaN is unknown. */
 export type RatioAt = (broker: BrokerHistory, step: number) => number;
 
-export class RatioReader {
-  readonly thresholds: Thresholds;
-  private readonly capacities: ReadonlyMap<BrokerHistory, Capacities>;
+/** Of each capacity, the last that was known. */
+function lastCapacities({ capacities: changes }: BrokerHistory): Capacities {
+  return Object.assign({}, ...changes.map(({ capacities }) => smallestCapacities([capacities])));
+}
 
-  constructor(brokers: readonly BrokerHistory[], { thresholds, capacities }: EstimateSettings) {
-    const smallest = smallestCapacities([...capacities.values()]);
-    const ownOf = ({ name }: BrokerHistory) => smallestCapacities([capacities.get(name) ?? {}]);
-    this.thresholds = thresholds;
-    this.capacities = new Map(brokers.map((broker) => [broker, { ...smallest, ...ownOf(broker) }]));
+export class RatioReader {
+  private readonly last: ReadonlyMap<BrokerHistory, Capacities>;
+
+  constructor(
+    brokers: readonly BrokerHistory[],
+    readonly thresholds: Thresholds,
+  ) {
+    this.last = new Map(brokers.map((broker) => [broker, lastCapacities(broker)]));
   }
 
-  readonly capacitiesOf = (broker: BrokerHistory): Capacities => this.capacities.get(broker)!;
+  readonly capacitiesOf = (broker: BrokerHistory): Capacities => this.last.get(broker)!;
 
-  /** The table's ratios are in proportion to their measures, so it is asked only once for each broker. */
+  /** The table's ratios are in proportion to their measures, so it is asked only when a broker's capacities change. */
   of(resource: ResourceName): RatioAt {
     const measures = measuresOf(resource);
     const unit = Object.fromEntries(measures.map((measure) => [measure, 1 / measures.length]));
     const scaleOf = (capacities: Capacities) =>
       RESOURCES[resource].ratio(unit, { limit: null, thresholds: this.thresholds, capacities })?.value ?? NaN;
-    const scales = new Map([...this.capacities].map(([broker, capacities]) => [broker, scaleOf(capacities)]));
-    return (broker, step) =>
-      scales.get(broker)! * measures.reduce((total, measure) => total + (broker.columns[measure]?.[step] ?? NaN), 0);
+    const scalesOf = (broker: BrokerHistory) => {
+      const last = scaleOf(this.capacitiesOf(broker));
+      const changes = broker.capacities.map(({ step, capacities }) => ({ step, scale: scaleOf(capacities) || last }));
+      if (changes.every(({ scale }) => Object.is(scale, last))) {
+        return last;
+      }
+      const byStep = new Float32Array(broker.presence.length);
+      changes.forEach(({ step, scale }, index) => byStep.fill(scale, step, changes[index + 1]?.step));
+      return byStep;
+    };
+    const scales = new Map([...this.last.keys()].map((broker) => [broker, scalesOf(broker)]));
+    return (broker, step) => {
+      const scale = scales.get(broker)!;
+      const use = measures.reduce((total, measure) => total + (broker.columns[measure]?.[step] ?? NaN), 0);
+      return use * (typeof scale === 'number' ? scale : scale[step]!);
+    };
   }
 }

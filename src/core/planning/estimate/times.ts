@@ -1,5 +1,5 @@
 /** The cost in time of bytes, requests and reads, learned from the past and extended to where each resource is full. */
-import { groupBy, maxBy, median, quantile, sum } from '../../base/statistics';
+import { clamp, groupBy, maxBy, median, quantile, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { DAY_MS } from '../../base/units';
 import type { BrokerHistory } from '../../capacity/history/cluster-history';
@@ -32,6 +32,9 @@ const LEAST_TELLING_SHARE = 0.4;
 /** What no history shows: the band allows for a slope beyond it that is off by the first, and a level off by the second. */
 const [SLOPE_DOUBT, LEVEL_DOUBT] = [1.35, 1.04];
 
+/** What the loss of one broker in three gives each of the others. */
+const TESTED_GROWTH = 1.5;
+
 /** One broker in one calm step. */
 export interface Sample {
   broker: BrokerHistory;
@@ -44,6 +47,7 @@ export interface Extension {
   low: number[];
   likely: number[];
   high: number[];
+  growthPower: number;
 }
 
 export function spreadOut<Item>(items: readonly Item[], count: number): Item[] {
@@ -176,5 +180,13 @@ export function* extendTime(
       const ratio = side * Math.max(side * valueAt(ratios, further), side * valueAt(likely, further));
       return Math.max(0, side * Math.max(side * ratio, side * likely[index]!) * LEVEL_DOUBT ** side);
     });
-  return { low: widened(low, -1), likely, high: widened(high, 1) };
+  // A survivor inherits batches as they are, so here they grow with the bytes.
+  const powerUpTo = (multiple: number) => {
+    const [before, batchesBefore] = [multiple / TESTED_GROWTH, valueAt(batches.likely, multiple / TESTED_GROWTH)];
+    const at = (growth: number) =>
+      placeOf(flowsOf((name) => growth * (name === 'batches' ? batchesBefore : mix[name] * before * topRate)));
+    return Math.log(curves.edge(at(TESTED_GROWTH), 1) / curves.likely(at(1))) / Math.log(TESTED_GROWTH);
+  };
+  const growthPower = clamp(Math.max(powerUpTo(1), powerUpTo(1 / TESTED_GROWTH)) || 1, 0, 1);
+  return { low: widened(low, -1), likely, high: widened(high, 1), growthPower };
 }

@@ -1,0 +1,62 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../core/base/units';
+import { DEFAULT_ESTIMATE_DAYS, type Estimate, hasFigures } from '../../core/capacity/estimate';
+import type { History } from '../../core/capacity/history/cluster-history';
+import { ESTIMATE_MEASURES, estimateFrom, withoutPrometheus } from '../../core/planning/estimate/estimate';
+import { nowMs } from '../../system/clock';
+import { inSlices } from '../../system/slices';
+import type { ClusterConfig } from '../config/schema';
+
+const RENEW_MS = HOUR_MS;
+/** After a failure, and while every new hour of history adds much. */
+const RENEW_SOON_MS = 5 * MINUTE_MS;
+const SHORT_HISTORY_HOURS = 6;
+
+const isUnread = ({ problems }: Estimate) => problems.some(({ code }) => code === 'estimate-unread');
+
+/** One cluster's estimate. It is kept only in memory, and never stored as a limit. */
+export class Estimator {
+  /** What the judgment reads. Null before the first. */
+  latest: Estimate | null = null;
+  private dueMs = -Infinity;
+  private renewing: Promise<Estimate> | null = null;
+
+  constructor(
+    private readonly cluster: ClusterConfig,
+    private readonly history: History,
+    private readonly pace = inSlices,
+  ) {}
+
+  get isDue(): boolean {
+    return nowMs() >= this.dueMs;
+  }
+
+  /** Over the default days it is the one that the judgment reads, so that the two never differ. */
+  estimate(days = DEFAULT_ESTIMATE_DAYS): Promise<Estimate> {
+    if (days !== DEFAULT_ESTIMATE_DAYS) {
+      return this.compute(days);
+    }
+    if (this.latest && !this.isDue) {
+      return Promise.resolve(this.latest);
+    }
+    return (this.renewing ??= this.renew().finally(() => (this.renewing = null)));
+  }
+
+  private async renew(): Promise<Estimate> {
+    this.dueMs = nowMs() + RENEW_SOON_MS;
+    const estimate = await this.compute(DEFAULT_ESTIMATE_DAYS);
+    this.dueMs = nowMs() + (estimate.evidence.hours < SHORT_HISTORY_HOURS ? RENEW_SOON_MS : RENEW_MS);
+    // One failed read does not undo what weeks have shown. The judgment drops an estimate once it is too old.
+    const { latest } = this;
+    const kept = latest && hasFigures(latest) && isUnread(estimate) && nowMs() - Date.parse(latest.evidence.to) < 3 * RENEW_MS;
+    return (this.latest = kept ? latest : estimate);
+  }
+
+  private async compute(days: number): Promise<Estimate> {
+    const toMs = nowMs();
+    if (!this.cluster.metrics.prometheus) {
+      return withoutPrometheus(toMs);
+    }
+    const history = await this.history.read({ fromMs: toMs - days * DAY_MS, toMs }, { measures: ESTIMATE_MEASURES });
+    return this.pace(estimateFrom(history, this.cluster.thresholds));
+  }
+}
