@@ -2,7 +2,18 @@ import * as common from '@grafana/grafana-foundation-sdk/common';
 import { NAMED } from '../core/cluster/selectors';
 import app from '../plugin.json';
 import { ON_CALL_UID } from './on-call';
-import { figure, frame, graph, lookOf, mapping, plainColor, query, RESOURCE_WORDS, STATE_WORDS, stateTimeline } from './parts';
+import {
+  figure,
+  frame,
+  graph,
+  lookOf,
+  mapping,
+  plainColor,
+  query,
+  RESOURCE_WORDS,
+  STATE_WORDS,
+  stateTimeline,
+} from './parts';
 import { Queries, SHOWN_STATES, stateCode } from './promql';
 import { joinedTable, PERCENT } from './table';
 
@@ -34,6 +45,11 @@ function clusters() {
       { title: 'On broker', label: 'broker' },
       { title: 'Used', expr: all.binding(), options: PERCENT },
       { title: 'Utilization', expr: all.now('utilization'), options: PERCENT },
+      {
+        title: 'Estimated',
+        expr: all.isEstimated(),
+        options: { mappings: mapping({ 0: { text: 'No' }, 1: { text: 'Yes' } }) },
+      },
       { title: 'Headroom line', expr: all.now('headroomLineThreshold', 'min'), options: PERCENT },
       { title: 'Busiest broker', expr: all.busiestBroker(), options: PERCENT },
       { title: 'One broker lost', expr: all.now('fullestAfterLoss'), options: PERCENT },

@@ -40,8 +40,18 @@ function headline() {
     )
       .mappings(STATE_WORDS)
       .colorMode(common.BigValueColorMode.Value),
-    share('Binds', 'The resource that runs out first, and its broker.', one.binding(), '{{resource}} on {{broker}}').textMode(common.BigValueTextMode.ValueAndName),
-    share('Utilization', "The mean broker's traffic as a share of the limit.", one.now('utilization')),
+    share(
+      'Binds',
+      'The resource that runs out first, and its broker.',
+      one.binding(),
+      '{{resource}} on {{broker}}',
+    ).textMode(common.BigValueTextMode.ValueAndName),
+    share(
+      'Utilization',
+      "The mean broker's traffic as a share of the limit: a measured, a typed or an estimated one.",
+      one.utilizationByBasis(),
+      '{{basis}} limit',
+    ).textMode(common.BigValueTextMode.ValueAndName),
     share('Busiest broker', 'Its utilization.', `topk(1, ${one.now('brokerUtilization')})`, '{{broker}}').textMode(
       common.BigValueTextMode.ValueAndName,
     ),

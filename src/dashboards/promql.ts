@@ -17,6 +17,18 @@ export class Queries extends Selectors {
     return `${worse} by (${identityOf(key)}) (${this.raw(key, matcher)})`;
   }
 
+  /** The utilization, with what it is measured against as the label `basis`. */
+  utilizationByBasis(): string {
+    const [utilization, basis] = [this.now('utilization'), `topk by (kafka_cluster) (1, ${this.raw('basis')})`];
+    return `${utilization} * on (kafka_cluster) group_left (basis) ${basis} or on (kafka_cluster) ${utilization}`;
+  }
+
+  /** 1 where an estimate stands in for the limit, and 0 where there is a limit. */
+  isEstimated(): string {
+    const among = (matcher?: string) => `max by (kafka_cluster) (${this.raw('basis', matcher)})`;
+    return `${among('basis="estimated"')} or 0 * ${among()}`;
+  }
+
   /** The worst of each step, so that a long range hides no peak. A step may be too short to hold a sample. */
   peak(key: SeriesKey, worse: 'max' | 'min' = 'max', by = identityOf(key)): string {
     return `${worse} by (${by}) (${worse}_over_time(${this.raw(key)}[$__interval]) or ${this.raw(key)})`;

@@ -27,12 +27,14 @@ function aboutAge(
 
 /** What the picture alone would hide. */
 export function notesOn(reading: Reading, moment: Moment): string[] {
-  const { utilization, binding, headroomRatio, limit, isLoadTested, hasPendingLimit } = reading;
+  const { utilization, binding, headroomRatio, limit, isEstimated, isLoadTested, hasPendingLimit } = reading;
   const fullest = binding ?? utilization;
   return [
     aboutAge(reading, moment),
     fullest && limit && noteOffChart(fullest, headroomRatio ?? 1),
-    utilization?.isSoft && 'The limit is not known firmly here, so the utilization may be off.',
+    isEstimated
+      ? 'The limit is only an estimate from history, so no boundary is drawn.'
+      : utilization?.isSoft && 'The limit is not known firmly here, so the utilization may be off.',
     isLoadTested && 'A load test is running.',
     hasPendingLimit && 'A new limit is pending. The state allows for it, and the active one is drawn.',
     limit?.isDisputed && 'The runners hold different limits. The lower is drawn.',

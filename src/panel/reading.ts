@@ -24,6 +24,7 @@ export interface Reading {
   /** Brokers that are not down. */
   runningBrokers: number | null;
   oneBrokerRatio: number | null;
+  isEstimated: boolean;
   isLoadTested: boolean;
   hasPendingLimit: boolean;
   trail: Array<TrafficSample & { brokerCount?: number }>;
@@ -120,7 +121,9 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
 
   const part = highest(current('partUtilization'));
   // A runner may be newer than the panel, and name a resource that the panel has no words for.
-  const binding = highest(current('bindingResource').filter(({ labels }) => Object.hasOwn(RESOURCES, labels.resource ?? '')));
+  const binding = highest(
+    current('bindingResource').filter(({ labels }) => Object.hasOwn(RESOURCES, labels.resource ?? '')),
+  );
   const brokerBytes = highestBy('broker', current('brokerBytes'));
   return {
     judgedAtMs,
@@ -133,7 +136,9 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
           isSoft: current('softUtilization').some(({ value }) => value >= part.value),
         }
       : null,
-    binding: binding ? { kind: binding.labels.resource as ResourceName, value: binding.value, broker: binding.labels.broker ?? '' } : null,
+    binding: binding
+      ? { kind: binding.labels.resource as ResourceName, value: binding.value, broker: binding.labels.broker ?? '' }
+      : null,
     traffic,
     brokers: [...highestBy('broker', current('brokerMessages'))].flatMap(([name, messagesPerSecond]) =>
       brokerBytes.has(name) ? { name, messagesPerSecond, bytesPerSecond: brokerBytes.get(name)! } : [],
@@ -143,6 +148,7 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
       : null,
     oneBrokerRatio: minBy(current('oneBrokerLine'), ({ value }) => value)?.value ?? null,
     hasPendingLimit: current('pendingLimits').some(({ value }) => value > 0),
+    isEstimated: current('basis').some(({ labels }) => labels.basis === 'estimated'),
     isLoadTested: current('loadTestRunning').some(({ value }) => value > 0),
     trail,
     limit: judgedAtMs === null || points.some(isCurrent) ? newestLimit(points, messageBytes) : null,

@@ -14,7 +14,7 @@ export interface RuleOptions {
   runbookUrl?: string;
 }
 
-export type Lookup = 'subject' | 'resource' | 'figure' | 'threshold' | 'links';
+export type Lookup = 'subject' | 'resource' | 'estimated' | 'figure' | 'threshold' | 'links';
 
 /** Opens a Go template's `with` block, in which the dot is the looked-up sample, with `.Labels` and `.Value`. */
 type WithSample = (lookup: Lookup) => { open: string; dot: string };
@@ -75,6 +75,7 @@ export function annotationsOf(
     use: within('resource', useAt, 'a resource of a broker is short'),
     ...(subject ? { [subject.label]: named } : resource && { broker: labelOfResource('broker', UNNAMED.broker) }),
   };
+  words.estimated = within('estimated', () => ' Its limit is only an estimate from history.', '');
   words.overload = within('resource', (dot) => ` After the loss, ${useAt(dot, true)}.`, '');
   const ownAdvice = resource && within('resource', (dot) => byResource(dot, (name) => `${ADVICE[name]} `, ''), '');
   const page = `${link('grafana_url', goString(options.grafanaUrl, ''), '/*([?#].*)?$')}${PLUGIN_PAGE}`;

@@ -13,8 +13,7 @@ function when(name: ConditionName, reason?: 'any-one' | 'largest-rack'): Trigger
 }
 
 const IDLE = '{cluster}: the request handlers of {broker} are idle {figure} of the time (threshold: {threshold}).';
-const FIRM_UP =
-  '"kafka-headroom check" says why the figure may be off, and the runbook how to make it firm.';
+const FIRM_UP = '"kafka-headroom check" says why the figure may be off, and the runbook how to make it firm.';
 const SLOW = '{cluster}: {use}, and its Produce p99 is {figure} (threshold: {threshold}).';
 const CHECK = 'Run "kafka-headroom check" on the cluster, which names the cause.';
 const RESTART =
@@ -86,8 +85,7 @@ export const ALERTS: readonly AlertDefinition[] = [
   alert('warning', 'SlowProduceSoftLimit', {
     condition: when('slowProduceSoftLimit'),
     meaning: "A broker's writes are slow, and a figure that is not firm puts it over the headroom line.",
-    summary:
-      SLOW,
+    summary: SLOW,
     advice: `Check the broker's disk too. ${FIRM_UP}`,
   }),
   alert('warning', 'HandlersStrained', {
@@ -99,20 +97,19 @@ export const ALERTS: readonly AlertDefinition[] = [
   alert('warning', 'OverLine', {
     condition: when('overLine'),
     meaning: 'A resource of a broker is over the headroom line.',
-    summary: '{cluster}: {use} (headroom line: {threshold}).',
-    advice:
-      'Until then, put off other maintenance.',
+    summary: '{cluster}: {use} (headroom line: {threshold}).{estimated}',
+    advice: 'Until then, put off other maintenance.',
   }),
   alert('warning', 'CannotLoseBroker', {
     condition: when('cannotLoseBroker', 'any-one'),
     meaning: 'Some broker cannot go: a survivor would be too full, or partitions or the controllers need it.',
-    summary: '{cluster} cannot lose a broker ({reason}).{overload}',
+    summary: '{cluster} cannot lose a broker ({reason}).{overload}{estimated}',
     advice: 'Restart no broker. "kafka-headroom can-lose" names the broker and the cause.',
   }),
   alert('warning', 'CannotLoseRack', {
     condition: when('cannotLoseRack', 'largest-rack'),
     meaning: 'The largest rack cannot go: a survivor would be too full, or partitions or the controllers need it.',
-    summary: '{cluster} cannot lose its largest rack ({reason}).{overload}',
+    summary: '{cluster} cannot lose its largest rack ({reason}).{overload}{estimated}',
     advice:
       'Run "kafka-headroom can-lose" with --scenario largest-rack. Then add brokers, or spread the replicas over the racks.',
   }),
@@ -199,7 +196,8 @@ export const ALERTS: readonly AlertDefinition[] = [
   alert('warning', 'LimitMisfit', {
     condition: { kind: 'limit-misfit' },
     isCapacity: false,
-    meaning: 'The limit has another Kafka version, acks, replication or tiering than the cluster, or cannot be read.',
+    meaning:
+      'The limit has another Kafka version, acks, replication or tiering than the cluster, is contradicted by its traffic, or cannot be read.',
     summary: '{cluster}: its limit no longer fits ({reason}).',
     advice: `Utilization may be wrong or absent. ${CHECK} Then search again, or repair the limit file.`,
   }),

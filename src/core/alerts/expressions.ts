@@ -16,6 +16,8 @@ export interface Details {
   subject?: { label: 'broker' | 'reason'; query: string };
   /** The resource at fault: see `resource-queries.ts`. */
   resource?: string;
+  /** Finds a series only if an estimate stands in for the limit. */
+  estimated?: string;
   figure?: string;
   threshold?: string | number;
   unit?: Unit;
@@ -74,7 +76,12 @@ function awayBrokers(select: RuleSelectors, holdSeconds: number): string {
   ].join('\n');
 }
 
-export function detailsOf({ condition, hold }: AlertDefinition, timing: Timing, select: RuleSelectors): Details {
+export function detailsOf(alert: AlertDefinition, timing: Timing, select: RuleSelectors): Details {
+  const estimated = alert.summary.includes('{estimated}') && select.merged('basis', 'max', 'basis="estimated"');
+  return { ...detailsOfCondition(alert, timing, select), ...(estimated && { estimated }) };
+}
+
+function detailsOfCondition({ condition, hold }: AlertDefinition, timing: Timing, select: RuleSelectors): Details {
   switch (condition.kind) {
     case 'comparison': {
       const objection = select.raw('loss', `scenario="${condition.reason}", code!=""`);

@@ -15,10 +15,14 @@ export const GRAFANA_TICK_SECONDS = 10;
 const PLACEHOLDER = 'label_replace(vector(0), "placeholder", "true", "", "")';
 
 /** Grafana gives a template the series whose labels contain the alert's, or are contained in them. */
-function lookupsOf(labels: string, { subject, resource, figure, threshold }: Details): Partial<Record<Lookup, string>> {
+function lookupsOf(
+  labels: string,
+  { subject, resource, estimated, figure, threshold }: Details,
+): Partial<Record<Lookup, string>> {
   return {
     ...(subject && { subject: `${labels} * on (kafka_cluster) group_left (${subject.label}) ${subject.query}` }),
     ...(resource && { resource: `${labels} * on (kafka_cluster) group_left (broker, kind) ${resource}` }),
+    ...(estimated && { estimated }),
     ...(figure && { figure }),
     ...(typeof threshold === 'string' && { threshold }),
     links: `${labels} * on () group_left (grafana_url, runbook_url) ${LINKS_QUERY}`,

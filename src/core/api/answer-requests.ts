@@ -1,5 +1,6 @@
 /** What the routes of the planning answers take. All are GETs, so a list is its items with commas between them. */
 import { z } from 'zod';
+import { MOST_ESTIMATE_DAYS } from '../capacity/estimate';
 import { MOST_COMPARED } from '../planning/compare/compare';
 import { RUN_FILE_FORMATS } from '../testing/report/report';
 import { fitShape } from '../planning/sizing/fit';
@@ -23,6 +24,10 @@ export const canLoseSchema = ofClusterSchema.extend({
 export const sizingSchema = ofClusterSchema.extend(sizingShape);
 
 export const fitSchema = z.strictObject(fitShape);
+
+export const estimateSchema = ofClusterSchema.extend({
+  days: z.coerce.number<number>().int().min(1).max(MOST_ESTIMATE_DAYS).optional(),
+});
 
 export const comparisonSchema = z.strictObject({
   /** The ids of stored limits or of the runs that found them, the baseline first. */

@@ -5,6 +5,7 @@ import { fitAnswerSchema } from '../planning/sizing/fit';
 import { alertsSchema, ruleGroupSchema } from './alert-replies';
 import { comparisonReplySchema, driftReplySchema, forecastReplySchema, sizingReplySchema } from './answer-replies';
 import { clusterDetailSchema, clustersSchema, findingsSchema } from './cluster-replies';
+import { estimateReplySchema } from './estimate-reply';
 import { downloadSchema, meSchema, pageOf } from './replies';
 import {
   annotatingSchema,
@@ -49,6 +50,7 @@ export const REPLIES = {
   sizing: sizingReplySchema,
   fit: fitAnswerSchema,
   forecast: forecastReplySchema,
+  estimate: estimateReplySchema,
   drift: driftReplySchema,
   comparison: comparisonReplySchema,
   runFile: downloadSchema,

@@ -48,6 +48,7 @@ export const ROUTES = {
   sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
   fit:           { method: 'GET',  path: 'fit',                 role: 'Viewer', input: question.fitSchema },
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
+  estimate:      { method: 'GET',  path: 'estimate',            role: 'Viewer', input: question.estimateSchema },
   drift:         { method: 'GET',  path: 'drift',               role: 'Viewer', input: request.ofClusterSchema },
   comparison:    { method: 'GET',  path: 'comparison',          role: 'Viewer', input: question.comparisonSchema },
   runFile:       { method: 'GET',  path: 'runs/:id/file',       role: 'Viewer', input: question.runFileSchema },

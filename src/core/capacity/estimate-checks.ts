@@ -29,8 +29,10 @@ export function shareOfProven({ bytesPerSecond, evidence }: Estimate, traffic: T
   if (proven === null || !carried) {
     return null;
   }
-  const share = (now: number | null, then: number | null) => (then === null ? 0 : now === null ? Infinity : now && now / then);
-  const out = carried.bytesOutPerSecond === null ? null : Math.max(carried.bytesOutPerSecond, NEGLIGIBLE_OUT_RATIO * proven);
+  const share = (now: number | null, then: number | null) =>
+    then === null ? 0 : now === null ? Infinity : now && now / then;
+  const out =
+    carried.bytesOutPerSecond === null ? null : Math.max(carried.bytesOutPerSecond, NEGLIGIBLE_OUT_RATIO * proven);
   const shares: ProvenShare[] = [
     { part: 'bytes in', value: traffic.bytesPerSecond / proven },
     { part: 'messages', value: share(traffic.messagesPerSecond, carried.messagesPerSecond) },

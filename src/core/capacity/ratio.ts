@@ -11,6 +11,7 @@ export const SOFT_REASONS: Record<SoftReason, string> = {
   'at-least': 'the search did not reach the limit',
   'untested-size': 'this message size was not tested',
   provisional: 'the limit is provisional',
+  estimated: 'the limit is only an estimate from history',
   pending: 'the new limit is still pending',
   guideline: 'that is a guideline and no hard limit',
   throttled: 'the cloud holds packets back, which short bursts can also cause',
@@ -50,7 +51,7 @@ export function fullestOf(ratios: readonly Ratio[]): Ratio | undefined {
 }
 
 /** A broker can pass 100% by these and be well, for years. */
-const RULES_OF_THUMB: readonly string[] = ['guideline', 'busy-share'];
+const RULES_OF_THUMB: readonly string[] = ['estimated', 'guideline', 'busy-share'];
 
 /**
  * What is not known firmly may warn, but never pages. A rule of thumb is a hint: it goes no further than low headroom,
@@ -63,10 +64,10 @@ export function alertingOf({ kind, soft }: Ratio): 'page' | 'warn' | 'hint' | 'o
   return RESOURCES[kind].hasOwnAlerts ? 'own' : soft.length > 0 ? 'warn' : 'page';
 }
 
-/** "96%", "at most 130%". Beside a `threshold`, it never reads as the threshold itself. */
+/** "96%", "at most 130%", "85% (est.)". Beside a `threshold`, it never reads as the threshold itself. */
 export function formatRatio({ value, soft }: Ratio, threshold?: number, isWorstCase = false): string {
   const percent = threshold === undefined ? formatPercent(value) : formatPercentAgainst(value, threshold);
-  return `${isWorstCase || soft.includes('at-least') ? 'at most ' : ''}${percent}`;
+  return `${isWorstCase || soft.includes('at-least') ? 'at most ' : ''}${percent}${soft.includes('estimated') ? ' (est.)' : ''}`;
 }
 
 /** "96% of its limit", "at most 130% of its ceiling on batches". */

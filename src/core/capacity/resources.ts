@@ -12,6 +12,8 @@ import type { Load, LoadMeasure } from './load';
 
 export interface CapacitySources {
   limit: Pick<Limit, 'points' | 'ceilings' | 'provisional' | 'acceptedAt' | 'pending'> | null;
+  /** Its likely rate stands in for a limit that is missing. */
+  estimate?: { bytesPerSecond: { likely: number | null } } | null;
   thresholds?: Thresholds;
   /** Those of the one broker. */
   capacities?: Capacities;
@@ -42,9 +44,13 @@ interface Resource {
   ratio(load: Load, sources: CapacitySources): Share | null;
 }
 
-function boundaryRatio({ messagesIn, bytesIn }: Load, { limit }: CapacitySources): Share | null {
-  if (!limit || messagesIn === undefined || bytesIn === undefined) {
+function boundaryRatio({ messagesIn, bytesIn }: Load, { limit, estimate }: CapacitySources): Share | null {
+  if (messagesIn === undefined || bytesIn === undefined) {
     return null;
+  }
+  if (!limit) {
+    const likely = estimate?.bytesPerSecond.likely;
+    return likely ? { value: bytesIn / likely, soft: ['estimated'] } : null;
   }
   if (messagesIn === 0 && bytesIn === 0) {
     // No traffic has no size, and is 0 of any boundary.

@@ -2,11 +2,14 @@ import type { Code } from '../base/codes/catalog';
 import type { Problem } from '../base/failure';
 import type { Steps } from '../base/steps';
 import { listNames } from '../base/words';
+import { smallestCapacities } from '../capacity/hardware';
 import type { Limit } from '../capacity/limit';
 import { findGaps, type GapWeight } from '../metrics/blind-spots';
 import { type ConditionReadings, problemsOf, readConditions } from './conditions/conditions';
 import type { Evidence } from './evidence/evidence';
 import { busiestOf } from './evidence/topics';
+import { usableEstimate } from './evidence/usable-estimate';
+import { estimateProblems, whyNoEstimate } from './conditions/estimated';
 import { type ClusterFigures, figuresOf, metadataOf } from './conditions/figures';
 import { findMisfits } from './conditions/limit-fit';
 import { summarize } from './summary';
@@ -14,11 +17,12 @@ import { judgeLosses, type Losses } from './loss/losses';
 import { type Standing, standingObjections } from './loss/standing';
 import { quorumProblemOf } from './metadata';
 import { whyNoLimit } from './missing-limit';
-import { buildModel } from './model/build';
+import { standingEstimate } from './model/model';
+import { buildModel, resourcesOfReading } from './model/build';
 import { evaluate } from './model/evaluate';
 import type { WatchSettings } from './evidence/settings';
 import { type State, type StateProblem, STATES } from './conditions/states';
-import type { Presence } from './evidence/reading';
+import type { BrokerReading, Presence } from './evidence/reading';
 
 /** Every answer about a cluster's present is read from this, and nothing overrules it. */
 export type Judgment = Readonly<
@@ -62,11 +66,15 @@ function tooFewSamples({ brokers }: ClusterFigures): Problem[] {
 
 function limitProblems(figures: ClusterFigures): StateProblem[] {
   const { limit, limitFailure, isLimitLost } = figures;
+  if (standingEstimate(figures.evaluation.model)) {
+    // What it means depends on the losses.
+    return [];
+  }
   if (!limit) {
     // Where it cannot be read, that problem says why and what to do.
     const lost: Problem = {
       code: 'limit-lost',
-      message: 'The cluster has lost its limit, so only congestion and the brokers\' resources are watched.',
+      message: "The cluster has lost its limit, so only congestion and the brokers' resources are watched.",
     };
     const why = whyNoLimit(figures, ", so only congestion and the brokers' resources are watched");
     return (isLimitLost && limitFailure !== undefined ? [why, lost] : [why]).map(calling('unknown'));
@@ -107,6 +115,7 @@ function evidenceProblems(figures: ClusterFigures, { remarks }: Evidence) {
       ...[...missing, ...weighing('needed')].map(calling('unknown')),
       ...others.map(calling(null)),
       ...limitProblems(figures),
+      ...whyNoEstimate(figures).map(calling(null)),
     ],
   };
 }
@@ -118,20 +127,25 @@ function rankOf({ state, code }: StateProblem): number {
 
 /** Evidence → model → evaluation → judgment. The state is the worst that any problem calls for. */
 export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgment> {
-  const model = yield* buildModel(evidence.reading, metadataOf(evidence), evidence.limit, settings);
+  const { reading, limit } = evidence;
+  const capacitiesOf = (broker: BrokerReading) => resourcesOfReading(broker, settings.hardware).capacities;
+  const estimate = usableEstimate(evidence, () => smallestCapacities(reading.brokers.map(capacitiesOf)));
+  const model = yield* buildModel(reading, metadataOf(evidence), { limit, estimate }, settings);
   const figures = figuresOf(evidence, evaluate(model), settings);
   const { missing, problems: ofEvidence } = evidenceProblems(figures, evidence);
   yield;
   const losses = yield* judgeLosses(figures, yield* standingObjections(figures, ofEvidence));
 
   const conditions = readConditions({ ...figures, losses });
-  const isBinding = ({ resource }: StateProblem) => Number(resource !== undefined && resource === figures.uses[0]?.kind);
+  const isBinding = ({ resource }: StateProblem) =>
+    Number(resource !== undefined && resource === figures.uses[0]?.kind);
   const problems = [
     ...absences(figures, 'broker-down', 'down', 'down'),
     ...problemsOf(conditions, { ...figures, losses }),
     ...absences(figures, 'broker-catching-up', 'catching-up', 'back and still catching up'),
     ...uncountedLag(figures, losses.standing),
     ...ofEvidence,
+    ...estimateProblems(figures, losses.answer.outcomes[0]!.capacity === 'yes'),
   ].sort((a, b) => rankOf(a) - rankOf(b) || isBinding(b) - isBinding(a));
   const [worst] = problems;
   return Object.freeze({

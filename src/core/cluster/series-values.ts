@@ -9,7 +9,7 @@ import { PRESENCES } from './evidence/reading';
 import type { Judgment } from './judge';
 import { overloadOf } from './loss/answer';
 import { SERIES, type SeriesKey } from './series';
-import { listResources } from './status';
+import { basisIn, listResources } from './status';
 
 /** Takes one value of a series. It must drop null and undefined, which stand for unknown. */
 export type Emit = (series: SeriesKey, labels: Labels, value: Value) => void;
@@ -66,9 +66,19 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number, 
     emit('loss', { ...labels, scenario, verdict, code: objections[0]?.code ?? '' }, 1);
     const overload = overloadOf({ objections });
     if (overload) {
-      emit('lossOverload', { ...labels, scenario, resource: overload.kind, survivor: overload.survivor }, overload.value);
+      emit(
+        'lossOverload',
+        { ...labels, scenario, resource: overload.kind, survivor: overload.survivor },
+        overload.value,
+      );
     }
   }
+  const basis = basisIn(judgment);
+  emit('basis', { ...labels, basis: basis ?? '' }, basis === null ? null : 1);
+  const { proven, likely, atMost } = judgment.evaluation.model.estimate?.bytesPerSecond ?? {};
+  Object.entries({ proven, likely, 'at-most': atMost }).forEach(([figure, rate]) =>
+    emit('estimate', { ...labels, figure }, rate),
+  );
   if (judgment.limitOrigin) {
     emit('limitOrigin', { ...labels, origin: judgment.limitOrigin }, judgment.limit !== null);
   }

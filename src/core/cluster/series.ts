@@ -98,13 +98,15 @@ export const SERIES = {
   isrShrunkThreshold: cluster('isr_shrunk_threshold_ratio', 'A cluster whose shrunk share is over this is congested.'),
 
   limitPresent: cluster('limit_present', '1 if the cluster has a limit.'),
+  basis: cluster('basis_info', '1 for what traffic is judged against: a measured limit, a typed one, or an estimated one. Absent without any.', 'basis'),
+  estimate: cluster('estimate_bytes_per_second', "The range for the limit per broker from the cluster's own history. figure is proven, likely or at-most. One that is unknown is absent.", 'figure'),
   limitLost: cluster('limit_lost', '1 if the runner knows that the cluster had a limit and has lost it.'),
   limitOrigin: cluster('limit_origin_present', 'Like limit_present, by where the config looks for the limit: file, or store: and a name. It tells a lost limit from a removed one.', 'origin'),
   limitPoint: cluster('limit_point_bytes_per_second', "The rate per broker of each of the limit's points, at a message size as brokers count it. provisional is true until a provisional limit is accepted.", 'size_bytes', 'bound', 'provisional'),
   pendingLimits: cluster('pending_limits', 'How many limits wait for a person to activate or dismiss them. Absent without a limit.'),
   limitAge: cluster('limit_age_seconds', 'The time since the limit was measured. Absent if it has no date.'),
   limitAgeThreshold: cluster('limit_age_threshold_seconds', 'A limit that is older than this no longer fits.'),
-  limitMisfit: cluster('limit_misfit_info', '1 for each reason why the limit no longer fits: old, kafka-version, acks, replication-factor, replica-fetchers, tiered-storage or unreadable.', 'reason'),
+  limitMisfit: cluster('limit_misfit_info', '1 for each reason why the limit no longer fits: old, kafka-version, acks, replication-factor, replica-fetchers, tiered-storage, congested-under, calm-over or unreadable.', 'reason'),
 
   forecastOutcome: cluster('forecast_info', '1 for what the daily peaks say of the headroom line: reached, crossing, no-crossing or unknown.', 'outcome'),
   forecastCrossing: cluster('forecast_crossing_seconds', 'The time until the daily peaks most likely reach the headroom line. 0 if they have. Absent if no crossing is forecast within a year.'),

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { problemSchema } from '../base/failure';
 import { outputObject } from '../base/output-schema';
 import { thresholdsSchema } from '../capacity/congestion';
+import { type Estimate, estimateSchema } from '../capacity/estimate';
 import { basisOf, limitSchema, withoutTrials } from '../capacity/limit';
 import { ratioSchema, resourceNameSchema, utilizationSchema } from '../capacity/ratio';
 import { RESOURCE_NAMES } from '../capacity/resources';
@@ -60,9 +61,11 @@ export const clusterSummarySchema = outputObject({ id: 'ClusterSummary' }, () =>
     .nullable()
     .describe('The resource that binds, on its worst broker: the first of `resources`. Null if none can be seen.'),
   basis: z
-    .enum(['measured', 'typed'])
+    .enum(['measured', 'typed', 'estimated'])
     .nullable()
-    .describe('What traffic is judged against: a limit that a search found, or one that was typed in. Null if nothing.'),
+    .describe(
+      'What traffic is judged against: a limit that a search found, one that was typed in, or an estimate from history. Null if nothing.',
+    ),
   dataAgeSeconds: z
     .number()
     .nullable()
@@ -95,7 +98,9 @@ export const clusterStatusSchema = outputObject({ id: 'ClusterStatus' }, () => (
   brokers: z.array(brokerStatusSchema),
   resources: z
     .array(z.object({ name: resourceNameSchema, broker: z.string().nullable(), ratio: z.number().nullable() }))
-    .describe('Each resource on its worst broker, fullest first, so that the first binds. A firm ratio that is past a threshold goes before a larger soft one. Null is unseen.'),
+    .describe(
+      'Each resource on its worst broker, fullest first, so that the first binds. A firm ratio that is past a threshold goes before a larger soft one. Null is unseen.',
+    ),
   oneBrokerRatio: z
     .number()
     .nullable()
@@ -108,6 +113,10 @@ export const clusterStatusSchema = outputObject({ id: 'ClusterStatus' }, () => (
     .optional()
     .describe('For the whole cluster, busiest first.'),
   limit: limitSchema.nullable().describe('Without its trials.'),
+  estimate: estimateSchema
+    .pick({ messageBytes: true, bytesPerSecond: true, binding: true, unseen: true })
+    .nullable()
+    .describe("From the cluster's own history. It counts only where `basis` is `estimated`. Null if there is none."),
   pendingLimits: z
     .array(z.object({ id: z.number(), cluster: z.string(), reason: z.string() }))
     .describe(
@@ -120,13 +129,17 @@ export const clusterStatusSchema = outputObject({ id: 'ClusterStatus' }, () => (
 }));
 export type ClusterStatus = z.infer<typeof clusterStatusSchema>;
 
+export function basisIn({ limit, evaluation }: Judgment): ClusterSummary['basis'] {
+  return limit ? basisOf(limit) : evaluation.model.estimate ? 'estimated' : null;
+}
+
 export function summaryOf(name: string, judgment: Judgment, nowMs: number): ClusterSummary {
   const { state, summary, utilization, dataAtMs, staleAfterMs, brokers, losses, limit, settings } = judgment;
   const anyOne = losses.answer.outcomes[0]!;
   return {
     ...{ name, state, summary, utilization },
     bindingResource: judgment.uses[0] ?? null,
-    basis: limit && basisOf(limit),
+    basis: basisIn(judgment),
     dataAgeSeconds: dataAtMs === null ? null : Math.max(0, nowMs - dataAtMs) / 1000,
     staleAfterSeconds: staleAfterMs / 1000,
     headroomRatio: headroomRatio(settings.thresholds),
@@ -175,9 +188,16 @@ export function listResources({ uses }: Judgment): ClusterStatus['resources'] {
   ];
 }
 
+function briefOf(estimate: Estimate | null | undefined): ClusterStatus['estimate'] {
+  if (!estimate) {
+    return null;
+  }
+  const { messageBytes, bytesPerSecond, binding, unseen } = estimate;
+  return { messageBytes, bytesPerSecond, binding, unseen };
+}
+
 export function statusOf(name: string, judgment: Judgment, nowMs: number): ClusterStatus {
-  const { problems, windowSeconds, observedSeconds, brokers, losses, topTopics, limit, limitSource } =
-    judgment;
+  const { problems, windowSeconds, observedSeconds, brokers, losses, topTopics, limit, limitSource } = judgment;
   return {
     ...summaryOf(name, judgment, nowMs),
     problems,
@@ -189,6 +209,7 @@ export function statusOf(name: string, judgment: Judgment, nowMs: number): Clust
     traffic: trafficSampleOf(judgment),
     topTopics,
     limit: limit && withoutTrials(limit),
+    estimate: briefOf(judgment.evaluation.model.estimate),
     pendingLimits: (limit?.pending ?? []).map(({ id, cluster, reason }) => ({ id, cluster, reason })),
     limitSource,
   };

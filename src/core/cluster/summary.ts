@@ -6,11 +6,14 @@ import type { StateProblem } from './conditions/states';
 import { isRunning } from './evidence/reading';
 import type { LossVerdict } from './loss/answer';
 import type { Losses } from './loss/losses';
+import { standingEstimate } from './model/model';
 
 /** `verdict` is that on any one broker, and `count` is how many can go together. */
 export function describeLosable(verdict: LossVerdict, count: number | null, brokerCount: number | null): string {
   if (verdict === 'unknown') {
-    return count ? "The cluster's load would fit on one broker fewer." : 'Whether the cluster can lose a broker is unknown.';
+    return count
+      ? "The cluster's load would fit on one broker fewer."
+      : 'Whether the cluster can lose a broker is unknown.';
   }
   const ability = ['cannot lose a broker', 'can lose a broker'][count ?? 0];
   return `The cluster ${ability ?? `can lose any ${count} of its ${brokerCount} brokers`}.`;
@@ -19,7 +22,7 @@ export function describeLosable(verdict: LossVerdict, count: number | null, brok
 /** For a resource that binds and is in no trouble. */
 export const describeFullest = (use: Use) => `Fullest now: ${describeUse(use)}.`;
 
-function calmSummary({ uses: [binding], brokers }: ClusterFigures, { answer, count }: Losses): string {
+function calmSummary({ uses: [binding], brokers, evaluation }: ClusterFigures, { answer, count }: Losses): string {
   const { verdict, summary } = answer.outcomes[0]!;
   const isBlind = brokers.some((broker) => broker.summary?.handlerIdleRatio === null);
   const sentences = [
@@ -28,6 +31,7 @@ function calmSummary({ uses: [binding], brokers }: ClusterFigures, { answer, cou
       ? 'But the metrics cannot show every kind of congestion.'
       : describeLosable(verdict, count, brokers.filter(isRunning).length),
     !isBlind && verdict === 'unknown' && !count && summary,
+    standingEstimate(evaluation.model) && 'This rests on an estimate from history.',
   ];
   return sentences.filter(Boolean).join(' ');
 }

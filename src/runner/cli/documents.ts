@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { outputObject, outputSchema } from '../../core/base/output-schema';
 import { forecastReplySchema, driftReplySchema, comparisonReplySchema } from '../../core/api/answer-replies';
+import { estimateReplySchema } from '../../core/api/estimate-reply';
 import { limitRowSchema } from '../../core/api/run-replies';
 import { problemSchema } from '../../core/base/failure';
 import { limitSchema } from '../../core/capacity/limit';
@@ -92,6 +93,7 @@ export const DOCUMENTS = {
   plan: sizingAnswerSchema,
   fit: fitAnswerSchema,
   forecast: z.object({ cluster: z.string(), ...forecastReplySchema.shape }),
+  estimate: z.object({ cluster: z.string(), ...estimateReplySchema.shape }),
   drift: z.object({ cluster: z.string(), ...driftReplySchema.shape }),
   compare: comparisonReplySchema,
   report: z

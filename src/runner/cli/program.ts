@@ -5,6 +5,7 @@ import { registerCanLose } from './answers/can-lose';
 import { registerCompare } from './answers/compare';
 import { registerDrift } from './answers/drift';
 import { registerFit } from './answers/fit';
+import { registerEstimate } from './answers/estimate';
 import { registerForecast } from './answers/forecast';
 import { registerPlan } from './answers/plan';
 import { registerReport } from './answers/report';
@@ -45,6 +46,7 @@ function registerAnswers(program: Command): void {
   registerCanLose(program);
   registerPlan(program);
   registerFit(program);
+  registerEstimate(program);
   registerForecast(program);
   registerDrift(program);
   registerCompare(program);

@@ -13,6 +13,7 @@ import { alertHandlers } from './handlers/alerts';
 import { answerHandlers } from './handlers/answers';
 import { clusterHandlers } from './handlers/clusters';
 import type { Call, Handlers, Parts } from './handlers/contract';
+import { estimateHandlers } from './handlers/estimate';
 import { limitHandlers } from './handlers/limits';
 import { runHandlers } from './handlers/runs';
 import { renderMetrics } from './metrics-page';
@@ -25,6 +26,7 @@ const HANDLERS: Handlers<RouteName> = {
   ...limitHandlers,
   ...alertHandlers,
   ...answerHandlers,
+  ...estimateHandlers,
 };
 
 /** What these say or record depends on who asks, so two callers never share an answer. */

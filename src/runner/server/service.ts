@@ -8,6 +8,7 @@ import type { Config } from '../config/schema';
 import { keepCleaningUp } from '../testing/runs/cleanup-loop';
 import type { Store } from '../store/store';
 import { ClusterWatcher } from '../watching/cluster-watcher';
+import { keepEstimating } from '../watching/estimate-loop';
 import { keepForecasting } from '../watching/forecast-loop';
 import { ChartReader } from '../watching/history/chart-reader';
 import { keepWatching } from '../watching/watch-loop';
@@ -58,10 +59,11 @@ export async function startService(
   }
 
   const stopping = new AbortController();
-  setMaxListeners(2 * watchers.size + 3, stopping.signal);
+  setMaxListeners(2 * watchers.size + 4, stopping.signal);
   const loops = [...watchers.values()].map((watcher, index) => keepWatching(watcher, index, log, stopping.signal));
   // Never awaited: a stop must not wait for Prometheus, nor for a cluster that an earlier run has left topics in.
   void keepCleaningUp(config, store, (text) => log.info(text), stopping.signal);
+  void keepEstimating([...watchers.values()], log, stopping.signal);
   void keepForecasting([...watchers.values()], stopping.signal);
   config.clusters.forEach((cluster) => scheduleRetests(cluster, { runManager, store, log }, stopping.signal));
   const { address, family, port } = server.server.address() as AddressInfo;

@@ -1,5 +1,6 @@
 import { messageOf, type Problem } from '../../core/base/failure';
 import { finish, type Steps } from '../../core/base/steps';
+import type { Estimate } from '../../core/capacity/estimate';
 import { blindEvidence } from '../../core/cluster/evidence/evidence';
 import { trafficSeconds } from '../../core/cluster/evidence/settings';
 import { judge, type Judgment } from '../../core/cluster/judge';
@@ -11,8 +12,10 @@ import { nowMs } from '../../system/clock';
 import { inSlices } from '../../system/slices';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
+import { Estimator } from './estimator';
 import { EvidenceCollector } from './evidence-collector';
 import { Forecaster } from './forecaster';
+import { openHistory, paceOf, type Work } from './history/open-history';
 import { ClusterRecords } from './records';
 
 const TRAIL_SAMPLES = 240;
@@ -24,6 +27,7 @@ export type Watched = Readonly<WatchedCluster & { trail: TrafficSample[] }>;
 export class ClusterWatcher {
   readonly collector: EvidenceCollector;
   readonly forecaster: Forecaster;
+  readonly estimator: Estimator;
   /** Whether it has had a turn, whatever that found. */
   hasJudged = false;
   private readonly records: ClusterRecords;
@@ -37,10 +41,12 @@ export class ClusterWatcher {
     config: Config,
     readonly cluster: ClusterConfig,
     store: () => Store,
+    work: Work = 'beside-judging',
   ) {
     this.records = new ClusterRecords(config, cluster, store);
     this.collector = new EvidenceCollector(cluster, this.records);
     this.forecaster = new Forecaster(config, cluster, store, { work: 'beside-judging' });
+    this.estimator = new Estimator(cluster, openHistory(config, cluster, store, work), paceOf(work));
     const { name, labels } = cluster;
     this.published = { name, labels, judgment: finish(this.collectAndJudge()), pollSeconds: null, trail: [] };
   }
@@ -67,6 +73,15 @@ export class ClusterWatcher {
     return (await this.collector.kafka.refresh(maxAgeMs)) && !this.isClosed ? this.judge() : this.latest.judgment;
   }
 
+  /** Gives the estimate, and judges again if that is a new one. */
+  async estimate(days?: number): Promise<Estimate> {
+    const estimate = await this.estimator.estimate(days);
+    if (this.hasJudged && !this.isClosed && this.estimator.latest !== (this.latest.judgment.estimate ?? null)) {
+      await this.judge();
+    }
+    return estimate;
+  }
+
   /** Queues for the store what the latest judgment saw. */
   record(): void {
     const { judgment } = this.latest;
@@ -83,12 +98,16 @@ export class ClusterWatcher {
     this.isClosed = true;
     clearTimeout(this.staleTimer);
     this.collector.close();
+    this.estimator.close();
   }
 
   private *collectAndJudge(): Steps<Judgment> {
     const evidence = yield* this.collector.collect();
     const { latest: forecast } = this.forecaster;
-    return yield* judge({ ...evidence, outlook: forecast && outlookOf(forecast, nowMs()) }, this.cluster);
+    return yield* judge(
+      { ...evidence, estimate: this.estimator.latest, outlook: forecast && outlookOf(forecast, nowMs()) },
+      this.cluster,
+    );
   }
 
   private async judgeNow(): Promise<Judgment> {

@@ -17,6 +17,7 @@ const isUnread = ({ problems }: Estimate) => problems.some(({ code }) => code ==
 export class Estimator {
   /** What the judgment reads. Null before the first. */
   latest: Estimate | null = null;
+  private readonly closing = new AbortController();
   private dueMs = -Infinity;
   private renewing: Promise<Estimate> | null = null;
 
@@ -41,13 +42,17 @@ export class Estimator {
     return (this.renewing ??= this.renew().finally(() => (this.renewing = null)));
   }
 
+  close(): void {
+    this.closing.abort();
+  }
+
   private async renew(): Promise<Estimate> {
-    this.dueMs = nowMs() + RENEW_SOON_MS;
-    const estimate = await this.compute(DEFAULT_ESTIMATE_DAYS);
+    const estimate = await this.compute(DEFAULT_ESTIMATE_DAYS).finally(() => (this.dueMs = nowMs() + RENEW_SOON_MS));
     this.dueMs = nowMs() + (estimate.evidence.hours < SHORT_HISTORY_HOURS ? RENEW_SOON_MS : RENEW_MS);
     // One failed read does not undo what weeks have shown. The judgment drops an estimate once it is too old.
     const { latest } = this;
-    const kept = latest && hasFigures(latest) && isUnread(estimate) && nowMs() - Date.parse(latest.evidence.to) < 3 * RENEW_MS;
+    const kept =
+      latest && hasFigures(latest) && isUnread(estimate) && nowMs() - Date.parse(latest.evidence.to) < 3 * RENEW_MS;
     return (this.latest = kept ? latest : estimate);
   }
 
@@ -56,7 +61,10 @@ export class Estimator {
     if (!this.cluster.metrics.prometheus) {
       return withoutPrometheus(toMs);
     }
-    const history = await this.history.read({ fromMs: toMs - days * DAY_MS, toMs }, { measures: ESTIMATE_MEASURES });
+    const history = await this.history.read(
+      { fromMs: toMs - days * DAY_MS, toMs },
+      { measures: ESTIMATE_MEASURES, signal: this.closing.signal },
+    );
     return this.pace(estimateFrom(history, this.cluster.thresholds));
   }
 }

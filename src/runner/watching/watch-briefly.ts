@@ -13,6 +13,7 @@ import { RECALL_MS } from './limit-memory';
 const POLL_MS = 1000;
 /** For all of the hosts' queries together. */
 const HOSTS_MS = 10_000;
+const COMPARISON_MS = 10_000;
 /** How long past the window slow exporters get to give their samples. */
 const GRACE_MS = 15_000;
 /** Prometheus has a whole window at once. The two readings of the offsets then lie half a window apart, or this. */
@@ -59,6 +60,26 @@ async function readFirstWindow(collector: EvidenceCollector, cluster: ClusterCon
   }
 }
 
+async function readAgain(collector: EvidenceCollector): Promise<void> {
+  const hosts = waitAtMost(HOSTS_MS, collector.queryHosts());
+  await Promise.all([collector.pollMetrics(), collector.queryTopics(), collector.kafka.refresh(0), hosts]);
+}
+
+/** Without a limit the answer rests on the estimate. With one, history is only a check on it, and is not waited for long. */
+async function awaitEstimate(watcher: ClusterWatcher): Promise<void> {
+  const startMs = nowMs();
+  const estimating = watcher.estimator.estimate();
+  await (watcher.latest.judgment.limit ? waitAtMost(COMPARISON_MS, estimating) : estimating);
+  if (nowMs() - startMs > POLL_MS) {
+    await readAgain(watcher.collector);
+  }
+}
+
+export interface LookOptions {
+  /** False where the answer does not depend on how much the brokers can take, so that their history is not read. */
+  estimates?: boolean;
+}
+
 /**
  * Judges a cluster by the rules of watching, over a window of its own: once that is full, and then every quarter of it
  * for as long as the caller asks. It writes nothing, and needs no store.
@@ -68,20 +89,28 @@ export async function* watchBriefly(
   settings: ClusterConfig,
   store: (() => Store) | null,
   windowSeconds: number,
+  { estimates = true }: LookOptions = {},
 ): AsyncGenerator<Judgment, never> {
   let empty: Store | undefined;
   // Traffic counts over four intervals: all of a short window, and the last minute of a long one, as in watching.
   const intervalSeconds = Math.min(windowSeconds / 4, 15);
   const cluster = { ...settings, watch: { ...settings.watch, windowSeconds, intervalSeconds } };
-  const watcher = new ClusterWatcher(config, cluster, store ?? (() => (empty ??= openEmptyStore(config.dataDir))));
+  const watcher = new ClusterWatcher(
+    config,
+    cluster,
+    store ?? (() => (empty ??= openEmptyStore(config.dataDir))),
+    'alone',
+  );
   const { collector } = watcher;
   try {
     await Promise.all([readFirstWindow(collector, cluster), waitAtMost(RECALL_MS, collector.recallLimit())]);
+    if (estimates && cluster.metrics.prometheus && !collector.source.failure()) {
+      await awaitEstimate(watcher);
+    }
     for (;;) {
       yield await watcher.judge();
       await sleep(intervalSeconds * 1000);
-      const hosts = waitAtMost(HOSTS_MS, collector.queryHosts());
-      await Promise.all([collector.pollMetrics(), collector.queryTopics(), collector.kafka.refresh(0), hosts]);
+      await readAgain(collector);
     }
   } finally {
     watcher.close();

@@ -28,7 +28,11 @@ function stretch(scrapes: readonly Scrape[], broker: number, endMs: number): Wri
       if (series.startsWith('process_start_time_seconds')) {
         samples.push([series, Math.round((pages[0]!.atMs - DAY_MS) / 1000), atMs]);
       } else {
-        samples.push([series, isCounter(series) ? Math.round(STRETCH * (earlier + share * (value - earlier))) : value, atMs]);
+        samples.push([
+          series,
+          isCounter(series) ? Math.round(STRETCH * (earlier + share * (value - earlier))) : value,
+          atMs,
+        ]);
       }
     }
   }

@@ -5,6 +5,7 @@ import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import type { Freshness } from '../../api/freshness';
 import type { Polled } from '../../api/polling';
 import { DriftSection } from './answers/drift-section';
+import { EstimateSection } from './answers/estimate-section';
 import { ForecastSection } from './answers/forecast-section';
 import { LossSection } from './answers/loss-section';
 import { BrokerTable } from './broker-table';
@@ -45,6 +46,7 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
       </div>
       {cluster.brokers.length > 0 && <BrokerTable cluster={cluster} freshness={freshness} />}
       {cluster.brokers.length > 0 && <LossSection cluster={cluster} live={freshness.live} />}
+      {cluster.brokers.length > 0 && <EstimateSection cluster={cluster.name} />}
       {cluster.limit && (
         <div className={styles.outlook}>
           <ForecastSection cluster={cluster.name} />

@@ -77,7 +77,9 @@ export function Headline({ cluster, freshness }: Props) {
               ? `The utilization may be off, because ${doubts}.`
               : cluster.limit
                 ? 'The traffic is not known.'
-                : 'There is no limit to compare with.'}
+                : cluster.basis
+                  ? 'The estimate has no likely rate to compare with.'
+                  : 'There is no limit to compare with.'}
           </Text>
         )}
       </div>

@@ -15,7 +15,7 @@ function summarizeWorkload({ acks, replicationFactor, consumerGroups }: Workload
   return `acks=${acks}, replication factor ${replicationFactor}, ${counted(consumerGroups, 'consumer group')}`;
 }
 
-function NoLimit({ cluster: { name, run, loadRefusal, problems } }: { cluster: ClusterDetail }) {
+function NoLimit({ cluster: { name, run, loadRefusal, problems, basis } }: { cluster: ClusterDetail }) {
   const faults = problems.filter(({ code }) => code === 'limit-lost' || code === 'limit-unreadable');
   if (faults.length > 0) {
     return faults.map(({ message }) => message).join(' ');
@@ -26,7 +26,8 @@ function NoLimit({ cluster: { name, run, loadRefusal, problems } }: { cluster: C
   const test = <AppLink href={links.newTest({ cluster: loadRefusal === null ? name : undefined })}>Run a test</AppLink>;
   return (
     <>
-      There is no limit yet. {test} {loadRefusal === null ? 'on this cluster' : 'on a test cluster like this one'}, or{' '}
+      There is no limit yet{basis === 'estimated' && ', only an estimate'}. {test}{' '}
+      {loadRefusal === null ? 'on this cluster' : 'on a test cluster like this one'}, or{' '}
       <AppLink href={links.runs({ tab: 'limits' })}>import a limit</AppLink>.
     </>
   );

@@ -48,20 +48,21 @@ function bindingOf({ bindingResource: binding, headroomRatio, state, live }: Row
   );
 }
 
-function utilizationOf({ utilization, live, hasLimit }: Row) {
+function utilizationOf({ utilization, live, basis }: Row) {
   return utilization ? (
     <Text color={live ? 'primary' : 'secondary'}>{formatRatio(utilization.binding)}</Text>
   ) : (
-    quiet(hasLimit ? 'unknown' : 'no limit')
+    quiet(basis ? 'unknown' : 'no limit')
   );
 }
 
-function lossOf({ brokersItCanLose, brokerCount, canLoseBroker, live }: Row) {
+function lossOf({ brokersItCanLose, brokerCount, canLoseBroker, basis, live }: Row) {
   return known(live ? brokersItCanLose : null, (count) => (
     <span title={canLoseBroker.summary}>
       <Text weight="medium">{count || 'None'}</Text>
       {brokerCount !== null && quiet(` of ${brokerCount}`)}
       {canLoseBroker.verdict === 'unknown' && quiet(', by load')}
+      {basis === 'estimated' && quiet(' (est.)')}
     </span>
   ));
 }
@@ -97,8 +98,10 @@ function columnsOf(sparklineSeconds: number): Array<DataColumn<Row>> {
     {
       header: 'Limit age',
       width: 72,
-      cell: ({ hasLimit, limitAgeSeconds }) =>
-        limitAgeSeconds === null ? quiet(hasLimit ? 'undated' : 'no limit') : formatSeconds(limitAgeSeconds),
+      cell: ({ hasLimit, basis, limitAgeSeconds }) =>
+        limitAgeSeconds === null
+          ? quiet(hasLimit ? 'undated' : basis ? 'estimate' : 'no limit')
+          : formatSeconds(limitAgeSeconds),
     },
   ];
 }

@@ -52,6 +52,7 @@ export const METRICS_CODES = {
 /** Why a cluster is in its state. */
 export const STATE_CODES = {
   'no-limit': 'The cluster has no limit to hold its traffic against.',
+  'limit-estimated': 'An estimate from its own history stands in for a limit.',
   'limit-lost': 'The cluster had a limit, and it is gone though the config still looks for it.',
   'limit-unreadable': "The cluster's limit cannot be read.",
   'limit-misfit-old': 'The limit is older than the config allows.',
@@ -61,6 +62,8 @@ export const STATE_CODES = {
   'limit-pending': "A search's result waits for a person to activate or dismiss it.",
   'limit-misfit-replica-fetchers': 'The limit was measured with more replica fetchers.',
   'limit-misfit-tiered-storage': 'The limit was measured without tiered storage, which the cluster uses.',
+  'limit-misfit-congested-under': 'The cluster has congested at traffic under its limit.',
+  'limit-misfit-calm-over': 'The cluster has run calmly at traffic over its limit.',
   'limit-lacks-produce-p99': 'Points of the limit have no Produce p99 to hold slow writes against.',
   'handlers-strained': "A broker's request handlers are idle for less than the warning threshold.",
   'near-limit': 'A broker is near a part of its limit that is known firmly.',
@@ -84,6 +87,7 @@ export const BROKER_LOSS_CODES = {
   'no-survivor': 'No broker would be left.',
   'survivor-near-limit': 'A surviving broker would be near its limit, or over it.',
   'untested-size': "A survivor's message size lies outside those that the limit was measured at.",
+  'not-proven': 'A survivor would carry more than any broker is proven to have carried.',
   'traffic-unknown': "The survivors' traffic is not known.",
   provisional: 'The limit is provisional.',
   'catching-up': 'Replicas are still catching up.',

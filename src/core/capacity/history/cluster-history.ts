@@ -78,6 +78,8 @@ export interface HistoryOptions {
   isPassing?: boolean;
   /** Only these get columns, which saves memory. */
   measures?: readonly KeptMeasure[];
+  /** Ends the read early. What it has not read by then is `unread`. */
+  signal?: AbortSignal;
   /** Is told the share that has been read, from 0 to 1. */
   onProgress?(share: number): void;
 }

@@ -58,11 +58,11 @@ export function limitAgeSeconds({ limit, atMs }: Pick<ClusterFigures, 'limit' | 
 
 function brokerFigures(
   broker: BrokerReading,
-  { limit, thresholds, hardware }: ClusterModel,
+  { limit, estimate, thresholds, hardware }: ClusterModel,
   ofKafka?: BrokerFacts,
 ): BrokerFigures {
   const { load, capacities, volumes } = resourcesOfReading(broker, hardware, ofKafka);
-  const [traffic, ratios] = [trafficOfLoad(load), ratiosOf(load, { limit, thresholds, capacities })];
+  const [traffic, ratios] = [trafficOfLoad(load), ratiosOf(load, { limit, estimate, thresholds, capacities })];
   const messageBytes = messageBytesOf(traffic);
   const slowMsBy = (limits: Limit[]) => {
     const p99sMs = limits.flatMap(({ points }) =>
@@ -137,7 +137,7 @@ export function figuresOf(
     evaluation,
     brokers,
     traffic: trafficOfLoad(mean),
-    utilization: utilizationIn(ratiosOf(mean, { limit })),
+    utilization: utilizationIn(ratiosOf(mean, { limit, estimate: evaluation.model.estimate })),
     fullest: Object.fromEntries(RESOURCE_NAMES.flatMap(fullestOf).map(({ kind, value }) => [kind, value])),
     uses: rankUses(brokers, settings.thresholds),
     underMinIsrPartitions: countUnavailable(

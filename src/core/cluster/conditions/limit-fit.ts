@@ -2,6 +2,7 @@ import type { Code } from '../../base/codes/catalog';
 import type { Problem } from '../../base/failure';
 import { sum } from '../../base/statistics';
 import { isOn } from '../../base/words';
+import { compareWithLimit } from '../../capacity/estimate-checks';
 import { topicKey } from '../model/partition-shares';
 import { type ClusterFigures, metadataOf } from './figures';
 
@@ -13,6 +14,8 @@ const MISFIT_REASONS: Partial<Record<Code, string>> = {
   'limit-misfit-replication-factor': 'replication-factor',
   'limit-misfit-replica-fetchers': 'replica-fetchers',
   'limit-misfit-tiered-storage': 'tiered-storage',
+  'limit-misfit-congested-under': 'congested-under',
+  'limit-misfit-calm-over': 'calm-over',
   'limit-unreadable': 'unreadable',
 };
 
@@ -58,12 +61,15 @@ function otherFactor(figures: ClusterFigures, tested: number): number | undefine
   return most < tested - MOST_FACTOR_SHORTFALL ? Number(most.toFixed(1)) : undefined;
 }
 
+/** A limit that is too low only costs room. One that history shows too high stands against a loss only at that traffic. */
+const OF_HISTORY: readonly Code[] = ['limit-misfit-calm-over', 'limit-misfit-congested-under'];
+
 /** Whether this is a misfit by which the limit may be too high. Fewer replicas than were tested only cost less. */
 export function mayOverstate(code: Code, figures: ClusterFigures): boolean {
   const tested = figures.limit?.workload?.replicationFactor ?? 0;
   return code === 'limit-misfit-replication-factor'
     ? (otherFactor(figures, tested) ?? 0) > tested
-    : misfitReasonOf(code) !== undefined;
+    : misfitReasonOf(code) !== undefined && !OF_HISTORY.includes(code);
 }
 
 /** Uploading less than this share of the bytes costs a broker no more than the limit's own noise. */
@@ -112,5 +118,6 @@ export function findMisfits(figures: ClusterFigures): Problem[] {
       'The limit was measured without tiered storage, but this cluster uploads its topics. Search again with --topic-config remote.storage.enable=true.';
     misfits.push({ code: 'limit-misfit-tiered-storage', message });
   }
-  return misfits;
+  const { limit, estimate } = figures.evaluation.model;
+  return limit && estimate ? [...misfits, ...compareWithLimit(estimate, limit).contradictions] : misfits;
 }

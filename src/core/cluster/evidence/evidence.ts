@@ -1,4 +1,5 @@
 import type { Problem } from '../../base/failure';
+import type { Estimate } from '../../capacity/estimate';
 import type { Limit } from '../../capacity/limit';
 import type { ClusterMetadata } from '../metadata';
 import type { ClusterReading } from './reading';
@@ -34,6 +35,8 @@ export interface Evidence {
   limitOrigin?: string;
   /** Whether a search that could give it a limit is running. */
   isSearching?: boolean;
+  /** From its own history. Absent until one has been made. */
+  estimate?: Estimate | null;
   /** Whether a run loads it. Null if the store cannot say. */
   isLoaded: boolean | null;
   /** Null until a forecast has been made. */

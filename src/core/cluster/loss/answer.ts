@@ -30,6 +30,10 @@ const survivorSchema = outputObject({ id: 'Survivor' }, () => ({
   before: z.number().nullable().describe('Its utilization now.'),
   after: ratioSchema.nullable().describe('Its utilization after the loss.'),
   fullest: ratioSchema.nullable().describe('Its fullest resource after the loss, which need not be one of the limit.'),
+  provenRatio: z
+    .number()
+    .optional()
+    .describe('Under an estimate: its traffic after the loss, as a share of what is proven. A yes needs 1 or less.'),
   isWorstCase: z
     .boolean()
     .describe("`after` is the worst case, because it is not known which metrics are which broker's."),
@@ -87,5 +91,13 @@ export function fullestSurvivor({ survivors }: Pick<LossOutcome, 'survivors'>): 
   return maxBy(
     survivors.filter(({ after }) => after),
     ({ fullest }) => fullest!.value,
+  );
+}
+
+/** Undefined unless an estimate stands in for the limit. */
+export function nearestToProven({ survivors }: Pick<LossOutcome, 'survivors'>): Survivor | undefined {
+  return maxBy(
+    survivors.filter(({ provenRatio }) => provenRatio !== undefined),
+    ({ provenRatio }) => provenRatio!,
   );
 }

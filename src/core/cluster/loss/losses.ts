@@ -7,8 +7,8 @@ import { headroomRatio } from '../../capacity/utilization';
 import { type LossFigures, seesAllTraffic, type WorstLoss } from '../conditions/figure-values';
 import { type ClusterFigures, metadataOf } from '../conditions/figures';
 import { measuredUtilization } from '../model/evaluate';
-import type { Broker, ClusterModel } from '../model/model';
-import { fullestSurvivor, type LossAnswer, type LossOutcome } from './answer';
+import { type Broker, type ClusterModel, standingEstimate } from '../model/model';
+import { fullestSurvivor, type LossAnswer, type LossOutcome, nearestToProven } from './answer';
 import { idsOfBrokersDown } from './availability';
 import { GRAVITY, judgeLoss, type LossFacts } from './outcome';
 import type { Standing } from './standing';
@@ -24,6 +24,8 @@ export interface Losses extends LossFigures {
 type Worst = WorstLoss<LossOutcome>;
 
 const fullestIn = (outcome: LossOutcome) => fullestSurvivor(outcome)?.fullest?.value ?? null;
+/** Where an estimate grants the yes, the worst loss is the one that comes nearest to what is proven. */
+const weightOf = (outcome: LossOutcome) => nearestToProven(outcome)?.provenRatio ?? fullestIn(outcome) ?? 0;
 const higher = (a: number | null, b: number | null | undefined) => (a === null ? (b ?? null) : Math.max(a, b ?? a));
 
 function* worstOf(
@@ -36,8 +38,8 @@ function* worstOf(
     const outcome = yield* judgeLoss(facts, scenario, title, lost);
     const earlier: Worst = worst ?? { outcome, utilization: null, fullest: null };
     const isWorse: boolean =
-      (GRAVITY[outcome.verdict] - GRAVITY[earlier.outcome.verdict] ||
-        (fullestIn(outcome) ?? 0) - (fullestIn(earlier.outcome) ?? 0)) > 1e-9;
+      (GRAVITY[outcome.verdict] - GRAVITY[earlier.outcome.verdict] || weightOf(outcome) - weightOf(earlier.outcome)) >
+      1e-9;
     const utilization = outcome.survivors[0]?.after?.value;
     worst = {
       outcome: isWorse ? outcome : earlier.outcome,
@@ -69,6 +71,9 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
   return [
     down.length > 0 && `Down already, and taken to stay down: ${listNames(down)}.`,
     skipsLoad ? 'Load is not checked.' : 'Traffic stays as it is now, and every broker has the same limit.',
+    !skipsLoad &&
+      standingEstimate(figures.evaluation.model) !== null &&
+      'The limit is an estimate. A yes needs traffic that a broker has carried calmly for over an hour, and credit for disk or CPU can last longer than that.',
     partitions
       ? `Each partition passes to its first replica that is in sync, ${hasRates ? 'with the traffic that its offsets show' : "and a topic's partitions carry equal traffic"}.`
       : "A lost broker's traffic spreads evenly over the rest. In truth only those that hold its replicas inherit it.",

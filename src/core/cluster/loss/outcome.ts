@@ -2,10 +2,11 @@ import type { Steps } from '../../base/steps';
 import { describeRatio } from '../../capacity/ratio';
 import type { ClusterFigures } from '../conditions/figures';
 import { apply } from '../model/apply';
-import { evaluate } from '../model/evaluate';
-import { type Broker, nameOf } from '../model/model';
+import { evaluate, type Evaluation } from '../model/evaluate';
+import { type Broker, nameOf, standingEstimate } from '../model/model';
 import { fullestSurvivor, type LossOutcome, type LossProblem, type LossVerdict } from './answer';
 import { judgePartitions, judgeQuorum, unsettledSurvivors } from './availability';
+import { describeProven } from './proven';
 import { doubt, refusal, type Standing } from './standing';
 import { objectionsToLoad, survivorOf } from './survivors';
 import { doubtsOfUnplaced } from './unplaced';
@@ -26,16 +27,25 @@ function verdictOf(objections: readonly LossProblem[]): LossVerdict {
   return objections.some(({ verdict }) => verdict === 'no') ? 'no' : objections.length > 0 ? 'unknown' : 'yes';
 }
 
-function summaryOf(outcome: Omit<LossOutcome, 'summary'>, { figures, skipsLoad }: LossFacts): string {
+function describeFullest(outcome: Pick<LossOutcome, 'survivors'>, { model }: Evaluation): string | undefined {
+  const survivor = fullestSurvivor(outcome);
+  const share =
+    survivor?.fullest && describeRatio(survivor.fullest, model.thresholds.nearLimitRatio, survivor.isWorstCase);
+  return share ? `The fullest survivor, ${survivor.name}, would use ${share}` : undefined;
+}
+
+function summaryOf(
+  outcome: Omit<LossOutcome, 'summary'>,
+  { figures, skipsLoad }: LossFacts,
+  after: Evaluation,
+): string {
   const gravest = outcome.objections[0]?.message.replace(/^broker/, 'Broker');
-  const survivor = outcome.capacity === 'yes' && !skipsLoad ? fullestSurvivor(outcome) : undefined;
+  const fits = outcome.capacity === 'yes' && !skipsLoad && (describeProven(after) ?? describeFullest(outcome, after));
   const apart = figures.settings.topicsThatMayGoOffline.length > 0 ? ', apart from the topics that may go offline' : '';
   const keeps = `partition keeps its minimum ISR${apart}`;
-  if (!survivor?.fullest) {
+  if (!fits) {
     return gravest ?? `Every ${keeps}. Load was not checked.`;
   }
-  const share = describeRatio(survivor.fullest, figures.settings.thresholds.nearLimitRatio, survivor.isWorstCase);
-  const fits = `The fullest survivor, ${survivor.name}, would use ${share}`;
   return { yes: `${fits}, and every ${keeps}.`, unknown: `${fits}. ${gravest}`, no: gravest! }[outcome.verdict];
 }
 
@@ -64,7 +74,10 @@ export function* judgeLoss(
   const predicted = objectionsToLoad(after, figures.brokers);
   const ofSurvivors = predicted.length > 0 ? predicted : doubtsOfUnplaced(after, lost, standing.unplaced);
   const load = [...standing.load, ...ofSurvivors, ...ofBoth];
-  if (load.length === 0 && !(survivors.length > 0 && survivors.every((survivor) => survivor.after))) {
+  if (
+    load.length === 0 &&
+    !(survivors.length > 0 && (standingEstimate(model) || survivors.every((survivor) => survivor.after)))
+  ) {
     load.push(doubt({ code: 'traffic-unknown', message: "The survivors' traffic is not known." }));
   }
   const { partitions, objections: ofPartitions } = judgePartitions(after, figures.settings);
@@ -94,5 +107,5 @@ export function* judgeLoss(
     survivors,
     partitions,
   };
-  return { ...outcome, summary: summaryOf(outcome, facts) };
+  return { ...outcome, summary: summaryOf(outcome, facts, after) };
 }

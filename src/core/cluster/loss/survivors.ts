@@ -5,19 +5,18 @@ import { listNames } from '../../base/words';
 import type { Thresholds } from '../../capacity/congestion';
 import { describeRatio, fullestOf, type Ratio, SOFT_REASONS } from '../../capacity/ratio';
 import { headroomRatio, strictestUtilizationIn, utilizationIn } from '../../capacity/utilization';
+import { SLOW_BY_ANY_LIMIT_MS } from '../conditions/estimated';
 import type { BrokerFigures } from '../conditions/figures';
 import { type BrokerEvaluation, type Evaluation, measuredUtilization } from '../model/evaluate';
-import { nameOf } from '../model/model';
+import { nameOf, standingEstimate } from '../model/model';
 import type { LossProblem, Survivor } from './answer';
+import { doubtsOfHistory, provenShareOf } from './proven';
 
 /** At a size that was not tested the boundary is a guess, so it must leave room to be wrong by half. */
 const UNTESTED_SIZE_MARGIN = 2;
 
 /** Writes that are this much slower than their threshold are no noise, however light the load. */
 const PLAINLY_SLOW_MS = 100;
-
-/** Where the limit has no p99 to compare with, writes that take this long are still no basis for a yes. */
-const SLOW_BY_ANY_LIMIT_MS = 1000;
 
 /** The one rule for what a survivor may carry. Planning counts brokers by it too. */
 export const survivorBound = ({ nearLimitRatio }: Pick<Thresholds, 'nearLimitRatio'>) => nearLimitRatio;
@@ -27,12 +26,15 @@ const isTooFull = ({ value }: Pick<Ratio, 'value'>, thresholds: Thresholds) => v
 export function survivorOf({ broker, ratios }: BrokerEvaluation, { model }: Evaluation): Survivor {
   const fullest = fullestOf(ratios.most) ?? null;
   const after = utilizationIn(ratios.most)?.binding ?? null;
+  const estimate = standingEstimate(model);
+  const provenRatio = estimate && provenShareOf(estimate, broker.load.most)?.value;
   return {
     name: nameOf(broker),
     id: broker.id,
     before: broker.metrics.length === 1 ? (measuredUtilization(broker.measured.most, model) ?? null) : null,
     after,
     fullest,
+    ...(Number.isFinite(provenRatio) && { provenRatio: provenRatio! }),
     isWorstCase: ratios.least !== ratios.most && utilizationIn(ratios.least)?.binding.value !== after?.value,
   };
 }
@@ -122,5 +124,6 @@ export function objectionsToLoad(after: Evaluation, figures: readonly BrokerFigu
     ...(full.length > 0 ? full : untestedSize(after)),
     ...(slow.length === 0 && after.model.limit?.pending ? slowAlready(after, figures, 'pending') : slow),
     ...slowWithoutThreshold(after, figures),
+    ...doubtsOfHistory(after),
   ];
 }

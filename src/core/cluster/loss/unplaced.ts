@@ -2,13 +2,16 @@
 import { sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { formatPercent } from '../../base/units';
+import type { Estimate } from '../../capacity/estimate';
+import type { Load } from '../../capacity/load';
 import { fullestOf, type Ratio } from '../../capacity/ratio';
 import { ratiosOf, strictestUtilizationIn, utilizationIn } from '../../capacity/utilization';
 import { type ClusterFigures, metadataOf } from '../conditions/figures';
-import { type Evaluation, measuredUtilization } from '../model/evaluate';
-import { type Broker, nameOf } from '../model/model';
+import { type Evaluation, shareOfScale } from '../model/evaluate';
+import { type Broker, type ClusterModel, nameOf, standingEstimate } from '../model/model';
 import { messagesByLeader } from '../model/partition-shares';
 import type { LossProblem } from './answer';
+import { provenShareOf } from './proven';
 import { survivorBound } from './survivors';
 
 /** Offsets and metrics cover different seconds, so they always differ a little. */
@@ -44,8 +47,7 @@ function* findMismatches(figures: ClusterFigures): Steps<Map<string, Mismatch>> 
     const [atLeast, atMost] = [least.messagesIn ?? led, most.messagesIn ?? led];
     return {
       unmeasured: led > atMost * (1 + NOISE_RATIO) ? ((led - atMost) / meanMessages) * model.meanUtilization! : 0,
-      unexplained:
-        led < atLeast * (1 - NOISE_RATIO) ? (1 - led / atLeast) * (measuredUtilization(most, model) ?? 0) : 0,
+      unexplained: led < atLeast * (1 - NOISE_RATIO) ? (1 - led / atLeast) * (shareOfScale(most, model) ?? 0) : 0,
     };
   };
   return new Map(model.brokers.map((broker) => [broker.key, mismatchOf(broker)]));
@@ -67,25 +69,40 @@ function strictnessIn(ratios: readonly Ratio[]): number {
   return utilization ? strictestUtilizationIn(ratios)! / utilization : 1;
 }
 
+/** How many times a load's share of what is proven exceeds its share of the model's scale. */
+function strictnessOfProof(estimate: Estimate, load: Load, model: ClusterModel): number {
+  const share = shareOfScale(load, model);
+  return share ? (provenShareOf(estimate, load)?.value ?? 0) / share : 1;
+}
+
+/** What a survivor may use of what. */
+const boundOf = (model: ClusterModel) =>
+  standingEstimate(model)
+    ? { bound: 1, name: 'what is proven' }
+    : { bound: survivorBound(model.thresholds), name: 'its limit' };
+
 function ofMismatches(
   { brokers, model }: Evaluation,
   lost: readonly Broker[],
   { mismatches }: Unplaced,
 ): LossProblem[] {
   const mismatchOf = ({ key }: Broker) => mismatches.get(key) ?? { unmeasured: 0, unexplained: 0 };
-  const before = (broker: Broker) => measuredUtilization(broker.measured.most, model) ?? 0;
+  const before = (broker: Broker) => shareOfScale(broker.measured.most, model) ?? 0;
   const unmeasured = sum(lost.map((broker) => mismatchOf(broker).unmeasured));
   const unexplained = sum(lost.map((broker) => mismatchOf(broker).unexplained));
   const released = sum(lost.map(before));
-  const ofLost = Math.max(...lost.map(({ measured }) => strictnessIn(ratiosOf(measured.most, model))));
+  const [estimate, { bound, name }] = [standingEstimate(model), boundOf(model)];
+  const strictnessOf = (load: Load, ratios: readonly Ratio[]) =>
+    estimate ? strictnessOfProof(estimate, load, model) : strictnessIn(ratios);
+  const ofLost = Math.max(...lost.map(({ measured }) => strictnessOf(measured.most, ratiosOf(measured.most, model))));
   for (const { broker, ratios } of brokers) {
     const unseen = unmeasured + mismatchOf(broker).unmeasured;
-    const after = unseen + unexplained > 0 ? (measuredUtilization(broker.load.most, model) ?? 0) : 0;
+    const after = unseen + unexplained > 0 ? (shareOfScale(broker.load.most, model) ?? 0) : 0;
     // It cannot inherit more than the lost brokers carry.
     const ofActive = unseen + Math.min(after + unexplained, before(broker) + released);
-    const worst = ofActive * Math.max(strictnessIn(ratios.most), ofLost);
-    if (worst > survivorBound(model.thresholds)) {
-      const message = `${nameOf(broker)} could use up to ${formatPercent(worst)} of its limit. The partitions' offsets and the brokers' metrics disagree on where the traffic is, as they do just after leaders have moved.`;
+    const worst = ofActive * Math.max(strictnessOf(broker.load.most, ratios.most), ofLost);
+    if (worst > bound) {
+      const message = `${nameOf(broker)} could use up to ${formatPercent(worst)} of ${name}. The partitions' offsets and the brokers' metrics disagree on where the traffic is, as they do just after leaders have moved.`;
       return [{ code: 'rates-differ', verdict: 'unknown', message }];
     }
   }
@@ -95,11 +112,13 @@ function ofMismatches(
 /** All of the lost brokers' readers may fall back to one leader. */
 function ofReaders({ brokers, model }: Evaluation, lost: readonly Broker[]): LossProblem[] {
   const released = sum(lost.map(({ measured }) => measured.most.bytesOut ?? 0));
+  const [estimate, { bound, name }] = [standingEstimate(model), boundOf(model)];
   for (const { broker } of brokers) {
     const load = { ...broker.load.most, bytesOut: (broker.measured.most.bytesOut ?? NaN) + released };
-    const worst = fullestOf(ratiosOf(load, { limit: model.limit }))?.value ?? 0;
-    if (worst > survivorBound(model.thresholds)) {
-      const message = `${nameOf(broker)} could use up to ${formatPercent(worst)} of its limit. Consumers may read from followers, and the metrics do not show which topics each broker serves.`;
+    const worst =
+      (estimate ? provenShareOf(estimate, load) : fullestOf(ratiosOf(load, { limit: model.limit })))?.value ?? 0;
+    if (worst > bound) {
+      const message = `${nameOf(broker)} could use up to ${formatPercent(worst)} of ${name}. Consumers may read from followers, and the metrics do not show which topics each broker serves.`;
       return [{ code: 'readers-unknown', verdict: 'unknown', message }];
     }
   }

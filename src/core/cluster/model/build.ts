@@ -2,15 +2,14 @@ import { sum } from '../../base/statistics';
 import { forEachInSteps, type Steps } from '../../base/steps';
 import { resourcesOf } from '../../capacity/broker-resources';
 import { type BrokerFacts, type Hardware, smallestCapacities } from '../../capacity/hardware';
-import type { Limit } from '../../capacity/limit';
 import { type Load, loadOf } from '../../capacity/load';
-import { ratiosOf, utilizationIn } from '../../capacity/utilization';
 import type { TopicRates } from '../../metrics/window';
 import { type BrokerReading, type ClusterReading, isRunning } from '../evidence/reading';
 import { sumRates } from '../evidence/topics';
 import { type ClusterMetadata, knownQuorumOf, type PartitionMetadata } from '../metadata';
 import type { WatchSettings } from '../evidence/settings';
 import { configuredId } from '../evidence/broker-names';
+import { shareOfScale } from './evaluate';
 import { matchBrokers } from './match-brokers';
 import {
   type Broker,
@@ -122,12 +121,12 @@ function quorumOf(
 export function* buildModel(
   reading: ClusterReading,
   metadata: ClusterMetadata | null,
-  limit: Limit | null,
+  { limit, estimate }: Pick<ClusterModel, 'limit' | 'estimate'>,
   { thresholds, brokerIds, hardware }: WatchSettings,
 ): Steps<ClusterModel> {
   const running = reading.brokers.filter(isRunning);
-  const meanUtilization = utilizationIn(ratiosOf(meanLoad(running), { limit }))?.binding.value ?? null;
-  const common = { limit, thresholds, hardware, meanUtilization };
+  const meanUtilization = shareOfScale(meanLoad(running), { limit, estimate }) ?? null;
+  const common = { limit, estimate, thresholds, hardware, meanUtilization };
   if (!metadata) {
     const brokers = running.map((each) => {
       const id = configuredId(brokerIds, each.name) ?? null;

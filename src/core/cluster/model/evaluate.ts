@@ -1,12 +1,24 @@
 import type { Capacities } from '../../capacity/hardware';
 import type { Ratio } from '../../capacity/ratio';
 import { type Load, MEASURES } from '../../capacity/load';
+import { RESOURCES } from '../../capacity/resources';
 import { ratiosOf, utilizationIn } from '../../capacity/utilization';
 import { type PartitionMetadata, targetReplicasOf, withoutAdding } from '../metadata';
-import { type Broker, type ClusterModel, mapRange, type Partitions, type Placement, type Range } from './model';
+import {
+  type Broker,
+  type ClusterModel,
+  mapRange,
+  type Partitions,
+  type Placement,
+  type Range,
+  standingEstimate,
+} from './model';
 
 /** Under this utilization, a broker's time is mostly a fixed cost, which says nothing of what more traffic costs. */
 export const LEAST_TELLING_UTILIZATION = 0.1;
+
+/** A little over what the loss of one broker in three brings. */
+const MOST_LEARNED_GROWTH = 1.6;
 
 export interface BrokerEvaluation {
   broker: Broker;
@@ -44,17 +56,46 @@ export function measuredUtilization(measured: Load, model: ClusterModel): number
   return measuredUtilizations.get(measured);
 }
 
+/** The utilization. Where an estimate has no likely rate to give one, the share of what is proven serves as a scale. */
+export function shareOfScale(load: Load, model: Pick<ClusterModel, 'limit' | 'estimate'>): number | undefined {
+  const { likely, proven } = standingEstimate(model)?.bytesPerSecond ?? {};
+  const rate = likely ?? proven;
+  return rate && load.bytesIn !== undefined ? load.bytesIn / rate : utilizationIn(ratiosOf(load, model))?.binding.value;
+}
+
+/** Time grows in proportion to the work, unless history shows less. It shows nothing beyond the traffic that is proven. */
+function withLearnedGrowth(load: Load, measured: Load, { estimate }: ClusterModel): Load {
+  if (load === measured || !estimate || !((load.bytesIn ?? NaN) <= (estimate.bytesPerSecond.proven ?? NaN))) {
+    return load;
+  }
+  const learned = { ...load };
+  for (const { resource, growthPower } of estimate.evidence.costs) {
+    for (const measure of growthPower < 1 ? RESOURCES[resource].measures : []) {
+      const growth = (load[measure] ?? NaN) / (measured[measure] ?? NaN);
+      // It was learned for a broker that leads already, and gains a part of that.
+      if (growth > 1 && growth <= MOST_LEARNED_GROWTH) {
+        learned[measure] = measured[measure]! * growth ** growthPower;
+      }
+    }
+  }
+  return learned;
+}
+
 /**
  * Time moves with the traffic, but a slow broker needs more of it than the one that the traffic came from. So it is at
  * least: measured time × (1 + utilization gained ÷ utilization before). Following costs time too, so a broker that leads
  * little counts as having had the cluster's mean.
  */
-function ratiosWithOwnCost(load: Load, measured: Load, model: ClusterModel, capacities: Capacities): Ratio[] {
-  const sources = { limit: model.limit, thresholds: model.thresholds, capacities };
-  const ratios = ratiosOf(load, sources);
-  const [before, now] = [measuredUtilization(measured, model), utilizationIn(ratios)?.binding.value];
+function withOwnCost(load: Load, measured: Load, model: ClusterModel): Load {
+  if (load === measured) {
+    return load;
+  }
+  const [before, now] = [
+    measuredUtilization(measured, model) ?? shareOfScale(measured, model),
+    shareOfScale(load, model),
+  ];
   if (before === undefined || now === undefined || now <= before) {
-    return ratios;
+    return load;
   }
   const growth = 1 + (now - before) / Math.max(before, model.meanUtilization ?? 0, LEAST_TELLING_UTILIZATION);
   let costlier = load;
@@ -62,7 +103,13 @@ function ratiosWithOwnCost(load: Load, measured: Load, model: ClusterModel, capa
     const own = growth * (measured[measure] ?? NaN);
     costlier = own > (load[measure] ?? NaN) ? { ...costlier, [measure]: own } : costlier;
   }
-  return costlier === load ? ratios : ratiosOf(costlier, sources);
+  return costlier;
+}
+
+function ratiosAfter(load: Load, measured: Load, model: ClusterModel, capacities: Capacities): Ratio[] {
+  const { limit, estimate, thresholds } = model;
+  const expected = withLearnedGrowth(withOwnCost(load, measured, model), measured, model);
+  return ratiosOf(expected, { limit, estimate, thresholds, capacities });
 }
 
 /** Kafka caps the minimum at the replication factor. */
@@ -110,9 +157,7 @@ export function evaluate(model: ClusterModel): Evaluation {
     model,
     brokers: model.brokers.map((broker) => ({
       broker,
-      ratios: mapRange(broker.load, (load, end) =>
-        ratiosWithOwnCost(load, broker.measured[end], model, broker.capacities),
-      ),
+      ratios: mapRange(broker.load, (load, end) => ratiosAfter(load, broker.measured[end], model, broker.capacities)),
     })),
     unavailable: model.partitions && findUnavailable(model.partitions, model.brokers),
   };

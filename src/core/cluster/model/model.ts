@@ -1,5 +1,6 @@
 /** One cluster at one time. Nothing in it is ever changed: `apply` gives a new model that shares the rest. */
 import type { Thresholds } from '../../capacity/congestion';
+import type { Estimate } from '../../capacity/estimate';
 import type { BrokerFacts, Capacities, Hardware, Volume } from '../../capacity/hardware';
 import type { Limit } from '../../capacity/limit';
 import type { Flow, Load } from '../../capacity/load';
@@ -84,11 +85,17 @@ export interface ClusterModel {
   /** Null where it cannot be seen. */
   quorum: Quorum | null;
   limit: Limit | null;
+  /** Only one that is of the brokers as they are now. */
+  estimate?: Estimate | null;
   thresholds: Thresholds;
   hardware: Hardware;
-  /** Of the brokers' mean load before any change. Null without a limit. */
+  /** Of the brokers' mean load before any change, as `shareOfScale` gives it. Null without a limit or an estimate. */
   meanUtilization: number | null;
 }
+
+/** The estimate, where it stands in for a limit. A measured or typed one comes first. */
+export const standingEstimate = ({ limit, estimate }: Pick<ClusterModel, 'limit' | 'estimate'>) =>
+  (!limit && estimate) || null;
 
 export function placementOf({ all, moved }: Partitions, index: number): Placement {
   return moved.get(index) ?? all[index]!;

@@ -89,13 +89,26 @@ function rateCost(past: Past, facts: CostFacts, entry: (typeof RATE_RESOURCES)[n
   const base = (flows: Flows) => (flowOf(past.mix) > 0 ? flowOf(flows) : flows.bytes);
   const overheads = facts.samples
     .filter(({ flows }) => flows.bytes > facts.topRate / 2)
-    .map(({ broker, step, flows }) => (ratioAt(broker, step) * (capacitiesOf(broker)[name]?.value ?? NaN)) / base(flows));
+    .map(
+      ({ broker, step, flows }) => (ratioAt(broker, step) * (capacitiesOf(broker)[name]?.value ?? NaN)) / base(flows),
+    );
   const overhead = median(overheads.filter(Number.isFinite));
   const least = flowOf(past.mix) / capacity.value;
   const usual = Math.max(least, (overhead * base(past.mix)) / capacity.value || 0);
   const isOnlyBound = capacity.mayBeBurst === true || !isSeen(past, facts, ratioAt);
   const curveAt = (rate: number) => ({ low: least * rate, ratio: usual * rate, high: usual * rate });
-  return [{ resource, ratioAt, atLeast: 1 / usual, likely: 1 / usual, atMost: 1 / least, growthPower: 1, isOnlyBound, curveAt }];
+  return [
+    {
+      resource,
+      ratioAt,
+      atLeast: 1 / usual,
+      likely: 1 / usual,
+      atMost: 1 / least,
+      growthPower: 1,
+      isOnlyBound,
+      curveAt,
+    },
+  ];
 }
 
 /** The first to be full stands first. */
@@ -128,5 +141,12 @@ export function evidenceOf(cost: Cost, samples: readonly Sample[], widestRate: n
     return { bytesPerSecond: short(rate), low: short(low), ratio: short(ratio), high: short(high) };
   });
   const [likely, atMost] = [cost.isVague ? null : finite(cost.likely), finite(cost.atMost)];
-  return { resource, likely, atMost, growthPower: short(cost.growthPower), points: spreadOut(points, PLOTTED_POINTS), curve };
+  return {
+    resource,
+    likely,
+    atMost,
+    growthPower: short(cost.growthPower),
+    points: spreadOut(points, PLOTTED_POINTS),
+    curve,
+  };
 }

@@ -88,7 +88,10 @@ describe('cost', () => {
       groups: (hour) => (hour > 80 ? 4 : 1),
       handlers: ({ bytes, reads }) => 0.02 + bytes / 100e6 + reads / 250e6,
     };
-    const { bytesPerSecond, evidence } = expectTrue({ ...story, offered: (hour) => daily(hour > 72 ? 12e6 : 25e6)(hour) });
+    const { bytesPerSecond, evidence } = expectTrue({
+      ...story,
+      offered: (hour) => daily(hour > 72 ? 12e6 : 25e6)(hour),
+    });
     expect(evidence.changed).toBeNull();
     // 75 MB/s have left a broker, and each byte now leaves six times.
     expectNear(bytesPerSecond.proven, 12.5e6);
@@ -106,7 +109,10 @@ describe('cost', () => {
   });
 
   test('answers for the slowest broker', () => {
-    expectTrue({ ...PLAIN, handlers: (work, hour, broker) => PLAIN.handlers(work, hour, broker) * [1, 1.5, 1][broker] });
+    expectTrue({
+      ...PLAIN,
+      handlers: (work, hour, broker) => PLAIN.handlers(work, hour, broker) * [1, 1.5, 1][broker],
+    });
   });
 
   test('learns that a fixed cost does not grow with the traffic', () => {
@@ -190,7 +196,9 @@ describe('congestion', () => {
 
   test('writes that slow down as a peak comes near the limit are no plateau', () => {
     const history = historyOf({ ...PLAIN, handlers: IDLE_HANDLERS });
-    history.brokers.forEach(({ columns }) => (columns.produceP99Ms = columns.bytesIn.map((rate) => 40 / (1 - rate / 27e6))));
+    history.brokers.forEach(
+      ({ columns }) => (columns.produceP99Ms = columns.bytesIn.map((rate) => 40 / (1 - rate / 27e6))),
+    );
     expect(estimateOf(PLAIN, history).evidence.congestion).toBeNull();
   });
 
@@ -272,7 +280,10 @@ describe('changes', () => {
 
 test('part of a history is not taken for the whole', () => {
   const history = historyOf(PLAIN);
-  const estimate = estimateOf(PLAIN, { ...history, unread: [{ fromMs: history.fromMs, toMs: history.fromMs + HOUR_MS }] });
+  const estimate = estimateOf(PLAIN, {
+    ...history,
+    unread: [{ fromMs: history.fromMs, toMs: history.fromMs + HOUR_MS }],
+  });
   expect(estimate.bytesPerSecond).toEqual({ proven: null, likely: null, atMost: null });
   expect(codesOf(estimate)).toEqual(['estimate-unread']);
 });

@@ -148,7 +148,8 @@ export function withoutPrometheus(nowMs: number): Estimate {
 
 const UNREAD: Problem = {
   code: 'estimate-unread',
-  message: 'There is no estimate, because the brokers may have changed or congested in the time that could not be read.',
+  message:
+    'There is no estimate, because the brokers may have changed or congested in the time that could not be read.',
 };
 
 /** The columns that an estimate reads. */
@@ -159,7 +160,8 @@ export const ESTIMATE_MEASURES: readonly KeptMeasure[] = [
 ];
 
 export function* estimateFrom(history: ClusterHistory, thresholds: Thresholds): Steps<Estimate> {
-  const refuse = (problem: Problem) => withoutFigures(startOfStep(history, history.steps), [...history.problems, problem]);
+  const refuse = (problem: Problem) =>
+    withoutFigures(startOfStep(history, history.steps), [...history.problems, problem]);
   if (history.unread.length > 0) {
     return refuse(UNREAD);
   }

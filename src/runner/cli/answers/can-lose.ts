@@ -1,7 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { describeRatio, formatRatio } from '../../../core/capacity/ratio';
-import { fullestSurvivor, type LossAnswer, type LossOutcome, SCENARIOS } from '../../../core/cluster/loss/answer';
-import { formatPercent, parseSeconds } from '../../../core/base/units';
+import {
+  fullestSurvivor,
+  type LossAnswer,
+  type LossOutcome,
+  nearestToProven,
+  SCENARIOS,
+} from '../../../core/cluster/loss/answer';
+import { formatPercent, formatPercentAgainst, parseSeconds } from '../../../core/base/units';
 import { capitalized, listNames, orUnknown } from '../../../core/base/words';
 import { argument, choice } from '../arguments';
 import { type Context, withContext } from '../context';
@@ -35,20 +41,24 @@ function addBrokers(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...keys];
 }
 
+const formatProven = (ratio: number) => formatPercentAgainst(ratio, 1);
+
 function scenarioTable({ outcomes, threshold }: LossAnswer, showsLoad: boolean): string {
   const ofLoad = (cell: string) => (showsLoad ? [cell] : []);
   return renderTable(
     ['Loss', 'Brokers', ...ofLoad('Fullest survivor'), 'Offline', 'Under min ISR', 'Answer'],
     outcomes.map((outcome) => {
       const { title, lost, partitions, verdict } = outcome;
-      const survivor = fullestSurvivor(outcome);
+      const [survivor, nearest] = [fullestSurvivor(outcome), nearestToProven(outcome)];
       return [
         title,
         listNames(lost) || 'none that is running',
         ...ofLoad(
-          survivor?.fullest
-            ? `${formatRatio(survivor.fullest, threshold, survivor.isWorstCase)} (${survivor.name})`
-            : 'unknown',
+          nearest
+            ? `${formatProven(nearest.provenRatio!)} of proven (${nearest.name})`
+            : survivor?.fullest
+              ? `${formatRatio(survivor.fullest, threshold, survivor.isWorstCase)} (${survivor.name})`
+              : 'unknown',
         ),
         partitions?.offline ?? 'unknown',
         partitions && partitions.unknown === 0 ? partitions.underMinIsr : 'unknown',
@@ -59,12 +69,14 @@ function scenarioTable({ outcomes, threshold }: LossAnswer, showsLoad: boolean):
 }
 
 function survivorTable({ survivors }: LossOutcome, threshold: number): string {
+  const ofEstimate = (cell: string) => (nearestToProven({ survivors }) ? [cell] : []);
   return renderTable(
-    ['Survivor', 'Utilization now', 'After the loss', 'Fullest resource after the loss'],
-    survivors.map(({ name, before, after, fullest, isWorstCase }) => [
+    ['Survivor', 'Utilization now', 'After the loss', ...ofEstimate('Of proven'), 'Fullest resource after the loss'],
+    survivors.map(({ name, before, after, fullest, provenRatio = null, isWorstCase }) => [
       name,
       orUnknown(before, formatPercent),
       orUnknown(after, (ratio) => formatRatio(ratio, threshold, isWorstCase)),
+      ...ofEstimate(orUnknown(provenRatio, formatProven)),
       orUnknown(fullest, (ratio) => describeRatio(ratio, threshold, isWorstCase)),
     ]),
   );

@@ -14,7 +14,7 @@ Examples:
   kafka-headroom drift production --window 1m --json`;
 
 async function drift(context: Context, name: string, { window }: { window: string }): Promise<void> {
-  const judgment = await lookAt(context, name, window);
+  const judgment = await lookAt(context, name, window, { estimates: false });
   const answer = findDrift(judgment, judgment.settings.setup);
   const testCluster = (await import('../../testing/runs/offer')).testClusterFor(context.config, name);
   const { outcome, summary, traits, imitation } = answer;

@@ -42,7 +42,7 @@ export async function findAnswer(context: Context, name: string, options: LossOp
     }
     told = code;
   };
-  for await (const judgment of await keepLookingAt(context, name, window)) {
+  for await (const judgment of await keepLookingAt(context, name, window, { estimates: !options.skipLoad })) {
     const { metadata } = judgment;
     const isLate = nowMs() >= deadlineMs;
     if ('code' in metadata && metadata.code !== 'no-bootstrap' && !isLate) {

@@ -11,7 +11,9 @@ const WINDOW_SECONDS = 3;
 /** Judges the metrics as `check` does, and fails if they leave anything unknown but the limit. */
 export async function probeMetrics(config: Config, cluster: ClusterConfig): Promise<Judgment> {
   // `probeBrokers` tries Kafka itself.
-  const judgment = await firstOf(watchBriefly(config, { ...cluster, bootstrap: undefined }, null, WINDOW_SECONDS));
+  const judgment = await firstOf(
+    watchBriefly(config, { ...cluster, bootstrap: undefined }, null, WINDOW_SECONDS, { estimates: false }),
+  );
   const problems = judgment.problems.filter(({ code }) => code !== 'no-limit');
   const gaps = problems.filter(({ state }) => state === 'unknown');
   if (gaps[0]) {

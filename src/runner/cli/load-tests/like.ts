@@ -30,7 +30,7 @@ export async function withLikeOption<Options extends { like?: string; sizes: num
   if (options.like === undefined) {
     return options;
   }
-  const judgment = await lookAt(context, options.like, DEFAULT_LOOK);
+  const judgment = await lookAt(context, options.like, DEFAULT_LOOK, { estimates: false });
   const { habits: profile, imitation, summary, assumptions } = findDrift(judgment, judgment.settings.setup);
   if (!profile || !imitation) {
     throw new Failure('not-enough-data', `There is not enough data for a search like ${options.like}. ${summary}`);

@@ -20,7 +20,7 @@ import { renderTable } from '../output/table';
 import { lookAt, windowOption } from './look';
 
 const EXAMPLES = `
-It only reads. It exits with 0 if the state is ok, or unknown only for want of a limit; blind spots do not count.
+It only reads. It exits with 0 if the state is ok, or unknown only for want of a limit or a firmer estimate; blind spots do not count.
 
 Examples:
   kafka-headroom check production
@@ -58,7 +58,8 @@ function report(status: ClusterStatus, judgment: Judgment): string {
   const { seen, unseen } = splitResources(status);
   const facts = [
     advice && `What to do: ${advice}`,
-    status.utilization && `Utilization: ${formatRatio(status.utilization.binding)} on the mean broker, by ${status.limitSource}`,
+    status.utilization &&
+      `Utilization: ${formatRatio(status.utilization.binding)} on the mean broker, by ${status.limitSource ?? 'the likely rate of an estimate'}`,
     titles.length > 0 && `Metrics: ${formatSeconds(judgment.observedSeconds)}, named by ${titles.join('; ')}`,
   ];
   const messages = (setsState: boolean) =>
@@ -67,9 +68,16 @@ function report(status: ClusterStatus, judgment: Judgment): string {
     [`${status.name}: ${status.state}. ${status.summary}`, ...facts].filter(Boolean).join('\n'),
     seen.length > 0 && resourceTable(seen),
     status.brokers.length > 0 && brokerTable(status.brokers),
-    bullets('Further problems:', messages(true).filter((message) => !status.summary.includes(message))),
+    bullets(
+      'Further problems:',
+      messages(true).filter((message) => !status.summary.includes(message)),
+    ),
     // With no metrics at all, the summary says what to repair.
-    seen.length > 0 && bullets('Unseen resources:', unseen.map(({ name }) => `${RESOURCES[name].label}: ${RESOURCES[name].hint}`)),
+    seen.length > 0 &&
+      bullets(
+        'Unseen resources:',
+        unseen.map(({ name }) => `${RESOURCES[name].label}: ${RESOURCES[name].hint}`),
+      ),
     bullets('Blind spots and remarks:', messages(false)),
   ];
   return parts.filter(Boolean).join('\n\n');

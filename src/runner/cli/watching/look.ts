@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { UsageError } from '../../../core/base/failure';
 import { parseSeconds } from '../../../core/base/units';
+import type { LookOptions } from '../../watching/watch-briefly';
 import type { Context } from '../context';
 
 export const DEFAULT_LOOK = '10s';
@@ -9,7 +10,7 @@ export const windowOption = (usual = DEFAULT_LOOK) =>
   new Option('--window <duration>', 'how much time to judge').default(usual);
 
 /** Judgments of a cluster, one after another for as long as the caller takes them. It writes nothing. */
-export async function keepLookingAt({ config, store }: Context, name: string, window: string) {
+export async function keepLookingAt({ config, store }: Context, name: string, window: string, options?: LookOptions) {
   const windowSeconds = parseSeconds(window);
   if (windowSeconds < 2 || windowSeconds > 3600) {
     throw new UsageError('bad-usage', '--window must be from 2s to 1h.');
@@ -26,7 +27,7 @@ export async function keepLookingAt({ config, store }: Context, name: string, wi
   if (limit && 'file' in limit) {
     readLimitFile(limit.file);
   }
-  return watchBriefly(config, cluster, store, windowSeconds);
+  return watchBriefly(config, cluster, store, windowSeconds, options);
 }
 
 /** Judges a cluster once. */

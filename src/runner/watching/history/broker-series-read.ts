@@ -104,7 +104,10 @@ export class BrokerSeriesRead {
     const { span, options, latestMs, series } = this;
     let grid = gridOver(span, options.stepMs ?? USUAL_STEPS_MS[0]!, latestMs);
     let wanted = [grid];
+    const close = () => series.api.close();
+    options.signal?.addEventListener('abort', close);
     try {
+      options.signal?.throwIfAborted();
       grid = gridOver(span, options.stepMs ?? (await this.chooseStep()), latestMs);
       wanted = (options.stepMs ? [grid] : piecesOver(grid, latestMs)).filter(({ steps }) => steps > 0);
       await this.gather(wanted);
@@ -114,7 +117,8 @@ export class BrokerSeriesRead {
     } catch (error) {
       this.note(explainFailure(error));
     } finally {
-      series.api.close();
+      options.signal?.removeEventListener('abort', close);
+      close();
     }
     const unread = wanted
       .filter(({ fromMs }) => !this.pieces.has(fromMs))

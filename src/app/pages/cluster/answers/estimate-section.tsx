@@ -26,7 +26,13 @@ function Evidence({ estimate, live }: { estimate: EstimateReply; live: boolean }
       {cost && (
         <>
           <div style={{ overflowX: 'auto' }}>
-            <RadioButtonGroup aria-label="Resource" size="sm" options={options} value={cost.resource} onChange={choose} />
+            <RadioButtonGroup
+              aria-label="Resource"
+              size="sm"
+              options={options}
+              value={cost.resource}
+              onChange={choose}
+            />
           </div>
           <CostChart cost={cost} figures={estimate.bytesPerSecond} live={live} />
         </>
