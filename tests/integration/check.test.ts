@@ -5,6 +5,7 @@ import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
+import { logSizes } from '../support/resource-series';
 import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
 import { changeValues } from '../support/spoiled-pages';
 import { LIMIT } from '../support/watched-cluster';
@@ -63,6 +64,22 @@ it.each([
 ])('exits with 1 when %s by %s', async (state, code, behavior) => {
   const result = await check({ metrics: { exporters: [await exporter(behavior)] }, limit });
   expect([result.json.state, codesOf(result)[0], result.exitCode]).toEqual([state, code, 1]);
+});
+
+it.each([
+  ['typed', limit],
+  ['measured', { file: fileWith(JSON.stringify({ ...LIMIT, runId: '4f2a' })) }],
+  [null, undefined],
+])('leads with a full disk, and lists what is unseen, on the basis %s', async (basis, ownLimit) => {
+  const exporters = [await exporter({ extra: logSizes(4e11) }), await exporter({ extra: logSizes(9.7e11) })];
+  const cluster = { metrics: { exporters }, hardware: { disk: '1TB' }, limit: ownLimit };
+  const [{ json, exitCode }, { stdout }] = await Promise.all([check(cluster), check(cluster, { flags: [] })]);
+  const broker = new URL(exporters[1]).host;
+  expect([json.state, json.basis, exitCode]).toEqual(['near-limit', basis, 1]);
+  expect(json.resources[0]).toEqual({ name: 'disk-space', broker, ratio: expect.closeTo(0.97) });
+  expect(json.resources).toContainEqual({ name: 'cpu', broker: null, ratio: null });
+  expect(stdout.split('\n')[0]).toContain(`${broker}'s disk`);
+  expect(stdout).toMatch(/retention\.ms[^]*Unseen[^]*hardware\.cores/);
 });
 
 it('is unknown where a load balancer hands each connection to the next broker', async () => {

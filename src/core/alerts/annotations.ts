@@ -1,6 +1,6 @@
 import plugin from '../../plugin.json';
 import { ADVICE } from '../capacity/advice';
-import { RESOURCE_NAMES, type ResourceName } from '../capacity/resources';
+import { RESOURCE_NAMES, RESOURCES, type ResourceName } from '../capacity/resources';
 import { BARE_ID, fillUse } from '../capacity/use-words';
 import type { Unit } from '../cluster/conditions/comparison';
 import { type AlertDefinition, isPerCluster, runbookAnchor } from './definition';
@@ -72,8 +72,11 @@ export function annotationsOf(
     hold: duration(options.timing[alert.hold]),
     figure: figure && number('figure'),
     threshold: typeof threshold === 'number' ? `{{ ${FORMATS[unit]} ${threshold.toFixed(1)} }}` : number('threshold'),
+    resource: within('resource', (dot) => byResource(dot, (name) => RESOURCES[name].label, '{{ $kind }}'), 'unknown'),
     use: within('resource', useAt, 'a resource of a broker is short'),
-    ...(subject ? { [subject.label]: named } : resource && { broker: labelOfResource('broker', UNNAMED.broker) }),
+    ...(subject
+      ? { [subject.label]: named }
+      : alert.summary.includes('{use}') && { broker: labelOfResource('broker', UNNAMED.broker) }),
   };
   words.estimated = within('estimated', () => ' Its limit is only an estimate from history.', '');
   words.overload = within('resource', (dot) => ` After the loss, ${useAt(dot, true)}.`, '');

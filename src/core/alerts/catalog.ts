@@ -25,7 +25,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     condition: when('nearLimit'),
     meaning: 'A broker is running out of a resource.',
     summary: '{cluster}: {use} (threshold: {threshold}).',
-    advice: '"kafka-headroom check" shows whether other resources are short too.',
+    advice: 'Run "kafka-headroom check" for every resource that is short, and restart no other broker.',
   }),
   alert('critical', 'SlowProduce', {
     condition: when('slowProduce'),
@@ -98,7 +98,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     condition: when('overLine'),
     meaning: 'A resource of a broker is over the headroom line.',
     summary: '{cluster}: {use} (headroom line: {threshold}).{estimated}',
-    advice: 'Until then, put off other maintenance.',
+    advice: 'Put off restarts and upgrades.',
   }),
   alert('warning', 'CannotLoseBroker', {
     condition: when('cannotLoseBroker', 'any-one'),
@@ -162,7 +162,8 @@ export const ALERTS: readonly AlertDefinition[] = [
     condition: when('lineAhead'),
     isCapacity: false,
     meaning: 'The daily peaks have reached the headroom line, or are forecast to reach it soon.',
-    summary: '{cluster}: its daily peaks are forecast to be at the headroom line in {figure} (threshold: {threshold}).',
+    summary:
+      '{cluster}: its daily peaks ({resource}) are forecast to be at the headroom line in {figure} (threshold: {threshold}).',
     advice: 'Run "kafka-headroom forecast" for the range of dates, and "kafka-headroom plan" for the brokers to add.',
   }),
   alert('warning', 'LimitPending', {

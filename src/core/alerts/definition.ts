@@ -32,7 +32,7 @@ export interface AlertDefinition {
   isCapacity: boolean;
   /** When it fires, with no figures. */
   meaning: string;
-  /** May use {cluster}, {broker}, {reason}, {figure}, {threshold} and {hold}, and {use} or {overload} for a resource. */
+  /** May use {cluster}, {broker}, {reason}, {figure}, {threshold} and {hold}, and {resource}, {use} or {overload} for a resource. */
   summary: string;
   /** Where the alert names a resource, that resource's own advice comes before this. */
   advice: string;

@@ -7,7 +7,7 @@ import { RATIO_VIEWS } from '../cluster/conditions/figure-values';
 import { type AlertDefinition, isPerCluster } from './definition';
 import { identityOf, isPerBroker } from '../cluster/selectors';
 import { range, REPLICA_LABELS, RuleSelectors } from './promql';
-import { limitUseQuery, overloadQuery, worstUseQuery } from './resource-queries';
+import { forecastResourceQuery, limitUseQuery, overloadQuery, worstUseQuery } from './resource-queries';
 import { BRIDGE_SECONDS, MEMORY_SECONDS, stepSeconds, type Timing } from './timing';
 
 /** What an alert's words need. Each query gives at most one series for a cluster. */
@@ -50,7 +50,8 @@ function comparisonDetails(select: RuleSelectors, comparison: Comparison): Detai
   const { figure, threshold, unit, blame, whileOverLine } = comparison;
   const { pick, values, bound, gap } = sides(select, comparison);
   if (!isPerBroker(figure)) {
-    return { subject: blame && blaming(select.merged(blame)), figure: values, threshold: bound, unit };
+    const resource = figure === 'forecastCrossing' ? forecastResourceQuery(select) : undefined;
+    return { subject: blame && blaming(select.merged(blame)), resource, figure: values, threshold: bound, unit };
   }
   if (figure in RATIO_VIEWS) {
     return { resource: worstUseQuery(select, figure, bound), threshold: bound, unit };

@@ -36,3 +36,8 @@ export function limitUseQuery(select: RuleSelectors, view: FigureKey, subject: s
 export function overloadQuery(select: RuleSelectors, scenario: string): string {
   return copied(highest(select.raw('lossOverload', `scenario="${scenario}"`)), 'survivor', 'broker');
 }
+
+/** A forecast is of a whole cluster, so this has neither a ratio nor a broker. */
+export function forecastResourceQuery(select: RuleSelectors): string {
+  return highest(`${select.raw('forecastResource')} or on (kafka_cluster) ${select.recent('forecastResource')}`);
+}

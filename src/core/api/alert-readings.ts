@@ -14,10 +14,7 @@ type Figures = Omit<AlertReading, 'cluster' | 'isSilenced'>;
 const NO_FIGURES = { broker: null, value: null, threshold: null };
 
 /** Null for the rules that are about how a runner is scraped, which it cannot speak for. */
-function figuresOf(
-  { condition }: AlertDefinition,
-  judgment: Judgment,
-): Figures | null {
+function figuresOf({ condition }: AlertDefinition, judgment: Judgment): Figures | null {
   const { conditions, brokers, problems, metricsMissing, losses } = judgment;
   switch (condition.kind) {
     case 'comparison': {
@@ -27,7 +24,8 @@ function figuresOf(
         return { holds, broker: use.broker, resource: use.kind, value: use.value, threshold };
       }
       const loss = losses.answer.outcomes.find(({ scenario }) => scenario === condition.reason);
-      const resource = loss && overloadOf(loss)?.kind;
+      const resource =
+        condition.name === 'lineAhead' ? (judgment.outlook?.resource ?? undefined) : loss && overloadOf(loss)?.kind;
       return { holds, broker: broker?.name ?? null, resource, value, threshold };
     }
     case 'broker-away': {

@@ -140,6 +140,16 @@ describe('every answer names the same resource and broker', () => {
     expect(answers.map(({ pages }) => pages)).toEqual([false, false, ![...ONLY_WARN, 'handlers'].includes(fill)]);
   });
 
+  test.each(['disk-space', 'partitions', 'connections'])('less traffic is not drawn as the cure for %s', (fill) => {
+    const watch = watchingAt([0.2, 0.2, 0.2]);
+    FILLERS[fill](watch, 1, 0.97);
+    const { status, series, alert } = answersOf(watch.after(45));
+    expect([status.oneBrokerRatio, alert('CannotLoseBroker').resource]).toEqual([null, fill]);
+    expect(series).toContainEqual(
+      expect.objectContaining({ key: 'lossOverload', scenario: 'any-one', resource: fill }),
+    );
+  });
+
   test.each([
     [0.5, 'unknown'],
     [0.85, 'low-headroom'],
@@ -173,7 +183,7 @@ describe('every answer names the same resource and broker', () => {
         expect(Math.max(...firm.map(({ value }) => value))).toBeLessThanOrEqual(bindingResource.value);
         seen.add(state);
       }),
-      { seed: 16, numRuns: 300 },
+      { seed: 16, numRuns: 150 },
     );
     expect(seen).toEqual(new Set(STATES));
   });

@@ -9,7 +9,15 @@ const SIZE_TOLERANCE = 0.05;
 
 /** Why a ratio may warn but never page. */
 export type SoftReason =
-  'at-least' | 'untested-size' | 'provisional' | 'estimated' | 'pending' | 'guideline' | 'busy-share' | 'throttled';
+  | 'at-least'
+  | 'untested-size'
+  | 'provisional'
+  | 'estimated'
+  | 'pending'
+  | 'guideline'
+  | 'busy-share'
+  | 'blocked'
+  | 'throttled';
 
 export interface BoundaryValue {
   messagesPerSecond: number;

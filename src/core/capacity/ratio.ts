@@ -16,6 +16,7 @@ export const SOFT_REASONS: Record<SoftReason, string> = {
   guideline: 'that is a guideline and no hard limit',
   throttled: 'the cloud holds packets back, which short bursts can also cause',
   'busy-share': 'a busy disk need not be a full one',
+  blocked: 'congested request handlers hold them up',
 };
 
 /** Why a ratio is not firm, as a clause. Empty if it is. */
@@ -50,15 +51,15 @@ export function fullestOf(ratios: readonly Ratio[]): Ratio | undefined {
   return maxBy(ratios, ({ value }) => value);
 }
 
-/** A broker can pass 100% by these and be well, for years. */
-const RULES_OF_THUMB: readonly string[] = ['estimated', 'guideline', 'busy-share'];
+/** By these a resource can read 100% and have room. */
+const ONLY_HINTS: readonly SoftReason[] = ['estimated', 'guideline', 'busy-share', 'blocked'];
 
 /**
- * What is not known firmly may warn, but never pages. A rule of thumb is a hint: it goes no further than low headroom,
- * or it would hide a broker that is down for good. Some resources go by thresholds of their own.
+ * What is not known firmly may warn, but never pages. A hint goes no further than low headroom: it may stand for
+ * years, and would hide a broker that is down. Some resources go by thresholds of their own.
  */
 export function alertingOf({ kind, soft }: Ratio): 'page' | 'warn' | 'hint' | 'own' {
-  if (soft.some((reason) => RULES_OF_THUMB.includes(reason))) {
+  if (soft.some((reason) => ONLY_HINTS.includes(reason))) {
     return 'hint';
   }
   return RESOURCES[kind].hasOwnAlerts ? 'own' : soft.length > 0 ? 'warn' : 'page';

@@ -156,7 +156,9 @@ const [HANDLERS, NETWORK_THREADS] = [ofThreads('handlerBusyRatio'), ofThreads('n
 function networkThreadsRatio(load: Load, sources: CapacitySources): Share | null {
   const share = NETWORK_THREADS.ratio(load, sources);
   const ofHandlers = share && HANDLERS.ratio(load, sources);
-  return ofHandlers && ofHandlers.value > 1 && ofHandlers.value < share.value ? ofHandlers : share;
+  return ofHandlers && ofHandlers.value > 1
+    ? { value: Math.min(ofHandlers.value, share.value), soft: ['blocked'] }
+    : share;
 }
 
 const DISK_BYTES = underCapacity('diskBytesPerSecond', ['diskIoBytes']);

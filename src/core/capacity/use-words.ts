@@ -14,7 +14,7 @@ const TABLE = {
   'network-out': "{broker}'s outbound network link is {figure} full",
   'disk-space': "{broker}'s disk is {figure} full",
   'disk-io': "{broker}'s disk is {figure} busy with I/O",
-  partitions: "{broker}'s partition count is at {figure} of the guideline",
+  partitions: "{broker}'s partition count is at {figure} of what is advised",
   connections: "{broker}'s connections or open files are at {figure} of their limit",
 };
 

@@ -104,6 +104,7 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number, 
   }
   if (outlook) {
     emit('forecastOutcome', { ...labels, outcome: outlook.outcome }, 1);
+    emit('forecastResource', { ...labels, resource: outlook.resource ?? '' }, outlook.resource ? 1 : null);
   }
   brokers.forEach((broker) => emitBroker(emit, name, broker));
 }

@@ -82,7 +82,7 @@ export const SERIES = {
   brokerUtilization: broker('utilization_ratio', "The broker's traffic as a share of the limit: the largest ratio, firm or soft."),
   brokerFirmUtilization: broker('firm_utilization_ratio', 'The largest ratio that is not soft, and so may page. Absent if all are soft.'),
   brokerSoftUtilization: broker('soft_utilization_ratio', 'The largest soft ratio, which may only warn. Absent if none is soft.'),
-  brokerResource: broker('resource_ratio', "Each resource's use as a share of its capacity. alerts is page for a firm ratio, warn for a soft one, hint for a rule of thumb, and own for a resource with thresholds of its own.", 'resource', 'alerts'),
+  brokerResource: broker('resource_ratio', "Each resource's use as a share of its capacity. alerts is page for a firm ratio, warn for a soft one, hint for one that may read full with room to spare, and own for a resource with thresholds of its own.", 'resource', 'alerts'),
   brokerBinding: broker('binding_info', '1 for the part of the limit whose ratio is the largest.', 'kind'),
   brokerHandlerIdle: broker('handler_idle_ratio', 'The share of the window in which request handlers were idle, corrected on a combined node.'),
   brokerIsrShrunk: broker('isr_shrunk_ratio', 'The shrunk share of the window, for the partitions that this broker leads.'),
@@ -109,6 +109,7 @@ export const SERIES = {
   limitMisfit: cluster('limit_misfit_info', '1 for each reason why the limit no longer fits: old, kafka-version, acks, replication-factor, replica-fetchers, tiered-storage, congested-under, calm-over or unreadable.', 'reason'),
 
   forecastOutcome: cluster('forecast_info', '1 for what the daily peaks say of the headroom line: reached, crossing, no-crossing or unknown.', 'outcome'),
+  forecastResource: cluster('forecast_resource_info', '1 for the resource that the forecast is of: the one that crosses first, if any does.', 'resource'),
   forecastCrossing: cluster('forecast_crossing_seconds', 'The time until the daily peaks most likely reach the headroom line. 0 if they have. Absent if no crossing is forecast within a year.'),
   forecastEarliest: cluster('forecast_crossing_earliest_seconds', 'The time until the first day of the range. With no-crossing, until the first day that cannot be ruled out.'),
   forecastLatest: cluster('forecast_crossing_latest_seconds', 'The time until the last day of the range. Absent beyond a year.'),

@@ -76,7 +76,7 @@ export function testResourceStories(rulesFile: string): void {
     FILLERS['busy disk'](cluster, 3, 1);
     story
       .pass(8)
-      .says('OverLine', over("kafka-2's partition count is at 145% of the guideline"), 'kafka-2', 'partitions');
+      .says('OverLine', over("kafka-2's partition count is at 145% of what is advised"), 'kafka-2', 'partitions');
     FILLERS['disk-space'](cluster, 0, 0.85);
     story.pass(1).says('OverLine', over("kafka-0's disk is 85% full"), 'kafka-0', 'disk-space');
     story.end(HOT_ONCE);
@@ -89,6 +89,17 @@ export function testResourceStories(rulesFile: string): void {
     FILLERS['disk-space'](cluster, 2, 0.97);
     story.pass(7).firing('NearLimit', ...HOT);
     story.says('NearLimit', near("broker 2's disk is 97% full"), '2', 'disk-space').end({ ...HOT_ONCE, NearLimit: 1 });
+  });
+
+  test('network threads that congested handlers hold up do not page in their place', () => {
+    const { cluster, story } = begin(rulesFile, 3, {}, null);
+    FILLERS.handlers(cluster, 1, 1.2);
+    FILLERS['network-threads'](cluster, 1, 1.25);
+    const alerts = ['HandlersBusy', 'HandlersStrained', ...HOT];
+    story
+      .pass(12)
+      .firing(...alerts)
+      .end(Object.fromEntries(alerts.map((alert) => [alert, 1])));
   });
 
   test('slow writes under a replay get the advice for bytes out', () => {

@@ -149,7 +149,9 @@ export function testTrafficStories(rulesFile: string): void {
       .pass(7)
       .says(
         'LineAhead',
-        `production: its daily peaks are forecast to be at the headroom line in ${days}d 0h 0m 0s (threshold: 30d 0h 0m 0s).`,
+        `production: its daily peaks (Traffic in) are forecast to be at the headroom line in ${days}d 0h 0m 0s (threshold: 30d 0h 0m 0s).`,
+        undefined,
+        'boundary',
       );
     foresee(reachingIn(25).map((peak) => ({ ...peak, brokerCount: 4 })));
     story.pass(7).firing().end({ LineAhead: 1 });

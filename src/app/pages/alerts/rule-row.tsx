@@ -79,8 +79,13 @@ export function RuleRow({ rule, current }: { rule: AlertRule; current: boolean }
       {isOpen && (
         <div className={styles.details}>
           <Text element="p">
-            <Text weight="medium">What to do:</Text> {reading?.resource && ADVICE[reading.resource]} {advice}
+            <Text weight="medium">What to do:</Text> {advice}
           </Text>
+          {[...new Set(readings.flatMap(({ holds, resource }) => (holds && resource) || []))].map((resource) => (
+            <Text key={resource} element="p">
+              <Text weight="medium">{RESOURCES[resource].label}:</Text> {ADVICE[resource]}
+            </Text>
+          ))}
           {readings.length > 0 && (
             <DataTable
               label={`${name} by cluster`}

@@ -48,11 +48,16 @@ function bindingOf({ bindingResource: binding, headroomRatio, state, live }: Row
   );
 }
 
-function utilizationOf({ utilization, live, basis }: Row) {
-  return utilization ? (
-    <Text color={live ? 'primary' : 'secondary'}>{formatRatio(utilization.binding)}</Text>
-  ) : (
-    quiet(basis ? 'unknown' : 'no limit')
+function utilizationOf({ utilization, sparkline, headroomRatio, live, basis }: Row) {
+  return (
+    <>
+      {utilization ? (
+        <Text color={live ? 'primary' : 'secondary'}>{formatRatio(utilization.binding)}</Text>
+      ) : (
+        quiet(basis ? 'unknown' : 'no limit')
+      )}
+      {sparkline.some((value) => value !== null) && <Sparkline values={sparkline} {...{ headroomRatio, live }} />}
+    </>
   );
 }
 
@@ -82,17 +87,7 @@ function columnsOf(sparklineSeconds: number): Array<DataColumn<Row>> {
     },
     { header: 'Cluster', leads: true, cell: nameOf },
     { header: 'Fullest resource', width: '16%', cell: bindingOf },
-    { header: 'Utilization', width: 96, cell: utilizationOf },
-    {
-      header: `Last ${formatSeconds(sparklineSeconds)}`,
-      width: '11%',
-      cell: ({ sparkline, headroomRatio, live }) =>
-        sparkline.some((value) => value !== null) ? (
-          <Sparkline values={sparkline} {...{ headroomRatio, live }} />
-        ) : (
-          quiet('no history')
-        ),
-    },
+    { header: `Utilization, ${formatSeconds(sparklineSeconds)}`, width: '13%', cell: utilizationOf },
     { header: 'Can lose', width: 116, cell: lossOf },
     { header: 'Data age', width: 88, cell: ageOf },
     {

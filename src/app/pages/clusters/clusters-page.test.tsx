@@ -40,14 +40,13 @@ test('lists each cluster with its figures, and unknown as unknown', async () => 
   await open(FLEET, '', [{ cluster: 'staging' }]);
   const age = expect.stringMatching(/^[12] s$/);
   expect(rows()).toEqual([
-    ['Congested', 'logskafka-4 is busy.', '50% Traffic in', '50%', 'From 40% to 50%', 'None of 3', age, '10 days'],
-    ['Unknown', 'stagingUnder testNo metrics.', 'unknown', 'no limit', 'no history', 'unknown', 'none', 'no limit'],
+    ['Congested', 'logskafka-4 is busy.', '50% Traffic in', '50%From 40% to 50%', 'None of 3', age, '10 days'],
+    ['Unknown', 'stagingUnder testNo metrics.', 'unknown', 'no limit', 'unknown', 'none', 'no limit'],
     [
       'OK',
       'OrdersIt can lose a broker.',
       'at most 50% Traffic in',
-      'at most 50%',
-      'From 40% to 50%',
+      'at most 50%From 40% to 50%',
       '1 of 3',
       age,
       'undated',

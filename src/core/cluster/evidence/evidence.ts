@@ -1,6 +1,7 @@
 import type { Problem } from '../../base/failure';
 import type { Estimate } from '../../capacity/estimate';
 import type { Limit } from '../../capacity/limit';
+import type { ResourceName } from '../../capacity/resources';
 import type { ClusterMetadata } from '../metadata';
 import type { ClusterReading } from './reading';
 
@@ -12,6 +13,8 @@ export const NO_BOOTSTRAP: Problem = {
 /** What the daily peaks say of the headroom line. The times are from now, and null beyond a year. */
 export interface Outlook {
   outcome: string;
+  /** What the times are of. */
+  resource: ResourceName | null;
   likelySeconds: number | null;
   earliestSeconds: number | null;
   latestSeconds: number | null;

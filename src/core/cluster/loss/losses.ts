@@ -3,12 +3,13 @@ import { groupBy, maxBy } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { formatPercent } from '../../base/units';
 import { listNames } from '../../base/words';
+import type { ResourceName } from '../../capacity/resources';
 import { headroomRatio } from '../../capacity/utilization';
 import { type LossFigures, seesAllTraffic, type WorstLoss } from '../conditions/figure-values';
 import { type ClusterFigures, metadataOf } from '../conditions/figures';
 import { measuredUtilization } from '../model/evaluate';
 import { type Broker, type ClusterModel, standingEstimate } from '../model/model';
-import { fullestSurvivor, type LossAnswer, type LossOutcome, nearestToProven } from './answer';
+import { fullestSurvivor, type LossAnswer, type LossOutcome, nearestToProven, overloadOf } from './answer';
 import { idsOfBrokersDown } from './availability';
 import { GRAVITY, judgeLoss, type LossFacts } from './outcome';
 import type { Standing } from './standing';
@@ -162,11 +163,19 @@ function* countLosable(facts: LossFacts, { verdict, objections }: LossOutcome): 
   }
 }
 
-/** Every ratio grows with the traffic, so the loss stops fitting at: the present share × threshold ÷ ratio after it. */
+/** Less traffic would not free these, so no line on the chart may suggest that it would do. */
+const NOT_TRAFFIC: readonly ResourceName[] = ['disk-space', 'partitions', 'connections'];
+
+/** Every other ratio grows with the traffic, so the loss stops fitting at: the present share × threshold ÷ ratio after it. */
 function oneBrokerRatioOf(
   { utilization, fullest, settings: { thresholds } }: ClusterFigures,
   worst: WorstLoss | null,
+  anyOne: LossOutcome,
 ): number | null {
+  const overload = overloadOf(anyOne);
+  if (overload && NOT_TRAFFIC.includes(overload.kind)) {
+    return null;
+  }
   const share = utilization?.ratios[0]?.value;
   // At little traffic the handlers' time is mostly a fixed cost, so it counts only once it decides. A lower
   // limit that is pending counts at once.
@@ -181,7 +190,8 @@ function oneBrokerRatioOf(
 export function* judgeLosses(figures: ClusterFigures, standing: Standing): Steps<Losses> {
   const facts = { figures, standing };
   const scenarios = yield* judgeScenarios(facts);
-  const count = yield* countLosable(facts, scenarios.answer.outcomes[0]!);
-  const oneBrokerRatio = seesAllTraffic(figures) ? oneBrokerRatioOf(figures, scenarios.broker) : null;
+  const anyOne = scenarios.answer.outcomes[0]!;
+  const count = yield* countLosable(facts, anyOne);
+  const oneBrokerRatio = seesAllTraffic(figures) ? oneBrokerRatioOf(figures, scenarios.broker, anyOne) : null;
   return { ...scenarios, standing, count, oneBrokerRatio };
 }

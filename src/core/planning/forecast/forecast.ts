@@ -74,9 +74,10 @@ export function secondsUntil(date: string | null, nowMs: number): number | null 
   return date === null ? null : Math.max(0, Date.parse(date) - dayOf(nowMs) * DAY_MS) / 1000;
 }
 
-export function outlookOf({ outcome, likely, earliest, latest }: Forecast, nowMs: number): Outlook {
+export function outlookOf({ outcome, resource, likely, earliest, latest }: Forecast, nowMs: number): Outlook {
   return {
     outcome,
+    resource,
     likelySeconds: secondsUntil(likely, nowMs),
     earliestSeconds: secondsUntil(earliest, nowMs),
     latestSeconds: secondsUntil(latest, nowMs),

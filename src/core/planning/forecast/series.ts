@@ -42,7 +42,7 @@ export function seriesOf(peaks: readonly DailyPeak[], limit: Limit | null, thres
       days: ratios.map(({ day, value }) => ({ day, value })),
       assumptions: [
         `Each day's peak is held against today's limit, on ${brokers} that share it evenly.`,
-        ...[...reasons].map((reason) => `The figures are soft, because ${SOFT_REASONS[reason]}.`),
+        ...[...reasons].map((reason) => `The figures may be off, because ${SOFT_REASONS[reason]}.`),
       ],
     };
   };

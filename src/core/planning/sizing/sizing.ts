@@ -3,7 +3,7 @@ import type { Steps } from '../../base/steps';
 import { formatBytes, formatBytesPerSecond, formatPercent } from '../../base/units';
 import { counted } from '../../base/words';
 import type { Traffic } from '../../capacity/limit';
-import { describeRatio, formatRatio, type Ratio } from '../../capacity/ratio';
+import { describeRatio, type Ratio } from '../../capacity/ratio';
 import { RESOURCE_NAMES, type ResourceName, RESOURCES } from '../../capacity/resources';
 import { headroomRatio, trafficOfLoad, utilizationOf } from '../../capacity/utilization';
 import { nameBinding } from '../../cluster/headline';
@@ -76,9 +76,8 @@ function bindingOf({ resources: [{ ratio }] }: Count, { model: { limit } }: Sett
 }
 
 function describeBinding(binding: Ratio, { model }: Setting, perBroker: Traffic): string {
-  return RESOURCES[binding.kind].source === 'limit'
-    ? `Each would use ${formatRatio(binding)} of its limit; ${nameBinding(binding, model.limit, perBroker)} bind.`
-    : `Each would use ${describeRatio(binding)}, which binds.`;
+  const cause = binding.kind === 'boundary' ? `, by ${nameBinding(binding, model.limit, perBroker)}` : '';
+  return `Each would use ${describeRatio(binding)}${cause}.`;
 }
 
 /** How many brokers some traffic needs, by every resource that can be seen. */
