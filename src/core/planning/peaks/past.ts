@@ -1,5 +1,5 @@
 /** Daily peaks from the brokers' history. A step's mean has lasted, since a step is five minutes at least. */
-import { groupBy, maxBy } from '../../base/statistics';
+import { groupBy, maxBy, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { MINUTE_MS } from '../../base/units';
 import type { Thresholds } from '../../capacity/congestion';
@@ -125,7 +125,7 @@ export function capacitiesToday({ brokers, steps }: ClusterHistory): (broker: Br
   return (broker) => byName.get(broker.name) ?? smallest ?? broker.capacities.at(-1)?.capacities;
 }
 
-type Highs = Pick<DailyPeak, 'load' | 'ratios'>;
+type Highs = Pick<DailyPeak, 'load' | 'ratios' | 'meanBytesPerSecond'>;
 
 /** Each day's highest sum of every measure, and highest ratio of every resource. A limit's are worked out later. */
 export function* highsByDay(
@@ -138,6 +138,7 @@ export function* highsByDay(
     day,
     steps: ofDay.map(({ step }) => step),
     load: {} as Load,
+    meanBytesPerSecond: sum(ofDay.map(({ traffic }) => traffic.bytesPerSecond)) / ofDay.length,
   }));
   for (const { measure } of MEASURES.filter((each) => history.brokers.some(({ columns }) => columns[each.measure]))) {
     const totals = totalsOf(history, measure);
@@ -151,9 +152,10 @@ export function* highsByDay(
     yield;
   }
   const highs = new Map<number, Highs>();
-  for (const { day, steps, load } of days) {
+  for (const { day, steps, load, meanBytesPerSecond } of days) {
     highs.set(day, {
       load,
+      meanBytesPerSecond,
       ratios: highestRatiosIn(history.brokers, steps, { limit: null, thresholds }, capacitiesOf),
     });
     yield;

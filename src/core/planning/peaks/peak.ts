@@ -25,6 +25,8 @@ export interface DailyPeak {
   load?: Load;
   /** The highest ratio of each resource on any broker, by today's capacity if read from history, and else by that day's. One that is absent was unseen. */
   ratios?: Partial<Record<ResourceName, number>>;
+  /** The mean of the whole cluster's bytes in, which is what fills its disks. Only the brokers' history tells it. */
+  meanBytesPerSecond?: number;
   /** At the day's latest reading, with those that were down. */
   brokerCount: number;
   /** Bit h is set if the cluster was watched in hour h. */
@@ -104,7 +106,15 @@ export function joinPeaks(earlier: DailyPeak, later: DailyPeak, limit: Limit | n
   const load = ({ traffic }: DailyPeak) => (limit ? demandOf(limit, traffic) : traffic.bytesPerSecond);
   const { traffic, isMomentary } = load(later) > load(earlier) ? later : earlier;
   const highest = { load: highestOf(earlier.load, later.load), ratios: highestOf(earlier.ratios, later.ratios) };
-  return { ...later, traffic, ...highest, isMomentary, hourBits: earlier.hourBits | later.hourBits };
+  const meanBytesPerSecond = later.meanBytesPerSecond ?? earlier.meanBytesPerSecond;
+  return {
+    ...later,
+    traffic,
+    ...highest,
+    meanBytesPerSecond,
+    isMomentary,
+    hourBits: earlier.hourBits | later.hourBits,
+  };
 }
 
 /** One peak for each day, oldest first. Of one day's readings, the later must come later. */

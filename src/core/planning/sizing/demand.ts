@@ -1,5 +1,6 @@
 /** The load that a plan is for: the cluster's peak in each resource, with what the order adds. */
 import type { Problem } from '../../base/failure';
+import { median } from '../../base/statistics';
 import { formatBytesPerSecond } from '../../base/units';
 import { counted } from '../../base/words';
 import { type Load, type LoadMeasure, loadOf } from '../../capacity/load';
@@ -35,6 +36,7 @@ interface Candidate {
   day: number | null;
   isWhole: boolean;
   carried: Load;
+  meanBytesIn?: number;
 }
 
 /** For ranking days, by its own measures alone. A pending limit may be the lower one at a day's size. */
@@ -47,8 +49,8 @@ function fullnessOf(kind: ResourceName, total: Load, { model, capacities }: Sett
 }
 
 /** Resources have their peaks on different days: a backfill reads on one, and a launch writes on another. */
-function planAtPeaks(candidates: readonly Candidate[], meanBytesIn: number | undefined, setting: Setting) {
-  const planned = candidates.map((each) => ({ ...each, ...planLoad(each.carried, meanBytesIn, setting) }));
+function planAtPeaks(candidates: readonly Candidate[], setting: Setting) {
+  const planned = candidates.map((each) => ({ ...each, ...planLoad(each.carried, setting, each.meanBytesIn) }));
   const pickBy = (valueOf: (day: (typeof planned)[number]) => number) => {
     const values = new Map(planned.map((day) => [day, valueOf(day)]));
     return dayAtPercentile(planned, (day) => values.get(day)!, setting.order.percentile);
@@ -87,6 +89,9 @@ function describePeak({ order }: Setting, { excludedCount }: PlannedDays, date: 
   return `The peak is ${which} ${date} (UTC). Each other resource has its own. Load tests are left out${excluded}.`;
 }
 
+const AT_PEAK_ALL_DAY =
+  "Storage is for the peak all day long, since only the brokers' history in Prometheus tells the mean.";
+
 const hasTraffic = ({ bytesIn, messagesIn }: Load) => Boolean(bytesIn && messagesIn);
 
 export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): Demand | Problem {
@@ -94,16 +99,24 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
   const hasRate = order.bytesPerSecond !== undefined;
   const alone = { carried: null, dates: {}, present: null, parts: null, assumptions: [], doubts: [], lack: null };
   if (!peaks) {
-    return { ...alone, ...planLoad({}, undefined, given), retentionSeconds: given.retentionSeconds };
+    return { ...alone, ...planLoad({}, given), retentionSeconds: given.retentionSeconds };
   }
   const history = daysToPlanBy(order, peaks, today);
   const { doubts } = history;
   const atPresent = now ? totalNow(now) : {};
   // A load test is no demand.
   const present = now?.traffic && !now.isLoaded ? atPresent : null;
+  const means = history.days.filter(isWhole).flatMap(({ meanBytesPerSecond }) => meanBytesPerSecond ?? []);
+  const meanBytesIn = means.length > 0 ? median(means) : undefined;
   const candidates = history.days.map((peak): Candidate => {
     const carried = withTimeAtPeak(totalAtPeak(peak, atPresent, replicationFactor), atPresent, model);
-    return { day: peak.day, isWhole: isWhole(peak), carried };
+    // A part of a day has the mean of its own hours, so it goes by that of the whole days.
+    return {
+      day: peak.day,
+      isWhole: isWhole(peak),
+      carried,
+      meanBytesIn: isWhole(peak) ? peak.meanBytesPerSecond : meanBytesIn,
+    };
   });
   // A short history may not have seen as much as there is now. Without traffic, the present still has its disks.
   const lacksDays = candidates.length === 0;
@@ -114,17 +127,16 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
     const isLeftOut = !order.isTotal;
     const parts = isLeftOut ? "the rate alone, since the cluster's own traffic is not known" : null;
     const rest = { parts, doubts, lack: isLeftOut ? history.lack : null, retentionSeconds: given.retentionSeconds };
-    return hasRate ? { ...alone, ...planLoad({}, undefined, given), ...rest } : history.lack;
+    return hasRate ? { ...alone, ...planLoad({}, given), ...rest } : history.lack;
   }
 
-  const meanBytesIn = undefined;
-  const peak = planAtPeaks(candidates, meanBytesIn, given);
+  const peak = planAtPeaks(candidates, given);
   const ownSeconds =
     hasRate && given.retentionSeconds === undefined
       ? ownRetentionSeconds(peak.carried, replicationFactor, volumes)
       : undefined;
   const setting = { ...given, retentionSeconds: given.retentionSeconds ?? ownSeconds };
-  const planned = ownSeconds === undefined ? peak : planAtPeaks(candidates, meanBytesIn, setting);
+  const planned = ownSeconds === undefined ? peak : planAtPeaks(candidates, setting);
   const { carried, dates } = planned;
   const whose = dates.boundary ? "the cluster's peak" : "the cluster's present traffic";
   const ofCluster = `${whose} of ${formatBytesPerSecond(carried.bytesIn!)}`;
@@ -134,11 +146,12 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
   return {
     ...planned,
     dates: order.isTotal ? {} : dates,
-    present: present && !history.skipsPresent ? planLoad(present, meanBytesIn, setting) : null,
+    present: present && !history.skipsPresent ? planLoad(present, setting, meanBytesIn) : null,
     retentionSeconds: setting.retentionSeconds,
     parts: isOnTop ? `${formatBytesPerSecond(order.bytesPerSecond!)} on top of ${ofCluster}` : null,
     assumptions: [
       ...(dates.boundary && !order.isTotal ? [describePeak(setting, history, dates.boundary)] : []),
+      ...(!hasRate && order.retentionSeconds && meanBytesIn === undefined ? [AT_PEAK_ALL_DAY] : []),
       ...(ownSeconds === undefined ? [] : [describeOwnRetention(ownSeconds)]),
     ],
     doubts: isLess ? [less, ...doubts] : doubts,

@@ -6,7 +6,7 @@ import { workloadSchema } from '../../capacity/workload';
 import { LEAST_TELLING_UTILIZATION } from '../../cluster/model/evaluate';
 import type { ClusterModel } from '../../cluster/model/model';
 import type { SizingOrder } from './order';
-import { steadyBytesOf, storedBytesOf, withStoredBytes } from './storage';
+import { fillingRate, steadyBytesOf, storedBytesOf, withStoredBytes } from './storage';
 import { addLoads, isStock, loadOfBytes, TIMES } from './totals';
 
 /** What holds for every day of a plan. */
@@ -117,7 +117,11 @@ function underOrder(carried: Load, meanBytesIn: number | undefined, setting: Set
     return load;
   }
   // Nothing tells how many of the partitions are busy, and an idle one has no full segment to spare.
-  const topic = { bytesPerSecond: meanBytesIn ?? bytesIn, partitions: setting.partitions, replicationFactor };
+  const topic = {
+    bytesPerSecond: fillingRate(bytesIn, meanBytesIn, retentionSeconds),
+    partitions: setting.partitions,
+    replicationFactor,
+  };
   return withStoredBytes(load, steadyBytesOf(topic, retentionSeconds), volumes);
 }
 
@@ -135,7 +139,7 @@ function withGrowth(load: Load, { growthRatio, addedConsumerGroups }: SizingOrde
 }
 
 /** `meanBytesIn` is the rate that fills the disks, where more than its peak is known. */
-export function planLoad(carried: Load, meanBytesIn: number | undefined, setting: Setting): PlannedLoad {
+export function planLoad(carried: Load, setting: Setting, meanBytesIn?: number): PlannedLoad {
   const { order, model } = setting;
   const own = withGrowth(underOrder(carried, meanBytesIn, setting), order);
   const total = addLoads(own, withGrowth(loadOfRate(setting), order));

@@ -68,6 +68,14 @@ test('a retention is that of the rate, or without one of all of the traffic', ()
   expect(cluster.plan({ ...rate, retentionSeconds: 7 * DAY })).toMatchObject({ brokers: 13 });
 });
 
+test("days of retention hold a day's mean, and an hour its peak", () => {
+  const { facts, plan } = plannedCluster(SIX);
+  const terabytes = () => [7 * DAY, 3600].map((retentionSeconds) => plan({ retentionSeconds }).storageBytes / 1e12);
+  const [week, hour] = terabytes();
+  facts.peaks.days.forEach((day) => (day.meanBytesPerSecond = 36e6));
+  expect(terabytes()).toEqual([expect.closeTo(week / 2, 1), hour]);
+});
+
 test('with only a limit, flags give the hardware and the price', () => {
   const facts = { limit: LIMIT, peaks: null, brokerCount: null, today: 0 };
   const plan = (order) =>

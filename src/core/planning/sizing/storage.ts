@@ -1,5 +1,5 @@
 /** The disk that a plan's data takes on all brokers together. */
-import { formatSeconds } from '../../base/units';
+import { DAY_MS, formatSeconds } from '../../base/units';
 import type { Load } from '../../capacity/load';
 import { DEFAULT_RETENTION, steadyTopicSize, type TopicShape } from '../../capacity/retention';
 import type { ClusterModel } from '../../cluster/model/model';
@@ -9,6 +9,11 @@ const PARTITION_BYTES_PER_SECOND = 10e6;
 
 export function usualPartitions(bytesPerSecond: number, brokerCount: number | null): number {
   return Math.max(Math.ceil(bytesPerSecond / PARTITION_BYTES_PER_SECOND), brokerCount ?? 1);
+}
+
+/** Days of retention hold the mean. Hours can hold the peak throughout, but never more than the whole day brings. */
+export function fillingRate(peak: number, dayMean: number | undefined, seconds: number): number {
+  return Math.min(peak, (dayMean ?? peak) * Math.max(1, DAY_MS / 1000 / seconds));
 }
 
 export function steadyBytesOf(topic: TopicShape, seconds: number): number {
