@@ -17,6 +17,8 @@ import { PlanResult } from './plan-result';
 
 const POLL_SECONDS = 15;
 
+/** It tries every loss on every cluster. */
+const FIT_POLL_SECONDS = 60;
 const OPTIONS = { pollSeconds: POLL_SECONDS, isTyped: true };
 
 function Waiting({ title = 'Brokers', children }: { title?: string; children: string }) {
@@ -51,7 +53,11 @@ function Brokers({ cluster, order, inTouch }: AnswerProps & { cluster: string | 
 }
 
 function Fits({ order: { bytesPerSecond = 0, messageBytes = 0, ...rest }, inTouch }: AnswerProps) {
-  const polled = useRunner('fit', { bytesPerSecond, messageBytes, ...rest }, OPTIONS);
+  const polled = useRunner(
+    'fit',
+    { bytesPerSecond, messageBytes, ...rest },
+    { ...OPTIONS, pollSeconds: FIT_POLL_SECONDS },
+  );
   return (
     <Loaded polled={quietly(polled, inTouch)}>
       {(answer, contact) => <FitResult answer={answer} inTouch={inTouch && contact.inTouch} />}

@@ -12,7 +12,7 @@ export function ResourceTable({ sizing: { resources, unseen, brokers } }: { sizi
     {
       header: 'Resource',
       leads: true,
-      cell: ({ name }) => `${RESOURCES[name].label}${unseen.includes(name) ? ' (in part)' : ''}`,
+      cell: ({ name }) => `${RESOURCES[name].label}${unseen.includes(name) ? ' (the rate alone)' : ''}`,
     },
     { header: 'Needs', cell: (need) => known(need.brokers, (count) => counted(count, 'broker')) },
     { header: `On ${counted(brokers, 'broker')}`, cell: ({ ratio }) => known(ratio, formatPercent) },

@@ -25,7 +25,9 @@ export const sufficiencySchema = outputObject(
     leftRatio: z
       .number()
       .nullable()
-      .describe("What is left of the fullest survivor's fullest resource after the worst loss. Under 0 it is short."),
+      .describe(
+        "What is left of the fullest survivor's fullest resource after the worst loss. Under 0 it is over its capacity.",
+      ),
     summary: z.string(),
     problem: problemSchema.optional().describe('Why it is not a yes.'),
   }),

@@ -10,7 +10,7 @@ import { dateOf, isWhole } from '../peaks/peak';
 import { dayAtPercentile, daysToPlanBy, type PlannedDays } from './days';
 import type { SizingFacts } from './facts';
 import { demandIn, loadOfRate, type PlannedLoad, planLoad, type Setting, withTimeAtPeak } from './planned-load';
-import { describeOwnRetention, ownRetentionSeconds } from './storage';
+import { describeOwnRetention, ownRetentionSeconds, storedBytesOf } from './storage';
 import { totalAtPeak, totalNow } from './totals';
 
 export interface Demand extends PlannedLoad {
@@ -92,6 +92,8 @@ function describePeak({ order }: Setting, { excludedCount }: PlannedDays, date: 
 const AT_PEAK_ALL_DAY =
   "Storage is for the peak all day long, since only the brokers' history in Prometheus tells the mean.";
 
+const RATE_ALONE = "The size of the cluster's own logs is not known, so the storage is that of the rate alone.";
+
 const hasTraffic = ({ bytesIn, messagesIn }: Load) => Boolean(bytesIn && messagesIn);
 
 export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): Demand | Problem {
@@ -142,6 +144,8 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
   const ofCluster = `${whose} of ${formatBytesPerSecond(carried.bytesIn!)}`;
   const isLess = order.isTotal && demandIn(loadOfRate(setting), model) < demandIn(carried, model);
   const less: Problem = { code: 'under-peak', message: `That takes less of the limit than ${ofCluster}.` };
+  const lacksOwnSize =
+    hasRate && !order.isTotal && order.retentionSeconds !== undefined && storedBytesOf(carried, volumes) === undefined;
   const isOnTop = hasRate && !order.isTotal && hasTraffic(carried);
   return {
     ...planned,
@@ -152,6 +156,7 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
     assumptions: [
       ...(dates.boundary && !order.isTotal ? [describePeak(setting, history, dates.boundary)] : []),
       ...(!hasRate && order.retentionSeconds && meanBytesIn === undefined ? [AT_PEAK_ALL_DAY] : []),
+      ...(lacksOwnSize ? [RATE_ALONE] : []),
       ...(ownSeconds === undefined ? [] : [describeOwnRetention(ownSeconds)]),
     ],
     doubts: isLess ? [less, ...doubts] : doubts,

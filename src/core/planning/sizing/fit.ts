@@ -83,11 +83,15 @@ export function* fitInto(
   }
   const { current, currentBrokers, costPerMonth, unseen, doubts } = plan;
   const { brokersToAdd, summary } = current;
+  const ofDisks = `Its disks are not checked: one copy of the topic takes ${formatBytes(order.bytesPerSecond * order.retentionSeconds)}.`;
   return {
     ...{ name, ...current, currentBrokers, unseen },
     addedCostPerMonth: costPerMonth && brokersToAdd !== null ? (costPerMonth / plan.brokers) * brokersToAdd : null,
     // What stands against shrinking does not bear on the cluster as it is.
-    doubts: doubts.filter((doubt) => doubt !== summary && doubt !== plan.problem?.message),
+    doubts: [
+      ...doubts.filter((doubt) => doubt !== summary && doubt !== plan.problem?.message),
+      ...(unseen.includes('disk-space') && current.verdict === 'yes' ? [ofDisks] : []),
+    ],
   };
 }
 

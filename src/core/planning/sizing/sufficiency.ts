@@ -76,9 +76,11 @@ export function sufficiencyOf({ current, count, inPlace, margins, now, doubts, o
   if (count.brokers > current) {
     const asking = count.resources.filter(({ brokers }) => brokers > current);
     const { ratio, brokers = 0 } = asking[0] ?? {};
-    const isSure = !ratio || asking.some((each) => each.ratio.soft.length === 0);
+    const firm = asking.find((each) => each.ratio.soft.length === 0);
+    const isSure = !ratio || firm !== undefined;
     const what = ratio && brokers === count.brokers ? `For ${nameResource(ratio.kind)} it` : 'It';
-    const message = `${what} needs ${counted(count.brokers, 'broker')} and has ${current}${ratio && !isSure ? though(ratio) : ''}.`;
+    const surely = firm && firm !== asking[0] ? ` For ${nameResource(firm.ratio.kind)} it needs ${firm.brokers}.` : '';
+    const message = `${what} needs ${counted(count.brokers, 'broker')} and has ${current}${ratio ? though(ratio) : ''}.${surely}`;
     return answer(
       isSure ? 'no' : 'unknown',
       { code: 'too-few-brokers', message },

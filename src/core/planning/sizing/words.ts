@@ -25,7 +25,7 @@ export function describeStorage({ storageBytes, storageBytesPerBroker }: Sizing)
 }
 
 export const formatLeft = (leftRatio: number) =>
-  leftRatio < 0 ? `${formatPercent(-leftRatio)} short` : formatPercent(leftRatio);
+  leftRatio < 0 ? `${formatPercent(-leftRatio)} over` : formatPercent(leftRatio);
 
 /** All of them, where `listNames` would cut the list short. */
 export const listResources = (names: readonly ResourceName[]) => listNames(names.map(nameResource), 0);

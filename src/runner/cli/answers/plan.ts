@@ -82,7 +82,7 @@ async function factsFor(lazy: LazyContext, name: string | undefined, options: Op
 function resourceTable({ resources, brokers, unseen }: Sizing): string {
   const rows = resources.flatMap(({ name, brokers, ratio, ratioAfterLoss }) => {
     const shares = [ratio, ratioAfterLoss].flatMap((share) => (share === null ? [] : formatPercent(share)));
-    const label = `${RESOURCES[name].label}${unseen.includes(name) ? ' (in part)' : ''}`;
+    const label = `${RESOURCES[name].label}${unseen.includes(name) ? ' (the rate alone)' : ''}`;
     return shares.length > 0 ? [[label, brokers ?? '-', ...shares]] : [];
   });
   return renderTable(['Resource', 'Brokers', `On ${brokers}`, 'After a loss'], rows);
