@@ -88,8 +88,17 @@ test.each([
   await expectCheckPasses('kafka');
 });
 
-test('with flags it does not guess between clusters, and takes a selector', async () => {
-  const refused = await init('--prometheus', pinned.url);
+test('with only --prometheus it writes every cluster, and with --add those that are lacking', async () => {
+  await init('--prometheus', pinned.url, '--name', 'mine', '--selector', '{strimzi_io_cluster="main"}');
+  const { json } = await init('--prometheus', pinned.url, '--add');
+  expect(json.clusters.map(({ cluster }) => cluster)).toEqual(['kafka', ODD]);
+  expect(Object.keys(parse(textOf()).clusters)).toHaveLength(3);
+  await expectCheckPasses('--all');
+  expect(await init('--prometheus', pinned.url, '--add')).toMatchObject({ exitCode: 2 });
+});
+
+test('for one name it does not guess between clusters, and takes a selector', async () => {
+  const refused = await init('--prometheus', pinned.url, '--name', 'one');
   expect(refused).toMatchObject({ exitCode: 2, json: { error: { code: 'multiple-clusters' } } });
   expect(refused.stderr).toContain('{strimzi_io_cluster="main",env="",job="kafka"}: main-0 and main-1');
 
@@ -110,7 +119,7 @@ test("it finds real brokers' pages under every naming", async () => {
   });
   try {
     await eventually(async () => expect(await all.query('up == 1')).toHaveLength(files.length));
-    const { stderr } = await init('--prometheus', all.url);
+    const { stderr } = await init('--prometheus', all.url, '--name', 'one');
     expect(stderr.match(/(?<=job=")[^"]+/g)).toEqual(files.sort());
   } finally {
     pages.close();

@@ -34,7 +34,9 @@ export function assertDocumentFits(args: string[], document: object): void {
   const command =
     'error' in document
       ? 'error'
-      : [withFormat, `${words[0]} ${words[1]}`, words[0]].find((name) => name in commands.properties);
+      : [withFormat, `${words[0]} ${args.includes('--all') ? '--all' : words[1]}`, words[0]].find(
+          (name) => name in commands.properties,
+        );
   // `report --output -` prints the report itself.
   if (!args.includes('-')) {
     assertFits('commands', ['properties', command ?? words[0]], document);

@@ -97,15 +97,6 @@ export function presenceQueries(selectors: readonly string[], seconds: number): 
   return queries;
 }
 
-/** One series for each target that has Kafka's traffic meters, with the target's labels. */
-export function kafkaTargetsQuery(vocabulary: Vocabulary, cluster: readonly Matcher[]): string {
-  const ownLabels = [...vocabulary.seriesLabels].filter((label) => label !== '__name__').join(', ');
-  const selectors = vocabulary.patterns
-    .filter(({ signal }) => signal === 'bytesIn')
-    .flatMap((pattern) => spellingsOf(pattern).map((name) => name + formatMatchers([...pattern.matchers, ...cluster])));
-  return `count without (${ownLabels}) (${[...new Set(selectors)].join(' or ')})`;
-}
-
 export interface TopicQuery {
   cluster: readonly Matcher[];
   brokerLabel: string;

@@ -1,7 +1,10 @@
 import type { Command } from 'commander';
+import { UsageError } from '../../core/base/failure';
 import type { Config } from '../config/schema';
-import type { CommandStore } from '../store/command-store';
 import type { Store } from '../store/store';
+import { flagOf } from './arguments';
+import type { Answers } from './init/answers';
+import { withProgressLine } from './output/progress-line';
 
 export const DEFAULT_CONFIG_FILE = 'kafka-headroom.yaml';
 
@@ -30,6 +33,61 @@ export function addCommonOptions(command: Command): Command {
     .option('--json', 'print one JSON document on standard output');
 }
 
+/** How to get past a server's door. */
+export function addAccessOptions(command: Command, server: string): Command {
+  return command
+    .option('--tenant <id>', 'of a shared Prometheus')
+    .option('--bearer-token-file <file>', `for ${server}, as are the next three`)
+    .option('--username <name>', 'for basic authentication')
+    .option('--password-file <file>', "holds that user's password")
+    .option('--ca-file <file>', 'the certificates to trust');
+}
+
+const WITH_PROMETHEUS = ['selector', 'tenant', 'bearerTokenFile', 'username', 'passwordFile', 'caFile'] as const;
+
+/** Lets a command that only reads find its clusters in Prometheus, in place of a config. */
+export function addPrometheusOptions(command: Command): Command {
+  command
+    .option('--prometheus <url>', 'find the clusters there, in place of a config')
+    .option('--selector <matchers>', 'look only among these targets');
+  return addAccessOptions(command, 'Prometheus');
+}
+
+type Flags = Answers & { config?: string; json?: boolean };
+type Opened = Omit<Context, 'json'> & { close(): void };
+
+// Both load their modules late, so that --help and usage errors need not wait for them.
+async function openFile(flags: Flags): Promise<Opened> {
+  const stray = WITH_PROMETHEUS.find((key) => flags[key] !== undefined);
+  if (stray) {
+    throw new UsageError('bad-usage', `${flagOf(stray)} goes with --prometheus. A config file has a key for it.`);
+  }
+  const [{ loadConfig }, { CommandStore }] = await Promise.all([
+    import('../config/load'),
+    import('../store/command-store'),
+  ]);
+  const config = loadConfig(flags.config ?? DEFAULT_CONFIG_FILE);
+  const store = new CommandStore(config.dataDir, (news) => process.stderr.write(`${news}\n`));
+  const { toRead, toWrite, requestStop } = store;
+  return { config, store: toRead, writableStore: toWrite, requestStop, close: () => store.close() };
+}
+
+async function openPrometheus(flags: Flags): Promise<Opened> {
+  if (flags.config !== undefined) {
+    throw new UsageError('bad-usage', '--prometheus stands in place of a config. Give it or --config, and not both.');
+  }
+  const [{ findConfig }, { openEmptyStore }] = await Promise.all([import('./found-config'), import('../store/store')]);
+  const config = await withProgressLine(
+    () => 'Looking for Kafka clusters',
+    () => findConfig(flags),
+  );
+  const store = openEmptyStore();
+  const refuse = () => {
+    throw new UsageError('bad-usage', 'That needs a config file. "init" writes one.');
+  };
+  return { config, store: () => store, writableStore: refuse, requestStop: refuse, close: () => store.close() };
+}
+
 /**
  * Gives a command `--config`, `--json` and its action. After the context, the action gets what commander passes: each
  * argument, then the options.
@@ -39,24 +97,18 @@ export function withLazyContext<Args extends unknown[]>(
   action: (lazy: LazyContext, ...args: Args) => Promise<void>,
 ): Command {
   return addCommonOptions(command).action(async (...args: unknown[]) => {
-    const options = command.optsWithGlobals<{ config?: string; json?: boolean }>();
-    const json = options.json === true;
-    let store: CommandStore | undefined;
+    const flags = command.optsWithGlobals<Flags>();
+    const json = flags.json === true;
+    let opened: Opened | undefined;
     let context: Promise<Context> | undefined;
     const load = async (): Promise<Context> => {
-      // Loaded late, so that --help and usage errors need not wait for them.
-      const [{ loadConfig }, { CommandStore }] = await Promise.all([
-        import('../config/load'),
-        import('../store/command-store'),
-      ]);
-      const config = loadConfig(options.config ?? DEFAULT_CONFIG_FILE);
-      store = new CommandStore(config.dataDir, (news) => process.stderr.write(`${news}\n`));
-      return { config, json, store: store.toRead, writableStore: store.toWrite, requestStop: store.requestStop };
+      opened = await (flags.prometheus === undefined ? openFile(flags) : openPrometheus(flags));
+      return { ...opened, json };
     };
     try {
       await action({ json, context: () => (context ??= load()) }, ...(args as Args));
     } finally {
-      store?.close();
+      opened?.close();
     }
   });
 }

@@ -20,19 +20,25 @@ import { workerRowSchema } from '../../core/testing/workers';
 import { loadTotalsSchema } from '../../worker/contract/load';
 import { runArtifactSchema } from '../store/artifacts';
 
+const writtenClusterSchema = outputObject({ id: 'WrittenCluster' }, () => ({
+  cluster: z.string(),
+  brokers: z.array(z.string()).describe('As the metrics name them.'),
+  selector: z.string().nullable().describe('Null if the metrics come from exporters.'),
+  clusterId: z.string().nullable().describe('Null if no brokers were given.'),
+  allowsLoadTests: z.boolean(),
+  problems: z
+    .array(stateProblemSchema)
+    .describe('Blind spots, and whatever is wrong with the cluster itself right now.'),
+}));
+export type WrittenCluster = z.infer<typeof writtenClusterSchema>;
+
 const initOutcomeSchema = outputObject(
   { id: 'InitOutcome', description: 'What was written, and what the probes found.' },
   () => ({
     file: z.string(),
     tokenFile: z.string().nullable().describe("Holds the API's token, for Grafana. Null with `--add`."),
-    cluster: z.string(),
-    brokers: z.array(z.string()).describe('As the metrics name them.'),
-    selector: z.string().nullable().describe('Null if the metrics come from exporters.'),
-    clusterId: z.string().nullable().describe('Null if no brokers were given.'),
-    allowsLoadTests: z.boolean(),
-    problems: z
-      .array(stateProblemSchema)
-      .describe('Blind spots, and whatever is wrong with the cluster itself right now.'),
+    ...writtenClusterSchema.shape,
+    clusters: z.array(writtenClusterSchema).describe('All that were written. The fields above are those of the first.'),
   }),
 );
 export type InitOutcome = z.infer<typeof initOutcomeSchema>;
@@ -68,6 +74,16 @@ export const DOCUMENTS = {
   demo: z.object({ url: z.string(), configFile: z.string() }).describe('Once the page is up.'),
   init: initOutcomeSchema,
   check: checkDocumentSchema,
+  'check --all': z.object({
+    clusters: z
+      .array(
+        z.object({
+          ...checkDocumentSchema.shape,
+          forecast: forecastReplySchema.omit({ peaks: true, projection: true }),
+        }),
+      )
+      .describe('Worst first, and within a state the fullest first.'),
+  }),
   search: z.union([limitSchema, studyResultSchema]).describe('With `--vary`, the study.'),
   load: loadDocumentSchema,
   replay: z.object({ runId: z.string(), ...replayOutcomeSchema.shape }),

@@ -28,6 +28,7 @@ const EXIT_GRACE_MS = 2000;
 
 const HELP_FOOTER = `
 Examples:
+  kafka-headroom check --all --prometheus http://prometheus:9090
   kafka-headroom demo
   kafka-headroom init
   kafka-headroom check production

@@ -3,14 +3,14 @@ import { UsageError } from '../../core/base/failure';
 import { Environment } from './environment';
 import { type PrometheusServer } from './metrics-schema';
 import { describeMistakes, validate } from './mistakes';
-import { type ClusterConfig, type Config, configSchema } from './schema';
+import { type ClusterConfig, type Config, configSchema, type FileConfig } from './schema';
 import { readTextFile } from '../../system/text-file';
 import { parseYaml } from './yaml-file';
 
 export const MAX_CONFIG_BYTES = 256_000;
 
 /** Anything wrong with the file is a UsageError that gives its line. */
-export function loadConfig(file: string, variables: NodeJS.ProcessEnv = process.env): Config {
+export function loadConfig(file: string, variables: NodeJS.ProcessEnv = process.env): FileConfig {
   const path = resolve(file);
   const refusal = (cause: string) =>
     new UsageError('bad-config', `Cannot read the config file ${path}: ${cause}. --config FILE names another.`);

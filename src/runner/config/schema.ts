@@ -125,4 +125,11 @@ export function configSchema(folder: string) {
   });
 }
 
-export type Config = z.output<ReturnType<typeof configSchema>> & { path: string };
+export type Config = Omit<z.output<ReturnType<typeof configSchema>>, 'dataDir'> & {
+  /** The file, or in words where its clusters were found. */
+  path: string;
+  /** Null for clusters that were found without a file. Nothing is then read from or written to a disk. */
+  dataDir: string | null;
+};
+
+export type FileConfig = Config & { dataDir: string };

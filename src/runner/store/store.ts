@@ -150,7 +150,7 @@ export function openStoreToRead(dataDir: string): Store {
 }
 
 /** For a look that has no data folder. */
-export function openEmptyStore(dataDir: string): Store {
+export function openEmptyStore(dataDir = '.'): Store {
   return open(dataDir, () => ({ db: openEmptyDatabase(), fault: null }), { writes: false });
 }
 

@@ -41,7 +41,8 @@ export class LimitMemory {
   isLost(hasLimit: boolean): boolean {
     const { storedUnder, config } = this;
     this.hasSeenLimit ||= hasLimit;
-    if (hasLimit) {
+    // A cluster that was found without a config has no place for a limit, whatever a runner knows under its name.
+    if (hasLimit || config.dataDir === null) {
       return false;
     }
     if (this.hasSeenLimit || (storedUnder !== null && inventoryOf(config.dataDir)?.includes(storedUnder))) {

@@ -95,12 +95,7 @@ export async function* watchBriefly(
   // Traffic counts over four intervals: all of a short window, and the last minute of a long one, as in watching.
   const intervalSeconds = Math.min(windowSeconds / 4, 15);
   const cluster = { ...settings, watch: { ...settings.watch, windowSeconds, intervalSeconds } };
-  const watcher = new ClusterWatcher(
-    config,
-    cluster,
-    store ?? (() => (empty ??= openEmptyStore(config.dataDir))),
-    'alone',
-  );
+  const watcher = new ClusterWatcher(config, cluster, store ?? (() => (empty ??= openEmptyStore())), 'alone');
   const { collector } = watcher;
   try {
     await Promise.all([readFirstWindow(collector, cluster), waitAtMost(RECALL_MS, collector.recallLimit())]);

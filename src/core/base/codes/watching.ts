@@ -29,6 +29,7 @@ export const METRICS_CODES = {
   'response-too-large': "A server's answer is larger than the runner reads.",
   'exporter-unreachable': "A broker's exporter gave no usable answer.",
   'prometheus-unreachable': 'Prometheus gave no usable answer.',
+  'prometheus-empty': 'Prometheus scrapes nothing.',
   'prometheus-query-failed': 'Prometheus refused a query.',
   'hosts-unread': "Prometheus gave no answer about the brokers' hosts.",
   'host-unmatched': 'Series of a machine, pod or volume match no broker.',

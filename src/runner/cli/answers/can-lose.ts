@@ -10,7 +10,7 @@ import {
 import { formatPercent, formatPercentAgainst, parseSeconds } from '../../../core/base/units';
 import { capitalized, listNames, orUnknown } from '../../../core/base/words';
 import { argument, choice } from '../arguments';
-import { type Context, withContext } from '../context';
+import { addPrometheusOptions, type Context, withContext } from '../context';
 import { bullets, printAnswer, printJson } from '../output/print';
 import { renderTable } from '../output/table';
 import { windowOption } from '../watching/look';
@@ -110,7 +110,7 @@ export function registerCanLose(program: Command): void {
   const command = program
     .command('can-lose')
     .description('say whether a cluster can lose brokers now')
-    .argument('<cluster>', 'a name from the config')
+    .argument('<cluster>', 'a name from the config, or from check --all')
     .option('--brokers <ids>', 'ids, or the names of their metrics, separated by commas', addBrokers)
     .option('--rack <name>', 'every broker of this rack')
     .addOption(
@@ -120,5 +120,5 @@ export function registerCanLose(program: Command): void {
     .option('--wait <duration>', 'wait up to this long for a yes that holds steady', argument(parseSeconds))
     .addOption(windowOption())
     .addHelpText('after', EXAMPLES);
-  withContext(command, ask);
+  withContext(addPrometheusOptions(command), ask);
 }

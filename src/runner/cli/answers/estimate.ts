@@ -5,7 +5,7 @@ import { capitalized, orUnknown } from '../../../core/base/words';
 import { DEFAULT_ESTIMATE_DAYS, hasFigures, MOST_ESTIMATE_DAYS } from '../../../core/capacity/estimate';
 import { factsOfEstimate, nameInEstimate } from '../../../core/capacity/estimate-words';
 import { RESOURCES } from '../../../core/capacity/resources';
-import { type Context, withContext } from '../context';
+import { addPrometheusOptions, type Context, withContext } from '../context';
 import { plotCost } from '../output/cost-plot';
 import { bullets, printJson, printText } from '../output/print';
 import { formatTime, renderTable } from '../output/table';
@@ -71,8 +71,8 @@ export function registerEstimate(program: Command): void {
   const command = program
     .command('estimate')
     .description("give a range for a cluster's limit from its own history, without a load test")
-    .argument('<cluster>', 'a name from the config')
+    .argument('<cluster>', 'a name from the config, or from check --all')
     .option('--days <count>', 'how far back to read', parseDays, DEFAULT_ESTIMATE_DAYS)
     .addHelpText('after', EXAMPLES);
-  withContext(command, estimate);
+  withContext(addPrometheusOptions(command), estimate);
 }

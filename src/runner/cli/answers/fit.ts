@@ -19,7 +19,7 @@ import { inSlices } from '../../../system/slices';
 import { waitAtMost } from '../../../system/waiting';
 import type { ClusterConfig } from '../../config/schema';
 import { argument } from '../arguments';
-import { type Context, withContext } from '../context';
+import { addPrometheusOptions, type Context, withContext } from '../context';
 import { bullets, printAnswer, printJson } from '../output/print';
 import { renderTable } from '../output/table';
 import { peakFieldsOf, type PeakOptions, peakOptions, PLAN_LOOK_SECONDS, sizingOption } from './sizing-options';
@@ -141,5 +141,5 @@ export function registerFit(program: Command): void {
     ).argParser(argument(parseTimeout)),
   ];
   options.forEach((option) => command.addOption(option));
-  withContext(command.addHelpText('after', EXAMPLES), fit);
+  withContext(addPrometheusOptions(command).addHelpText('after', EXAMPLES), fit);
 }

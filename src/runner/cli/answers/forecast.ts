@@ -6,7 +6,7 @@ import { WARNING_DAYS } from '../../../core/planning/forecast/crossing';
 import { type Forecast, isDue } from '../../../core/planning/forecast/forecast';
 import { describeGrowth, describeWhen } from '../../../core/planning/forecast/dates';
 import { nowMs } from '../../../system/clock';
-import { type Context, withContext } from '../context';
+import { addPrometheusOptions, type Context, withContext } from '../context';
 import { printAnswer, printJson } from '../output/print';
 import { readingAlone } from '../output/reading-progress';
 import { renderTable } from '../output/table';
@@ -59,7 +59,7 @@ export function registerForecast(program: Command): void {
   const command = program
     .command('forecast')
     .description("say when a cluster's daily peaks will reach the headroom line")
-    .argument('<cluster>', 'a name from the config')
+    .argument('<cluster>', 'a name from the config, or from check --all')
     .addHelpText('after', EXAMPLES);
-  withContext(command, forecast);
+  withContext(addPrometheusOptions(command), forecast);
 }

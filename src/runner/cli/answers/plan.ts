@@ -11,7 +11,7 @@ import { describeCost, describeStorage, nameResource } from '../../../core/plann
 import { RESOURCES } from '../../../core/capacity/resources';
 import { formatBytesPerSecond, formatPercent } from '../../../core/base/units';
 import { nowMs } from '../../../system/clock';
-import { type LazyContext, withLazyContext } from '../context';
+import { addPrometheusOptions, type LazyContext, withLazyContext } from '../context';
 import { bullets, printAnswer, printJson, printText } from '../output/print';
 import { readingAlone } from '../output/reading-progress';
 import { renderTable } from '../output/table';
@@ -179,5 +179,5 @@ export function registerPlan(program: Command): void {
     .addOption(option('--price <amount>', 'of one broker a month (default: hardware.pricePerMonth)', 'pricePerMonth'))
     .addHelpText('after', EXAMPLES);
   peakOptions().forEach((each) => command.addOption(each));
-  withLazyContext(command, plan);
+  withLazyContext(addPrometheusOptions(command), plan);
 }

@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { UsageError } from '../../../core/base/failure';
+import type { FoundCluster } from '../../../core/metrics/discovery/clusters';
 
 /** What `init` is told about one cluster, by flags or in answer to its questions. */
 export interface Answers {
@@ -7,6 +8,8 @@ export interface Answers {
   prometheus?: string;
   selector?: string;
   brokerLabel?: string;
+  /** No flag sets it. */
+  clusterLabels?: string[];
   tenant?: string;
   exporters?: string;
   bearerTokenFile?: string;
@@ -17,6 +20,10 @@ export interface Answers {
   clientProperties?: string;
   testCluster?: boolean;
   limitFrom?: string;
+}
+
+export function answersFor({ selector, brokerLabel, clusterLabels }: FoundCluster, flags: Answers): Answers {
+  return { ...flags, selector, brokerLabel: flags.brokerLabel ?? brokerLabel, clusterLabels };
 }
 
 const listOf = (text: string) => text.split(/[\s,]+/).filter(Boolean);
@@ -31,7 +38,7 @@ function parseUrl(text: string): URL {
     const advice = 'Use --bearer-token-file, or --username with --password-file';
     throw new UsageError(
       'bad-usage',
-      `An address with a login, ? or # may hold a secret, and is not written. ${advice}.`,
+      `An address with a login, ? or # may hold a secret, and is not taken. ${advice}.`,
     );
   }
   return url;
@@ -60,11 +67,18 @@ function accessKeys({ bearerTokenFile, username, passwordFile, caFile }: Answers
 }
 
 function metricsKeys(answers: Answers, folder: string) {
-  const { prometheus, selector = '{}', brokerLabel, tenant, exporters = '' } = answers;
+  const { prometheus, selector = '{}', brokerLabel, clusterLabels, tenant, exporters = '' } = answers;
   const access = accessKeys(answers, folder);
   if (prometheus !== undefined) {
     return {
-      prometheus: { url: parseUrl(prometheus).href.replace(/\/$/, ''), selector, brokerLabel, tenant, ...access },
+      prometheus: {
+        url: parseUrl(prometheus).href.replace(/\/$/, ''),
+        selector,
+        brokerLabel,
+        clusterLabels,
+        tenant,
+        ...access,
+      },
     };
   }
   return {

@@ -22,6 +22,7 @@ clusters:
 
 const COMMENTS = new Map<unknown, string>([
   ['selector', 'It must match the brokers of this cluster, and of no other.'],
+  ['clusterLabels', 'Its brokers differ in a label that is left out here, and were found to be one cluster.'],
   ['exporters', 'One for each broker.'],
   ['clientProperties', 'TLS and SASL settings, with their secrets.'],
   [
@@ -31,8 +32,11 @@ const COMMENTS = new Map<unknown, string>([
   ['limit', 'Judged by the limit that is measured there.'],
 ]);
 
-/** A config file's text with one more cluster. Comments and `${NAME}` in the old text stay. */
-export function withCluster(oldText: string, name: string, keys: { allowLoadTests?: string }): string {
+interface Keys {
+  allowLoadTests?: string;
+}
+
+function nodeOf(keys: Keys) {
   const cluster = new Document().createNode(keys);
   visit(cluster, {
     Pair(_, { key }) {
@@ -47,10 +51,15 @@ export function withCluster(oldText: string, name: string, keys: { allowLoadTest
   if (keys.allowLoadTests === undefined) {
     cluster.commentBefore = ' No load is ever sent to a cluster without allowLoadTests.';
   }
+  return cluster;
+}
+
+/** A config file's text with more clusters. Comments and `${NAME}` in the old text stay. */
+export function withClusters(oldText: string, clusters: ReadonlyArray<{ name: string; keys: Keys }>): string {
   const document: Document = parseDocument(oldText);
   if (!document.get('clusters')) {
     document.set('clusters', document.createNode({}));
   }
-  document.addIn(['clusters'], document.createPair(name, cluster));
+  clusters.forEach(({ name, keys }) => document.addIn(['clusters'], document.createPair(name, nodeOf(keys))));
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

@@ -3,12 +3,12 @@ import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { Failure, messageOf, UsageError } from '../../../core/base/failure';
 import { clusterConfig, loadConfig, MAX_CONFIG_BYTES } from '../../config/load';
-import { validate } from '../../config/mistakes';
-import { type ClusterConfig, type Config, configSchema, nameSchema } from '../../config/schema';
+import { type ClusterConfig, type Config, nameSchema } from '../../config/schema';
 import { createFile, isTaken } from '../../../system/new-file';
 import { readTextFile } from '../../../system/text-file';
+import { configOf } from '../found-config';
 import { type Answers, clusterKeys } from './answers';
-import { newConfigText, withCluster } from './config-text';
+import { newConfigText, withClusters } from './config-text';
 import { TokenFile } from './token-file';
 
 /** What may happen to a file that is there already. */
@@ -61,20 +61,19 @@ export class Draft {
 
   /** The new cluster as the commands will read it, alone in a config. */
   read(name: string, answers: Answers): { config: Config; cluster: ClusterConfig } {
-    const folder = dirname(this.path);
-    const result = validate(configSchema(folder), { clusters: { [name]: clusterKeys(answers, folder) } });
-    if ('mistakes' in result) {
-      throw new UsageError('bad-usage', result.mistakes.map(({ message }) => message).join('\n'));
-    }
-    const config = { path: this.path, ...result.data };
+    const config = { ...configOf([[name, answers]], dirname(this.path)), path: this.path, dataDir: null };
     return { config, cluster: clusterConfig(config, name) };
   }
 
-  save(name: string, answers: Answers, allowLoadTests: string | undefined): void {
-    const limit = answers.limitFrom === undefined ? undefined : { from: answers.limitFrom };
-    const keys = { ...clusterKeys(answers, dirname(this.path)), allowLoadTests, limit };
+  save(clusters: ReadonlyArray<{ name: string; answers: Answers; allowLoadTests?: string }>): void {
     const { tokenFile } = this;
-    const text = withCluster(tokenFile ? newConfigText(tokenFile.name) : this.oldText!, name, keys);
+    const text = withClusters(
+      tokenFile ? newConfigText(tokenFile.name) : this.oldText!,
+      clusters.map(({ name, answers, allowLoadTests }) => {
+        const limit = answers.limitFrom === undefined ? undefined : { from: answers.limitFrom };
+        return { name, keys: { ...clusterKeys(answers, dirname(this.path)), allowLoadTests, limit } };
+      }),
+    );
     const write = () => {
       if (this.oldText !== null && this.currentText() !== this.oldText) {
         throw new Error('it was changed while init ran');

@@ -1,14 +1,16 @@
-import { Failure, UsageError } from '../../../core/base/failure';
+import { UsageError } from '../../../core/base/failure';
 import { sum } from '../../../core/base/statistics';
 import { formatBytesPerSecond } from '../../../core/base/units';
 import type { Judgment } from '../../../core/cluster/judge';
 import { isRunning } from '../../../core/cluster/evidence/reading';
 import { namingTitlesOf } from '../../../core/cluster/status';
+import { type FoundCluster, oneClusterOf } from '../../../core/metrics/discovery/clusters';
 import { listNames } from '../../../core/base/words';
 import { connectionOf } from '../../config/kafka-connection';
-import type { InitOutcome } from '../documents';
-import type { Answers } from './answers';
-import { type Candidate, findCandidates, type PrometheusKeys } from './candidates';
+import { findTargets } from '../../metrics/prometheus/discover';
+import type { WrittenCluster } from '../documents';
+import { findClusters, serverOf } from '../found-config';
+import { type Answers, answersFor } from './answers';
 import type { Draft } from './draft';
 import { probeBrokers, probeMetrics } from './probe';
 import type { Questions } from './questions';
@@ -39,7 +41,7 @@ export class Interview {
     private readonly say: (text: string) => void,
   ) {}
 
-  async run(): Promise<InitOutcome> {
+  async run(): Promise<WrittenCluster> {
     const name = await this.step(['name'], () => this.askName());
     const metrics = await this.step(['prometheus', 'exporters'], () => this.askMetrics(name));
     const brokers = liveBrokers(metrics.judgment).map((broker) => broker.name);
@@ -48,10 +50,10 @@ export class Interview {
     );
     const allowsLoadTests = clusterId !== undefined && (await this.askConsent(name));
     const limitFrom = allowsLoadTests ? undefined : await this.step(['limitFrom'], () => this.askLimit());
-    this.draft.save(name, { ...answers, limitFrom }, allowsLoadTests ? clusterId : undefined);
+    this.draft.save([
+      { name, answers: { ...answers, limitFrom }, allowLoadTests: allowsLoadTests ? clusterId : undefined },
+    ]);
     return {
-      file: this.draft.path,
-      tokenFile: this.draft.tokenFile?.path ?? null,
       cluster: name,
       brokers,
       selector: answers.selector ?? null,
@@ -68,7 +70,10 @@ export class Interview {
       : attempt();
   }
 
-  private async ask(key: Exclude<keyof Answers, 'testCluster'>, question: string): Promise<string | undefined> {
+  private async ask(
+    key: Exclude<keyof Answers, 'testCluster' | 'clusterLabels'>,
+    question: string,
+  ): Promise<string | undefined> {
     return this.flags[key] ?? this.questions?.ask(question);
   }
 
@@ -95,8 +100,7 @@ export class Interview {
     const read = () => this.draft.read(name, { ...answers, bootstrap: undefined, clientProperties: undefined });
     const server = read().cluster.metrics.prometheus;
     if (server) {
-      const { selector, brokerLabel } = await this.chooseCandidate(server);
-      answers = { ...answers, selector, brokerLabel: this.flags.brokerLabel ?? brokerLabel };
+      answers = answersFor(await this.chooseCluster(answers), answers);
     }
     this.say(`Reading the metrics${server ? ` of ${answers.selector}` : ''}.`);
     const { config, cluster } = read();
@@ -105,26 +109,26 @@ export class Interview {
     return { answers, judgment };
   }
 
-  private async chooseCandidate(server: PrometheusKeys): Promise<Candidate> {
-    const candidates = await findCandidates(server, this.flags.selector);
-    const [first, second] = candidates;
-    if (!first) {
-      const advice = 'Check that it scrapes the brokers. For names of your own, see docs/metrics.md';
-      throw new Failure(
-        'no-kafka-metrics',
-        `That Prometheus has no recent Kafka metrics under a known naming. ${advice}.`,
-      );
+  private async chooseCluster(answers: Answers): Promise<FoundCluster> {
+    if (answers.selector !== undefined) {
+      return oneClusterOf(await findTargets(serverOf(answers), answers.selector), answers.selector);
     }
-    if (!second) {
-      return first;
+    const candidates = await findClusters(answers);
+    if (candidates.length === 1) {
+      return candidates[0]!;
     }
-    const lines = candidates.map(({ selector, nodes }, index) => `  ${index + 1}. ${selector}: ${listNames(nodes)}`);
-    const list = `That Prometheus has more than one set of Kafka targets:\n${lines.join('\n')}`;
+    const lines = candidates.map(
+      ({ selector, brokers }, index) => `  ${index + 1}. ${selector}: ${listNames(brokers)}`,
+    );
+    const list = `That Prometheus has more than one Kafka cluster:\n${lines.join('\n')}`;
     const { questions } = this;
     if (!questions) {
-      throw new UsageError('multiple-clusters', `${list}\nChoose one with --selector.`);
+      throw new UsageError(
+        'multiple-clusters',
+        `${list}\nChoose one with --selector. Without --name and --bootstrap, all are written.`,
+      );
     }
-    this.say(list);
+    this.say(`${list}\nTo write them all, leave with Ctrl-C, and run init with only --prometheus.`);
     return questions.untilItWorks(async () => {
       const chosen = candidates[Number(await questions.ask('Which is this cluster?')) - 1];
       if (!chosen) {

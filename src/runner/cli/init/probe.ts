@@ -8,18 +8,23 @@ import { firstOf, watchBriefly } from '../../watching/watch-briefly';
 
 const WINDOW_SECONDS = 3;
 
-/** Judges the metrics as `check` does, and fails if they leave anything unknown but the limit. */
-export async function probeMetrics(config: Config, cluster: ClusterConfig): Promise<Judgment> {
+/** Judges the metrics as `check` does. The want of a limit is no problem yet. */
+export async function lookAtMetrics(config: Config, cluster: ClusterConfig): Promise<Judgment> {
   // `probeBrokers` tries Kafka itself.
   const judgment = await firstOf(
     watchBriefly(config, { ...cluster, bootstrap: undefined }, null, WINDOW_SECONDS, { estimates: false }),
   );
-  const problems = judgment.problems.filter(({ code }) => code !== 'no-limit');
-  const gaps = problems.filter(({ state }) => state === 'unknown');
+  return { ...judgment, problems: judgment.problems.filter(({ code }) => code !== 'no-limit') };
+}
+
+/** Fails if the metrics leave anything unknown. */
+export async function probeMetrics(config: Config, cluster: ClusterConfig): Promise<Judgment> {
+  const judgment = await lookAtMetrics(config, cluster);
+  const gaps = judgment.problems.filter(({ state }) => state === 'unknown');
   if (gaps[0]) {
     throw new Failure(gaps[0].code, gaps.map(({ message }) => message).join('\n'));
   }
-  return { ...judgment, problems };
+  return judgment;
 }
 
 /** Logs in to every broker, and gives the cluster's id. `measuredCount` is how many brokers the metrics show. */

@@ -3,10 +3,10 @@ import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../../core/
 import { nowMs } from '../../../system/clock';
 import type { Reporter } from '../../testing/runs/run-context';
 import { printable } from '../output/print';
+import { CLEAR_LINE, drawLine } from '../output/progress-line';
 
 const REDRAW_MS = 250;
 const BAR_WIDTH = 12;
-const CLEAR_LINE = '\r\x1b[2K';
 
 function describeTrial({
   target,
@@ -39,8 +39,7 @@ export function showProgress(): Reporter & { end(): void } {
     if (current && stderr.isTTY) {
       const share = current.seconds ? Math.min(1, (nowMs() - current.sinceMs) / 1000 / current.seconds) : null;
       const bar = share === null ? '' : `[${'='.repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH)}] `;
-      const line = `${formatSeconds((nowMs() - startedAtMs) / 1000)} ${bar}${printable(current.text)}`;
-      stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
+      drawLine(`${formatSeconds((nowMs() - startedAtMs) / 1000)} ${bar}${current.text}`);
     }
   };
   const log = (message: string) => {

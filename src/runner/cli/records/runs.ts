@@ -139,7 +139,7 @@ async function stop(context: Context, idOrCluster: string): Promise<void> {
 async function invite(context: Context, idOrCluster: string): Promise<void> {
   const { readWorkerCommand } = await import('../../testing/launchers/manual');
   const run = findRun(context, idOrCluster);
-  const command = run.status === 'running' ? readWorkerCommand(context.config.dataDir, run.id) : null;
+  const command = run.status === 'running' ? readWorkerCommand(context.store().dataDir, run.id) : null;
   if (command === null) {
     throw new Failure('no-invitation', `Run ${run.id} is not running with the manual launcher.`);
   }

@@ -1,17 +1,20 @@
 import { type Command, Option } from 'commander';
 import { asTyped } from '../../../core/base/shell-words';
+import { listNames } from '../../../core/base/words';
 import type { Answers } from '../init/answers';
 import type { InitOutcome } from '../documents';
-import { addCommonOptions, DEFAULT_CONFIG_FILE } from '../context';
+import { addAccessOptions, addCommonOptions, DEFAULT_CONFIG_FILE } from '../context';
 import { printable, printJson, printText } from '../output/print';
 
 const NOTES = `
-It asks for what the flags leave out. With --prometheus or --exporters it asks nothing.
+It asks for what the flags leave out. With --prometheus or --exporters it asks nothing. With --prometheus, and
+none of --name, --selector and --bootstrap, it writes every cluster that "check --all" finds there.
 It only reads from the cluster. The config holds no secret: it names the files that do. One of them is the API's token,
 which init writes beside a new config, for its owner alone. A token that is there already is kept.
 
 Examples:
   kafka-headroom init
+  kafka-headroom init --prometheus http://prometheus:9090
   kafka-headroom init --name staging --exporters http://kafka-1:9404 --bootstrap kafka-1:9092 --test-cluster
   kafka-headroom init --add --name production --prometheus http://prometheus:9090 --limit-from staging`;
 
@@ -24,14 +27,14 @@ interface Flags extends Answers {
 
 const say = (text: string) => void process.stderr.write(`${printable(text)}\n`);
 
-function describe({ file, tokenFile, cluster, allowsLoadTests }: InitOutcome, { config }: Flags): string {
+function describe({ file, tokenFile, cluster, clusters, allowsLoadTests }: InitOutcome, { config }: Flags): string {
   const typed = (...words: string[]) =>
     `  ${asTyped(['kafka-headroom', ...words, ...(config ? ['--config', config] : [])])}`;
   return [
-    `Wrote ${file}. ${cluster} ${allowsLoadTests ? 'may be overloaded by tests' : 'is only watched'}.`,
+    `Wrote ${file}. ${listNames(clusters.map((each) => each.cluster))} ${allowsLoadTests ? 'may be overloaded by tests' : `${clusters.length > 1 ? 'are' : 'is'} only watched`}.`,
     ...(tokenFile ? [`The token for Grafana's plugin is in ${tokenFile}.`] : []),
     'Next:',
-    typed('check', cluster),
+    typed('check', clusters.length > 1 ? '--all' : cluster),
     ...(allowsLoadTests ? [typed('search', cluster)] : []),
     typed('init', '--add'),
     typed('serve'),
@@ -40,14 +43,18 @@ function describe({ file, tokenFile, cluster, allowsLoadTests }: InitOutcome, { 
 
 async function init(_options: unknown, command: Command): Promise<void> {
   const flags = command.optsWithGlobals<Flags>();
-  const [{ Draft }, { Interview }, { Questions }] = await Promise.all([
+  const [{ Draft }, { Interview }, { Questions }, { asksForAll, writeAll }] = await Promise.all([
     import('../init/draft'),
     import('../init/interview'),
     import('../init/questions'),
+    import('../init/all-clusters'),
   ]);
   const draft = new Draft(flags.config ?? DEFAULT_CONFIG_FILE, flags.add ? 'add' : flags.force ? 'replace' : 'refuse');
   const questions = (flags.prometheus ?? flags.exporters) === undefined ? new Questions(say) : null;
-  const outcome = await new Interview(flags, draft, questions, say).run().finally(() => questions?.close());
+  const clusters = asksForAll(flags)
+    ? await writeAll(flags, draft, say)
+    : [await new Interview(flags, draft, questions, say).run().finally(() => questions?.close())];
+  const outcome = { file: draft.path, tokenFile: draft.tokenFile?.path ?? null, ...clusters[0]!, clusters };
   if (flags.json) {
     printJson<'init'>(outcome);
   } else {
@@ -64,12 +71,7 @@ export function registerInit(program: Command): void {
     .option('--prometheus <url>', 'a Prometheus that scrapes the brokers')
     .option('--selector <matchers>', "picks the cluster's targets there (default: found, if there is one cluster)")
     .option('--broker-label <label>', 'names a broker there (default: found)')
-    .option('--tenant <id>', 'of a shared Prometheus')
     .addOption(exporters.conflicts(['prometheus', 'selector', 'brokerLabel', 'tenant']))
-    .option('--bearer-token-file <file>', 'for Prometheus or the exporters, as are the next three')
-    .option('--username <name>', 'for basic authentication')
-    .option('--password-file <file>', "holds that user's password")
-    .option('--ca-file <file>', 'the certificates to trust')
     .option('--bootstrap <addresses>', 'brokers as host:port, with commas between')
     .option('--client-properties <file>', "a Kafka client's TLS and SASL settings")
     .addOption(new Option('--test-cluster', 'nobody depends on it: allow tests to overload it').conflicts('limitFrom'))
@@ -77,5 +79,5 @@ export function registerInit(program: Command): void {
     .addOption(new Option('--add', 'add the cluster to a config file that exists').conflicts('force'))
     .option('--force', 'replace a config file that exists')
     .addHelpText('after', NOTES);
-  addCommonOptions(command).action(init);
+  addCommonOptions(addAccessOptions(command, 'Prometheus or the exporters')).action(init);
 }

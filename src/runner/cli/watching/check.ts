@@ -1,28 +1,27 @@
 import type { Command } from 'commander';
+import { UsageError } from '../../../core/base/failure';
 import type { Use } from '../../../core/cluster/conditions/binding';
 import { headlineOf, splitResources } from '../../../core/cluster/headline';
 import { doubtsOf, formatRatio, type Ratio } from '../../../core/capacity/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds } from '../../../core/base/units';
 import type { Judgment } from '../../../core/cluster/judge';
 import { RESOURCES } from '../../../core/capacity/resources';
-import {
-  type BrokerStatus,
-  type ClusterStatus,
-  namingsOf,
-  namingTitlesOf,
-  statusOf,
-} from '../../../core/cluster/status';
+import { type BrokerStatus, type ClusterStatus, namingTitlesOf, statusOf } from '../../../core/cluster/status';
 import { nowMs } from '../../../system/clock';
 import { orUnknown } from '../../../core/base/words';
-import { type Context, withContext } from '../context';
+import { addPrometheusOptions, type Context, type LazyContext, withLazyContext } from '../context';
 import { bullets, printJson, printText } from '../output/print';
 import { renderTable } from '../output/table';
+import { checkAll } from './check-all';
+import { checkDocumentOf, hasFault } from './check-document';
 import { lookAt, windowOption } from './look';
 
 const EXAMPLES = `
-It only reads. It exits with 0 if the state is ok, or unknown only for want of a limit or a firmer estimate; blind spots do not count.
+It only reads. It exits with 0 if the state is ok, or unknown only for want of a limit or a firmer estimate; blind spots
+do not count. With --all, that must hold for every cluster.
 
 Examples:
+  kafka-headroom check --all --prometheus http://prometheus:9090
   kafka-headroom check production
   kafka-headroom check production --window 5m --json`;
 
@@ -83,30 +82,29 @@ function report(status: ClusterStatus, judgment: Judgment): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-async function check(context: Context, name: string, options: { window: string }): Promise<void> {
-  const judgment = await lookAt(context, name, options.window);
-  const status = statusOf(name, judgment, nowMs());
-  if (context.json) {
-    const { utilization, ...rest } = status;
-    const ratios = { binding: utilization?.binding ?? null, ratios: utilization?.ratios ?? [] };
-    printJson<'check'>({
-      ...rest,
-      utilization: utilization?.binding.value ?? null,
-      ...ratios,
-      namings: namingsOf(judgment),
-    });
-  } else {
-    printText(report(status, judgment));
+async function checkOne(context: Context, name: string, window: string): Promise<void> {
+  const judgment = await lookAt(context, name, window);
+  process.exitCode = hasFault(judgment) ? 1 : 0;
+  return context.json
+    ? printJson<'check'>(checkDocumentOf(name, judgment, nowMs()))
+    : printText(report(statusOf(name, judgment, nowMs()), judgment));
+}
+
+async function check(lazy: LazyContext, name: string | undefined, options: { window: string; all?: boolean }) {
+  if ((name === undefined) !== (options.all === true)) {
+    throw new UsageError('bad-usage', 'Name one cluster, or give --all.');
   }
-  process.exitCode = judgment.problems.some(({ state, code }) => state !== null && code !== 'no-limit') ? 1 : 0;
+  const context = await lazy.context();
+  return name === undefined ? checkAll(context, options.window) : checkOne(context, name, options.window);
 }
 
 export function registerCheck(program: Command): void {
   const command = program
     .command('check')
     .description("judge a few seconds of a cluster's metrics, and say what they cannot show")
-    .argument('<cluster>', 'a name from the config')
+    .argument('[cluster]', 'a name from the config, or from check --all')
+    .option('--all', 'every cluster, worst first, with what binds and when')
     .addOption(windowOption('5s'))
     .addHelpText('after', EXAMPLES);
-  withContext(command, check);
+  withLazyContext(addPrometheusOptions(command), check);
 }

@@ -9,12 +9,17 @@ export const DEFAULT_LOOK = '10s';
 export const windowOption = (usual = DEFAULT_LOOK) =>
   new Option('--window <duration>', 'how much time to judge').default(usual);
 
-/** Judgments of a cluster, one after another for as long as the caller takes them. It writes nothing. */
-export async function keepLookingAt({ config, store }: Context, name: string, window: string, options?: LookOptions) {
-  const windowSeconds = parseSeconds(window);
-  if (windowSeconds < 2 || windowSeconds > 3600) {
+export function windowSecondsOf(window: string): number {
+  const seconds = parseSeconds(window);
+  if (seconds < 2 || seconds > 3600) {
     throw new UsageError('bad-usage', '--window must be from 2s to 1h.');
   }
+  return seconds;
+}
+
+/** Judgments of a cluster, one after another for as long as the caller takes them. It writes nothing. */
+export async function keepLookingAt({ config, store }: Context, name: string, window: string, options?: LookOptions) {
+  const windowSeconds = windowSecondsOf(window);
   const [{ clusterConfig }, { limitOwner }, { readLimitFile }, { watchBriefly }] = await Promise.all([
     import('../../config/load'),
     import('../../limits/resolve'),

@@ -36,7 +36,7 @@ async function serve({ config, json }: Context, options: { listen: string }): Pr
     import('../../store/lasting-store'),
   ]);
   const log = pino({ base: null }, process.stderr);
-  const store = new LastingStore(config.dataDir, (news) => log.info(news));
+  const store = new LastingStore(config.dataDir!, (news) => log.info(news));
   await store.open();
   const service = await startService(config, store.current, parseListenAddress(options.listen), log);
   if (json) {

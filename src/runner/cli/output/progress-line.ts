@@ -1,0 +1,33 @@
+import { formatSeconds } from '../../../core/base/units';
+import { nowMs } from '../../../system/clock';
+import { printable } from './print';
+
+export const CLEAR_LINE = '\r\x1b[2K';
+const REDRAW_MS = 250;
+const LOG_MS = 5000;
+
+/** Replaces the terminal's last line. */
+export function drawLine(text: string): void {
+  process.stderr.write(CLEAR_LINE + printable(text).slice(0, (process.stderr.columns || 80) - 1));
+}
+
+/**
+ * Says on standard error what is being read, until `work` ends. On a terminal it is one line that moves, and goes away.
+ * In a log it is a line at the start, and one every few seconds.
+ */
+export async function withProgressLine<T>(describe: () => string, work: () => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  const startedAtMs = nowMs();
+  const show = () =>
+    stderr.isTTY
+      ? drawLine(`${formatSeconds(Math.round((nowMs() - startedAtMs) / 1000))} ${describe()}`)
+      : stderr.write(`${printable(describe())}.\n`);
+  show();
+  const timer = setInterval(show, stderr.isTTY ? REDRAW_MS : LOG_MS).unref();
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    stderr.write(stderr.isTTY ? CLEAR_LINE : '');
+  }
+}

@@ -1,0 +1,88 @@
+import { groupBy } from '../../../core/base/statistics';
+import { counted, listNames, orUnknown } from '../../../core/base/words';
+import { formatRatio } from '../../../core/capacity/ratio';
+import { RESOURCES } from '../../../core/capacity/resources';
+import { STATES, worstFirst } from '../../../core/cluster/conditions/states';
+import { describeWhen } from '../../../core/planning/forecast/dates';
+import { isDue } from '../../../core/planning/forecast/forecast';
+import type { Context } from '../context';
+import type { Documents } from '../documents';
+import { bullets, printJson, printText } from '../output/print';
+import { withProgressLine } from '../output/progress-line';
+import { renderTable } from '../output/table';
+import { checkDocumentOf, hasFault } from './check-document';
+import { windowSecondsOf } from './look';
+
+type Row = Documents['check --all']['clusters'][number];
+
+const fullnessOf = ({ bindingResource }: Row) => bindingResource?.value ?? -1;
+
+function whenOf({ forecast }: Row): string {
+  return forecast.resource && forecast.likely
+    ? `${RESOURCES[forecast.resource].label}, ${describeWhen(forecast)}`
+    : describeWhen(forecast);
+}
+
+function table(rows: readonly Row[]): string {
+  return renderTable(
+    ['Cluster', 'State', 'Brokers', 'Binds', 'Used', 'Limit', 'Can lose one', 'Reaches its line'],
+    rows.map((row) => [
+      row.name,
+      row.state,
+      orUnknown(row.brokerCount, String),
+      orUnknown(row.bindingResource, ({ kind }) => RESOURCES[kind].label),
+      row.bindingResource ? formatRatio(row.bindingResource) : '',
+      row.basis ?? 'none',
+      row.canLoseBroker.verdict,
+      whenOf(row),
+    ]),
+  );
+}
+
+/** Clusters with the same thing to say share a line. */
+function sharedLines(rows: readonly Row[], textOf: (row: Row) => string): string[] {
+  return [...groupBy(rows, textOf)].map(([text, alike]) => `${listNames(alike.map(({ name }) => name))}: ${text}`);
+}
+
+function report(rows: readonly Row[]): string {
+  const tally = STATES.flatMap((state) => {
+    const { length } = rows.filter((row) => row.state === state);
+    return length > 0 ? `${length} ${state}` : [];
+  });
+  const unwell = rows.filter(({ state }) => state !== 'ok');
+  const unforeseen = rows.filter(({ forecast }) => forecast.outcome === 'unknown');
+  return [
+    `${counted(rows.length, 'cluster')}: ${tally.join(', ')}.`,
+    table(rows),
+    bullets(
+      'Why:',
+      sharedLines(unwell, ({ summary }) => summary),
+    ),
+    bullets(
+      'No forecast:',
+      sharedLines(unforeseen, ({ forecast }) => forecast.summary),
+    ),
+    'For one cluster in full, give its name to check, estimate or forecast.',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export async function checkAll({ config, store, json }: Context, window: string): Promise<void> {
+  const { survey } = await import('../../watching/survey');
+  const pending = new Set(config.clusters.keys());
+  const { size } = pending;
+  const describe = () =>
+    `Read ${size - pending.size} of ${counted(size, 'cluster')}. Reading ${listNames([...pending])}`;
+  const looks = survey(config, store, windowSecondsOf(window));
+  looks.forEach((look) => void look.then(({ name }) => pending.delete(name)));
+  const surveyed = await withProgressLine(describe, () => Promise.all(looks));
+
+  const rows = surveyed.map(({ name, judgment, atMs, forecast }): Row => {
+    const { peaks, projection, ...dates } = forecast;
+    return { ...checkDocumentOf(name, judgment, atMs), forecast: { ...dates, isDue: isDue(forecast, atMs) } };
+  });
+  const clusters = worstFirst(rows.toSorted((a, b) => fullnessOf(b) - fullnessOf(a)));
+  process.exitCode = surveyed.some(({ judgment }) => hasFault(judgment)) ? 1 : 0;
+  return json ? printJson<'check --all'>({ clusters }) : printText(report(clusters));
+}

@@ -1,0 +1,13 @@
+import type { Judgment } from '../../../core/cluster/judge';
+import { namingsOf, statusOf } from '../../../core/cluster/status';
+import type { Documents } from '../documents';
+
+export function checkDocumentOf(name: string, judgment: Judgment, nowMs: number): Documents['check'] {
+  const { utilization, ...rest } = statusOf(name, judgment, nowMs);
+  const ratios = { binding: utilization?.binding ?? null, ratios: utilization?.ratios ?? [] };
+  return { ...rest, utilization: utilization?.binding.value ?? null, ...ratios, namings: namingsOf(judgment) };
+}
+
+/** The want of a limit is none, and neither is a blind spot. */
+export const hasFault = ({ problems }: Judgment) =>
+  problems.some(({ state, code }) => state !== null && code !== 'no-limit');
