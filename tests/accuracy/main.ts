@@ -1,6 +1,8 @@
 import { runParts } from '../bench/run-parts';
 import { measureClients } from './clients';
 import { measureDisk } from './disk';
+import { measureEstimates } from './estimates/real-brokers';
+import { measureSeededEstimates } from './estimates/seeded';
 import { measureForecast } from './forecast';
 import { measureBursts, measureFormula, measureRepeats, measureStrategies } from './searches';
 import { measureVersions } from './versions';
@@ -13,5 +15,7 @@ runParts({
   versions: measureVersions,
   clients: measureClients,
   disk: measureDisk,
+  estimates: measureEstimates,
+  'seeded-estimates': measureSeededEstimates,
   forecast: measureForecast,
 });

@@ -13,10 +13,10 @@ const SCRAPE_SECONDS = 2;
 export const DAY_SECONDS = 48;
 const DAILY_PEAKS = [0.9, 1, 0.8];
 /** The highest peak, as a share of what the limit is expected to be. The result is held to 60% of the measured one. */
-const TOP_SHARE = 0.55;
+const TOP_SHARE = 0.5;
 /** Where handlers bind, the highest peak is the rate that keeps them this busy. */
 const TOP_BUSY_RATIO = 0.47;
-const OVERLOAD_SHARE = 1.4;
+const OVERLOAD_SHARE = 1.3;
 const TOPIC = 'orders';
 
 /** Every broker's page, in the lab's order. */

@@ -1,4 +1,5 @@
 import { thresholdsSchema } from '../../../src/core/capacity/congestion';
+import { daily, estimateOf } from '../broker-histories';
 import { daysUntil, forecastOf, peaksOf } from '../peak-histories';
 import { LIMIT, SimulatedWatch } from '../watched-cluster';
 import { at, begin, beginIncident, HOT, HOT_ONCE } from './beginnings';
@@ -32,6 +33,15 @@ export function testTrafficStories(rulesFile: string): void {
     story.pass(8, () => hover(1));
     story.pass(60, (minutes) => hover(Math.floor(minutes / minutesEachWay) % 2 ? 1 : -1));
     story.end({ ...HOT_ONCE, NearLimit: 1, 'warm/OverLine': 1 });
+  });
+
+  test('traffic far over an estimate only warns, and the warning says that it is one', () => {
+    const { cluster, story } = begin(rulesFile, 6, {}, null);
+    cluster.evidence.estimate = estimateOf({ days: 2, offered: daily(10e6), handlers: ({ bytes }) => bytes / 25e6 });
+    story.pass(40).firing(...HOT);
+    const use = 'kafka-0 is using 150% of its limit on incoming traffic (headroom line: 80%)';
+    story.says('OverLine', `production: ${use}. Its limit is only an estimate from history.`, 'kafka-0', 'boundary');
+    story.end(HOT_ONCE);
   });
 
   test('a spike of 30 s and a counter reset raise nothing', () => {
