@@ -372,6 +372,94 @@ groups:
                     type: lt
                     params:
                       - -0.03
+      - uid: kafka-headroom-disk-full-soon
+        title: KafkaHeadroomDiskFullSoon
+        condition: holds
+        for: 3m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.kafka_cluster }}: a disk of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} will be full in {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }}).'
+          description: A broker's disk will be full within hours, and the broker stops when it is. Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. "kafka-headroom check" names the disk and the topic that grows.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomdiskfullsoon'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds[2m]))))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker) topk by (kafka_cluster) (1, -(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (min by (kafka_cluster) (min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts="page"}[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: kafka-headroom-under-min-isr
         title: KafkaHeadroomUnderMinIsr
         condition: holds
@@ -546,6 +634,8 @@ groups:
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
                 or (max by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds[2m]))))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
                 or (max by (kafka_cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])) - 0
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
                 or (max by (kafka_cluster) (last_over_time(kafka_headroom_offline_partitions[2m])) - 0) > 0)[3m:30s]) >= 5)[20m:30s]) unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0)[1830s:30s])
@@ -559,6 +649,8 @@ groups:
                 or (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
                 or (max by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds[2m]))))
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
                 or (max by (kafka_cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])) - 0
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
@@ -637,6 +729,8 @@ groups:
                 or (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
                 or (max by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
+                or (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds[2m]))))
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
                 or (max by (kafka_cluster) (last_over_time(kafka_headroom_under_min_isr_partitions[2m])) - 0
                 unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0
@@ -1035,6 +1129,94 @@ groups:
                     type: lt
                     params:
                       - -0.03
+      - uid: kafka-headroom-disk-filling
+        title: KafkaHeadroomDiskFilling
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.kafka_cluster }}: a disk of {{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }} may be full in {{ with $values.figure }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }} (threshold: {{ with $values.threshold }}{{ humanizeDuration .Value }}{{ else }}unknown{{ end }}).'
+          description: A broker's disk may be full within days. Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. "kafka-headroom check" names the disk and the topic that grows.
+          broker: '{{ with $values.subject }}{{ index .Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with $values.links }}{{ $url = or (index .Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with $values.links }}{{ $url = or (index .Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomdiskfilling'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: |-
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts=~"page|warn"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_warning_threshold_seconds[2m]))))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
+              instant: true
+              range: false
+          - refId: subject
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: subject
+              expr: |-
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on (kafka_cluster) group_left (broker) topk by (kafka_cluster) (1, -(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts=~"page|warn"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_warning_threshold_seconds[2m])))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: figure
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: figure
+              expr: |-
+                (min by (kafka_cluster) (min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts=~"page|warn"}[2m]))))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: threshold
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: threshold
+              expr: |-
+                (max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_warning_threshold_seconds[2m])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: links
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: links
+              expr: |-
+                (topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) * on () group_left (grafana_url, runbook_url) topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h])))
+                or on () label_replace(vector(0), "placeholder", "true", "", "")
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: kafka-headroom-cannot-lose-broker
         title: KafkaHeadroomCannotLoseBroker
         condition: holds

@@ -48,24 +48,24 @@ inhibit_rules:
     equal:
       - kafka_cluster
   - source_matchers:
-      - alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline"
+      - alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomDiskFullSoon|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline"
       - kafka_cluster!=""
     target_matchers:
       - alertname=~"KafkaHeadroomMetricsLost"
     equal:
       - kafka_cluster
   - source_matchers:
-      - alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline|KafkaHeadroomMetricsLost"
+      - alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomDiskFullSoon|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline|KafkaHeadroomMetricsLost"
       - kafka_cluster!=""
     target_matchers:
       - alertname=~"KafkaHeadroomRunnerLost"
     equal:
       - kafka_cluster
   - source_matchers:
-      - alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline|KafkaHeadroomMetricsLost|KafkaHeadroomRunnerLost"
+      - alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomDiskFullSoon|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline|KafkaHeadroomMetricsLost|KafkaHeadroomRunnerLost"
       - kafka_cluster!=""
     target_matchers:
-      - alertname=~"KafkaHeadroomNearSoftLimit|KafkaHeadroomSlowProduceSoftLimit|KafkaHeadroomHandlersStrained|KafkaHeadroomOverLine|KafkaHeadroomCannotLoseBroker|KafkaHeadroomCannotLoseRack|KafkaHeadroomMetricsMissing|KafkaHeadroomRunnerGone"
+      - alertname=~"KafkaHeadroomNearSoftLimit|KafkaHeadroomSlowProduceSoftLimit|KafkaHeadroomHandlersStrained|KafkaHeadroomOverLine|KafkaHeadroomDiskFilling|KafkaHeadroomCannotLoseBroker|KafkaHeadroomCannotLoseRack|KafkaHeadroomMetricsMissing|KafkaHeadroomRunnerGone"
     equal:
       - kafka_cluster
 receivers:

@@ -94,6 +94,25 @@ groups:
           broker: '{{ with query (printf `topk by (kafka_cluster) (1, max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_isr_shrunk_ratio{kafka_cluster=%[1]q}[2m])))` $labels.kafka_cluster) }}{{ index (first .).Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomreplicasbehind'
+      - alert: KafkaHeadroomDiskFullSoon
+        expr: |-
+          topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m])))
+          and on (kafka_cluster) (
+            (
+              max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds[2m]))))
+              unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1
+            ) > 0
+          )
+        for: 3m
+        keep_firing_for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.kafka_cluster }}: a disk of {{ with query (printf `topk by (kafka_cluster) (1, -(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{kafka_cluster=%[1]q, alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds{kafka_cluster=%[1]q}[2m]))))` $labels.kafka_cluster) }}{{ index (first .).Labels "broker" }}{{ else }}one or more brokers{{ end }} will be full in {{ with query (printf `min by (kafka_cluster) (min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{kafka_cluster=%[1]q, alerts="page"}[2m])))` $labels.kafka_cluster) }}{{ humanizeDuration (first .).Value }}{{ else }}unknown{{ end }} (threshold: {{ with query (printf `max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds{kafka_cluster=%[1]q}[2m]))` $labels.kafka_cluster) }}{{ humanizeDuration (first .).Value }}{{ else }}unknown{{ end }}).'
+          description: A broker's disk will be full within hours, and the broker stops when it is. Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. "kafka-headroom check" names the disk and the topic that grows.
+          broker: '{{ with query (printf `topk by (kafka_cluster) (1, -(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{kafka_cluster=%[1]q, alerts="page"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_threshold_seconds{kafka_cluster=%[1]q}[2m]))))` $labels.kafka_cluster) }}{{ index (first .).Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomdiskfullsoon'
       - alert: KafkaHeadroomUnderMinIsr
         expr: |-
           topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m])))
@@ -139,11 +158,11 @@ groups:
               unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0
               and on (kafka_cluster) (
                 (last_over_time(kafka_headroom_cluster_info{kafka_cluster!=""}[24h] offset 30m) unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[30m]) == 0)
-                or max_over_time((max_over_time(ALERTS{alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline", alertstate="firing"}[15m]) unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0)[1830s:30s])
+                or max_over_time((max_over_time(ALERTS{alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomDiskFullSoon|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline", alertstate="firing"}[15m]) unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0)[1830s:30s])
               )
               or group by (kafka_cluster) (
                 kafka_headroom_broker_presence_info{presence="down"} unless on (kafka_cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"up|catching-up"}[1m])
-                and on (kafka_cluster, broker) max_over_time((kafka_headroom_broker_presence_info{presence="down"} and on (kafka_cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"up|catching-up"}[2m]) and on (kafka_cluster) max_over_time(ALERTS{alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline", alertstate="firing"}[2m]))[1830s:30s])
+                and on (kafka_cluster, broker) max_over_time((kafka_headroom_broker_presence_info{presence="down"} and on (kafka_cluster, broker) last_over_time(kafka_headroom_broker_presence_info{presence=~"up|catching-up"}[2m]) and on (kafka_cluster) max_over_time(ALERTS{alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomDiskFullSoon|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline", alertstate="firing"}[2m]))[1830s:30s])
               )
             ) > 0
           )
@@ -167,7 +186,7 @@ groups:
               unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0
               and on (kafka_cluster) (
                 (last_over_time(kafka_headroom_cluster_info{kafka_cluster!=""}[24h] offset 30m) unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[30m]) == 0)
-                or max_over_time((max_over_time(ALERTS{alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline", alertstate="firing"}[15m]) unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0)[1830s:30s])
+                or max_over_time((max_over_time(ALERTS{alertname=~"KafkaHeadroomNearLimit|KafkaHeadroomSlowProduce|KafkaHeadroomHandlersBusy|KafkaHeadroomReplicasBehind|KafkaHeadroomDiskFullSoon|KafkaHeadroomUnderMinIsr|KafkaHeadroomPartitionsOffline", alertstate="firing"}[15m]) unless on (kafka_cluster) min_over_time(kafka_headroom_metrics_missing[1m]) == 0)[1830s:30s])
               )
             ) > 0
           )
@@ -271,6 +290,25 @@ groups:
           broker: '{{ with query (printf `label_replace(topk by (kafka_cluster) (1, ((max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{kafka_cluster=%[1]q, alerts!="own"}[2m])) and on (kafka_cluster, broker, resource) bottomk by (kafka_cluster) (1, kafka_headroom_resource_rank{kafka_cluster=%[1]q} and on (kafka_cluster, broker, resource) (kafka_headroom_broker_resource_ratio{kafka_cluster=%[1]q, alerts!="own"} > on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio{kafka_cluster=%[1]q}[2m]))))) or on (kafka_cluster) max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{kafka_cluster=%[1]q, alerts!="own"}[2m]))) or (max by (kafka_cluster, broker, resource) (last_over_time(kafka_headroom_broker_resource_ratio{kafka_cluster=%[1]q, alerts!="own"}[2m])) unless on (kafka_cluster, broker, resource) kafka_headroom_broker_resource_ratio{kafka_cluster=%[1]q})), "kind", "$1", "resource", "(.*)")` $labels.kafka_cluster) }}{{ index (first .).Labels "broker" }}{{ else }}one or more brokers{{ end }}'
           dashboard_url: '{{ $url := "" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomoverline'
+      - alert: KafkaHeadroomDiskFilling
+        expr: |-
+          topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m])))
+          and on (kafka_cluster) (
+            (
+              max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{alerts=~"page|warn"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_warning_threshold_seconds[2m]))))
+              unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1
+            ) > 0
+          )
+        for: 5m
+        keep_firing_for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.kafka_cluster }}: a disk of {{ with query (printf `topk by (kafka_cluster) (1, -(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{kafka_cluster=%[1]q, alerts=~"page|warn"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_warning_threshold_seconds{kafka_cluster=%[1]q}[2m]))))` $labels.kafka_cluster) }}{{ index (first .).Labels "broker" }}{{ else }}one or more brokers{{ end }} may be full in {{ with query (printf `min by (kafka_cluster) (min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{kafka_cluster=%[1]q, alerts=~"page|warn"}[2m])))` $labels.kafka_cluster) }}{{ humanizeDuration (first .).Value }}{{ else }}unknown{{ end }} (threshold: {{ with query (printf `max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_warning_threshold_seconds{kafka_cluster=%[1]q}[2m]))` $labels.kafka_cluster) }}{{ humanizeDuration (first .).Value }}{{ else }}unknown{{ end }}).'
+          description: A broker's disk may be full within days. Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand. "kafka-headroom check" names the disk and the topic that grows.
+          broker: '{{ with query (printf `topk by (kafka_cluster) (1, -(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_disk_full_seconds{kafka_cluster=%[1]q, alerts=~"page|warn"}[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_disk_full_warning_threshold_seconds{kafka_cluster=%[1]q}[2m]))))` $labels.kafka_cluster) }}{{ index (first .).Labels "broker" }}{{ else }}one or more brokers{{ end }}'
+          dashboard_url: '{{ $url := "" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "grafana_url") $url }}{{ end }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ with query `topk(1, kafka_headroom_links_info or 0 * last_over_time(kafka_headroom_links_info[24h]))` }}{{ $url = or (index (first .).Labels "runbook_url") $url }}{{ end }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomdiskfilling'
       - alert: KafkaHeadroomCannotLoseBroker
         expr: |-
           topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m])))

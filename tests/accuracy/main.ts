@@ -5,6 +5,7 @@ import { measureEstimates } from './estimates/real-brokers';
 import { measureSeededEstimates } from './estimates/seeded';
 import { measureForecast } from './forecast';
 import { measureBursts, measureFormula, measureRepeats, measureStrategies } from './searches';
+import { measureStorage } from './storage';
 import { measureVersions } from './versions';
 
 runParts({
@@ -17,5 +18,6 @@ runParts({
   disk: measureDisk,
   estimates: measureEstimates,
   'seeded-estimates': measureSeededEstimates,
+  storage: measureStorage,
   forecast: measureForecast,
 });

@@ -1,4 +1,5 @@
 import { testBlindStories } from '../support/alerts/blind-stories';
+import { testDiskStories } from '../support/alerts/disk-stories';
 import { testFaultStories } from '../support/alerts/fault-stories';
 import { testResourceStories } from '../support/alerts/resource-stories';
 import { testSiteStories } from '../support/alerts/site-stories';
@@ -9,6 +10,7 @@ const rulesFile = RULE_FILES.Grafana();
 
 describe('traffic', () => testTrafficStories(rulesFile));
 describe('resources', () => testResourceStories(rulesFile));
+describe('disks', () => testDiskStories(rulesFile));
 describe('faults', () => testFaultStories(rulesFile));
 describe('blindness', () => testBlindStories(rulesFile));
 describe('sites', () => testSiteStories(rulesFile));

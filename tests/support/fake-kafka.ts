@@ -40,6 +40,10 @@ export interface FakeTopic {
   /** Sets `confluent.placement.constraints`. Keep the observers out of each partition's `isr`. */
   observers?: number;
   deniesConfigs?: boolean;
+  /** Further settings, such as `retention.ms`. */
+  configs?: Record<string, string>;
+  /** How many messages each partition took in the last so many seconds, and how old its oldest is. */
+  past?: { seconds: number; messagesWithin(seconds: number): number };
   /** Metadata gives this and no partitions. */
   errorCode?: number;
 }
@@ -194,13 +198,19 @@ export async function startFakeKafka({ brokers: given = 3, topics: topicOptions 
       body.int32();
       const asked = readList(body, () => ({
         name: body.string(),
-        indexes: readList(body, () => [body.int32(), body.int64()][0]!),
+        indexes: readList(body, () => [body.int32(), body.int64()] as const),
       }));
       out.list(asked, ({ name, indexes }) =>
-        out.string(name).list(indexes, (index) => {
+        out.string(name).list(indexes, ([index, askedMs]) => {
           const partition = topics[name]?.partitions[index];
           const [errorCode, offset] = partition?.leader === self.id ? [0, endOffsetOf(partition)] : [NOT_LEADER, -1];
-          out.int32(index).int16(errorCode).int64(-1).int64(offset);
+          const past = askedMs >= 0 && !errorCode ? topics[name]!.past : undefined;
+          const age = Math.min((Date.now() - askedMs) / 1000, past?.seconds ?? 0);
+          out
+            .int32(index)
+            .int16(errorCode)
+            .int64(past ? Math.round(Date.now() - age * 1000) : -1);
+          out.int64(past ? Math.max(0, Math.round(offset - past.messagesWithin(age))) : offset);
         }),
       );
     },
@@ -323,6 +333,7 @@ function topicConfigs(topic: FakeTopic | undefined): Configs {
   };
   return {
     'min.insync.replicas': String(minIsr),
+    ...topic.configs,
     ...(placement && { 'confluent.placement.constraints': JSON.stringify(placement) }),
   };
 }

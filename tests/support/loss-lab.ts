@@ -43,7 +43,12 @@ export async function createTopics(lab: Lab, topics: Topics, minIsr: number): Pr
       topics: Object.entries(topics).map(([topic, partitions]) => ({
         topic,
         replicaAssignment: partitions.map(({ replicas }, partition) => ({ partition, replicas })),
-        configEntries: [{ name: 'min.insync.replicas', value: String(minIsr) }],
+        // Under Kafka's own retention, the sender would fill the machine's disk within the week, and that warns.
+        configEntries: Object.entries({
+          'min.insync.replicas': minIsr,
+          'retention.ms': 60_000,
+          'segment.ms': 60_000,
+        }).map(([name, value]) => ({ name, value: String(value) })),
       })),
     }),
   );

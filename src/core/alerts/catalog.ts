@@ -16,6 +16,7 @@ const IDLE = '{cluster}: the request handlers of {broker} are idle {figure} of t
 const FIRM_UP = '"kafka-headroom check" says why the figure may be off, and the runbook how to make it firm.';
 const SLOW = '{cluster}: {use}, and its Produce p99 is {figure} (threshold: {threshold}).';
 const CHECK = 'Run "kafka-headroom check" on the cluster, which names the cause.';
+const FREE_THE_DISK = `${ADVICE['disk-space']} "kafka-headroom check" names the disk and the topic that grows.`;
 const RESTART =
   'Restart the runner, or repair its scrape. If the cluster was removed on purpose, silence this for a day.';
 
@@ -45,6 +46,12 @@ export const ALERTS: readonly AlertDefinition[] = [
     summary:
       '{cluster}: an in-sync replica set is shrunk {figure} of the time (threshold: {threshold}), mostly on partitions led by {broker}.',
     advice: 'Find the follower that is missing from the sets, and check its disk and network. Restart no other broker.',
+  }),
+  alert('critical', 'DiskFullSoon', {
+    condition: when('diskFullSoon'),
+    meaning: "A broker's disk will be full within hours, and the broker stops when it is.",
+    summary: '{cluster}: a disk of {broker} will be full in {figure} (threshold: {threshold}).',
+    advice: FREE_THE_DISK,
   }),
   alert('critical', 'UnderMinIsr', {
     condition: when('underMinIsr'),
@@ -99,6 +106,12 @@ export const ALERTS: readonly AlertDefinition[] = [
     meaning: 'A resource of a broker is over the headroom line.',
     summary: '{cluster}: {use} (headroom line: {threshold}).{estimated}',
     advice: 'Put off restarts and upgrades.',
+  }),
+  alert('warning', 'DiskFilling', {
+    condition: when('diskFilling'),
+    meaning: "A broker's disk may be full within days.",
+    summary: '{cluster}: a disk of {broker} may be full in {figure} (threshold: {threshold}).',
+    advice: FREE_THE_DISK,
   }),
   alert('warning', 'CannotLoseBroker', {
     condition: when('cannotLoseBroker', 'any-one'),

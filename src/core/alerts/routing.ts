@@ -17,9 +17,10 @@ const inhibit = (sources: readonly AlertDefinition[], targets: readonly AlertDef
 function inhibitRules() {
   const pages = ALERTS.filter(({ severity }) => severity === 'critical');
   const warnings = ALERTS.filter(({ severity }) => severity === 'warning');
-  // Failing writes are news even to someone who is already awake.
+  // Failing writes, and a disk that is about to stop its broker, are news even to someone who is already awake.
   const isNews = ({ condition }: AlertDefinition) =>
-    condition.kind === 'comparison' && CONDITIONS[condition.name].forbidsLoss === 'availability';
+    condition.kind === 'comparison' &&
+    (CONDITIONS[condition.name].forbidsLoss === 'availability' || condition.name === 'diskFullSoon');
   const isBlind = ({ condition }: AlertDefinition) => condition.kind === 'blind';
   return [
     ...pages.flatMap((page, index) => (index === 0 || isNews(page) ? [] : inhibit(pages.slice(0, index), [page]))),

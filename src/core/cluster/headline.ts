@@ -43,7 +43,7 @@ export interface Headline {
   sentence: string;
   /** Whatever else sets a state, worst first, and then what the summary leaves open. */
   details: string[];
-  /** For the resource that binds, once it is past the headroom line. */
+  /** For the resource that binds, once it is past the headroom line, or for a disk that fills. */
   advice: string | null;
 }
 
@@ -51,6 +51,7 @@ export function headlineOf(cluster: ClusterStatus): Headline {
   const { state, summary, problems, utilization, bindingResource: binding, thresholds } = cluster;
   const isShort = binding && gravityOf(binding, thresholds) > 0;
   const isLossOpen = state !== 'ok' && utilization && !problems.some(({ code }) => code === 'cannot-lose-broker');
+  const short = (state !== 'ok' && problems[0]?.resource === 'disk-space' && 'disk-space') || (isShort && binding.kind);
   const details = [
     ...problems.filter((problem) => problem.state !== null).map(({ message }) => message),
     ...(binding && !isShort && state !== 'ok' ? [describeFullest(binding)] : []),
@@ -61,6 +62,6 @@ export function headlineOf(cluster: ClusterStatus): Headline {
   return {
     sentence: summary,
     details: details.filter((detail) => !summary.includes(detail)),
-    advice: isShort ? ADVICE[binding.kind] : null,
+    advice: short ? ADVICE[short] : null,
   };
 }

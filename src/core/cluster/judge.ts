@@ -20,6 +20,7 @@ import { whyNoLimit } from './missing-limit';
 import { standingEstimate } from './model/model';
 import { buildModel, resourcesOfReading } from './model/build';
 import { evaluate } from './model/evaluate';
+import { storageOf } from './recovery/storage';
 import type { WatchSettings } from './evidence/settings';
 import { type State, type StateProblem, STATES } from './conditions/states';
 import type { BrokerReading, Presence } from './evidence/reading';
@@ -131,7 +132,8 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
   const capacitiesOf = (broker: BrokerReading) => resourcesOfReading(broker, settings.hardware).capacities;
   const estimate = usableEstimate(evidence, () => smallestCapacities(reading.brokers.map(capacitiesOf)));
   const model = yield* buildModel(reading, metadataOf(evidence), { limit, estimate }, settings);
-  const figures = figuresOf(evidence, evaluate(model), settings);
+  const storage = yield* storageOf(model, reading, metadataOf(evidence));
+  const figures = figuresOf(evidence, evaluate(model), storage, settings);
   const { missing, problems: ofEvidence } = evidenceProblems(figures, evidence);
   yield;
   const losses = yield* judgeLosses(figures, yield* standingObjections(figures, ofEvidence));

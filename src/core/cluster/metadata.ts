@@ -1,6 +1,7 @@
 /** What Kafka itself says of a cluster, with Describe and DescribeConfigs rights alone. Null is unknown. */
 import type { Problem } from '../base/failure';
 import type { BrokerFacts } from '../capacity/hardware';
+import type { Retention } from '../capacity/retention';
 
 export interface BrokerMetadata {
   id: number;
@@ -11,6 +12,12 @@ export interface BrokerMetadata {
   answers: boolean;
   /** How much less its out-of-sync replicas hold than their leaders do. */
   bytesBehind: number | null;
+  /** The same by the ids of those leaders. */
+  bytesBehindLeaders?: ReadonlyMap<number, number>;
+  /** How fast it has lately gained on each of them. A loss is negative. */
+  gains?: { seconds: number; bytesPerSecond: ReadonlyMap<number, number> };
+  /** Only where it has several log directories: the places in `partitions` of the replicas in each. */
+  replicasByPath?: ReadonlyMap<string, readonly number[]>;
   /** What its log directories and its settings show. */
   facts?: BrokerFacts;
 }
@@ -31,6 +38,13 @@ export interface PartitionMetadata {
   sizeBytes: number | null;
   /** Only while one is under way. `replicas` then holds both the old and the new. */
   reassignment?: { adding: readonly number[]; removing: readonly number[] };
+}
+
+/** When the messages of one partition were written, by their timestamps. It stands for its topic. */
+export interface LogPast {
+  partition: number;
+  /** Oldest first: from its first message to its end. */
+  marks: ReadonlyArray<{ ageSeconds: number; offset: number }>;
 }
 
 export interface QuorumMetadata {
@@ -55,6 +69,10 @@ export interface ClusterMetadata {
   observersByTopic: ReadonlyMap<string, number>;
   /** Those with `remote.storage.enable`. */
   tieredTopics?: ReadonlySet<string>;
+  /** Topics whose settings cannot be read are left out. */
+  retentionByTopic?: ReadonlyMap<string, Retention>;
+  /** Of the largest and the busiest topics. */
+  pastByTopic?: ReadonlyMap<string, LogPast>;
   /** The lowest `num.replica.fetchers` among the brokers that told it. */
   replicaFetchers?: number;
   /** Whether `replica.selector.class` lets consumers fetch from followers. */

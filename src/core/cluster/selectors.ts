@@ -12,6 +12,8 @@ const VIEWS = {
   brokerWarningRatio: ['brokerResource', 'alerts="warn"'],
   brokerSharedRatio: ['brokerResource', 'alerts!="own"'],
   brokerOwnRatio: ['brokerResource', 'alerts="own"'],
+  firmDiskFull: ['diskFull', 'alerts="page"'],
+  anyDiskFull: ['diskFull', 'alerts=~"page|warn"'],
 } as const satisfies Record<string, [SeriesKey, matcher: string]>;
 
 export type FigureKey = SeriesKey | keyof typeof VIEWS;

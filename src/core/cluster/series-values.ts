@@ -40,6 +40,27 @@ function emitBroker(emit: Emit, cluster: string, figures: BrokerFigures): void {
   BROKER_SERIES.forEach(([series, valueOf]) => emit(series, labels, valueOf(figures)));
 }
 
+function emitStorage(emit: Emit, cluster: string, { disks, recovery }: Judgment): void {
+  for (const { broker, paths, outcome, basis, secondsToFull, isFirm, levelBytes, totalBytes } of disks) {
+    const labels = { kafka_cluster: cluster, broker, path: paths[0] ?? '' };
+    emit('diskOutcome', { ...labels, outcome, basis }, 1);
+    emit('diskFull', { ...labels, alerts: isFirm ? 'page' : 'warn' }, secondsToFull);
+    emit('diskLevel', labels, levelBytes && levelBytes / totalBytes);
+  }
+  for (const { broker, bytesLeft, gainBytesPerSecond, secondsLeft } of recovery.catchingUp) {
+    emit('catchUpBytes', { kafka_cluster: cluster, broker }, bytesLeft);
+    emit('catchUpSeconds', { kafka_cluster: cluster, broker }, secondsLeft);
+    emit('catchUpGain', { kafka_cluster: cluster, broker }, gainBytesPerSecond);
+  }
+  for (const { broker, bytes, outcome, seconds, throttle } of recovery.replacements) {
+    const labels = { kafka_cluster: cluster, broker };
+    emit('replacementBytes', labels, bytes);
+    emit('replacementSeconds', labels, seconds);
+    emit('replacementOutcome', { ...labels, outcome }, 1);
+    emit('replacementThrottle', labels, throttle?.leaders[0]?.bytesPerSecond);
+  }
+}
+
 /**
  * Gives every series of one cluster. `clockOffsetMs` is the wall clock less the runner's own, since others hold
  * timestamps against the wall clock.
@@ -106,5 +127,6 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number, 
     emit('forecastOutcome', { ...labels, outcome: outlook.outcome }, 1);
     emit('forecastResource', { ...labels, resource: outlook.resource ?? '' }, outlook.resource ? 1 : null);
   }
+  emitStorage(emit, name, judgment);
   brokers.forEach((broker) => emitBroker(emit, name, broker));
 }

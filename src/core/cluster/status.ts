@@ -13,9 +13,11 @@ import { bindingOf } from './conditions/binding';
 import { CONDITIONS, type ConditionName } from './conditions/conditions';
 import { type BrokerFigures, limitAgeSeconds } from './conditions/figures';
 import { BROKER_STATES, type State, STATES } from './conditions/states';
+import { diskProjectionSchema } from './disks/projection';
 import { isRunning, PRESENCES } from './evidence/reading';
 import type { Judgment } from './judge';
 import { lossOutcomeSchema } from './loss/answer';
+import { recoverySchema } from './recovery/answer';
 
 export const stateProblemSchema = outputObject({ id: 'StateProblem' }, () => ({
   ...problemSchema.shape,
@@ -101,6 +103,8 @@ export const clusterStatusSchema = outputObject({ id: 'ClusterStatus' }, () => (
     .describe(
       'Each resource on its worst broker, fullest first, so that the first binds. A firm ratio that is past a threshold goes before a larger soft one. Null is unseen.',
     ),
+  disks: z.array(diskProjectionSchema).describe('Each disk whose size is known, the one that is full soonest first.'),
+  recovery: recoverySchema,
   oneBrokerRatio: z
     .number()
     .nullable()
@@ -205,6 +209,8 @@ export function statusOf(name: string, judgment: Judgment, nowMs: number): Clust
     thresholds: judgment.settings.thresholds,
     brokers: brokers.map((broker) => brokerStatusOf(broker, judgment)),
     resources: listResources(judgment),
+    disks: judgment.disks,
+    recovery: judgment.recovery,
     oneBrokerRatio: losses.oneBrokerRatio,
     traffic: trafficSampleOf(judgment),
     topTopics,

@@ -1,4 +1,5 @@
 /** The one sentence about a cluster, which the list, the page and `check` all lead with. */
+import type { Code } from '../base/codes/catalog';
 import { describeUse } from '../capacity/use-words';
 import type { Use } from './conditions/binding';
 import type { ClusterFigures } from './conditions/figures';
@@ -7,6 +8,9 @@ import { isRunning } from './evidence/reading';
 import type { LossVerdict } from './loss/answer';
 import type { Losses } from './loss/losses';
 import { standingEstimate } from './model/model';
+import { describeCatchUp } from './recovery/words';
+
+const LAGGING: readonly Code[] = ['broker-catching-up', 'replicas-behind', 'under-replicated', 'under-min-isr'];
 
 /** `verdict` is that on any one broker, and `count` is how many can go together. */
 export function describeLosable(verdict: LossVerdict, count: number | null, brokerCount: number | null): string {
@@ -36,12 +40,18 @@ function calmSummary({ uses: [binding], brokers, evaluation }: ClusterFigures, {
   return sentences.filter(Boolean).join(' ');
 }
 
-/** The worst problem leads. A resource that binds and is past a threshold is always named, whatever is worse. */
+/**
+ * The worst problem leads. A resource that binds and is past a threshold is always named, whatever is worse. So is
+ * what a broker that is behind has left.
+ */
 export function summarize(figures: ClusterFigures, losses: Losses, problems: readonly StateProblem[]): string {
   const [[worst], [binding]] = [problems, figures.uses];
   if (!worst?.state) {
     return calmSummary(figures, losses);
   }
   const ofBinding = binding && problems.find(({ state, resource }) => state !== null && resource === binding.kind);
-  return ofBinding && ofBinding !== worst ? `${worst.message} ${ofBinding.message}` : worst.message;
+  const progress = figures.recovery.catchingUp.slice(0, 1).map(describeCatchUp);
+  const isOfLag = problems.some(({ code }) => LAGGING.includes(code));
+  const further = [ofBinding !== worst && ofBinding?.message, ...(isOfLag ? progress : [])];
+  return [worst.message, ...further.filter((sentence) => sentence && !worst.message.includes(sentence))].join(' ');
 }

@@ -13,9 +13,13 @@ const MOST_QUERY_CHARACTERS = 15_000;
 type Terms<Part extends string> = Partial<Record<Part, string | false>>;
 
 /** `write` gets a function that gives a pattern for some names. The patterns share what room the rest leaves. */
-function queryOf<Part extends string>(write: (pattern: (names: readonly string[]) => string) => Terms<Part>): string {
+function queryOf<Part extends string>(
+  write: (pattern: (names: readonly string[]) => string) => Terms<Part>,
+  only?: readonly string[],
+): string {
   const join = (terms: Terms<Part>) =>
     Object.entries(terms)
+      .filter(([part]) => only?.includes(part) ?? true)
       .flatMap(([part, term]) => (term ? `label_replace(${term}, "${PART_LABEL}", "${part}", "", "")` : []))
       .join(' or ');
   const bare = join(write(() => '\0')).split('\\u0000');
@@ -213,7 +217,12 @@ export interface MachineUseScope {
 }
 
 /** What these machines did in the last `seconds`. */
-export function machineUseQuery(settings: HostSettings, scope: MachineUseScope, seconds: number): string {
+export function machineUseQuery(
+  settings: HostSettings,
+  scope: MachineUseScope,
+  seconds: number,
+  only?: readonly string[],
+): string {
   const { instances, keyLabels, mountpoints, disks, hasAllowances } = scope;
   const by = (...labels: string[]) => `by (${[...keyLabels, ...labels].join(', ')})`;
   return queryOf<MachineUsePart>((pattern) => {
@@ -244,7 +253,7 @@ export function machineUseQuery(settings: HostSettings, scope: MachineUseScope, 
       'disk-written': ofDisks('node_disk_written_bytes_total'),
       'disk-busy': ofDisks('node_disk_io_time_seconds_total'),
     };
-  });
+  }, only);
 }
 
 export type ContainerUsePart =
@@ -257,6 +266,14 @@ export type ContainerUsePart =
   | 'claim-total'
   | 'claim-usable';
 
+/** All that it takes to tell how full the volumes are. */
+export const VOLUME_PARTS: ReadonlyArray<MachineUsePart | ContainerUsePart> = [
+  'total',
+  'usable',
+  'claim-total',
+  'claim-usable',
+];
+
 export interface ContainerUseScope extends ContainerScope {
   /** The labels that tell pods and containers apart, without `container`. */
   keyLabels: readonly string[];
@@ -268,7 +285,12 @@ export interface ContainerUseScope extends ContainerScope {
 }
 
 /** What these containers and volume claims did in the last `seconds`. */
-export function containerUseQuery(settings: HostSettings, scope: ContainerUseScope, seconds: number): string {
+export function containerUseQuery(
+  settings: HostSettings,
+  scope: ContainerUseScope,
+  seconds: number,
+  only?: readonly string[],
+): string {
   const { keyLabels, containers, claims, needsLink, needsDisk } = scope;
   const by = (...labels: string[]) => `by (${[...keyLabels, ...labels].join(', ')})`;
   const hasContainers = containers.length > 0;
@@ -297,7 +319,7 @@ export function containerUseQuery(settings: HostSettings, scope: ContainerUseSco
       'claim-total': ofVolumes('kubelet_volume_stats_capacity_bytes'),
       'claim-usable': ofVolumes('kubelet_volume_stats_available_bytes'),
     };
-  });
+  }, only);
 }
 
 export type StrangerPart = 'machine' | 'selected-machine' | 'container' | 'claim';

@@ -8,13 +8,14 @@ const ASSUMED_INTERVAL_SECONDS = 60;
 
 /**
  * At most two queries, over the last `seconds` or three scrapes. Several layouts are those of a range of time.
- * A series without two samples in that time is stale, and gives nothing.
+ * A series without two samples in that time is stale, and gives nothing. With `only`, they hold just those parts.
  */
 export function useQueries(
   layouts: readonly Layout[],
   settings: HostSettings,
   wantedSeconds: number,
   delaySeconds = 0,
+  only?: readonly string[],
 ): string[] {
   const intervals = layouts.flatMap(({ intervalSeconds }) => intervalSeconds ?? []);
   const intervalSeconds = intervals.length > 0 ? Math.max(...intervals) : ASSUMED_INTERVAL_SECONDS;
@@ -35,6 +36,7 @@ export function useQueries(
         hasAllowances: machines.some(({ cards }) => cards.hasAllowances),
       },
       seconds,
+      only,
     );
   const ofContainers = () =>
     containerUseQuery(
@@ -46,9 +48,10 @@ export function useQueries(
         needsDisk: contained.some(({ machine }) => !machine?.disks.length),
       },
       seconds,
+      only,
     );
   return [
     ...(machines.length > 0 ? [ofMachines()] : []),
     ...(contained.length + claims.length > 0 ? [ofContainers()] : []),
-  ];
+  ].filter(Boolean);
 }

@@ -1,4 +1,6 @@
 import type { Problem } from '../../core/base/failure';
+import type { BrokerFacts } from '../../core/capacity/hardware';
+import type { Row } from '../../core/hosts/rows';
 import type { KafkaNode } from '../../core/metrics/nodes';
 import type { PastBrokers } from '../../core/metrics/past-brokers';
 import type { Retention } from '../../core/metrics/sample-buffer';
@@ -12,6 +14,14 @@ export interface SourceOptions {
   /** Whether a jump of the wall clock drops the samples so far. A trial has its workers' counts to hold them against. */
   startsOverAfterSleep?: boolean;
 }
+
+/** Queries for a range of time, and what their rows of one time say of each broker. */
+export interface PastQuestion {
+  queries: string[];
+  factsOf(rows: readonly Row[]): ReadonlyMap<string, readonly BrokerFacts[]>;
+}
+
+export type TimedRow = Row & { atMs: number };
 
 /** Where one cluster's broker metrics come from. It remembers their recent samples. */
 export interface MetricsSource {
@@ -39,5 +49,9 @@ export interface MetricsSource {
   pastBrokers?(reachMs: number): Promise<PastBrokers>;
   /** Other series than the brokers', where the source is a server that has any. It fails unless the answer is whole. */
   query?(query: string): Promise<Series[]>;
+  /** The same at each of some times, which are on the clock of `nowMs()`. */
+  queryPast?(query: string, steps: { fromMs: number; toMs: number; stepMs: number }): Promise<TimedRow[]>;
+  /** For the sum of each broker's logs. */
+  logSizesQuestion?(): PastQuestion;
   close(): void;
 }

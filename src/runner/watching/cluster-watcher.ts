@@ -82,6 +82,12 @@ export class ClusterWatcher {
     return estimate;
   }
 
+  /** Judges again if the past of any disk that the latest judgment saw was still to be read. */
+  async readDiskPast(): Promise<Judgment> {
+    const hasLearned = await this.collector.queryDiskPast(this.latest.judgment.brokers);
+    return hasLearned && !this.isClosed ? this.judge() : this.latest.judgment;
+  }
+
   /** Queues for the store what the latest judgment saw. */
   record(): void {
     const { judgment } = this.latest;

@@ -4,6 +4,7 @@ import type { Steps } from '../../core/base/steps';
 import { brokerTargetsOf } from '../../core/cluster/evidence/broker-targets';
 import type { Evidence } from '../../core/cluster/evidence/evidence';
 import { Observer } from '../../core/cluster/evidence/observer';
+import type { BrokerReading } from '../../core/cluster/evidence/reading';
 import { trafficSeconds, transitMs } from '../../core/cluster/evidence/settings';
 import { TOP_TOPICS } from '../../core/cluster/evidence/topics';
 import { findMovedClock } from '../../core/metrics/moved-clock';
@@ -15,6 +16,7 @@ import { hostSettingsOf } from '../config/hosts-schema';
 import type { ClusterConfig } from '../config/schema';
 import { openSource } from '../metrics/open-source';
 import type { MetricsSource } from '../metrics/source';
+import { DiskPastReader } from './disk-past-reader';
 import { HostsReader } from './hosts-reader';
 import { MetadataPoller } from './kafka/metadata-poller';
 import { PastBrokersReader } from './past-brokers-reader';
@@ -33,6 +35,7 @@ export class EvidenceCollector {
   lastLoadedMs = -Infinity;
   private readonly past: PastBrokersReader;
   private readonly hosts: HostsReader | null;
+  private readonly diskPast: DiskPastReader;
   private topicsByBroker: ReadonlyMap<string, Map<string, TopicRates>> | undefined;
   private busiestTopics: Map<string, number> | undefined;
 
@@ -53,6 +56,7 @@ export class EvidenceCollector {
     this.hosts = hostSettings ? new HostsReader(cluster, hostSettings, (query) => this.source.query!(query)) : null;
     this.kafka = new MetadataPoller(cluster);
     this.observer = new Observer(cluster);
+    this.diskPast = new DiskPastReader(cluster, this.source, this.observer.disks);
   }
 
   async pollMetrics(): Promise<void> {
@@ -93,6 +97,11 @@ export class EvidenceCollector {
     const metadata = this.kafka.current();
     const brokers = brokerTargetsOf(targetsOf(true), 'code' in metadata ? [] : metadata.brokers, cluster.brokerIds);
     return brokers.length > 0 && hosts!.refresh(brokers, targetsOf(false));
+  }
+
+  /** Reads the past of those disks of a judgment's brokers that are new. It resolves to whether there were any. */
+  queryDiskPast(brokers: readonly BrokerReading[]): Promise<boolean> {
+    return this.diskPast.read(brokers, () => this.hosts?.volumesQuestion() ?? null);
   }
 
   /** Settles once it is known whether a cluster without a limit had one. */
@@ -138,6 +147,7 @@ export class EvidenceCollector {
       isLoaded,
       remarks: [
         ...(reading.brokers.some(({ summary }) => summary) ? (hosts?.problems ?? []) : []),
+        ...(this.diskPast.problem ? [this.diskPast.problem] : []),
         ...records.takeProblems(),
         ...findMovedClock(wallClockOffsetMs()),
       ],

@@ -2,7 +2,7 @@ import { messageOf, type Problem } from '../../core/base/failure';
 import type { BrokerFacts } from '../../core/capacity/hardware';
 import { trafficSeconds } from '../../core/cluster/evidence/settings';
 import { hostsUnread, isUnmatched, layoutProblems, useProblems } from '../../core/hosts/problems';
-import { strangersQuery } from '../../core/hosts/queries';
+import { strangersQuery, VOLUME_PARTS } from '../../core/hosts/queries';
 import type { Row } from '../../core/hosts/rows';
 import { type Layout, layoutOf, survey } from '../../core/hosts/survey';
 import type { BrokerTarget, HostSettings } from '../../core/hosts/targets';
@@ -12,6 +12,7 @@ import { parseSelector } from '../../core/metrics/selector';
 import { nowMs } from '../../system/clock';
 import type { ClusterConfig } from '../config/schema';
 import type { Series } from '../metrics/prometheus/api';
+import type { PastQuestion } from '../metrics/source';
 
 /** Machines seldom change. While something is amiss, a survey is repeated sooner, and then less and less often. */
 const TURNS_BETWEEN_SURVEYS = 20;
@@ -71,6 +72,20 @@ export class HostsReader {
         this.hasTried = true;
         this.reading = null;
       }));
+  }
+
+  /** For the volumes that the last survey found. */
+  volumesQuestion(): PastQuestion | null {
+    const { settings, cluster } = this;
+    const layout = this.surveyed?.layout;
+    if (!layout) {
+      return null;
+    }
+    const factsOf = (rows: readonly Row[]) => {
+      const useOf = useReader(layout, settings, cluster.hardware, rows);
+      return new Map([...layout.placements.keys()].map((name) => [name, useOf(name)!.facts]));
+    };
+    return { queries: useQueries([layout], settings, 0, 0, VOLUME_PARTS), factsOf };
   }
 
   private async fetch(brokers: readonly BrokerTarget[], others: readonly BrokerTarget[]): Promise<boolean> {

@@ -11,6 +11,8 @@ import type { EvidenceCollector } from './evidence-collector';
 import { RECALL_MS } from './limit-memory';
 
 const POLL_MS = 1000;
+/** After this long, the disks' future is left unknown. */
+const DISK_PAST_MS = 10_000;
 /** For all of the hosts' queries together. */
 const HOSTS_MS = 10_000;
 const COMPARISON_MS = 10_000;
@@ -103,7 +105,8 @@ export async function* watchBriefly(
       await awaitEstimate(watcher);
     }
     for (;;) {
-      yield await watcher.judge();
+      const judgment = await watcher.judge();
+      yield await waitAtMost(DISK_PAST_MS, watcher.readDiskPast(), () => judgment);
       await sleep(intervalSeconds * 1000);
       await readAgain(collector);
     }

@@ -56,6 +56,7 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
       topics ??= traffic && collector.queryTopics().finally(() => (topics = null));
       const isSilent = brokers.some(({ presence }) => presence === 'metrics-missing');
       watcher.refreshMetadata(isSilent ? 0 : collector.kafka.periodMs - intervalMs / 2).catch(logError);
+      watcher.readDiskPast().catch(logError);
       if (state !== lastState) {
         log.info({ cluster, state }, summary);
         lastState = state;

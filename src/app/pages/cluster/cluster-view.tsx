@@ -10,12 +10,14 @@ import { ForecastSection } from './answers/forecast-section';
 import { LossSection } from './answers/loss-section';
 import { BrokerTable } from './broker-table';
 import { ChartSection } from './chart-section';
+import { DisksSection } from './disks-section';
 import { Headline } from './headline';
 import { HistoryCharts } from './history/history-charts';
 import type { TimeChoice } from './history/time-choice';
 import type { RangedHistory } from './history/use-history';
 import { LimitSection } from './limit-section';
 import { PendingLimits } from './pending-limits';
+import { RecoverySection } from './recovery-section';
 import { RemarksSection } from './remarks-section';
 import { ResourcesSection } from './resources-section';
 import { RunSection } from './run-section';
@@ -30,6 +32,7 @@ interface Props {
 
 export function ClusterView({ cluster, freshness, history, time }: Props) {
   const styles = useStyles2(getStyles);
+  const hasRecovery = cluster.recovery.catchingUp.length + cluster.recovery.replacements.length > 0;
   return (
     <div className={styles.view}>
       <Headline cluster={cluster} freshness={freshness} />
@@ -54,6 +57,8 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
         </div>
       )}
       <div className={styles.boxes}>
+        {cluster.disks.length > 0 && <DisksSection cluster={cluster} live={freshness.live} />}
+        {hasRecovery && <RecoverySection cluster={cluster} live={freshness.live} />}
         <TopicsSection topics={cluster.topTopics ?? []} live={freshness.live} />
         <LimitSection cluster={cluster} />
         {cluster.run && <RunSection run={cluster.run} current={freshness.current} />}

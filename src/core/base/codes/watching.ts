@@ -47,6 +47,7 @@ export const METRICS_CODES = {
   'history-timeout': 'The server took too long, even for a smaller part of the history.',
   'selector-matches-nothing': 'No recent series matches the selector.',
   'broker-label-missing': 'The series lack the label that tells brokers apart.',
+  'disk-past-unread': 'Prometheus has not told all of how full the disks have been.',
   'target-down': 'Every target that matches the selector is down.',
 } as const;
 
@@ -71,6 +72,8 @@ export const STATE_CODES = {
   'near-soft-limit': 'A broker is near a part of its limit that is not known firmly.',
   'slow-produce': 'A broker is over the headroom line, and its Produce p99 is far above that of the limit.',
   'over-headroom-line': 'A resource of a broker is over the headroom line.',
+  'disk-full-soon': 'A disk will be full in under 6 hours.',
+  'disk-filling': 'A disk may be full in under 7 days.',
   'cannot-lose-broker': 'The cluster cannot spare a broker.',
   'cannot-lose-rack': 'The cluster cannot spare its largest rack.',
   'no-controller': 'No node is the active controller.',

@@ -21,6 +21,8 @@ export interface Comparison {
   orWhile?: ClusterKey;
   /** For a figure of the whole cluster: the broker with the highest value of this one is named. */
   blame?: BrokerKey;
+  /** Or else: the names of the brokers that it holds for, worst first. */
+  culprits?(figures: Figures): string[];
 }
 
 export interface ComparisonReading {
@@ -64,11 +66,12 @@ export function readComparison(comparison: Comparison, figures: Figures): Compar
       figures.brokers.filter((broker) => valueOf(blame, broker)),
       (broker) => valueOf(blame, broker)!,
     );
+  const culprits = comparison.culprits?.(figures) ?? [];
   return {
     holds: orWhile && valueOf(orWhile, null) ? true : (worst?.holds ?? null),
-    broker: worst?.broker ?? blamed ?? null,
+    broker: worst?.broker ?? blamed ?? figures.brokers.find(({ name }) => name === culprits[0]) ?? null,
     value: worst?.value ?? null,
     threshold: worst ? worst.threshold : valueOf(bound, null),
-    holdsFor: holding.flatMap(({ broker }) => broker?.name ?? []),
+    holdsFor: [...culprits, ...holding.flatMap(({ broker }) => broker?.name ?? [])],
   };
 }

@@ -9,8 +9,9 @@ import { RESOURCES, type ResourceName } from '../../capacity/resources';
 import { describeUse } from '../../capacity/use-words';
 import { describePending } from '../../capacity/words';
 import { rankUses, type Use } from './binding';
+import { describeDisk } from '../disks/words';
 import { type Comparison, type ComparisonReading, readComparison } from './comparison';
-import { type Figures, RATIO_VIEWS, type WorstLoss } from './figure-values';
+import { CLUSTER_FIGURES, type Figures, fillingDisks, RATIO_VIEWS, type WorstLoss } from './figure-values';
 import type { State, StateProblem } from './states';
 
 /** A reading that holds. Only one with `orWhile` can lack its figure. */
@@ -86,6 +87,20 @@ const congestion = (code: keyof typeof CONGESTION) =>
     describe: ({ broker, value, threshold }: Met) => CONGESTION[code].describe(broker?.name, value, threshold),
   }) as const;
 
+function diskFull(figure: 'firmDiskFull' | 'anyDiskFull', threshold: 'diskPageThreshold' | 'diskWarningThreshold') {
+  const disksOf = (figures: Figures) =>
+    fillingDisks(figures, figure).filter(({ secondsToFull }) => secondsToFull! < CLUSTER_FIGURES[threshold]());
+  return {
+    figure,
+    is: 'under',
+    threshold,
+    unit: 'seconds',
+    resource: 'disk-space',
+    culprits: (figures: Figures) => [...new Set(disksOf(figures).map(({ broker }) => broker))],
+    describe: (_: Met, figures: Figures) => describeDisk(disksOf(figures)[0]!),
+  } as const;
+}
+
 const ANY = { is: 'over', threshold: 0, unit: 'count', state: 'degraded', forbidsLoss: 'availability' } as const;
 
 const partitionsAre = (count: number) => `${counted(count, 'partition')} ${count > 1 ? 'are' : 'is'}`;
@@ -95,7 +110,12 @@ function describeLoss({ verdict, lost, summary }: WorstLoss['outcome'], what = '
 }
 
 const TABLE = {
-  handlersBusy: { ...congestion('handlers-busy'), resource: 'handlers', figure: 'brokerHandlerIdle', threshold: 'handlerIdleThreshold' },
+  handlersBusy: {
+    ...congestion('handlers-busy'),
+    resource: 'handlers',
+    figure: 'brokerHandlerIdle',
+    threshold: 'handlerIdleThreshold',
+  },
   replicasBehind: {
     ...congestion('replicas-behind'),
     figure: 'isrShrunk',
@@ -109,6 +129,11 @@ const TABLE = {
   slowProduceSoftLimit: slowProduce('brokerSoftUtilization'),
   // Resources with alerts of their own set the state as the others do.
   nearOwnLimit: { ...nearLimit('brokerOwnRatio', 'near-limit'), givesWayTo: ['handlers-busy'] },
+  diskFullSoon: {
+    ...diskFull('firmDiskFull', 'diskPageThreshold'),
+    code: 'disk-full-soon',
+    state: 'near-limit',
+  },
   partitionsOffline: {
     ...ANY,
     code: 'partitions-offline',
@@ -137,6 +162,12 @@ const TABLE = {
   },
   overLine: overLine('brokerSharedRatio'),
   overOwnLine: overLine('brokerOwnRatio'),
+  diskFilling: {
+    ...diskFull('anyDiskFull', 'diskWarningThreshold'),
+    code: 'disk-filling',
+    state: 'low-headroom',
+    givesWayTo: ['disk-full-soon'],
+  },
   cannotLoseBroker: {
     code: 'cannot-lose-broker',
     state: 'low-headroom',
@@ -238,7 +269,9 @@ function problemOf(names: readonly ConditionName[], readings: ConditionReadings,
     brokers.length > 1 && `The same goes for ${counted(brokers.length - 1, 'more broker')}.`,
     further.length > 0 && `Also that high: ${listNames(further.map(({ kind }) => RESOURCES[kind].label))}.`,
   ];
-  const subject = worst ? { resource: worst.kind, broker: worst.broker } : resource && { resource, broker: met.broker!.name };
+  const subject = worst
+    ? { resource: worst.kind, broker: worst.broker }
+    : resource && { resource, broker: met.broker?.name ?? met.holdsFor[0] };
   return { code: code!, state, message: message.filter(Boolean).join(' '), ...subject };
 }
 
@@ -253,5 +286,7 @@ export function problemsOf(
   );
   const codes = met.map((name) => CONDITIONS[name].code);
   const told = met.filter((name) => !CONDITIONS[name].givesWayTo?.some((other) => codes.includes(other)));
-  return [...groupBy(told, (name) => CONDITIONS[name].code).values()].map((names) => problemOf(names, readings, figures));
+  return [...groupBy(told, (name) => CONDITIONS[name].code).values()].map((names) =>
+    problemOf(names, readings, figures),
+  );
 }

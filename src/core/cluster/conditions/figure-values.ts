@@ -2,9 +2,9 @@
 import { boundaryAt } from '../../capacity/boundary';
 import { alertingOf, fullestOf, type Ratio } from '../../capacity/ratio';
 import { headroomRatio } from '../../capacity/utilization';
+import { DISK_PAGE_SECONDS, DISK_WARNING_SECONDS } from '../disks/due';
 import { isAway } from '../evidence/reading';
 import type { FigureKey } from '../selectors';
-import type { SeriesKey } from '../series';
 import { type BrokerFigures, type ClusterFigures, limitAgeSeconds, messageBytesOf } from './figures';
 
 export type Value = number | boolean | null | undefined;
@@ -88,6 +88,10 @@ const lossRefused = (scenario: 'broker' | 'rack') => (figures: Figures) => {
   return isKnown ? verdict === 'no' && !figures.brokers.some(isAway) : null;
 };
 
+/** Soonest first. They are no figures of `brokers`, since Kafka tells of a disk whether or not its metrics are known. */
+export const fillingDisks = ({ disks }: Figures, view: 'firmDiskFull' | 'anyDiskFull') =>
+  disks.filter(({ outcome, isFirm }) => outcome === 'fills' && (isFirm || view === 'anyDiskFull'));
+
 export const CLUSTER_FIGURES = {
   window: ({ windowSeconds }) => windowSeconds,
   observed: ({ observedSeconds }) => observedSeconds,
@@ -109,6 +113,8 @@ export const CLUSTER_FIGURES = {
   offlinePartitions: ({ offlinePartitions }) => offlinePartitions,
   controllerMissing: ({ lacksController }) => lacksController,
   recoveringNodes: ({ recovering }) => recovering.length,
+  firmDiskFull: (figures) => fillingDisks(figures, 'firmDiskFull')[0]?.secondsToFull,
+  anyDiskFull: (figures) => fillingDisks(figures, 'anyDiskFull')[0]?.secondsToFull,
 
   utilizationAfterLoss: afterLoss('broker', 'utilization'),
   fullestAfterLoss: afterLoss('broker', 'fullest'),
@@ -124,6 +130,8 @@ export const CLUSTER_FIGURES = {
   handlerIdleWarningThreshold: ({ settings: { thresholds } }) =>
     Math.max(thresholds.handlerIdleWarningRatio, thresholds.handlerIdleRatio),
   isrShrunkThreshold: ({ settings }) => settings.thresholds.isrShrunkShare,
+  diskPageThreshold: () => DISK_PAGE_SECONDS,
+  diskWarningThreshold: () => DISK_WARNING_SECONDS,
   limitPresent: ({ limit }) => limit !== null,
   pendingLimits: ({ limit }) => limit && (limit.pending?.length ?? 0),
   limitLost: ({ isLimitLost = false }) => isLimitLost,
@@ -133,4 +141,4 @@ export const CLUSTER_FIGURES = {
   forecastEarliest: ({ outlook }) => outlook?.earliestSeconds,
   forecastLatest: ({ outlook }) => outlook?.latestSeconds,
   forecastThreshold: ({ outlook }) => outlook?.warningSeconds,
-} satisfies Partial<Record<SeriesKey, (figures: Figures) => Value>>;
+} satisfies Partial<Record<FigureKey, (figures: Figures) => Value>>;

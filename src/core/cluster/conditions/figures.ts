@@ -13,6 +13,7 @@ import { type ClusterMetadata, knownQuorumOf, type PartitionMetadata, quorumProb
 import { meanLoad, resourcesOfReading } from '../model/build';
 import type { Evaluation, Unavailable } from '../model/evaluate';
 import type { ClusterModel } from '../model/model';
+import type { Storage } from '../recovery/storage';
 import { mayGoOffline, type WatchSettings } from '../evidence/settings';
 import { rankUses, type Use } from './binding';
 
@@ -27,7 +28,7 @@ export interface BrokerFigures extends BrokerReading, BrokerResources {
   pendingSlowProduceMs: number | null;
 }
 
-export interface ClusterFigures extends ClusterReading, Omit<Evidence, 'reading' | 'remarks'> {
+export interface ClusterFigures extends ClusterReading, Omit<Evidence, 'reading' | 'remarks'>, Storage {
   settings: WatchSettings;
   evaluation: Evaluation;
   brokers: BrokerFigures[];
@@ -114,6 +115,7 @@ function lacksController(reading: ClusterReading, metadata: ClusterMetadata | nu
 export function figuresOf(
   { reading, remarks, ...evidence }: Evidence,
   evaluation: Evaluation,
+  storage: Storage,
   settings: WatchSettings,
 ): ClusterFigures {
   const { limit } = evidence;
@@ -133,6 +135,7 @@ export function figuresOf(
   return {
     ...reading,
     ...evidence,
+    ...storage,
     settings,
     evaluation,
     brokers,

@@ -15,6 +15,7 @@ import type { TopicRates } from '../../metrics/window';
 import { type ClusterMetadata, knownQuorumOf } from '../metadata';
 import { type Absences, absencesByMetadata, absencesByMetrics } from './absences';
 import { readControllers } from './controllers';
+import { DiskPasts } from './disk-pasts';
 import { Outages } from './outages';
 import type { BrokerReading, ClusterReading } from './reading';
 import { ratesOfBytes, sumRates, sumTopics, withinTotal } from './topics';
@@ -54,6 +55,7 @@ export interface WatchInput {
 /** Turns one cluster's samples into readings, time after time. It remembers which brokers there are and who was away. */
 export class Observer {
   readonly roster: Roster;
+  readonly disks = new DiskPasts();
   private readonly outages = new Outages();
   private outOfSync = { replicas: 0, sinceMs: Infinity };
   private copiesPerByte: number | null = null;
@@ -169,6 +171,7 @@ export class Observer {
         .filter(({ samples }) => latestValue(samples, 'brokerState') === LOG_RECOVERY)
         .map(({ name }) => name),
       areOutOfSyncByDesign: this.areOutOfSyncByDesign(metadata, live),
+      diskTrends: yield* this.disks.note({ brokers, dataAtMs, atMs: nowMs }, metadata),
       failures: wholesale
         ? [wholesale]
         : [...grave, ...explainSilence(evidence, missing, brokers.length), ...ofControllers],

@@ -1,4 +1,5 @@
 import type { BrokerFacts } from '../../capacity/hardware';
+import type { DiskTrend } from '../../capacity/disk-trend';
 import type { TopicRates } from '../../metrics/window';
 import type { BrokerSummary } from '../../metrics/summarize';
 import type { Problem } from '../../base/failure';
@@ -19,6 +20,9 @@ export interface BrokerReading {
   /** What other series than its own show of it: those of its host, its container and its volumes. */
   facts?: readonly BrokerFacts[];
 }
+
+/** By `diskKeyOf`. */
+export type DiskTrends = ReadonlyMap<string, DiskTrend>;
 
 /** What a cluster's metrics say now, before any limit or threshold is applied. */
 export interface ClusterReading {
@@ -50,6 +54,8 @@ export interface ClusterReading {
   recovering: string[];
   /** Replicas are out of sync in the metadata, and their leaders have since counted none as under-replicated. */
   areOutOfSyncByDesign: boolean;
+  /** How each disk has grown so far. */
+  diskTrends?: DiskTrends;
   /** Why metrics are missing. */
   failures: Problem[];
   /** Targets that fail and are not known to be brokers. */

@@ -4,6 +4,7 @@ import { problemSchema } from '../../base/failure';
 import { outputObject, outputSchema } from '../../base/output-schema';
 import { maxBy } from '../../base/statistics';
 import { ratioSchema } from '../../capacity/ratio';
+import { replacementSchema } from '../recovery/answer';
 
 export const SCENARIOS = ['any-one', 'busiest', 'share', 'largest-rack'] as const;
 export type Scenario = (typeof SCENARIOS)[number];
@@ -78,6 +79,11 @@ export const lossAnswerSchema = outputObject({ id: 'LossAnswer' }, () => ({
   outcomes: z
     .array(lossOutcomeSchema)
     .describe('The chosen loss, if there is one, and then each scenario that applies.'),
+  replacements: z
+    .array(replacementSchema)
+    .describe(
+      'What the chosen brokers would have to copy if their disks were lost. Without a choice, as in the status.',
+    ),
   assumptions: z.array(z.string()),
 }));
 export type LossAnswer = z.infer<typeof lossAnswerSchema>;

@@ -2,8 +2,10 @@
 import { maxBy } from '../../base/statistics';
 import { counted, listNames } from '../../base/words';
 import { type ClusterFigures, metadataOf } from '../conditions/figures';
+import { describeDisk } from '../disks/words';
 import type { Evaluation, Unavailable } from '../model/evaluate';
-import { type ClusterModel, nameOf } from '../model/model';
+import { type ClusterModel, labelOf, nameOf } from '../model/model';
+import { describeCatchUp } from '../recovery/words';
 import { mayGoOffline, type WatchSettings } from '../evidence/settings';
 import type { LossProblem, UnavailablePartitions } from './answer';
 import { doubt, refusal, type Standing } from './standing';
@@ -12,6 +14,9 @@ const MOST_EXAMPLES = 10;
 
 /** With ZooKeeper, Kafka itself leaves up to this share of a broker's leaders where they are. */
 const MOST_LEADERS_AWAY = 0.1;
+
+/** A survivor whose disk may be full within this time could stop before a restarted broker is back. */
+const RESTART_SECONDS = 900;
 
 const EFFECTS = {
   offline: { code: 'partitions-offline', verdict: 'no', what: 'offline' },
@@ -71,7 +76,13 @@ export function unsettledSurvivors(
   const mute = new Set(metadataOf(figures)?.brokers.flatMap(({ id, answers }) => (answers ? [] : id)));
   const silent = brokers.filter(({ id }) => mute.has(id ?? -1)).map(nameOf);
   const behind = brokers.filter(({ key }) => lagging.has(key)).map(nameOf);
+  const progress = figures.recovery.catchingUp.slice(0, 1).map(describeCatchUp);
+  const filling = figures.disks.find(
+    ({ broker, secondsToFull }) =>
+      (secondsToFull ?? Infinity) < RESTART_SECONDS && brokers.some((each) => labelOf(each) === broker),
+  );
   return [
+    filling !== undefined && doubt({ code: 'disk-full-soon', message: describeDisk(filling) }),
     silent.length > 0 &&
       doubt({
         code: 'broker-unreachable',
@@ -80,7 +91,10 @@ export function unsettledSurvivors(
     behind.length > 0 &&
       doubt({
         code: 'catching-up',
-        message: `Replicas on ${listNames(behind)} are still catching up, so traffic has not settled.`,
+        message: [
+          `Replicas on ${listNames(behind)} are still catching up, so traffic has not settled.`,
+          ...progress,
+        ].join(' '),
       }),
   ].filter((objection) => objection !== false);
 }

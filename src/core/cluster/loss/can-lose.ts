@@ -4,6 +4,7 @@ import type { Steps } from '../../base/steps';
 import type { Judgment } from '../judge';
 import { configuredId } from '../evidence/broker-names';
 import type { Broker } from '../model/model';
+import { replacementsFor } from '../recovery/storage';
 import type { LossAnswer } from './answer';
 import { findBrokersDown, findLeadersAway } from './availability';
 import { judgeScenarios } from './losses';
@@ -70,5 +71,6 @@ export function* canLose(judgment: Judgment, question: LossQuestion = {}): Steps
       : [];
   const isAsJudged = !skipLoad && !facts.whileItStays?.size && down.length === 0;
   const { answer } = isAsJudged ? judgment.losses : yield* judgeScenarios(facts);
-  return { ...answer, outcomes: [...chosen, ...answer.outcomes] };
+  const replacements = chosen.length > 0 ? yield* replacementsFor(lost, ids, model, judgment) : answer.replacements;
+  return { ...answer, outcomes: [...chosen, ...answer.outcomes], replacements };
 }

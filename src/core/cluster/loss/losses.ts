@@ -82,7 +82,7 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
       `It is not known which brokers ${listNames(unmatched)} are, so the worst pairing counts. "brokerIds" in the config tells.`,
     excused.length > 0 && `The config lets ${listNames(excused)} go offline.`,
     unseen.length > 0 && `Unseen, and so not checked: ${listNames(unseen)}.`,
-    "The load of catching up after a broker's return is not checked.",
+    "The load of catching up after a broker's return does not count in the answer.",
   ].filter((assumption) => assumption !== false);
 }
 
@@ -123,6 +123,7 @@ export function* judgeScenarios(facts: LossFacts): Steps<Pick<Losses, 'answer' |
       metrics: metrics.length === 1 ? metrics[0]! : null,
     })),
     outcomes: [broker, busiest, share, rack].flatMap((worst) => worst?.outcome ?? []),
+    replacements: facts.figures.recovery.replacements,
     assumptions: assumptionsOf(facts),
   };
   return { answer, broker: brokers.length > 1 ? broker : null, rack: racks.length > 1 ? rack : null };

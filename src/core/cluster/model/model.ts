@@ -44,6 +44,11 @@ export function nameOf({ id, key }: Pick<Broker, 'id' | 'key'>): string {
   return id === null ? key : `broker ${id}`;
 }
 
+/** As the series name it: by its metrics where it is known which those are. */
+export function labelOf(broker: Pick<Broker, 'id' | 'key' | 'metrics'>): string {
+  return broker.metrics.length === 1 ? broker.metrics[0]! : nameOf(broker);
+}
+
 /** Where a partition lies. `isr` and `leader` name only running brokers. */
 export type Placement = Pick<PartitionMetadata, 'leader' | 'replicas' | 'isr'>;
 

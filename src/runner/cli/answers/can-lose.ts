@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { describeRatio, formatRatio } from '../../../core/capacity/ratio';
+import { describeReplacement, throttleCommands } from '../../../core/cluster/recovery/words';
 import {
   fullestSurvivor,
   type LossAnswer,
@@ -94,6 +95,9 @@ async function ask(context: Context, name: string, options: LossOptions): Promis
       : asked.title.replace(/^./, (first) => first.toLowerCase());
   const further = asked.objections.slice(1).map(({ message }) => message);
   const lacksLimit = asked.objections.some(({ code }) => code === 'no-limit');
+  // Each throttle is for one broker that is replaced alone.
+  const commands =
+    asked.scenario === 'chosen' && answer.replacements.length === 1 ? throttleCommands(answer.replacements[0]!) : [];
   printAnswer(
     [
       `Can ${name} lose ${what}? ${capitalized(VERDICTS[asked.verdict])}. ${asked.summary}`,
@@ -101,6 +105,8 @@ async function ask(context: Context, name: string, options: LossOptions): Promis
       lacksLimit && 'To ask only about partitions and controllers, add --skip-load.',
       asked.survivors.length > 0 && !options.skipLoad && !lacksLimit && survivorTable(asked, answer.threshold),
       scenarioTable(answer, !options.skipLoad && !lacksLimit),
+      ...answer.replacements.map(describeReplacement),
+      commands.length > 0 && ['To set that throttle:', ...commands.map((command) => `  ${command}`)].join('\n'),
     ],
     answer.assumptions,
   );

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../../core/base/failure';
 import type { Use } from '../../../core/cluster/conditions/binding';
+import { describeDisk } from '../../../core/cluster/disks/words';
+import { describeCatchUp, describeReplacement } from '../../../core/cluster/recovery/words';
 import { headlineOf, splitResources } from '../../../core/cluster/headline';
 import { doubtsOf, formatRatio, type Ratio } from '../../../core/capacity/ratio';
 import { formatBytesPerSecond, formatCount, formatPercent, formatSeconds } from '../../../core/base/units';
@@ -24,6 +26,8 @@ Examples:
   kafka-headroom check --all --prometheus http://prometheus:9090
   kafka-headroom check production
   kafka-headroom check production --window 5m --json`;
+
+const MOST_DISKS = 3;
 
 const formatResource = (ratio: Ratio) => `${formatRatio(ratio)} (${RESOURCES[ratio.kind].label})`;
 
@@ -51,6 +55,25 @@ function brokerTable(brokers: readonly BrokerStatus[]): string {
   );
 }
 
+/** Only the worst few, and none twice. With --json all are there. */
+function diskLines({ disks, summary }: ClusterStatus): string {
+  const title = disks.length > MOST_DISKS ? `The worst of ${disks.length} disks:` : 'Disks:';
+  const shown = disks.slice(0, MOST_DISKS).filter((disk) => !summary.includes(describeDisk(disk)));
+  const isNew = (doubt: string, at: number) => !shown.slice(0, at).some(({ doubts }) => doubts.includes(doubt));
+  return bullets(
+    title,
+    shown.map((disk, at) => describeDisk({ ...disk, doubts: disk.doubts.filter((doubt) => isNew(doubt, at)) })),
+  );
+}
+
+function recoveryLines({ recovery: { catchingUp, replacements }, summary }: ClusterStatus): string {
+  const lines = [...catchingUp.map(describeCatchUp), ...replacements.map(describeReplacement)];
+  return bullets(
+    'Recovery:',
+    lines.filter((line) => !summary.includes(line)),
+  );
+}
+
 function report(status: ClusterStatus, judgment: Judgment): string {
   const titles = namingTitlesOf(judgment);
   const { advice } = headlineOf(status);
@@ -67,6 +90,8 @@ function report(status: ClusterStatus, judgment: Judgment): string {
     [`${status.name}: ${status.state}. ${status.summary}`, ...facts].filter(Boolean).join('\n'),
     seen.length > 0 && resourceTable(seen),
     status.brokers.length > 0 && brokerTable(status.brokers),
+    diskLines(status),
+    recoveryLines(status),
     bullets(
       'Further problems:',
       messages(true).filter((message) => !status.summary.includes(message)),

@@ -1,5 +1,6 @@
 import { Failure, messageOf, type Problem } from '../../../core/base/failure';
 import type { KnownKinds } from '../../../core/metrics/checks/series-kinds';
+import { gatherQuery } from '../../../core/metrics/gathering';
 import { byName, identifyNodes, type KafkaNode } from '../../../core/metrics/nodes';
 import { type PastBrokers, pastBrokersQuery, readPastBrokers } from '../../../core/metrics/past-brokers';
 import { busiestTopicsQuery, type TopicQuery, topicRatesByBrokerQuery } from '../../../core/metrics/queries';
@@ -11,7 +12,7 @@ import type { Vocabulary } from '../../../core/metrics/vocabulary';
 import type { TopicRates } from '../../../core/metrics/window';
 import { nowMs } from '../../../system/clock';
 import type { PrometheusConfig } from '../../config/metrics-schema';
-import type { MetricsSource, SourceOptions } from '../source';
+import type { MetricsSource, PastQuestion, SourceOptions, TimedRow } from '../source';
 import { PrometheusApi, type Series } from './api';
 import { explainNothing } from './explain-nothing';
 import { Gatherer } from './gatherer';
@@ -132,6 +133,33 @@ export class PrometheusSource implements MetricsSource {
 
   query(query: string): Promise<Series[]> {
     return this.api.query(query);
+  }
+
+  async queryPast(
+    query: string,
+    { fromMs, toMs, stepMs }: Parameters<PrometheusApi['queryRange']>[1],
+  ): Promise<TimedRow[]> {
+    const { offsetMs } = this.clock;
+    const steps = { fromMs: Math.floor(fromMs - offsetMs), toMs: Math.ceil(toMs - offsetMs), stepMs };
+    const { series, isPartial } = await this.api.queryRange(query, steps);
+    if (isPartial) {
+      throw new Failure(this.api.partial.code, this.api.partial.message);
+    }
+    return series
+      .flatMap(({ metric: labels, values = [] }) =>
+        values.map(([seconds, text]) => ({ labels, value: Number(text), atMs: seconds * 1000 + offsetMs })),
+      )
+      .filter(({ value }) => Number.isFinite(value));
+  }
+
+  logSizesQuestion(): PastQuestion {
+    const { brokerLabel } = this.config;
+    return {
+      queries: [
+        gatherQuery(this.vocabulary.gathered, 'logBytes', { cluster: this.cluster, labels: [brokerLabel], seconds: 0 }),
+      ],
+      factsOf: (rows) => new Map(rows.map(({ labels, value }) => [labels[brokerLabel] ?? '', [{ logBytes: value }]])),
+    };
   }
 
   close(): void {

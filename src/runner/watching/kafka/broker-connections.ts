@@ -13,7 +13,7 @@ import { waitAtMost } from '../../../system/waiting';
 export const ANSWER_MS = 3000;
 
 /** A broker answers a connection's requests in order, so those that may take long have connections of their own. */
-type Lane = 'brokers' | 'bootstrap' | 'topics' | 'quorum' | 'reassignments';
+type Lane = 'brokers' | 'bootstrap' | 'topics' | 'quorum' | 'reassignments' | 'pasts';
 
 export class NoAnswer extends Error {}
 

@@ -1,5 +1,6 @@
 import type { Problem } from '../../../core/base/failure';
 import { NO_BOOTSTRAP } from '../../../core/cluster/evidence/evidence';
+import { Gains } from '../../../core/cluster/evidence/gains';
 import { MetadataMemory } from '../../../core/cluster/evidence/metadata-memory';
 import { metadataPeriodMs } from '../../../core/cluster/evidence/settings';
 import type { ClusterMetadata } from '../../../core/cluster/metadata';
@@ -14,6 +15,7 @@ const NOT_READ: Problem = { code: 'metrics-pending', message: "Kafka's metadata 
 export class MetadataPoller {
   private readonly reader: MetadataReader;
   private readonly memory: MetadataMemory;
+  private readonly gains = new Gains();
   private latest: ClusterMetadata | Problem;
   private askedAtMs = -Infinity;
   private reading: Promise<void> | null = null;
@@ -53,7 +55,8 @@ export class MetadataPoller {
 
   private async read(): Promise<void> {
     this.askedAtMs = nowMs();
-    this.latest = await this.reader.read();
+    const poll = await this.reader.read();
+    this.latest = 'code' in poll ? poll : this.gains.note(poll);
     await inSlices(this.memory.note(this.latest));
   }
 }

@@ -9,6 +9,7 @@ import { waitAtMost } from '../../../system/waiting';
 import { connectionOf } from '../../config/kafka-connection';
 import type { ClusterConfig } from '../../config/schema';
 import { BrokerConnections } from './broker-connections';
+import { LogPasts } from './log-pasts';
 import { OffsetRates } from './offset-rates';
 import { findBrokers, Poll } from './poll';
 
@@ -23,6 +24,7 @@ export class MetadataReader {
   private lastReadAtMs = -Infinity;
   private known: Metadata | null = null;
   private rates: OffsetRates;
+  private pasts = new LogPasts();
   private isClosed = false;
 
   constructor(
@@ -67,9 +69,10 @@ export class MetadataReader {
     const found = await findBrokers(connections, this.known);
     if (found.clusterId !== this.known?.clusterId) {
       this.rates = new OffsetRates(this.rateWindowMs);
+      this.pasts = new LogPasts();
     }
     this.known = found;
-    const metadata = await new Poll(connections, found).read(atMs, this.rates);
+    const metadata = await new Poll(connections, found).read(atMs, this.rates, this.pasts);
     if (connections !== this.connections) {
       // Closing them makes every broker look silent.
       throw new Error('The connections were closed.');

@@ -11,6 +11,7 @@ import type { Address } from '../../../kafka/wire/kafkajs-internals';
 import { inSlices } from '../../../system/slices';
 import { type Answer, ANSWER_MS, type BrokerConnections, firstAnswers } from './broker-connections';
 import { factsOf, MAX_CONNECTIONS } from './broker-facts';
+import type { LogPasts } from './log-pasts';
 import { groupByLeader, type OffsetRates } from './offset-rates';
 import { listPartitions, mergePartitions } from './partitions';
 import { readQuorum } from './quorum';
@@ -63,7 +64,7 @@ export class Poll {
     private readonly found: Metadata,
   ) {}
 
-  async read(atMs: number, rates: OffsetRates): Promise<ClusterMetadata> {
+  async read(atMs: number, rates: OffsetRates, pasts: LogPasts): Promise<ClusterMetadata> {
     const answering = await this.findAnswering();
     const readingQuorum = readQuorum(this.connections, answering.slice(0, 2));
     const views = await this.readAllTopics(answering);
@@ -83,18 +84,27 @@ export class Poll {
       readSettings(this.connections, sources, byTopic),
       Promise.all(brokers.map((broker) => this.readLogs(broker, led.get(broker.nodeId) ?? [], sizes))),
     ]);
-    const bytesBehind = await inSlices(sizes.bytesBehind(partitions));
+    const holdings = await inSlices(sizes.holdings(partitions));
+    const isSecondReading = await inSlices(rates.measure(atMs, offsets.flat(), byTopic));
+    const pastByTopic = await pasts.read({
+      ...settings,
+      connections: this.connections,
+      brokers: brokers.filter(({ nodeId }) => !this.silent.has(nodeId)),
+      partitions,
+      ends: offsets.flat(),
+    });
     const isListedByAll = (id: number) =>
       views.every(({ metadata }) => metadata.brokers.some(({ nodeId }) => nodeId === id));
     const describe = ({ nodeId: id, host, rack }: ListedBroker): BrokerMetadata => {
       const answers = !this.silent.has(id) && isListedByAll(id);
-      return { id, host, rack, answers, bytesBehind: bytesBehind.get(id) ?? null, facts: this.facts.get(id) };
+      return { id, host, rack, answers, bytesBehind: null, ...holdings.get(id), facts: this.facts.get(id) };
     };
     return {
       atMs,
       brokers: brokers.map(describe),
       partitions,
-      isSecondReading: await inSlices(rates.measure(atMs, offsets.flat(), byTopic)),
+      isSecondReading,
+      pastByTopic,
       ...settings,
       reassignmentProblem,
       quorum: typeof quorum === 'object' && 'voters' in quorum ? { ...quorum, fetchTimeoutMs } : quorum,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sum } from '../../../core/base/statistics';
 import { isOn } from '../../../core/base/words';
+import { DEFAULT_RETENTION, type Retention, RETENTION_SETTINGS, retentionOf } from '../../../core/capacity/retention';
 import { type Configs, configsRequest } from '../../../kafka/requests/configs';
 import type { ListedBroker } from '../../../kafka/requests/metadata';
 import type { Steps } from '../../../core/base/steps';
@@ -14,6 +15,7 @@ const TIERED = 'remote.storage.enable';
 const REPLICA_FETCHERS = 'num.replica.fetchers';
 const REPLICA_SELECTOR = 'replica.selector.class';
 const FETCH_TIMEOUT = 'controller.quorum.fetch.timeout.ms';
+const RETENTION_CHECK = 'log.retention.check.interval.ms';
 const DEFAULT_FETCH_TIMEOUT_MS = 2000;
 const TOPICS_PER_REQUEST = 1000;
 
@@ -22,6 +24,7 @@ export interface Settings {
   fetchesFromFollowers: boolean | null;
   fetchTimeoutMs: number;
   tieredTopics: Set<string>;
+  retentionByTopic: Map<string, Retention>;
   replicaFetchers: number | undefined;
 }
 
@@ -39,20 +42,26 @@ function positiveInteger(text: string | undefined): number | null {
   return /^[1-9]\d{0,9}$/.test(text ?? '') ? Number(text) : null;
 }
 
+type TopicSettings = Pick<Settings, 'observersByTopic' | 'tieredTopics' | 'retentionByTopic'>;
+
 function* applyTopicConfigs(
   configs: Configs[],
   partitions: Partitions,
-  observers: Map<string, number>,
-  tiered: Set<string>,
+  { observersByTopic, tieredTopics, retentionByTopic }: TopicSettings,
+  checkSeconds: number,
 ): Steps<void> {
   for (const { name, values } of configs) {
     const [minIsr, placement] = [positiveInteger(values.get(MIN_ISR)), values.get(PLACEMENT)];
     const count = placement ? countObservers(placement) : 0;
     if (count > 0) {
-      observers.set(name, count);
+      observersByTopic.set(name, count);
     }
     if (isOn(values.get(TIERED))) {
-      tiered.add(name);
+      tieredTopics.add(name);
+    }
+    const retention = retentionOf(values, checkSeconds);
+    if (retention) {
+      retentionByTopic.set(name, retention);
     }
     for (const partition of partitions.get(name)?.values() ?? []) {
       partition.minIsr = minIsr;
@@ -67,19 +76,20 @@ export async function readSettings(
   brokers: readonly ListedBroker[],
   partitions: Partitions,
 ): Promise<Settings> {
-  const observersByTopic = new Map<string, number>();
-  const tieredTopics = new Set<string>();
+  const ofTopics: TopicSettings = { observersByTopic: new Map(), tieredTopics: new Set(), retentionByTopic: new Map() };
   const ownConfigs: Configs[] = [];
   const unread = [...partitions.keys()];
   const readFrom = async (broker: ListedBroker) => {
     while (unread.length > 0) {
       const topics = unread.splice(-TOPICS_PER_REQUEST);
-      const request = configsRequest('topic', topics, [MIN_ISR, PLACEMENT, TIERED]);
+      const request = configsRequest('topic', topics, [MIN_ISR, PLACEMENT, ...RETENTION_SETTINGS]);
       const { value } = await connections.ask(broker, 'topics', request).catch((error: unknown) => {
         unread.push(...topics);
         throw error;
       });
-      await inSlices(applyTopicConfigs(value, partitions, observersByTopic, tieredTopics));
+      const checksMs = ownConfigs.flatMap(({ values }) => positiveInteger(values.get(RETENTION_CHECK)) ?? []);
+      const checkSeconds = checksMs.length > 0 ? Math.max(...checksMs) / 1000 : DEFAULT_RETENTION.checkSeconds;
+      await inSlices(applyTopicConfigs(value, partitions, ofTopics, checkSeconds));
     }
   };
   const working: ListedBroker[] = [];
@@ -88,7 +98,7 @@ export async function readSettings(
       const request = configsRequest(
         'broker',
         [String(broker.nodeId)],
-        [REPLICA_SELECTOR, FETCH_TIMEOUT, REPLICA_FETCHERS],
+        [REPLICA_SELECTOR, FETCH_TIMEOUT, REPLICA_FETCHERS, RETENTION_CHECK],
       );
       ownConfigs.push(...(await connections.ask(broker, 'topics', request)).value);
       await readFrom(broker);
@@ -101,8 +111,7 @@ export async function readSettings(
   const timeoutsMs = ownConfigs.flatMap(({ values }) => positiveInteger(values.get(FETCH_TIMEOUT)) ?? []);
   const fetchers = ownConfigs.flatMap(({ values }) => positiveInteger(values.get(REPLICA_FETCHERS)) ?? []);
   return {
-    observersByTopic,
-    tieredTopics,
+    ...ofTopics,
     replicaFetchers: fetchers.length > 0 ? Math.min(...fetchers) : undefined,
     fetchesFromFollowers: selectors.length > 0 ? selectors.some((selector) => selector !== '') : null,
     fetchTimeoutMs: timeoutsMs.length > 0 ? Math.min(...timeoutsMs) : DEFAULT_FETCH_TIMEOUT_MS,

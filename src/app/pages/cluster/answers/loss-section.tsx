@@ -11,6 +11,7 @@ import { Verdict } from '../../../components/verdict';
 import { setQueryParams, useQueryParams } from '../../../navigation/use-query-params';
 import { Answered } from './answered';
 import { lookOfLoss, LossTable } from './loss-table';
+import { ReplacementText } from './replacement-text';
 
 /** Slower than the page, because each answer asks Kafka for every topic's metadata. */
 const POLL_SECONDS = 10;
@@ -63,6 +64,8 @@ function Answer({ answer, cluster, isCurrent }: { answer: LossAnswer; cluster: C
         </Verdict>
         <Sentences label="Further objections" sentences={asked.objections.slice(1).map(({ message }) => message)} />
         <LossTable answer={answer} cluster={cluster} isCurrent={isCurrent} />
+        {asked.scenario === 'chosen' &&
+          answer.replacements.map((each) => <ReplacementText key={each.broker} replacement={each} />)}
         <Assumptions assumptions={answer.assumptions} />
       </>
     )
@@ -78,8 +81,8 @@ function ChosenAnswer({ cluster, live, brokers }: Props & { brokers: string }) {
   const polled = useRunner('canLose', { cluster: cluster.name, brokers }, { pollSeconds: POLL_SECONDS });
   return (
     <Answered polled={polled}>
-      {({ outcomes }, inTouch) => {
-        const answer = { ...cluster.loss, outcomes: [...outcomes.slice(0, 1), ...cluster.loss.outcomes] };
+      {({ outcomes, replacements }, inTouch) => {
+        const answer = { ...cluster.loss, replacements, outcomes: [...outcomes.slice(0, 1), ...cluster.loss.outcomes] };
         return <Answer answer={answer} cluster={cluster} isCurrent={inTouch && live} />;
       }}
     </Answered>
