@@ -55,6 +55,7 @@ export class SimulatedWatch {
   vocabulary = new Vocabulary();
   readonly settings: WatchSettings;
   private readonly histories: SampleBuffer[];
+  private shortages: Judgment['shortages'];
   private readonly observer: Observer;
 
   constructor(count: number, behavior: Partial<Behavior> = {}, settings: Partial<WatchSettings> = {}) {
@@ -115,8 +116,10 @@ export class SimulatedWatch {
       notBeforeMs,
     };
     const reading = finish(this.observer.observe({ ...input, metadata: 'code' in metadata ? null : metadata }));
-    const rest = { limitSource: null, isLoaded: false, outlook: null, remarks: [] };
-    return finish(judge({ reading, metadata, limit, ...rest, ...this.evidence }, this.settings));
+    const rest = { limitSource: null, isLoaded: false, outlook: null, remarks: [], shortages: this.shortages };
+    const judgment = finish(judge({ reading, metadata, limit, ...rest, ...this.evidence }, this.settings));
+    this.shortages = judgment.shortages;
+    return judgment;
   }
 }
 

@@ -96,7 +96,7 @@ export function resourcesOf(
 
   const volumes = facts.map((each) => each.volumes?.filter(isVolume) ?? []).find(({ length }) => length > 0) ?? [];
   const fullest = maxBy(volumes, fullnessOf);
-  const logBytes = largest(most('logBytes'), read('logBytes'));
+  const logBytes = most('logBytes') ?? read('logBytes') ?? undefined;
   const written = (read('bytesIn') ?? NaN) + (read('replicationBytesIn') ?? NaN);
   const { busyCores, cores } = fullestCpu(read, facts, hardware);
   const derived: Load = {

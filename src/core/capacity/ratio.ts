@@ -35,6 +35,10 @@ export const ratioSchema = outputObject(
     kind: resourceNameSchema,
     value: z.number(),
     soft: z.array(softReasonSchema).describe('Empty when the ratio is firm.'),
+    broker: z
+      .string()
+      .optional()
+      .describe("Whose it is, where Kafka gave it for an id and that broker's metrics are not known."),
   }),
 );
 export type Ratio = z.infer<typeof ratioSchema>;

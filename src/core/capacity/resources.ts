@@ -8,7 +8,7 @@ import type { Thresholds } from './congestion';
 import { hadBusyThreads } from './busy-threads';
 import type { Capacities, Capacity, CapacityName } from './hardware';
 import type { Limit } from './limit';
-import type { Load, LoadMeasure } from './load';
+import { FLOWS, type Load, type LoadMeasure, MEASURES, type Movement } from './load';
 
 export interface CapacitySources {
   limit: Pick<Limit, 'points' | 'ceilings' | 'provisional' | 'acceptedAt' | 'pending'> | null;
@@ -263,3 +263,18 @@ const TABLE = {
 export type ResourceName = keyof typeof TABLE;
 export const RESOURCES: Record<ResourceName, Resource> = TABLE;
 export const RESOURCE_NAMES = Object.keys(TABLE) as [ResourceName, ...ResourceName[]];
+
+const thatMoveBy = (movements: readonly Movement[]) =>
+  new Set(
+    RESOURCE_NAMES.filter((name) =>
+      MEASURES.some(
+        ({ measure, movement }) => movements.includes(movement) && RESOURCES[name].measures.includes(measure),
+      ),
+    ),
+  );
+
+/** Those that less traffic would relieve at once. */
+export const OF_TRAFFIC: ReadonlySet<ResourceName> = thatMoveBy([...FLOWS, 'writes']).add('pending-limit');
+
+/** Those of which a survivor can gain some when a broker goes. */
+export const MOVED_BY_LOSS: ReadonlySet<ResourceName> = thatMoveBy([...FLOWS, 'spreads']).add('pending-limit');

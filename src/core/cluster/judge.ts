@@ -12,6 +12,7 @@ import { usableEstimate } from './evidence/usable-estimate';
 import { estimateProblems, whyNoEstimate } from './conditions/estimated';
 import { type ClusterFigures, figuresOf, metadataOf } from './conditions/figures';
 import { findMisfits } from './conditions/limit-fit';
+import { findLostResources } from './conditions/lost-resources';
 import { summarize } from './summary';
 import { judgeLosses, type Losses } from './loss/losses';
 import { type Standing, standingObjections } from './loss/standing';
@@ -101,12 +102,12 @@ function uncountedLag({ brokers, evaluation }: ClusterFigures, { lagging }: Stan
 }
 
 /** What is wrong with the evidence itself, or with the limit. `missing` keeps the cluster from being called calm. */
-function evidenceProblems(figures: ClusterFigures, { remarks }: Evidence) {
+function evidenceProblems(figures: ClusterFigures, { remarks }: Evidence, vanished: readonly Problem[]) {
   const { brokers, failures, metadata, limit } = figures;
   const gaps = findGaps(brokers.flatMap(({ summary }) => summary ?? []));
   const weighing = (weight: GapWeight) => gaps.filter((gap) => gap.weight === weight && matters(gap.code, limit));
   const lost = weighing('missing');
-  const missing = [...failures, ...(lost.length > 0 ? lost : tooFewSamples(figures))];
+  const missing = [...failures, ...(lost.length > 0 ? lost : tooFewSamples(figures)), ...vanished];
   const failed = 'code' in metadata ? metadata : (metadata.laterFailure ?? quorumProblemOf(metadata));
   const unread = failed && UNREADABLE.includes(failed.code) ? [failed] : [];
   const others = [...findMisfits(figures), ...unread, ...figures.remarks, ...remarks, ...weighing('blind-spot')];
@@ -134,7 +135,8 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
   const model = yield* buildModel(reading, metadataOf(evidence), { limit, estimate }, settings);
   const storage = yield* storageOf(model, reading, metadataOf(evidence));
   const figures = figuresOf(evidence, evaluate(model), storage, settings);
-  const { missing, problems: ofEvidence } = evidenceProblems(figures, evidence);
+  const { shortages, problems: vanished } = findLostResources(figures);
+  const { missing, problems: ofEvidence } = evidenceProblems(figures, evidence, vanished);
   yield;
   const losses = yield* judgeLosses(figures, yield* standingObjections(figures, ofEvidence));
 
@@ -155,6 +157,7 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
     state: worst?.state ?? 'ok',
     summary: summarize(figures, losses, problems),
     problems,
+    shortages,
     metricsMissing: missing.length > 0,
     losses,
     conditions,

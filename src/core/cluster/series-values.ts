@@ -35,7 +35,11 @@ function emitBroker(emit: Emit, cluster: string, figures: BrokerFigures): void {
     emit('brokerBinding', { ...labels, kind: utilization.binding.kind }, 1);
   }
   ratios.forEach((ratio) =>
-    emit('brokerResource', { ...labels, resource: ratio.kind, alerts: alertingOf(ratio) }, ratio.value),
+    emit(
+      'brokerResource',
+      { ...labels, broker: ratio.broker ?? name, resource: ratio.kind, alerts: alertingOf(ratio) },
+      ratio.value,
+    ),
   );
   BROKER_SERIES.forEach(([series, valueOf]) => emit(series, labels, valueOf(figures)));
 }

@@ -5,7 +5,7 @@ import { GATHERED } from './gathering';
 import { type IsrSpans, isrSpans, shrunkShare, type Span } from './isr-share';
 import type { KafkaNode } from './nodes';
 import { counterRate, topicRates } from './rates';
-import { areThreadsNew, isOfBroker, networkBusyRatio, STEADY } from './resource-measures';
+import { isOfBroker, networkBusyRatio, STEADY, unlessWarmingUp } from './resource-measures';
 import {
   type Ambiguity,
   type Findings,
@@ -76,7 +76,7 @@ function summarizeBroker({ name, gathered }: KafkaNode, all: readonly Sample[], 
     values.set(signal, gathered![signal] ?? null);
   }
   const read = (measure: Measure) => values.get(measure) ?? null;
-  values.set('networkBusyRatio', areThreadsNew(all.at(-1)!) ? null : networkBusyRatio(read));
+  values.set('networkBusyRatio', unlessWarmingUp(networkBusyRatio(read), all));
   const bytesPerSecond = read('bytesIn');
   return {
     name,

@@ -35,6 +35,7 @@ export class ClusterWatcher {
   private judging: Promise<unknown> = Promise.resolve();
   private queued: Promise<Judgment> | null = null;
   private staleTimer: NodeJS.Timeout | undefined;
+  private shortages: Judgment['shortages'];
   private isClosed = false;
 
   constructor(
@@ -111,7 +112,7 @@ export class ClusterWatcher {
     const evidence = yield* this.collector.collect();
     const { latest: forecast } = this.forecaster;
     return yield* judge(
-      { ...evidence, estimate: this.estimator.latest, outlook: forecast && outlookOf(forecast, nowMs()) },
+      { ...evidence, shortages: this.shortages, estimate: this.estimator.latest, outlook: forecast && outlookOf(forecast, nowMs()) },
       this.cluster,
     );
   }
@@ -131,6 +132,7 @@ export class ClusterWatcher {
   }
 
   private publish(judgment: Judgment): Judgment {
+    this.shortages = judgment.shortages;
     const { trail: earlier } = this.published;
     const sample = trafficSampleOf(judgment);
     const trail =

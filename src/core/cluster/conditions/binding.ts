@@ -37,7 +37,7 @@ export function rankUses(
     for (const ratio of ratios) {
       const earlier = worst.get(ratio.kind);
       if (counts(ratio) && (!earlier || worseFirst(ratio, earlier) < 0)) {
-        worst.set(ratio.kind, { ...ratio, broker: name });
+        worst.set(ratio.kind, { ...ratio, broker: ratio.broker ?? name });
       }
     }
   }

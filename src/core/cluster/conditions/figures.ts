@@ -2,7 +2,6 @@
 import { maxBy, sum } from '../../base/statistics';
 import { countedBytesOf, nearestPoint } from '../../capacity/boundary';
 import type { BrokerResources } from '../../capacity/broker-resources';
-import type { BrokerFacts } from '../../capacity/hardware';
 import { LEAST_P99_MS, type Limit, type Traffic } from '../../capacity/limit';
 import type { Ratio, Utilization } from '../../capacity/ratio';
 import { RESOURCE_NAMES, type ResourceName } from '../../capacity/resources';
@@ -12,7 +11,8 @@ import type { BrokerReading, ClusterReading } from '../evidence/reading';
 import { type ClusterMetadata, knownQuorumOf, type PartitionMetadata, quorumProblemOf } from '../metadata';
 import { meanLoad, resourcesOfReading } from '../model/build';
 import type { Evaluation, Unavailable } from '../model/evaluate';
-import type { ClusterModel } from '../model/model';
+import { pairBrokers } from '../model/match-brokers';
+import { type Broker, type ClusterModel, nameOf } from '../model/model';
 import type { Storage } from '../recovery/storage';
 import { mayGoOffline, type WatchSettings } from '../evidence/settings';
 import { rankUses, type Use } from './binding';
@@ -57,13 +57,27 @@ export function limitAgeSeconds({ limit, atMs }: Pick<ClusterFigures, 'limit' | 
   return limit?.measuredAt ? Math.max(0, (atMs - Date.parse(limit.measuredAt)) / 1000) : null;
 }
 
+/** Whether its use comes from Kafka's API, and so is that of the broker with this id. */
+function isByKafka({ kind }: Ratio, { summary, facts = [] }: BrokerReading, { ofKafka = {} }: Broker): boolean {
+  if (kind === 'disk-space') {
+    const hostShowsVolumes = facts.some(({ volumes }) => volumes?.length);
+    return Boolean(ofKafka.volumes?.length) || (!hostShowsVolumes && ofKafka.logBytes !== undefined);
+  }
+  return kind === 'partitions' && (summary?.read('replicaCount') ?? null) === null;
+}
+
 function brokerFigures(
   broker: BrokerReading,
   { limit, estimate, thresholds, hardware }: ClusterModel,
-  ofKafka?: BrokerFacts,
+  paired: Broker | undefined,
 ): BrokerFigures {
-  const { load, capacities, volumes } = resourcesOfReading(broker, hardware, ofKafka);
-  const [traffic, ratios] = [trafficOfLoad(load), ratiosOf(load, { limit, estimate, thresholds, capacities })];
+  const { load, capacities, volumes } = resourcesOfReading(broker, hardware, paired?.ofKafka);
+  const traffic = trafficOfLoad(load);
+  const ratios = ratiosOf(load, { limit, estimate, thresholds, capacities }).map((ratio) =>
+    paired && paired.metrics.length > 1 && isByKafka(ratio, broker, paired)
+      ? { ...ratio, broker: nameOf(paired) }
+      : ratio,
+  );
   const messageBytes = messageBytesOf(traffic);
   const slowMsBy = (limits: Limit[]) => {
     const p99sMs = limits.flatMap(({ points }) =>
@@ -119,11 +133,8 @@ export function figuresOf(
   settings: WatchSettings,
 ): ClusterFigures {
   const { limit } = evidence;
-  const factsOf = ({ name }: BrokerReading) => {
-    const id = evaluation.model.brokers.find(({ metrics }) => metrics.length === 1 && metrics[0] === name)?.id;
-    return metadataOf(evidence)?.brokers.find((broker) => broker.id === id)?.facts;
-  };
-  const brokers = reading.brokers.map((broker) => brokerFigures(broker, evaluation.model, factsOf(broker)));
+  const pairs = pairBrokers(evaluation.model.brokers);
+  const brokers = reading.brokers.map((broker) => brokerFigures(broker, evaluation.model, pairs.get(broker.name)));
   const mean = meanLoad(reading.brokers);
   const ratios = brokers.flatMap((broker) => broker.ratios);
   const fullestOf = (name: ResourceName) =>

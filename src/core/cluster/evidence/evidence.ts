@@ -1,6 +1,7 @@
 import type { Problem } from '../../base/failure';
 import type { Estimate } from '../../capacity/estimate';
 import type { Limit } from '../../capacity/limit';
+import type { Ratio } from '../../capacity/ratio';
 import type { ResourceName } from '../../capacity/resources';
 import type { ClusterMetadata } from '../metadata';
 import type { ClusterReading } from './reading';
@@ -20,6 +21,13 @@ export interface Outlook {
   latestSeconds: number | null;
   /** A crossing that is likely sooner than this calls for a warning. */
   warningSeconds: number;
+}
+
+/** A resource that was over the headroom line on the broker whose metrics have this name, when it was last seen. */
+export interface Shortage {
+  name: string;
+  ratio: Ratio;
+  atMs: number;
 }
 
 /** All that has been read about a cluster at one moment. Judging needs nothing else but the config. */
@@ -42,6 +50,8 @@ export interface Evidence {
   estimate?: Estimate | null;
   /** Whether a run loads it. Null if the store cannot say. */
   isLoaded: boolean | null;
+  /** Those of the judgment before. */
+  shortages?: readonly Shortage[];
   /** Null until a forecast has been made. */
   outlook: Outlook | null;
   /** Whatever else people should know, though it leaves the state alone. */

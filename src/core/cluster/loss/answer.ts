@@ -31,6 +31,9 @@ const survivorSchema = outputObject({ id: 'Survivor' }, () => ({
   before: z.number().nullable().describe('Its utilization now.'),
   after: ratioSchema.nullable().describe('Its utilization after the loss.'),
   fullest: ratioSchema.nullable().describe('Its fullest resource after the loss, which need not be one of the limit.'),
+  fullestOfTraffic: ratioSchema
+    .nullable()
+    .describe('The same among those that follow the traffic, which leaves out disk space, partitions and connections.'),
   provenRatio: z
     .number()
     .optional()

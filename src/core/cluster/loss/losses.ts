@@ -3,7 +3,7 @@ import { groupBy, maxBy } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { formatPercent } from '../../base/units';
 import { listNames } from '../../base/words';
-import type { ResourceName } from '../../capacity/resources';
+import { OF_TRAFFIC, RESOURCE_NAMES, RESOURCES } from '../../capacity/resources';
 import { headroomRatio } from '../../capacity/utilization';
 import { type LossFigures, seesAllTraffic, type WorstLoss } from '../conditions/figure-values';
 import { type ClusterFigures, metadataOf } from '../conditions/figures';
@@ -22,11 +22,18 @@ export interface Losses extends LossFigures {
   answer: LossAnswer;
 }
 
-type Worst = WorstLoss<LossOutcome>;
+/** `ofTraffic` is the highest ratio of a resource that follows the traffic. */
+type Worst = WorstLoss<LossOutcome> & { ofTraffic: number };
 
 const fullestIn = (outcome: LossOutcome) => fullestSurvivor(outcome)?.fullest?.value ?? null;
-/** Where an estimate grants the yes, the worst loss is the one that comes nearest to what is proven. */
-const weightOf = (outcome: LossOutcome) => nearestToProven(outcome)?.provenRatio ?? fullestIn(outcome) ?? 0;
+const trafficIn = ({ survivors }: LossOutcome) =>
+  Math.max(0, ...survivors.map(({ after, fullestOfTraffic }) => (after && fullestOfTraffic?.value) ?? 0));
+/**
+ * Where an estimate grants the yes, the worst loss is the one that comes nearest to what is proven. A disk is as full
+ * whichever other broker goes, so it tells losses apart only once it stands against them.
+ */
+const weightOf = (outcome: LossOutcome) =>
+  nearestToProven(outcome)?.provenRatio ?? Math.max(overloadOf(outcome)?.value ?? 0, trafficIn(outcome));
 const higher = (a: number | null, b: number | null | undefined) => (a === null ? (b ?? null) : Math.max(a, b ?? a));
 
 function* worstOf(
@@ -37,7 +44,7 @@ function* worstOf(
   let worst: Worst | null = null;
   for (const [title, lost] of cases) {
     const outcome = yield* judgeLoss(facts, scenario, title, lost);
-    const earlier: Worst = worst ?? { outcome, utilization: null, fullest: null };
+    const earlier: Worst = worst ?? { outcome, utilization: null, fullest: null, ofTraffic: 0 };
     const isWorse: boolean =
       (GRAVITY[outcome.verdict] - GRAVITY[earlier.outcome.verdict] || weightOf(outcome) - weightOf(earlier.outcome)) >
       1e-9;
@@ -47,6 +54,7 @@ function* worstOf(
       utilization: higher(earlier.utilization, utilization),
       // Without the limit's ratios, the others alone could look calm.
       fullest: higher(earlier.fullest, utilization === undefined ? null : fullestIn(outcome)),
+      ofTraffic: Math.max(earlier.ofTraffic, trafficIn(outcome)),
     };
   }
   return worst;
@@ -64,6 +72,9 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
   const unmatched = [...new Set(brokers.flatMap(({ metrics }) => (metrics.length > 1 ? metrics : [])))];
   const hasRates = metadataOf(figures)?.partitions.some(({ messagesPerSecond }) => messagesPerSecond !== null);
   const seesRecovery = figures.brokers.some(({ summary }) => summary?.exports.has('brokerState'));
+  const resources = RESOURCE_NAMES.filter(
+    (name) => !skipsLoad && ['broker', 'thresholds'].includes(RESOURCES[name].source) && !(name in figures.fullest),
+  );
   const unseen = [!quorum && "the controllers' quorum", !seesRecovery && 'log recovery (BrokerState)'].filter(
     (what) => what !== false,
   );
@@ -82,12 +93,15 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
       `It is not known which brokers ${listNames(unmatched)} are, so the worst pairing counts. "brokerIds" in the config tells.`,
     excused.length > 0 && `The config lets ${listNames(excused)} go offline.`,
     unseen.length > 0 && `Unseen, and so not checked: ${listNames(unseen)}.`,
+    resources.length > 0 && `Unseen resources, which are not checked: ${resources.join(', ')}.`,
     "The load of catching up after a broker's return does not count in the answer.",
   ].filter((assumption) => assumption !== false);
 }
 
 /** Each scenario that applies. The first is that of any one broker. */
-export function* judgeScenarios(facts: LossFacts): Steps<Pick<Losses, 'answer' | 'broker' | 'rack'>> {
+export function* judgeScenarios(
+  facts: LossFacts,
+): Steps<{ answer: LossAnswer; broker: Worst | null; rack: Worst | null }> {
   const { model } = facts.figures.evaluation;
   const { brokers, thresholds } = model;
   const ranked = busiestFirst(model);
@@ -164,24 +178,22 @@ function* countLosable(facts: LossFacts, { verdict, objections }: LossOutcome): 
   }
 }
 
-/** Less traffic would not free these, so no line on the chart may suggest that it would do. */
-const NOT_TRAFFIC: readonly ResourceName[] = ['disk-space', 'partitions', 'connections'];
-
-/** Every other ratio grows with the traffic, so the loss stops fitting at: the present share × threshold ÷ ratio after it. */
+/** Where a ratio grows with the traffic, the loss stops fitting at: the present share × threshold ÷ ratio after it. */
 function oneBrokerRatioOf(
   { utilization, fullest, settings: { thresholds } }: ClusterFigures,
-  worst: WorstLoss | null,
+  worst: Worst | null,
   anyOne: LossOutcome,
 ): number | null {
   const overload = overloadOf(anyOne);
-  if (overload && NOT_TRAFFIC.includes(overload.kind)) {
+  // Less traffic would not free a disk, so no line on the chart may suggest that it would do.
+  if (overload && !OF_TRAFFIC.has(overload.kind)) {
     return null;
   }
   const share = utilization?.ratios[0]?.value;
   // At little traffic the handlers' time is mostly a fixed cost, so it counts only once it decides. A lower
   // limit that is pending counts at once.
-  const isDecisive = (worst?.fullest ?? 0) > thresholds.nearLimitRatio || 'pending-limit' in fullest;
-  const after = isDecisive ? worst?.fullest : worst?.utilization;
+  const isDecisive = (worst?.ofTraffic ?? 0) > thresholds.nearLimitRatio || 'pending-limit' in fullest;
+  const after = isDecisive ? worst?.ofTraffic : worst?.utilization;
   const ratio = share && after ? (share * thresholds.nearLimitRatio) / after : Infinity;
   // A dot under the line must never stand beside a no.
   const misleads = worst?.outcome.verdict === 'no' && ratio >= (share ?? 0);

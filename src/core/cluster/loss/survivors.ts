@@ -4,6 +4,7 @@ import { formatCount, formatPercent } from '../../base/units';
 import { listNames } from '../../base/words';
 import type { Thresholds } from '../../capacity/congestion';
 import { describeRatio, fullestOf, type Ratio, SOFT_REASONS } from '../../capacity/ratio';
+import { MOVED_BY_LOSS, OF_TRAFFIC } from '../../capacity/resources';
 import { headroomRatio, strictestUtilizationIn, utilizationIn } from '../../capacity/utilization';
 import { SLOW_BY_ANY_LIMIT_MS } from '../conditions/estimated';
 import type { BrokerFigures } from '../conditions/figures';
@@ -17,6 +18,12 @@ const UNTESTED_SIZE_MARGIN = 2;
 
 /** Writes that are this much slower than their threshold are no noise, however light the load. */
 const PLAINLY_SLOW_MS = 100;
+
+/** A rule of thumb would otherwise hold up every restart, with no way out in sight. */
+const TO_SETTLE: Partial<Record<Ratio['soft'][number], string>> = {
+  guideline: ' If the brokers can take that many, raise hardware.partitions.',
+  'busy-share': ' Set hardware.diskThroughput to tell.',
+};
 
 /** The one rule for what a survivor may carry. Planning counts brokers by it too. */
 export const survivorBound = ({ nearLimitRatio }: Pick<Thresholds, 'nearLimitRatio'>) => nearLimitRatio;
@@ -34,6 +41,8 @@ export function survivorOf({ broker, ratios }: BrokerEvaluation, { model }: Eval
     before: broker.metrics.length === 1 ? (measuredUtilization(broker.measured.most, model) ?? null) : null,
     after,
     fullest,
+    fullestOfTraffic:
+      fullestOf(ratios.most.filter(({ kind, soft }) => OF_TRAFFIC.has(kind) && !soft.includes('busy-share'))) ?? null,
     ...(Number.isFinite(provenRatio) && { provenRatio: provenRatio! }),
     isWorstCase: ratios.least !== ratios.most && utilizationIn(ratios.least)?.binding.value !== after?.value,
   };
@@ -53,10 +62,13 @@ function tooFull({ brokers, model: { thresholds } }: Evaluation): LossProblem[] 
     return [];
   }
   const { broker, ratio, ratios } = found;
-  const bound = ratios.least === ratios.most || ratio.soft.includes('at-least') ? '' : sure ? 'at least ' : 'at most ';
+  const isExact = ratios.least.some(
+    ({ kind, value }) => kind === ratio.kind && ratios.most.some((most) => most.kind === kind && most.value === value),
+  );
+  const bound = isExact || ratio.soft.includes('at-least') ? '' : sure ? 'at least ' : 'at most ';
   const doubts = listNames(ratio.soft.map((reason) => SOFT_REASONS[reason])) || 'its metrics are not matched to it';
-  const using = `${nameOf(broker)} would use ${bound}${describeRatio(ratio, thresholds.nearLimitRatio)}`;
-  const message = `${using} (threshold: ${formatPercent(thresholds.nearLimitRatio)})${sure ? '' : `, though ${doubts}`}.`;
+  const using = `${nameOf(broker)} ${MOVED_BY_LOSS.has(ratio.kind) ? 'would use' : 'already uses'} ${bound}${describeRatio(ratio, thresholds.nearLimitRatio)}`;
+  const message = `${using} (threshold: ${formatPercent(thresholds.nearLimitRatio)})${sure ? '' : `, though ${doubts}`}.${ratio.soft.map((reason) => TO_SETTLE[reason] ?? '').join('')}`;
   const overload = { ...ratio, survivor: nameOf(broker) };
   return [{ code: 'survivor-near-limit', verdict: sure ? 'no' : 'unknown', message, overload }];
 }
