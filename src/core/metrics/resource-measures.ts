@@ -51,9 +51,14 @@ export function networkBusyRatio(read: (signal: Signal) => number | null): numbe
   return idle.length > 0 ? 1 - Math.min(1, ...idle) : null;
 }
 
+const OF_PROCESS: readonly Signal[] = ['processCpuSeconds', 'openFiles', 'maxOpenFiles'];
+
 /** Whether a signal tells of the whole of the broker's process. A relay's `process_*` series are the relay's own. */
-export function isOfBroker(signal: Signal, naming: string, known: Findings['known'] | undefined): boolean {
+export function isOfBroker(measure: string, naming: string, known: Findings['known'] | undefined): boolean {
+  const signal = OF_PROCESS.find((each) => each === measure);
+  if (!signal) {
+    return true;
+  }
   const { isRelayed, partial } = namingOf(naming) ?? {};
-  const origin = known?.get(signal)?.naming;
-  return !(isRelayed && origin === PROCESS_NAMING.id) && !(origin === naming && partial?.includes(signal));
+  return !partial?.includes(signal) && !(isRelayed && known?.get(signal)?.naming === PROCESS_NAMING.id);
 }

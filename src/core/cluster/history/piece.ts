@@ -18,7 +18,7 @@ import { byName, identifyNodes, type KafkaNode, lastSampleMs } from '../../metri
 import { podOf } from '../../metrics/past-brokers';
 import { checkedStretches, teachKinds } from '../../metrics/past/checked-stretches';
 import { type Grid, readSteps, stepAt, type StepReadings, unknownColumn } from '../../metrics/past/step-readings';
-import { areThreadsNew, networkBusyRatio } from '../../metrics/resource-measures';
+import { areThreadsNew, isOfBroker, networkBusyRatio } from '../../metrics/resource-measures';
 import type { RawSample, Sample } from '../../metrics/sample';
 import type { ScrapeTarget } from '../../metrics/sample-buffer';
 import type { Measure } from '../../metrics/summarize';
@@ -84,7 +84,8 @@ function brokerOf(node: KafkaNode, grid: Grid, { combined, hardware }: Settings,
   let [twin, step]: [StepReadings | undefined, number] = [undefined, 0];
   const readColumn = (measure: Measure) => {
     const value = twin?.columns[measure]?.[step];
-    return value! >= 0 ? value! : null;
+    const { naming = '', findings } = twin?.samples[step] ?? {};
+    return value! >= 0 && isOfBroker(measure, naming, findings?.known) ? value! : null;
   };
   const readThreads = () => (areThreadsNew(twin!.samples[step]!) ? null : networkBusyRatio(readColumn));
   const read = (measure: Measure) => (measure === 'networkBusyRatio' ? readThreads() : readColumn(measure));
