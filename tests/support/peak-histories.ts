@@ -2,7 +2,7 @@
 import { whyNoLimit } from '../../src/core/cluster/missing-limit';
 import { finish } from '../../src/core/base/steps';
 import { thresholdsSchema } from '../../src/core/capacity/congestion';
-import { basisOf, forecastFrom } from '../../src/core/planning/forecast/forecast';
+import { forecastFrom, type Present } from '../../src/core/planning/forecast/forecast';
 import type { Limit } from '../../src/core/capacity/limit';
 import { type DailyPeak, dayOf } from '../../src/core/planning/peaks/peak';
 import { DAY_MS } from '../../src/core/base/units';
@@ -25,9 +25,14 @@ export function peaksOf(days: number, utilizationOn: (day: number) => number, to
   });
 }
 
-export function forecastOf(days: DailyPeak[], limit: Limit | null = PEAK_LIMIT) {
-  const line = limit ?? whyNoLimit({ limit });
-  return finish(forecastFrom(basisOf({ days, note: null }, line, thresholdsSchema.parse({}), TODAY * DAY_MS)));
+export function forecastOf(days: DailyPeak[], limit: Limit | null = PEAK_LIMIT, more: Partial<Present> = {}) {
+  const present = {
+    limit,
+    lack: limit ? null : whyNoLimit({ limit }),
+    disks: [],
+    thresholds: thresholdsSchema.parse({}),
+  };
+  return finish(forecastFrom({ days, note: null }, { ...present, ...more }, TODAY * DAY_MS));
 }
 
 export const daysUntil = (date: string | null) => (date === null ? Infinity : dayOf(Date.parse(date)) - TODAY);

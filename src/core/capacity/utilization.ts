@@ -37,7 +37,12 @@ export function utilizationIn(all: readonly Ratio[]): Utilization | null {
 }
 
 /** Traffic does not tell consumers from followers, so all of its bytes out count as reads. */
-function loadOfTraffic({ messagesPerSecond, bytesPerSecond, bytesOutPerSecond, batchesPerSecond }: Traffic): Load {
+export function loadOfTraffic({
+  messagesPerSecond,
+  bytesPerSecond,
+  bytesOutPerSecond,
+  batchesPerSecond,
+}: Traffic): Load {
   const values: Partial<Record<LoadMeasure, number | null>> = {
     messagesIn: messagesPerSecond,
     bytesIn: bytesPerSecond,

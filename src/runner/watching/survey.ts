@@ -4,7 +4,7 @@ import { Failure, messageOf, type Problem } from '../../core/base/failure';
 import { finish } from '../../core/base/steps';
 import { blindEvidence } from '../../core/cluster/evidence/evidence';
 import { judge, type Judgment } from '../../core/cluster/judge';
-import { basisOf, type Forecast, forecastFrom } from '../../core/planning/forecast/forecast';
+import { type Forecast, forecastFrom } from '../../core/planning/forecast/forecast';
 import { nowMs } from '../../system/clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
@@ -39,11 +39,15 @@ export function survey(config: Config, store: () => Store, windowSeconds: number
       finish(judge(blindEvidence(nowMs(), problemOf(error)), cluster)),
     );
     const atMs = nowMs();
-    const forecast = await new Forecaster(config, cluster, store)
-      .renew(judgment)
-      .catch((error) =>
-        finish(forecastFrom(basisOf({ days: [], note: null }, problemOf(error), cluster.thresholds, atMs))),
+    const blank = (lack: Problem) =>
+      finish(
+        forecastFrom({ days: [], note: null }, { limit: null, lack, disks: [], thresholds: cluster.thresholds }, atMs),
       );
+    // A server that cannot give the present would only hold up the others' histories.
+    const away = judgment.problems.find(({ code }) => code === 'prometheus-unreachable');
+    const forecast = away
+      ? blank({ code: away.code, message: away.message })
+      : await new Forecaster(config, cluster, store).renew(judgment).catch((error) => blank(problemOf(error)));
     return { name: cluster.name, judgment, atMs, forecast };
   };
   return [...config.clusters.values()].map((cluster) => queueOf(cluster)(() => look(cluster)));

@@ -9,7 +9,7 @@ import { type Dates, formatGrowth } from './dates';
 
 /** A crossing that is likely within this time calls for a ticket. */
 export const WARNING_DAYS = 30;
-const HORIZON_DAYS = 365;
+export const HORIZON_DAYS = 365;
 export const MOST_SILENT_DAYS = 7;
 /** Over the line on this many of the last seven days, the cluster is there, whatever the trend says. */
 const REACHED_DAYS = 3;
@@ -25,6 +25,8 @@ export interface PeakSeries {
 
 export interface Crossing extends Dates {
   summary: string;
+  /** The week's highest peak, by the trend. */
+  ratio: number | null;
   projection: Array<{ date: string; low: number; likely: number; high: number }>;
   /** Null where there are too few days. */
   trend: Trend | null;
@@ -33,6 +35,7 @@ export interface Crossing extends Dates {
 export const undated = (outcome: Crossing['outcome'], summary: string): Crossing => ({
   outcome,
   summary,
+  ratio: null,
   earliest: null,
   likely: null,
   latest: null,
@@ -41,7 +44,7 @@ export const undated = (outcome: Crossing['outcome'], summary: string): Crossing
   trend: null,
 });
 
-const reachedOn = (today: number) => {
+export const reachedOn = (today: number) => {
   const date = dateOf(today);
   return { outcome: 'reached', earliest: date, likely: date, latest: date } as const;
 };
@@ -68,7 +71,7 @@ function readTrend(trend: Trend, series: PeakSeries, today: number): Crossing {
   const projection = ahead.flatMap((point, days) =>
     days <= shownDays && days % 2 === 0 ? [{ date: dateOf(today + days), ...point }] : [],
   );
-  const common = { growthRatio, projection, trend };
+  const common = { ratio: ahead[0]!.likely, growthRatio, projection, trend };
 
   const now = describeNow(trend, series, ahead[0]!.likely);
   const theLine = `the ${lineName} at ${formatPercent(line)}`;

@@ -1,5 +1,6 @@
 import { backTest, plain, rough } from '../../../../tests/support/forecast-record';
 import { daysUntil, forecastOf, PEAK_LIMIT, peaksOf } from '../../../../tests/support/peak-histories';
+import { NO_PROSPECT } from '../../cluster/disks/projection';
 
 const WEEK = [1, 0.97, 0.95, 0.96, 0.9, 0.6, 0.55];
 const cycle = (day) => WEEK[(day + 700) % 7];
@@ -155,6 +156,38 @@ describe('of every resource', () => {
         return { ...peak, brokerCount: at < 40 ? 3 : 4 };
       });
     [4 / 3, 1].forEach((share) => expect(Math.abs(daysUntil(forecastOf(added(share)).likely) - 42)).toBeLessThan(6));
+  });
+
+  test("an estimate's likely rate stands in for a limit", () => {
+    const estimated = forecastOf(peaksOf(60, growing), null, { estimatedBytesPerSecond: 60e6 });
+    expect(estimated).toMatchObject({ basis: 'estimated', likely: forecastOf(peaksOf(60, growing)).likely });
+  });
+
+  test("a disk's date follows from its own projection, and not from its peaks", () => {
+    const diskOf = (traffic, prospect) => {
+      const disk = {
+        broker: 'a',
+        paths: [],
+        totalBytes: 1e12,
+        usedBytes: 6e11,
+        ...NO_PROSPECT,
+        doubts: [],
+        ...prospect,
+      };
+      const peaks = withRatios(traffic, (day) => ({ 'disk-space': 0.6 + day / 300 }));
+      const { outcome, likely } = forecastOf(peaks, PEAK_LIMIT, { disks: [disk] }).resources.find(
+        ({ name }) => name === 'disk-space',
+      );
+      return [outcome, daysUntil(likely)];
+    };
+    const levelling = { outcome: 'levels-off', levelBytes: 6.2e11 };
+    expect(diskOf(flat, { outcome: 'fills', secondsToFull: 41 * 86_400 })).toEqual(['crossing', 20]);
+    expect(diskOf(flat, levelling)).toEqual(['no-crossing', Infinity]);
+    expect(diskOf(flat, { ...levelling, levelBytes: 9e11 })).toEqual(['crossing', 0]);
+    expect(diskOf(flat, { usedBytes: 9.7e11 })).toEqual(['reached', 0]);
+    // The level rises with the traffic, and without a projection the peaks are all that there is.
+    expect(diskOf(growing, levelling)).toEqual(['crossing', expect.closeTo(55, -1.3)]);
+    expect(diskOf(flat, {})).toEqual(diskOf(growing, levelling));
   });
 
   test('without a limit a crossing is told, and calm only where the traffic does not grow', () => {

@@ -5,10 +5,10 @@ import { outputObject } from '../../base/output-schema';
 import type { Steps } from '../../base/steps';
 import { DAY_MS } from '../../base/units';
 import { counted } from '../../base/words';
-import type { Thresholds } from '../../capacity/congestion';
-import type { Limit } from '../../capacity/limit';
+import { basisOf } from '../../capacity/limit';
 import { resourceNameSchema } from '../../capacity/ratio';
 import { headroomRatio } from '../../capacity/utilization';
+import type { DiskProjection } from '../../cluster/disks/projection';
 import type { Outlook } from '../../cluster/evidence/evidence';
 import { dateOf, dayOf, type Peaks } from '../peaks/peak';
 import {
@@ -17,12 +17,15 @@ import {
   crossingOf,
   MOST_SILENT_DAYS,
   observationsOf,
+  type PeakSeries,
   undated,
   WARNING_DAYS,
 } from './crossing';
 import { OUTCOMES } from './dates';
+import { diskCrossingOf } from './disk';
+import { Fits } from './fits';
 import { pastErrorOf, pastErrorSchema } from './past-error';
-import { type ResourceSeries, seriesOf, wholeDaysOf } from './series';
+import { type Lines, type ResourceSeries, seriesOf, wholeDaysOf } from './series';
 
 const crossingShape = () => ({
   outcome: z.enum(OUTCOMES),
@@ -43,6 +46,10 @@ export const forecastSchema = outputObject(
     resource: resourceNameSchema
       .nullable()
       .describe('What the dates and the peaks are of: the resource that crosses first, if any does.'),
+    basis: z
+      .enum(['measured', 'typed', 'estimated'])
+      .nullable()
+      .describe('What traffic is held against, as in the status.'),
     headroomRatio: z.number().describe("That resource's line."),
     peaks: z
       .array(z.object({ date: z.string(), utilization: z.number(), isStray: z.boolean() }))
@@ -58,7 +65,7 @@ export const forecastSchema = outputObject(
       .array(
         z.object({
           name: resourceNameSchema,
-          ratio: z.number().nullable().describe("The week's highest peak, by the trend."),
+          ratio: z.number().nullable().describe("The week's highest peak, by the trend. Of a disk, how full it is."),
           ...crossingShape(),
         }),
       )
@@ -89,109 +96,109 @@ export function isDue({ likely }: Pick<Forecast, 'likely'>, nowMs: number): bool
   return (secondsUntil(likely, nowMs) ?? Infinity) < (WARNING_DAYS * DAY_MS) / 1000;
 }
 
-/** All that a forecast follows from. It is plain data, and as a rule it changes once a day. */
-export interface ForecastBasis {
-  today: number;
-  series: ResourceSeries[];
+/** What is known of the cluster now. */
+export interface Present extends Lines {
   /** Why there is no limit. */
   lack: Problem | null;
-  /** The whole cluster's bytes in. Where they do not grow, no unknown limit comes nearer. */
-  traffic: ResourceSeries['days'];
-  /** How many of the days that count could not be read in whole. */
-  unreadDays: number;
-  note: string | null;
-  /** Set where Prometheus holds fewer days than a forecast reads. */
-  retentionNote: string | null;
-  headroomRatio: number;
-}
-
-/** In place of a limit it takes the reason that there is none. */
-export function basisOf(peaks: Peaks, limit: Limit | Problem, thresholds: Thresholds, nowMs: number): ForecastBasis {
-  const today = dayOf(nowMs);
-  const whole = wholeDaysOf(peaks.days, today);
-  const counts = (day: number) => day >= today - MOST_SILENT_DAYS || whole.some((peak) => peak.day === day);
-  return {
-    today,
-    series: seriesOf(peaks.days, 'code' in limit ? null : limit, thresholds, today),
-    lack: 'code' in limit ? limit : null,
-    traffic: whole.map(({ day, traffic }) => ({ day, value: traffic.bytesPerSecond })),
-    unreadDays: peaks.unreadDays?.filter(counts).length ?? 0,
-    note: peaks.note,
-    retentionNote: peaks.retention?.note ?? null,
-    headroomRatio: headroomRatio(thresholds),
-  };
+  disks: readonly DiskProjection[];
 }
 
 type Found = Crossing & { series: ResourceSeries };
 
-const ratioOf = ({ projection }: Found) => projection[0]?.likely ?? null;
-const fullnessOf = (found: Found) => (ratioOf(found) ?? found.series.days.at(-1)?.value ?? 0) / found.series.line;
+const fullnessOf = ({ ratio, series }: Found) => (ratio ?? series.days.at(-1)?.value ?? 0) / series.line;
 const byDate = (a: string | null, b: string | null) => (a ?? 'never').localeCompare(b ?? 'never');
 const soonestFirst = (a: Found, b: Found) => byDate(a.likely, b.likely) || fullnessOf(b) - fullnessOf(a);
 
+/**
+ * A disk's projection is of today's traffic. Only where it levels off, and both the traffic and the disk have been
+ * growing, do the peaks have more to tell: that level will rise.
+ */
+function withDisks(all: readonly Found[], { disks, thresholds }: Present, traffic: Crossing, today: number): Found[] {
+  const line = headroomRatio(thresholds);
+  const projected = diskCrossingOf(disks, line, today);
+  if (!projected) {
+    return [...all];
+  }
+  const ofPeaks = all.find(({ series }) => series.resource === 'disk-space');
+  const others = all.filter((found) => found !== ofPeaks);
+  if (projected.levelsOff && !projected.likely && traffic.trend?.grows && ofPeaks?.outcome === 'crossing') {
+    const summary = `${projected.summary} That is at today's traffic, which grows. ${ofPeaks.summary}`;
+    return [...others, { ...ofPeaks, summary }];
+  }
+  const series = { resource: 'disk-space' as const, isOfLimit: false, days: [], line, lineName: '', capacityName: '' };
+  return [
+    ...others,
+    { ...projected, series: { ...series, assumptions: ["The disk is projected at today's traffic."] } },
+  ];
+}
+
 /** Why calm resources do not make a calm cluster. Null if they do. */
-function* doubtOf(basis: ForecastBasis, all: readonly Found[]): Steps<string | null> {
-  const { lack, unreadDays, traffic, today } = basis;
-  const ofTraffic = all.find(({ series }) => series.resource === 'boundary');
-  if (ofTraffic?.outcome === 'unknown') {
-    return ofTraffic.summary;
+function doubtOf(all: readonly Found[], lack: Problem | null, traffic: Crossing): Problem | string | null {
+  const ofLimit = all.find(({ series }) => series.resource === 'boundary');
+  if (ofLimit) {
+    return ofLimit.outcome === 'unknown' ? ofLimit.summary : null;
   }
-  if (lack && (lack.code !== 'no-limit' || !ofTraffic)) {
-    const isWatched = all.some(({ series, trend }) => series.resource === 'handlers' && trend);
-    const series = { days: traffic, line: Infinity, lineName: '', capacityName: '' };
-    const growth = lack.code === 'no-limit' && isWatched ? yield* crossingOf(series, today) : null;
-    if (!growth?.trend || growth.trend.grows) {
-      return lack.message;
-    }
+  const isWatched = all.some(({ series }) => series.resource === 'handlers');
+  if (lack?.code === 'no-limit' && isWatched && !traffic.trend?.grows) {
+    // Where the traffic does not grow, no unknown limit comes nearer.
+    return traffic.outcome === 'unknown' ? traffic.summary : null;
   }
-  // Unread days may be higher than they seem.
-  return unreadDays > 0
-    ? `The peaks of ${counted(unreadDays, 'day')} could not be read in whole, and may be higher.`
-    : null;
+  return lack;
 }
 
 const datesOf = ({ outcome, summary, earliest, likely, latest, growthRatio }: Crossing) => {
   return { outcome, summary, earliest, likely, latest, growthRatio };
 };
 
-export function* forecastFrom(basis: ForecastBasis): Steps<Forecast> {
-  const { today, lack, note } = basis;
-  const all: Found[] = [];
-  for (const series of basis.series) {
-    all.push({ ...(yield* crossingOf(series, today)), series });
+export function* forecastFrom(peaks: Peaks, present: Present, nowMs: number, fits = new Fits()): Steps<Forecast> {
+  const [today, { lack }, { note, retention }] = [dayOf(nowMs), present, peaks];
+  const whole = wholeDaysOf(peaks.days, today);
+  const fit = (series: PeakSeries) => fits.of([today, series], crossingOf(series, today));
+  const bytesIn = whole.map(({ day, traffic }) => ({ day, value: traffic.bytesPerSecond }));
+  const traffic = yield* fit({ days: bytesIn, line: Infinity, lineName: '', capacityName: '' });
+  const ofPeaks: Found[] = [];
+  for (const series of seriesOf(peaks.days, present, today)) {
+    ofPeaks.push({ ...(yield* fit(series)), series });
   }
-  all.sort(soonestFirst);
+  const all = withDisks(ofPeaks, present, traffic, today).sort(soonestFirst);
   const lead =
     all.find(({ likely }) => likely !== null) ??
     all.find(({ series, trend }) => series.isOfLimit && trend) ??
     all.find(({ series }) => series.isOfLimit) ??
-    all.find(({ trend }) => trend);
+    all.find(({ series, trend }) => series.resource === 'handlers' && trend);
 
-  // A doubt cannot undo a warning, but it may undo any calm. For want of a limit alone, a date that is known stands.
-  const stands = lead && (isDue(lead, today * DAY_MS) || (lead.likely !== null && basis.unreadDays === 0));
-  const doubt = stands ? null : yield* doubtOf(basis, all);
-  const answer = lead && doubt === null ? lead : undated('unknown', doubt ?? '');
+  // Unread days may be higher than they seem. No doubt can undo a warning, but any may undo a calm.
+  const unread = (peaks.unreadDays ?? []).filter(
+    (day) => day >= today - MOST_SILENT_DAYS || whole.some((peak) => peak.day === day),
+  );
+  const partial = `The peaks of ${counted(unread.length, 'day')} could not be read in whole, and may be higher.`;
+  // The date of one resource is an answer even without a limit, but not while traffic has too few days for one.
+  const stands = lead && (isDue(lead, nowMs) || (lead.likely !== null && lead.trend && unread.length === 0));
+  const doubt = stands ? null : (doubtOf(all, lack, traffic) ?? (unread.length > 0 ? partial : null));
+  const why = typeof doubt === 'string' ? doubt : doubt?.message;
+  const answer = lead && !why ? lead : undated('unknown', why ?? traffic.summary);
   const trend = lead?.trend;
   return {
     ...datesOf(answer),
     summary: [answer.summary, note].filter(Boolean).join(' '),
     resource: lead?.series.resource ?? null,
-    headroomRatio: lead?.series.line ?? basis.headroomRatio,
+    basis: present.limit ? basisOf(present.limit) : present.estimatedBytesPerSecond ? 'estimated' : null,
+    headroomRatio: lead?.series.line ?? headroomRatio(present.thresholds),
     peaks: (lead?.series.days ?? []).map(({ day, value }) => {
       return { date: dateOf(day), utilization: value, isStray: trend?.strayDays.includes(day) ?? false };
     }),
     projection: answer.projection,
     steps: (trend?.steps ?? []).map(({ day, size }) => ({ date: dateOf(day), changeRatio: Math.exp(size) - 1 })),
-    pastError: trend ? yield* pastErrorOf(observationsOf(lead.series), trend) : null,
-    resources: all.map((found) => ({ name: found.series.resource, ratio: ratioOf(found), ...datesOf(found) })),
+    pastError: trend ? yield* fits.of(lead.series.days, pastErrorOf(observationsOf(lead.series), trend)) : null,
+    resources: all.map((found) => ({ name: found.series.resource, ratio: found.ratio, ...datesOf(found) })),
     assumptions: [
-      ...(lead?.series.days.length ? lead.series.assumptions : []),
+      ...(lead?.series.days.length || lead?.likely ? lead.series.assumptions : []),
       ...(trend ? assumptionsOf(trend, today) : []),
-      ...(basis.retentionNote ? [basis.retentionNote] : []),
+      ...(retention ? [retention.note] : []),
       ...(lack && answer.outcome !== 'unknown'
         ? ['Without a limit, something that is unseen may give out sooner.']
         : []),
     ],
-    ...(lack && doubt === lack.message && { problem: lack }),
+    ...(lack && doubt === lack && { problem: lack }),
   };
 }

@@ -1,10 +1,10 @@
 /** Turns daily peaks into one series of ratios for each resource, as they would be on today's brokers. */
 import { counted } from '../../base/words';
 import type { Thresholds } from '../../capacity/congestion';
-import type { Limit } from '../../capacity/limit';
-import { SOFT_REASONS } from '../../capacity/ratio';
+import type { Limit, Traffic } from '../../capacity/limit';
+import { type Ratio, SOFT_REASONS } from '../../capacity/ratio';
 import { RESOURCE_NAMES, type ResourceName, RESOURCES } from '../../capacity/resources';
-import { headroomRatio, utilizationOf } from '../../capacity/utilization';
+import { headroomRatio, loadOfTraffic, ratiosOf, utilizationOf } from '../../capacity/utilization';
 import { type DailyPeak, isWhole, PEAK_DAYS, scaleTraffic } from '../peaks/peak';
 import { MOST_SILENT_DAYS, type PeakSeries } from './crossing';
 
@@ -24,13 +24,26 @@ function lineOf(resource: ResourceName, thresholds: Thresholds) {
 export const wholeDaysOf = (peaks: readonly DailyPeak[], today: number) =>
   peaks.filter((peak) => peak.day < today && peak.day >= today - PEAK_DAYS && isWhole(peak));
 
+export interface Lines {
+  limit: Limit | null;
+  /** The likely rate of an estimate, which stands in for a limit that is missing. */
+  estimatedBytesPerSecond?: number | null;
+  thresholds: Thresholds;
+}
+
+function ratiosOfTraffic(traffic: Traffic, { limit, estimatedBytesPerSecond: likely }: Lines): Ratio[] {
+  const estimate = { bytesPerSecond: { likely: likely ?? null } };
+  return limit ? utilizationOf(limit, traffic).ratios : ratiosOf(loadOfTraffic(traffic), { limit, estimate });
+}
+
 /** Each by itself, since one that grows may still lie under one that does not. */
-export function seriesOf(peaks: readonly DailyPeak[], limit: Limit | null, thresholds: Thresholds, today: number) {
+export function seriesOf(peaks: readonly DailyPeak[], lines: Lines, today: number) {
+  const { limit, estimatedBytesPerSecond, thresholds } = lines;
   const brokerCount = peaks.at(-1)?.brokerCount ?? 1;
   const brokers = counted(brokerCount, 'broker');
   const days = wholeDaysOf(peaks, today).map((peak) => ({
     ...peak,
-    ofLimit: limit ? utilizationOf(limit, scaleTraffic(peak.traffic, 1 / brokerCount)).ratios : [],
+    ofLimit: ratiosOfTraffic(scaleTraffic(peak.traffic, 1 / brokerCount), lines),
   }));
 
   const ofLimit = (resource: ResourceName) => {
@@ -56,12 +69,13 @@ export function seriesOf(peaks: readonly DailyPeak[], limit: Limit | null, thres
   });
 
   return RESOURCE_NAMES.flatMap((resource): ResourceSeries[] => {
-    const { source, capacityName } = RESOURCES[resource];
+    const { source } = RESOURCES[resource];
     const isOfLimit = source === 'limit';
+    const capacityName = isOfLimit && !limit ? 'its estimated limit' : RESOURCES[resource].capacityName;
     const found = isOfLimit ? ofLimit(resource) : ofFullest(resource);
     // The limit's own series count a pending one already. A resource that is no longer seen has no future to tell.
     const isKnown = source !== 'pending-limit' && found.days.some(({ day }) => day >= today - MOST_SILENT_DAYS);
-    return isKnown || (resource === 'boundary' && limit)
+    return isKnown || (resource === 'boundary' && (limit || estimatedBytesPerSecond))
       ? [{ resource, isOfLimit, capacityName, ...lineOf(resource, thresholds), ...found }]
       : [];
   });

@@ -8,6 +8,7 @@ import { RESOURCES } from '../../../core/capacity/resources';
 import { addPrometheusOptions, type Context, withContext } from '../context';
 import { plotCost } from '../output/cost-plot';
 import { bullets, printJson, printText } from '../output/print';
+import { withQuietProgress } from '../output/progress-line';
 import { formatTime, renderTable } from '../output/table';
 
 const EXAMPLES = `
@@ -62,7 +63,10 @@ async function estimate({ config, store, json }: Context, name: string, { days }
   const cluster = clusterConfig(config, name);
   const { limit } = await limitStatusOf(config, name, store());
   const estimator = new Estimator(cluster, openHistory(config, cluster, store));
-  const answer = estimateReplyOf(await estimator.estimate(days), limit);
+  const answer = estimateReplyOf(
+    await withQuietProgress(`Reading the history of ${name}`, estimator.estimate(days)),
+    limit,
+  );
   process.exitCode = hasFigures(answer) && !answer.comparison?.contradictions.length ? 0 : 1;
   return json ? printJson<'estimate'>({ cluster: name, ...answer }) : printText(report(name, answer));
 }

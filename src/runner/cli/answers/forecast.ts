@@ -10,6 +10,10 @@ import { addPrometheusOptions, type Context, withContext } from '../context';
 import { printAnswer, printJson } from '../output/print';
 import { readingAlone } from '../output/reading-progress';
 import { renderTable } from '../output/table';
+import { lookAt } from '../watching/look';
+
+/** The present gives the disks and the estimate. */
+const LOOK = '2s';
 
 const EXAMPLES = `
 It reads the daily peaks of every resource, and names the one that crosses first. It exits with 1 if a line is
@@ -31,14 +35,14 @@ function resourceTable({ resources }: Forecast): string {
   );
 }
 
-async function forecast({ config, store, json }: Context, name: string): Promise<void> {
-  const [{ clusterConfig }, { limitStatusOf }, { Forecaster }] = await Promise.all([
+async function forecast(context: Context, name: string): Promise<void> {
+  const { config, store, json } = context;
+  const [{ clusterConfig }, { Forecaster }] = await Promise.all([
     import('../../config/load'),
-    import('../../watching/limit-memory'),
     import('../../watching/forecaster'),
   ]);
   const forecaster = new Forecaster(config, clusterConfig(config, name), store, readingAlone(name));
-  const answer = await forecaster.renew(await limitStatusOf(config, name, store()));
+  const answer = await forecaster.renew(await lookAt(context, name, LOOK));
   const isUnknown = answer.outcome === 'unknown';
   const due = isDue(answer, nowMs());
   process.exitCode = isUnknown || due ? 1 : 0;

@@ -1,14 +1,34 @@
 import { formatSeconds } from '../../../core/base/units';
 import { nowMs } from '../../../system/clock';
+import { waitAtMost } from '../../../system/waiting';
 import { printable } from './print';
 
 export const CLEAR_LINE = '\r\x1b[2K';
 const REDRAW_MS = 250;
 const LOG_MS = 5000;
+/** A quick read shows nothing. */
+export const QUIET_MS = 500;
 
 /** Replaces the terminal's last line. */
 export function drawLine(text: string): void {
   process.stderr.write(CLEAR_LINE + printable(text).slice(0, (process.stderr.columns || 80) - 1));
+}
+
+/** For work that is as a rule quick: only a terminal is told, and only once it takes a while. */
+export async function withQuietProgress<T>(text: string, work: Promise<T>): Promise<T> {
+  const isSlow =
+    process.stderr.isTTY &&
+    (await waitAtMost(
+      QUIET_MS,
+      work.then(() => false),
+      () => true,
+    ));
+  return isSlow
+    ? withProgressLine(
+        () => text,
+        () => work,
+      )
+    : work;
 }
 
 /**

@@ -1,15 +1,12 @@
 import { formatPercent } from '../../../core/base/units';
-import { printable } from './print';
-
-/** A quick read shows nothing. */
-const QUIET_MS = 500;
+import { drawLine, QUIET_MS } from './progress-line';
 
 /** Keeps one line up to date on a terminal, and erases it once the share reaches 1. */
 function readingProgress(subject: string): (share: number) => void {
   const startMs = performance.now();
   return (share) => {
     if (process.stderr.isTTY && performance.now() > startMs + QUIET_MS) {
-      process.stderr.write(`\r\x1b[K${share < 1 ? `Reading ${subject}: ${formatPercent(share)}` : ''}`);
+      drawLine(share < 1 ? `Reading ${subject}: ${formatPercent(share)}` : '');
     }
   };
 }
@@ -17,5 +14,5 @@ function readingProgress(subject: string): (share: number) => void {
 /** How a command reads a cluster's history. */
 export const readingAlone = (cluster: string) => ({
   work: 'alone' as const,
-  onProgress: readingProgress(`the history of ${printable(cluster)}`),
+  onProgress: readingProgress(`the history of ${cluster}`),
 });

@@ -18,9 +18,9 @@ type Row = Documents['check --all']['clusters'][number];
 const fullnessOf = ({ bindingResource }: Row) => bindingResource?.value ?? -1;
 
 function whenOf({ forecast }: Row): string {
-  return forecast.resource && forecast.likely
-    ? `${RESOURCES[forecast.resource].label}, ${describeWhen(forecast)}`
-    : describeWhen(forecast);
+  const { resource, likely, basis } = forecast;
+  const mark = resource === 'boundary' && basis === 'estimated' ? ' (est.)' : '';
+  return resource && likely ? `${RESOURCES[resource].label}${mark}, ${describeWhen(forecast)}` : describeWhen(forecast);
 }
 
 function table(rows: readonly Row[]): string {

@@ -3,6 +3,7 @@ import { UsageError } from '../../../core/base/failure';
 import { parseSeconds } from '../../../core/base/units';
 import type { LookOptions } from '../../watching/watch-briefly';
 import type { Context } from '../context';
+import { withQuietProgress } from '../output/progress-line';
 
 export const DEFAULT_LOOK = '10s';
 
@@ -38,5 +39,5 @@ export async function keepLookingAt({ config, store }: Context, name: string, wi
 /** Judges a cluster once. */
 export async function lookAt(...args: Parameters<typeof keepLookingAt>) {
   const [judgments, { firstOf }] = await Promise.all([keepLookingAt(...args), import('../../watching/watch-briefly')]);
-  return firstOf(judgments);
+  return withQuietProgress(`Reading ${args[1]}`, firstOf(judgments));
 }

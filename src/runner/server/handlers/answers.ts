@@ -68,6 +68,9 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'fit' | 'forecast' 
 
     async forecast(call, { cluster }) {
       const watcher = watcherOf(call, cluster);
+      if (!watcher.latest.judgment.limit) {
+        await watcher.estimate();
+      }
       const forecast = await watcher.forecaster.renew(watcher.latest.judgment);
       return { ...forecast, isDue: isDue(forecast, nowMs()) };
     },
