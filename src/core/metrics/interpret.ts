@@ -33,7 +33,7 @@ export interface Reading {
 }
 
 /** Copied for each sample, so that all have one shape. Objects that grow key by key are slower and thrice the size. */
-const NO_VALUES: Values = Object.fromEntries(SIGNALS.map((signal) => [signal, undefined]));
+export const NO_VALUES: Values = Object.fromEntries(SIGNALS.map((signal) => [signal, undefined]));
 
 /** An ambiguous one of these may mean several brokers on one page, of which the first must not speak for all. */
 const ESSENTIAL: readonly Signal[] = ['bytesIn', 'messagesIn', 'handlerIdleNanoseconds', 'underReplicatedPartitions'];
@@ -65,6 +65,16 @@ function signalOf({ signal }: Pattern, value: number): Signal {
 
 /** No signal can be negative, and exporters write -1 or NaN for "no value". */
 const isValue = (value: number) => value >= 0 && value < Infinity;
+
+export const isIdleMeter = ({ signal }: Pattern) => IDLE_TWINS.has(signal);
+
+/** Scrapes of the same series are interpreted alike if each value has the same role in both. */
+export function roleOfValue(canBeIdle: boolean, value: number): number {
+  if (!isValue(value) || !canBeIdle) {
+    return Number(isValue(value));
+  }
+  return value >= LEAST_IDLE_NANOSECONDS ? 2 : value > 0 && value <= MOST_IDLE_RATIO ? 3 : 1;
+}
 
 /** The series of one scrape that match one pattern, and stand for one signal. */
 interface Match {
@@ -139,8 +149,8 @@ function addTopics(topics: Map<string, TopicCounts>, { pattern, readings }: Matc
   return total;
 }
 
-/** Null if nothing in the scrape is Kafka's. */
-export function interpret(readings: Iterable<Reading>): Omit<RawSample, 'atMs' | 'uncertaintyMs'> | null {
+/** Null if nothing in the scrape is Kafka's. `onPlain` is told of each signal that is one series' value. */
+export function interpret(readings: Iterable<Reading>, onPlain?: (signal: Signal, reading: Reading) => void): Omit<RawSample, 'atMs' | 'uncertaintyMs'> | null {
   const all = rankMatches(findMatches(readings));
   const usable = all.filter(hasValue);
   const kafka = usable.filter(({ pattern }) => !COMMON_NAMINGS.includes(pattern.naming));
@@ -174,6 +184,9 @@ export function interpret(readings: Iterable<Reading>): Omit<RawSample, 'atMs' |
       ambiguity ??= ESSENTIAL.includes(signal) ? { signal, label } : undefined;
     } else if (!used.isByTopic) {
       values[signal] = valued[0]?.value;
+      if (onPlain && valued.length === 1) {
+        onPlain(signal, valued[0]!);
+      }
     } else if (topicSignal) {
       values[signal] = ofTopics;
       summed.push(topicSignal);

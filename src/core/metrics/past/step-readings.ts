@@ -1,5 +1,4 @@
 /** From one target's checked samples to its figures in each of some equal steps of time. */
-import { median } from '../../base/statistics';
 import { type IdleOptions, idleMeterOf, provesIdleSum } from '../handler-idle';
 import { ratesBetween } from '../rates';
 import { isOfBroker } from '../resource-measures';
@@ -41,13 +40,15 @@ const UNREAD: readonly Signal[] = [
   'kafkaVersionInfo',
 ];
 
+const middleOf = (a: number, b: number, c: number) => Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
+
 /** Between each two samples. A running median of three leaves out any one bad value. */
 function levelsBetween(life: readonly Sample[], signal: Signal): number[] {
   const values = life.map((sample) => sample.values[signal] ?? NaN);
   const levels = values.map((value, at) => {
     const first = Math.max(0, Math.min(at - 1, values.length - 3));
     const three = values.slice(first, first + 3);
-    return three[0] === three[1] ? three[0]! : three.length < 3 || three.some(Number.isNaN) ? value : median(three);
+    return three[0] === three[1] ? three[0]! : three.length < 3 || three.some(Number.isNaN) ? value : middleOf(three[0]!, three[1]!, three[2]!);
   });
   const isAlarm = ALARMS.includes(signal);
   return levels.slice(1).map((level, at) => (isAlarm ? Math.max(level, levels[at]!) : (level + levels[at]!) / 2));

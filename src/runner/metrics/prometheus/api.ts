@@ -40,8 +40,14 @@ interface Envelope {
   isPartial?: unknown;
 }
 
-export interface Answer {
-  series: Series[];
+/** A series with one value for each step of a range query. NaN stands where it has none. */
+export interface Column {
+  metric: Labels;
+  values: Float64Array;
+}
+
+export interface Answer<Each = Series> {
+  series: Each[];
   /** Some of the server's storage did not answer. */
   isPartial: boolean;
 }
@@ -56,9 +62,21 @@ function isPartial({ warnings, isPartial: isFlagged }: Envelope): boolean {
   );
 }
 
-function parseEnvelope(text: string): Envelope {
+/** A label cannot hold this, since its quotes would be escaped. */
+const POINTS = /"values":(\[\[[^{}]*\]\])/g;
+
+function columnOf(points: readonly Point[], { fromMs, toMs, stepMs }: Steps): Float64Array {
+  const values = new Float64Array(Math.round((toMs - fromMs) / stepMs) + 1).fill(NaN);
+  for (const point of points) {
+    // A server that moves the steps to multiples of their length is out by less than one.
+    values[Math.round((point[0] * 1000 - fromMs) / stepMs)] = isPoint(point) ? Number(point[1]) : NaN;
+  }
+  return values;
+}
+
+function parseEnvelope(text: string, shorten = (whole: string) => whole): Envelope {
   try {
-    const envelope: Envelope = JSON.parse(text);
+    const envelope: Envelope = JSON.parse(shorten(text));
     const result = envelope.data?.result;
     return Array.isArray(result) && !result.every(isSeries) ? {} : envelope;
   } catch {
@@ -135,25 +153,35 @@ export class PrometheusApi {
     return series;
   }
 
-  queryRange(query: string, { fromMs, toMs, stepMs }: Steps): Promise<Answer> {
+  /** The points are parsed one series at a time. All at once, they would take ten times the memory of the columns. */
+  async queryColumns(query: string, steps: Steps): Promise<Answer<Column>> {
+    const columns: Float64Array[] = [];
+    const { series, isPartial } = await this.queryRange(query, steps, (text) =>
+      text.replace(POINTS, (_, points) => `"column":${columns.push(columnOf(JSON.parse(points), steps)) - 1}`),
+    );
+    const valuesOf = ({ column = -1, values = [] }: Series & { column?: number }) => columns[column] ?? columnOf(values, steps);
+    return { series: series.map((each) => ({ metric: each.metric, values: valuesOf(each) })), isPartial };
+  }
+
+  queryRange(query: string, { fromMs, toMs, stepMs }: Steps, shorten?: (text: string) => string): Promise<Answer> {
     const endpoint = new URL(this.endpoint);
     endpoint.pathname += '_range';
     const fields = { query, start: String(fromMs / 1000), end: String(toMs / 1000), step: `${stepMs}ms` };
-    return this.ask(endpoint, fields);
+    return this.ask(endpoint, fields, shorten);
   }
 
   close(): void {
     this.client.close();
   }
 
-  private async ask(endpoint: URL, fields: Record<string, string>): Promise<Answer> {
+  private async ask(endpoint: URL, fields: Record<string, string>, shorten?: (text: string) => string): Promise<Answer> {
     const pieces: string[] = [];
     let complaint = '';
     try {
       const form = new URLSearchParams(fields);
       const request = { form, headers: this.headers, scope: this.scope, onText: (text: string) => pieces.push(text) };
       const { status } = await this.client.send(endpoint, request);
-      const envelope = parseEnvelope(pieces.join(''));
+      const envelope = parseEnvelope(pieces.join(''), shorten);
       const { data, error, status: outcome } = envelope;
       if (outcome === 'success' && Array.isArray(data?.result)) {
         return { series: data.result as Series[], isPartial: isPartial(envelope) };

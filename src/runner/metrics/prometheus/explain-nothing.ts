@@ -5,7 +5,7 @@ import type { Series } from './api';
 interface Attempt {
   config: PrometheusConfig;
   address: string;
-  series: readonly Series[];
+  series: ReadonlyArray<Pick<Series, 'metric'>>;
   areAllDown: boolean;
 }
 

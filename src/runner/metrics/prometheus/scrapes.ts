@@ -1,5 +1,4 @@
 import { SCRAPE_SECONDS, UP } from '../../../core/metrics/queries';
-import { SCRAPED_AT } from '../../../core/metrics/past/queries';
 import type { Labels } from '../../../core/metrics/selector';
 import type { Vocabulary } from '../../../core/metrics/vocabulary';
 import type { Reading } from '../../../core/metrics/interpret';
@@ -7,12 +6,12 @@ import { CUSTOM_NAMING_ID } from '../../../core/metrics/namings';
 import { groupBy } from '../../../core/base/statistics';
 import type { Series } from './api';
 
+type Labeled = Pick<Series, 'metric'>;
+
 export interface Scrape {
   readings: Reading[];
   isUp?: boolean;
   durationMs?: number;
-  /** Where its values come from a range query, which dates them by its own steps. */
-  scrapedAtMs?: number;
 }
 
 export interface ScrapedTarget {
@@ -25,7 +24,7 @@ export interface ScrapedTarget {
 }
 
 /** A series under a custom name can be in two answers, and its topic would then be added up twice. */
-export function joinAnswers(answers: readonly Series[][], vocabulary: Vocabulary): Series[] {
+export function joinAnswers<Each extends Labeled>(answers: readonly Each[][], vocabulary: Vocabulary): Each[] {
   const seen = new Set<string>();
   return answers.flat().filter(({ metric }) => {
     const isCustom = vocabulary.named(metric.__name__ ?? '')?.some(({ naming }) => naming.id === CUSTOM_NAMING_ID);
@@ -34,7 +33,7 @@ export function joinAnswers(answers: readonly Series[][], vocabulary: Vocabulary
 }
 
 /** The names of the labels that all these series have. The others tell series apart, not targets. */
-function sharedLabelNames(series: readonly Series[], seriesLabels: ReadonlySet<string>): string[] {
+function sharedLabelNames(series: readonly Labeled[], seriesLabels: ReadonlySet<string>): string[] {
   const names = Object.keys(series[0]?.metric ?? {}).filter((name) => !seriesLabels.has(name));
   return names.filter((name) => series.every(({ metric }) => name in metric)).sort();
 }
@@ -57,8 +56,6 @@ function addSeries({ scrapes }: ScrapedTarget, { metric, values = [] }: Series, 
       scrape.isUp = text !== '0';
     } else if (metric.__name__ === SCRAPE_SECONDS) {
       scrape.durationMs = Number(text) * 1000;
-    } else if (metric.__name__ === SCRAPED_AT) {
-      scrape.scrapedAtMs = Math.round(Number(text) * 1000);
     }
   }
 }
@@ -70,20 +67,23 @@ function dropStaleMarkers(scrape: Scrape): void {
   }
 }
 
-/** Puts stored series back together into the scrapes that they came from. Series without the broker label are left out. */
-export function regroupScrapes(all: readonly Series[], brokerLabel: string, vocabulary: Vocabulary): ScrapedTarget[] {
+/** Series without the broker label are left out. */
+export function groupByTarget<Each extends Labeled>(all: readonly Each[], brokerLabel: string, vocabulary: Vocabulary) {
   const byBroker = groupBy(all, ({ metric }) => metric[brokerLabel] ?? '');
   byBroker.delete('');
-  const targets = new Map<string, ScrapedTarget>();
-  for (const [name, ofBroker] of byBroker) {
+  return [...byBroker].flatMap(([name, ofBroker]) => {
     const labelNames = sharedLabelNames(ofBroker, vocabulary.seriesLabels);
-    for (const series of ofBroker) {
-      const key = labelNames.reduce((text, label) => `${text}\0${series.metric[label]}`, name);
-      const target = targets.get(key) ?? { key, name, labels: series.metric, scrapes: new Map() };
-      targets.set(key, target);
-      addSeries(target, series, vocabulary);
-    }
-  }
-  targets.forEach(({ scrapes }) => scrapes.forEach(dropStaleMarkers));
-  return [...targets.values()];
+    const keyOf = ({ metric }: Labeled) => labelNames.reduce((text, label) => `${text}\0${metric[label]}`, name);
+    return [...groupBy(ofBroker, keyOf)].map(([key, series]) => ({ key, name, series }));
+  });
+}
+
+/** Puts stored series back together into the scrapes that they came from. */
+export function regroupScrapes(all: readonly Series[], brokerLabel: string, vocabulary: Vocabulary): ScrapedTarget[] {
+  return groupByTarget(all, brokerLabel, vocabulary).map(({ key, name, series }) => {
+    const target: ScrapedTarget = { key, name, labels: series[0]!.metric, scrapes: new Map() };
+    series.forEach((each) => addSeries(target, each, vocabulary));
+    target.scrapes.forEach(dropStaleMarkers);
+    return target;
+  });
 }

@@ -208,7 +208,7 @@ export class BrokerSeriesRead {
   private async check(batch: readonly Grid[], answer: PastAnswer, cache: HistoryCache | null): Promise<void> {
     const { cluster, prometheus, pace } = this.setting;
     const { series, loadTests } = answer;
-    const targets = await pace(pastTargetsOf(answer, batch[0]!.stepMs, prometheus.brokerLabel, this.vocabulary));
+    const targets = await pace(pastTargetsOf(answer, prometheus.brokerLabel, this.vocabulary));
     if (series.length > 0 && series.every(({ metric }) => !metric[prometheus.brokerLabel])) {
       throw explainNothing({ config: prometheus, address: this.series.api.address, series, areAllDown: false });
     }

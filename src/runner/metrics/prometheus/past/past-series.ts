@@ -19,7 +19,7 @@ import type { Signal } from '../../../../core/metrics/sample';
 import { formatMatchers, type Matcher, parseSelector } from '../../../../core/metrics/selector';
 import type { Vocabulary } from '../../../../core/metrics/vocabulary';
 import type { PrometheusConfig } from '../../../config/metrics-schema';
-import { PrometheusApi, QueryTooBig, type Series } from '../api';
+import { type Column, PrometheusApi, QueryTooBig } from '../api';
 import { explainNothing } from '../explain-nothing';
 import { joinAnswers } from '../scrapes';
 import { PastGatherer } from './past-gatherer';
@@ -27,17 +27,21 @@ import { RangeReader } from './range-reader';
 
 /** Two weeks of a hundred brokers are about a second's work for the server. */
 const SURVEYED_HOURS = 14 * 24;
-/** Before version 2.46, Prometheus reads a series from its start again for each step of `timestamp()`. */
-const DATED_STEPS = 48;
+/** How many samples one query for the scrapes' times may have the server read, if they are 15 s apart. */
+const DATING_SAMPLES = 300_000;
 
 /** How long Prometheus takes a sample for the present one. */
 const LOOKBACK_SECONDS = 300;
 
-const named = (name: string, all: Series[]) =>
+/** Older versions of Prometheus read a series from its start again for each step of `timestamp()`: steps² ÷ 2 in all. */
+const datedSteps = (brokerCount: number, { stepMs }: Grid) => Math.ceil(Math.sqrt((2 * DATING_SAMPLES * 15_000) / (brokerCount * stepMs)));
+
+const named = (name: string, all: Column[]) =>
   all.map(({ metric, values }) => ({ metric: { ...metric, __name__: name }, values }));
 
 export interface PastAnswer {
-  series: Series[];
+  grid: Grid;
+  series: Column[];
   gathered: GatheredPoints;
   /** The steps in which a load test sent traffic. */
   loadTests: Span[];
@@ -89,7 +93,7 @@ export class PastSeries {
       fromMs: seconds * 1000 - grid.stepMs,
       toMs: seconds * 1000,
     }));
-    return { series, gathered, loadTests };
+    return { grid, series, gathered, loadTests };
   }
 
   /** Why the survey found nothing. */
@@ -106,25 +110,26 @@ export class PastSeries {
     return { code, message };
   }
 
-  private async readSeries(grid: Grid): Promise<Series[]> {
+  private async readSeries(grid: Grid): Promise<Column[]> {
     const series = joinAnswers(await this.readSignals(grid), this.vocabulary);
     const found = (signal: Signal) =>
       selectorsOf(this.vocabulary, signal, this.cluster, 'all-topics').filter(({ name, pattern }) =>
         series.some(({ metric }) => metric.__name__ === name && pattern.matches(metric)),
       );
+    const brokerCount = new Set(series.map(({ metric }) => metric[this.config.brokerLabel])).size;
     const dating = DATING_SIGNALS.map(found).find(({ length }) => length > 0);
     const lacking = SUMMED_SIGNALS.filter((signal) => found(signal).length === 0);
     const [times, ...sums] = await Promise.all([
-      dating ? this.ranges.read(scrapeTimesQuery(dating), grid, DATED_STEPS) : [],
+      dating ? this.ranges.readColumns(scrapeTimesQuery(dating), grid, datedSteps(brokerCount, grid)) : [],
       ...lacking.map((signal) => this.readSums(signal, grid)),
     ]);
     return [...series, ...sums.flat(), ...named(SCRAPED_AT, times)];
   }
 
-  private async readSignals(grid: Grid): Promise<Series[][]> {
+  private async readSignals(grid: Grid): Promise<Column[][]> {
     const patterns = pastPatterns(this.vocabulary);
     const scope = [...this.cluster, ...this.withoutTopics()];
-    const ask = (selectors: string[]) => Promise.all(selectors.map((selector) => this.ranges.read(selector, grid)));
+    const ask = (selectors: string[]) => Promise.all(selectors.map((selector) => this.ranges.readColumns(selector, grid)));
     if (!this.refusesPatterns) {
       try {
         return await ask(signalSelectors({ patterns }, scope, true, []));
@@ -145,7 +150,7 @@ export class PastSeries {
     return [...labels].map((label) => ({ label, operator: '=', value: '' }));
   }
 
-  private async readSums(signal: Signal, grid: Grid): Promise<Series[]> {
+  private async readSums(signal: Signal, grid: Grid): Promise<Column[]> {
     const selectors = selectorsOf(this.vocabulary, signal, this.cluster, 'each-topic');
     const present = await this.present(
       selectors.map(({ text }) => text),
@@ -153,7 +158,7 @@ export class PastSeries {
     );
     const sums = selectors
       .filter(({ text }) => present.includes(text))
-      .map(async (selector) => named(selector.name, await this.ranges.read(sumOfTopicsQuery(selector), grid)));
+      .map(async (selector) => named(selector.name, await this.ranges.readColumns(sumOfTopicsQuery(selector), grid)));
     return (await Promise.all(sums)).flat();
   }
 

@@ -1,45 +1,24 @@
-import { groupBy } from '../../../../core/base/statistics';
 import type { Steps } from '../../../../core/base/steps';
 import type { PastTarget } from '../../../../core/cluster/history/piece';
 import { addGathered } from '../../../../core/metrics/past/gathered';
-import type { RawSample } from '../../../../core/metrics/sample';
+import { interpretSteps } from '../../../../core/metrics/past/interpret-steps';
+import { SCRAPED_AT } from '../../../../core/metrics/past/queries';
 import type { Vocabulary } from '../../../../core/metrics/vocabulary';
-import { regroupScrapes, type ScrapedTarget } from '../scrapes';
+import { groupByTarget } from '../scrapes';
 import type { PastAnswer } from './past-series';
 
-function samplesOf({ scrapes }: ScrapedTarget, stepMs: number, vocabulary: Vocabulary): RawSample[] {
-  const inOrder = [...scrapes].sort(([a], [b]) => a - b);
-  const isDated = inOrder.some(([, { scrapedAtMs }]) => scrapedAtMs !== undefined);
-  const samples: RawSample[] = [];
-  for (const [askedAtMs, { readings, scrapedAtMs }] of inOrder) {
-    const atMs = isDated ? scrapedAtMs : askedAtMs;
-    // Two steps can find one sample, or two that replicas of Prometheus took a moment apart.
-    if (atMs !== undefined && atMs - (samples.at(-1)?.atMs ?? -Infinity) >= stepMs / 4) {
-      const sample = vocabulary.interpret(readings);
-      if (sample) {
-        samples.push(Object.assign(sample, { atMs, uncertaintyMs: 0 }));
-      }
-    }
-  }
-  return samples;
-}
-
 /** Puts the answers to range queries back together into each target's samples. */
-export function* pastTargetsOf(
-  { series, gathered }: PastAnswer,
-  stepMs: number,
-  brokerLabel: string,
-  vocabulary: Vocabulary,
-): Steps<PastTarget[]> {
+export function* pastTargetsOf({ grid, series, gathered }: PastAnswer, brokerLabel: string, vocabulary: Vocabulary): Steps<PastTarget[]> {
   const targets: PastTarget[] = [];
-  for (const ofBroker of groupBy(series, ({ metric }) => metric[brokerLabel]).values()) {
-    for (const target of regroupScrapes(ofBroker, brokerLabel, vocabulary)) {
-      yield;
-      const samples = samplesOf(target, stepMs, vocabulary);
-      addGathered(samples, gathered.get(target.name));
-      targets.push({ name: target.name, labels: target.labels, samples });
-    }
+  for (const { name, series: own } of groupByTarget(series, brokerLabel, vocabulary)) {
     yield;
+    const recognized = own.flatMap(({ metric: labels, values }) => {
+      const patterns = vocabulary.named(labels.__name__ ?? '');
+      return patterns ? [{ patterns, labels, values }] : [];
+    });
+    const samples = interpretSteps(recognized, own.find(({ metric }) => metric.__name__ === SCRAPED_AT)?.values, grid);
+    addGathered(samples, gathered.get(name));
+    targets.push({ name, labels: own[0]!.metric, samples });
   }
   return targets.filter(({ samples }) => samples.length > 0);
 }
