@@ -1,4 +1,5 @@
 import { benchConsume } from './consume';
+import { benchHistory } from './history';
 import { benchLargeCluster } from './large-cluster';
 import { benchMemory } from './memory';
 import { benchMetadata } from './metadata';
@@ -20,6 +21,7 @@ runParts({
   memory: benchMemory,
   workers: benchWorkers,
   watch: benchWatch,
+  history: benchHistory,
   viewers: benchViewers,
   metadata: benchMetadata,
   large: benchLargeCluster,

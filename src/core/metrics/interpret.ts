@@ -150,7 +150,10 @@ function addTopics(topics: Map<string, TopicCounts>, { pattern, readings }: Matc
 }
 
 /** Null if nothing in the scrape is Kafka's. `onPlain` is told of each signal that is one series' value. */
-export function interpret(readings: Iterable<Reading>, onPlain?: (signal: Signal, reading: Reading) => void): Omit<RawSample, 'atMs' | 'uncertaintyMs'> | null {
+export function interpret(
+  readings: Iterable<Reading>,
+  onPlain?: (signal: Signal, reading: Reading) => void,
+): Omit<RawSample, 'atMs' | 'uncertaintyMs'> | null {
   const all = rankMatches(findMatches(readings));
   const usable = all.filter(hasValue);
   const kafka = usable.filter(({ pattern }) => !COMMON_NAMINGS.includes(pattern.naming));

@@ -113,13 +113,15 @@ function clustersSchema(path: PathSchema) {
 export function configSchema(folder: string) {
   const path = pathSchema(folder);
   const history = z.strictObject({
-    prometheus: prometheusServerSchema(path).optional().describe('A server that scrapes the runner.'),
+    prometheus: prometheusServerSchema(path)
+      .optional()
+      .describe("A server that keeps the brokers' series for longer, or else the runner's."),
   });
   return z.strictObject({
     dataDir: path.prefault('./data').describe('The folder of the database. Paths are relative to this file.'),
     clusters: clustersSchema(path).describe('Kafka clusters, by the names that commands, pages and alerts use.'),
     api: apiSchema(path).prefault({}).describe('Who may call the API, and how often.'),
-    history: history.default({}).describe("Where history is read from, in place of the runner's own."),
+    history: history.default({}).describe("Where history is read from, in place of each cluster's own source."),
     grafanaUrl: httpUrl.optional().describe("Grafana's address, for the links in alerts."),
     runbookUrl: httpUrl.optional().describe('The address of your runbook, for the links in alerts.'),
   });

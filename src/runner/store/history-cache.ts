@@ -1,7 +1,8 @@
 /** Pieces of history that have been read and checked. Any file may be deleted: it is then read from Prometheus again. */
 import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import { gunzip, gzip } from 'node:zlib';
@@ -60,6 +61,12 @@ function gridOf(file: string): Grid | undefined {
 const endOf = ({ fromMs, stepMs, steps }: Grid) => fromMs + stepMs * steps;
 const covers = (a: Grid, b: Grid) => a.stepMs === b.stepMs && a.fromMs <= b.fromMs && endOf(a) >= endOf(b);
 
+/** A folder that `sudo` made would lock the service out of its own data. */
+function isRootInAnothers(path: string): boolean {
+  const owner = statSync(path, { throwIfNoEntry: false })?.uid;
+  return process.getuid?.() === 0 && (owner === undefined ? isRootInAnothers(dirname(path)) : owner !== 0);
+}
+
 /** Nothing here fails: a folder that cannot be written, or a damaged file, only costs time. */
 export class HistoryCache {
   private readonly root: string;
@@ -88,6 +95,9 @@ export class HistoryCache {
 
   async put(piece: Piece): Promise<void> {
     try {
+      if (isRootInAnothers(this.folder)) {
+        return;
+      }
       makePrivateFolder(this.folder);
       const bytes = await promisify(gzip)(serialize(pack(piece)), { level: 1 });
       await writeFileAtomic(join(this.folder, fileOf(piece)), bytes, { fsync: false });

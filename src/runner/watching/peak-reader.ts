@@ -28,6 +28,8 @@ const daysUpTo = (today: number) => Array.from({ length: PEAK_DAYS + 1 }, (_, in
 interface Queried {
   peaks: DailyPeak[];
   note: string | null;
+  /** Why Prometheus has no peaks. That matters only where the store has none either. */
+  whyNone?: string | null;
   unreadDays: number[];
 }
 
@@ -72,7 +74,7 @@ export class PeakReader {
 
   /** With what Prometheus has told so far. */
   known(limit: Limit | null): Peaks {
-    const { peaks, note, unreadDays } = this.fromPrometheus;
+    const { peaks, note, whyNone = null, unreadDays } = this.fromPrometheus;
     const firstDay = dayOf(nowMs()) - PEAK_DAYS;
     const queried = peaks.filter(({ day }) => day >= firstDay);
     // Prometheus can tell what lasted on a day whose stored peak is momentary.
@@ -83,7 +85,7 @@ export class PeakReader {
     const all = [...queried, ...stored];
     return {
       days: byDay(limit ? withoutFalsePeaks(all, limit) : all, limit),
-      note,
+      note: note ?? (all.some(isWhole) ? null : whyNone),
       unreadDays,
       retention: this.retention(all),
     };
@@ -116,7 +118,7 @@ export class PeakReader {
     }
     if (peaks.length === 0) {
       const own = await this.readRunnerSeries();
-      return { ...own, note: own.note ?? (own.peaks.length > 0 ? null : why), keptMs: Math.min(own.keptMs, RETRY_MS) };
+      return { ...own, whyNone: why, keptMs: Math.min(own.keptMs, RETRY_MS) };
     }
     [this.whole, this.partialsInRow] = [{ peaks, day: today }, 0];
     return { peaks, note: why, unreadDays: [], keptMs: why ? HOUR_MS : DAY_MS - (nowMs() % DAY_MS) };

@@ -48,7 +48,11 @@ function levelsBetween(life: readonly Sample[], signal: Signal): number[] {
   const levels = values.map((value, at) => {
     const first = Math.max(0, Math.min(at - 1, values.length - 3));
     const three = values.slice(first, first + 3);
-    return three[0] === three[1] ? three[0]! : three.length < 3 || three.some(Number.isNaN) ? value : middleOf(three[0]!, three[1]!, three[2]!);
+    return three[0] === three[1]
+      ? three[0]!
+      : three.length < 3 || three.some(Number.isNaN)
+        ? value
+        : middleOf(three[0]!, three[1]!, three[2]!);
   });
   const isAlarm = ALARMS.includes(signal);
   return levels.slice(1).map((level, at) => (isAlarm ? Math.max(level, levels[at]!) : (level + levels[at]!) / 2));

@@ -95,7 +95,7 @@ export function* pointsOfBrokers(
 }
 
 /** A recorded point was judged by the limit of its time. Of today's, only the boundary can be held against it. */
-export function underLimit(point: HistoryPoint, limit: Limit | null): HistoryPoint {
+export function underLimit(point: HistoryPoint, limit: Limit): HistoryPoint {
   const { messagesPerSecond, bytesPerSecond } = point;
   const load = { messagesIn: messagesPerSecond ?? undefined, bytesIn: bytesPerSecond ?? undefined };
   const isOfLimit = (name: string) => RESOURCES[name as ResourceName]?.source.endsWith('limit');

@@ -19,6 +19,8 @@ export interface PlannedDays {
   isIncomplete: boolean;
   /** Why the real peak may be higher. */
   doubts: Problem[];
+  /** Set where Prometheus holds fewer days than were asked for. */
+  retentionNote: string | null;
   /** For when no day has traffic. */
   lack: Problem;
 }
@@ -44,6 +46,7 @@ export function daysToPlanBy(order: SizingOrder, peaks: Peaks, today: number): P
     isShort,
     isIncomplete: wholeDays < Math.min(order.days, LEAST_WHOLE_DAYS) || (peaks.unreadDays ?? []).some(counts),
     doubts: gaps.flatMap((message): Problem[] => (message ? [{ code: 'short-history', message }] : [])),
+    retentionNote: peaks.retention && peaks.retention.days < order.days ? peaks.retention.note : null,
     lack: { code: 'no-peaks', message: `${unrecorded} ${peaks.note ?? ''}`.trim() },
   };
 }

@@ -157,6 +157,7 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
       ...(dates.boundary && !order.isTotal ? [describePeak(setting, history, dates.boundary)] : []),
       ...(!hasRate && order.retentionSeconds && meanBytesIn === undefined ? [AT_PEAK_ALL_DAY] : []),
       ...(lacksOwnSize ? [RATE_ALONE] : []),
+      ...(history.retentionNote && !order.isTotal ? [history.retentionNote] : []),
       ...(ownSeconds === undefined ? [] : [describeOwnRetention(ownSeconds)]),
     ],
     doubts: isLess ? [less, ...doubts] : doubts,

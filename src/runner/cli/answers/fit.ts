@@ -21,6 +21,7 @@ import type { ClusterConfig } from '../../config/schema';
 import { argument } from '../arguments';
 import { addPrometheusOptions, type Context, withContext } from '../context';
 import { bullets, printAnswer, printJson } from '../output/print';
+import { readingAlone } from '../output/reading-progress';
 import { renderTable } from '../output/table';
 import { peakFieldsOf, type PeakOptions, peakOptions, PLAN_LOOK_SECONDS, sizingOption } from './sizing-options';
 
@@ -70,7 +71,7 @@ async function tryCluster({ config, store }: Context, cluster: ClusterConfig, or
     if (!now || blindness) {
       return unknownFit(name, blindness!);
     }
-    const peaks = await new PeakReader(config, cluster, store).read(now.limit);
+    const peaks = await new PeakReader(config, cluster, store, readingAlone(name)).read(now.limit);
     return await inSlices(fitInto(name, order, factsOfCluster(now, peaks)));
   } catch (error) {
     return failedFit(name, error);

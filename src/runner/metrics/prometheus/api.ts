@@ -159,7 +159,8 @@ export class PrometheusApi {
     const { series, isPartial } = await this.queryRange(query, steps, (text) =>
       text.replace(POINTS, (_, points) => `"column":${columns.push(columnOf(JSON.parse(points), steps)) - 1}`),
     );
-    const valuesOf = ({ column = -1, values = [] }: Series & { column?: number }) => columns[column] ?? columnOf(values, steps);
+    const valuesOf = ({ column = -1, values = [] }: Series & { column?: number }) =>
+      columns[column] ?? columnOf(values, steps);
     return { series: series.map((each) => ({ metric: each.metric, values: valuesOf(each) })), isPartial };
   }
 
@@ -174,7 +175,11 @@ export class PrometheusApi {
     this.client.close();
   }
 
-  private async ask(endpoint: URL, fields: Record<string, string>, shorten?: (text: string) => string): Promise<Answer> {
+  private async ask(
+    endpoint: URL,
+    fields: Record<string, string>,
+    shorten?: (text: string) => string,
+  ): Promise<Answer> {
     const pieces: string[] = [];
     let complaint = '';
     try {

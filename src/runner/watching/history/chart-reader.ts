@@ -112,9 +112,12 @@ export class ChartReader {
     }
     // The store adds what a step's mean hides, the newest moments, and the resources that only Kafka shows.
     const recorded = await inSpareTime(recordsIn(this.store, cluster.name, steps)).catch(() => []);
-    const all = [...read, ...recorded.map((point) => underLimit(point, limit))];
-    const points = await inSpareTime(downsample(all, steps, nowMs() - steps.stepMs - longestGapMs(intervalMs)));
     const source = read.every(isGap) ? 'runner' : 'prometheus';
+    const all = [
+      ...read,
+      ...recorded.map((point) => (limit && source === 'prometheus' ? underLimit(point, limit) : point)),
+    ];
+    const points = await inSpareTime(downsample(all, steps, nowMs() - steps.stepMs - longestGapMs(intervalMs)));
     const isPartial = failure !== null && points.some(isGap);
     return { source, note: failure ?? lateStartOf(points, steps), isPartial, stepMs: steps.stepMs, points };
   }

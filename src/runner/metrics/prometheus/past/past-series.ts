@@ -34,7 +34,8 @@ const DATING_SAMPLES = 300_000;
 const LOOKBACK_SECONDS = 300;
 
 /** Older versions of Prometheus read a series from its start again for each step of `timestamp()`: steps² ÷ 2 in all. */
-const datedSteps = (brokerCount: number, { stepMs }: Grid) => Math.ceil(Math.sqrt((2 * DATING_SAMPLES * 15_000) / (brokerCount * stepMs)));
+const datedSteps = (brokerCount: number, { stepMs }: Grid) =>
+  Math.ceil(Math.sqrt((2 * DATING_SAMPLES * 15_000) / (brokerCount * stepMs)));
 
 const named = (name: string, all: Column[]) =>
   all.map(({ metric, values }) => ({ metric: { ...metric, __name__: name }, values }));
@@ -129,7 +130,8 @@ export class PastSeries {
   private async readSignals(grid: Grid): Promise<Column[][]> {
     const patterns = pastPatterns(this.vocabulary);
     const scope = [...this.cluster, ...this.withoutTopics()];
-    const ask = (selectors: string[]) => Promise.all(selectors.map((selector) => this.ranges.readColumns(selector, grid)));
+    const ask = (selectors: string[]) =>
+      Promise.all(selectors.map((selector) => this.ranges.readColumns(selector, grid)));
     if (!this.refusesPatterns) {
       try {
         return await ask(signalSelectors({ patterns }, scope, true, []));

@@ -8,7 +8,11 @@ import { groupByTarget } from '../scrapes';
 import type { PastAnswer } from './past-series';
 
 /** Puts the answers to range queries back together into each target's samples. */
-export function* pastTargetsOf({ grid, series, gathered }: PastAnswer, brokerLabel: string, vocabulary: Vocabulary): Steps<PastTarget[]> {
+export function* pastTargetsOf(
+  { grid, series, gathered }: PastAnswer,
+  brokerLabel: string,
+  vocabulary: Vocabulary,
+): Steps<PastTarget[]> {
   const targets: PastTarget[] = [];
   for (const { name, series: own } of groupByTarget(series, brokerLabel, vocabulary)) {
     yield;

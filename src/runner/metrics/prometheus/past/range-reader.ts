@@ -61,7 +61,12 @@ export class RangeReader {
     return [...joined.values()];
   }
 
-  private async inParts<Each>(query: string, grid: Grid, mostSteps: number, ask: (steps: Steps) => Promise<Answer<Each>>) {
+  private async inParts<Each>(
+    query: string,
+    grid: Grid,
+    mostSteps: number,
+    ask: (steps: Steps) => Promise<Answer<Each>>,
+  ) {
     const parts: Array<{ first: number; series: Each[] }> = [];
     for (let first = 0; first < grid.steps;) {
       const steps = Math.min(grid.steps - first, mostSteps, this.mostSteps.get(query) ?? MOST_STEPS);
