@@ -35,7 +35,7 @@ beforeAll(async () => {
   // The machine's processors and its disk's time are also the clients' and the test's, so they are left out.
   exporter = await startNodeExporter(
     ['netdev', 'netclass', 'filesystem'],
-    [`--collector.netdev.device-include=${device}`],
+    ['--collector.netdev.device-exclude=', `--collector.netdev.device-include=${device}`],
   );
   prometheus = await startPrometheus({
     global: { scrape_interval: '2s' },

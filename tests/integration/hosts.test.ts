@@ -211,7 +211,7 @@ const CASES = {
   'host series can be left alone': { brokers: ['plain-1:9404'], settings: { enabled: false }, ratios: { cpu: null } },
   'series that have stopped': {
     brokers: ['stale-1:9404'],
-    hosts: [machine('stale-1:9100', { busy: 0.1, mounts: root(0.5) }, {}, { to: -65 })],
+    hosts: [machine('stale-1:9100', { busy: 0.1, mounts: root(0.5) }, {}, { from: -900, to: -65 })],
     ratios: { cpu: null, 'disk-space': null },
     codes: ['host-metrics-old'],
   },

@@ -47,9 +47,17 @@ const IDLE = is('mode', 'idle');
 const cardsOf = ({ device }: HostSettings) => (device ? is('device', device) : unlike('device', VIRTUAL_DEVICES));
 const DISKS = unlike('device', '(loop|ram|zram|fd|sr)[0-9]+');
 
-/** The time from one sample to the next, to two seconds. The least step counts, since a gap is no interval. */
-const intervalOf = (series: string) =>
-  `min_over_time((timestamp(${series}) - timestamp(${series} offset 2s) > 0)[5m:2s])`;
+/**
+ * The time from one sample to the next is at most a range ÷ (its samples − 1). Series that have just begun fill only the
+ * short ranges. Where the series differ, the slowest quarter counts.
+ */
+function intervalOf(series: string): string {
+  const bounds = [10, 60, 600].map(
+    (seconds) =>
+      `label_replace(${seconds} / (quantile(0.25, count_over_time(${series}[${seconds}s])) - 1 >= 1), "range", "${seconds}", "", "")`,
+  );
+  return `min(${bounds.join(' or ')})`;
+}
 
 /**
  * A count's growth a second. `rate()` spreads what it saw over the whole range, so a series that began or stopped
@@ -97,7 +105,7 @@ export type ContainerPart =
   | 'claim-request';
 
 /** Which containers and volume claims there are, where they run and what they may use. */
-export function containersQuery(settings: HostSettings, scope: ContainerScope, withIntervals: boolean): string {
+export function containersQuery(settings: HostSettings, scope: ContainerScope): string {
   return queryOf<ContainerPart>((pattern) => {
     const { ofPods, ofClaims, ofContainers, passing } = containerSelectors(settings, scope, pattern);
     const usage = ofContainers('container_cpu_usage_seconds_total');
@@ -106,7 +114,7 @@ export function containersQuery(settings: HostSettings, scope: ContainerScope, w
     const hasPods = scope.pods.length > 0;
     return {
       'container-age': `min without (cpu, ${passing}) (time() - timestamp(${usage}))`,
-      'container-interval': withIntervals && `max(${intervalOf(usage)})`,
+      'container-interval': intervalOf(usage),
       // kube-prometheus drops cAdvisor's container_spec series.
       quota: hasPods ? `${quotas} or ${ofPods('kube_pod_container_resource_limits', is('resource', 'cpu'))}` : quotas,
       'has-quota': `count without (${passing}) (${ofContainers('container_cpu_cfs_periods_total')})`,
@@ -115,7 +123,7 @@ export function containersQuery(settings: HostSettings, scope: ContainerScope, w
         pod: ofPods('kube_pod_info'),
         'pod-claim': ofPods('kube_pod_spec_volumes_persistentvolumeclaims_info'),
         claim: ofClaims('kubelet_volume_stats_capacity_bytes'),
-        'claim-interval': withIntervals && `max(${intervalOf(ofClaims('kubelet_volume_stats_available_bytes'))})`,
+        'claim-interval': intervalOf(ofClaims('kubelet_volume_stats_available_bytes')),
         'claim-request': ofClaims('kube_persistentvolumeclaim_resource_requests_storage_bytes'),
       }),
     };
@@ -165,7 +173,7 @@ export type MachinePart =
   | 'machine-interval';
 
 /** What these machines are made of. */
-export function machinesQuery(settings: HostSettings, instances: readonly string[], withIntervals: boolean): string {
+export function machinesQuery(settings: HostSettings, instances: readonly string[]): string {
   return queryOf<MachinePart>((pattern) => {
     const select = selecting(settings, like('instance', pattern(instances)));
     const filesystems = (name: string) => select(name, unlike('fstype', OTHER_FILESYSTEMS));
@@ -183,7 +191,7 @@ export function machinesQuery(settings: HostSettings, instances: readonly string
       uname: select('node_uname_info'),
       vendor: `max without (${DMI_DETAILS}) (${select('node_dmi_info')})`,
       boot: select('node_boot_time_seconds'),
-      'machine-interval': withIntervals && [...steady, sent].map((series) => `max(${intervalOf(series)})`).join(' or '),
+      'machine-interval': [...steady, sent].map(intervalOf).join(' or '),
     };
   });
 }

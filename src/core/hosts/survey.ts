@@ -63,15 +63,13 @@ function scopeOf(brokers: readonly BrokerTarget[]): ContainerScope {
 /**
  * Asks three queries at most, each of which narrows the next: for the brokers' containers, for the exporters on their
  * machines, and for what those are made of. `ask` may ask for a moment or for a range, since only labels are read.
- * The scrape intervals are too costly to find over a range.
  */
 export async function survey<Series extends Pick<Row, 'labels'>>(
   brokers: readonly BrokerTarget[],
   settings: HostSettings,
   ask: (query: string) => Promise<Series[]>,
-  { withIntervals }: { withIntervals: boolean },
 ): Promise<Survey<Series>> {
-  const containers = await ask(containersQuery(settings, scopeOf(brokers), withIntervals));
+  const containers = await ask(containersQuery(settings, scopeOf(brokers)));
   // Any node that one of the pods has been on. Which is whose, and when, is for `layoutOf` to say.
   const nodes = containers
     .flatMap(({ labels }) => [...labeledHosts(labels), hostOf(labels.instance ?? ''), labels.host_ip ?? ''])
@@ -86,7 +84,7 @@ export async function survey<Series extends Pick<Row, 'labels'>>(
   const instances = found.map(({ labels }) => labels.instance ?? '');
   return {
     containers,
-    machines: instances.length > 0 ? await ask(machinesQuery(settings, instances, withIntervals)) : [],
+    machines: instances.length > 0 ? await ask(machinesQuery(settings, instances)) : [],
   };
 }
 

@@ -5,6 +5,8 @@ import type { HostSettings } from './targets';
 
 /** For where no interval is known yet: the slowest common one. */
 const ASSUMED_INTERVAL_SECONDS = 60;
+/** Holds two samples at the longest interval that Prometheus advises. */
+const LONGEST_WINDOW_SECONDS = 250;
 
 /**
  * At most two queries, over the last `seconds` or three scrapes. Several layouts are those of a range of time.
@@ -19,7 +21,9 @@ export function useQueries(
 ): string[] {
   const intervals = layouts.flatMap(({ intervalSeconds }) => intervalSeconds ?? []);
   const intervalSeconds = intervals.length > 0 ? Math.max(...intervals) : ASSUMED_INTERVAL_SECONDS;
-  const seconds = Math.ceil(Math.max(wantedSeconds, 3 * intervalSeconds) + delaySeconds);
+  const seconds = Math.ceil(
+    Math.max(wantedSeconds, Math.min(3 * intervalSeconds, LONGEST_WINDOW_SECONDS)) + delaySeconds,
+  );
   const placements = layouts.flatMap((layout) => [...layout.placements.values()]);
   const machines = placements.flatMap(({ machine }) => machine ?? []);
   const contained = placements.filter(({ container }) => container);

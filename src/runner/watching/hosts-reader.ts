@@ -117,7 +117,7 @@ export class HostsReader {
     if (surveyed?.signature === signature && nowMs() - surveyed.atMs < pauseMs) {
       return surveyed;
     }
-    const layout = layoutOf(brokers, settings, await survey(brokers, settings, this.ask, { withIntervals: true }));
+    const layout = layoutOf(brokers, settings, await survey(brokers, settings, this.ask));
     const problems = await this.explain(layout, [...brokers, ...others]);
     this.pauseTurns = Math.min(surveyed ? 2 * this.pauseTurns : 1, TURNS_BETWEEN_SURVEYS);
     return (this.surveyed = { layout, problems, signature, atMs: nowMs() });

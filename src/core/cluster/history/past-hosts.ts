@@ -67,7 +67,7 @@ function markOf(row: Row): string {
     return '';
   }
   const part = partOf(row);
-  const isPassing = part === 'filesystem-free' || part === 'disk' || part === 'boot';
+  const isPassing = /^(filesystem-free|disk|boot|.*-interval)$/.test(part);
   return part === 'container-age' ? String(row.value < GONE_SECONDS) : isPassing ? '+' : String(row.value);
 }
 
@@ -138,7 +138,7 @@ export async function readPastHosts(all: readonly PastTarget[], grid: Grid, { se
     (await ask(query, times, mostSteps)).map((series) => new MovingRow(series, times, cursor));
 
   const askSurvey = (query: string) => rowsOf(query, moments, SURVEYS_AT_ONCE);
-  const surveyed = await survey(targets, settings, askSurvey, { withIntervals: false });
+  const surveyed = await survey(targets, settings, askSurvey);
   const layouts = await pace(layoutsOver(targets, moments, surveyed, cursor, settings));
   const distinct = [...new Set(layouts)];
   // What happened in a step is known at its end.
