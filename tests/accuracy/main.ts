@@ -6,12 +6,22 @@ import { measureSeededEstimates } from './estimates/seeded';
 import { measureForecast } from './forecast';
 import { measureBursts, measureFormula, measureRepeats, measureStrategies } from './searches';
 import { measureStorage } from './storage';
+import {
+  measureBatches,
+  measureStandard,
+  measureBursts,
+  measureFormula,
+  measureRepeats,
+  measureStrategies,
+} from './searches';
 import { measureVersions } from './versions';
 
 runParts({
   formula: measureFormula,
   repeats: measureRepeats,
   strategies: measureStrategies,
+  standard: measureStandard,
+  batches: measureBatches,
   bursts: measureBursts,
   versions: measureVersions,
   clients: measureClients,

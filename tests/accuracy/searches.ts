@@ -1,5 +1,5 @@
 import { type Figure, median, plain } from '../bench/figures';
-import { CAP_BYTES_PER_SECOND } from '../support/staging';
+import { CAP_BYTES_PER_SECOND, stage } from '../support/staging';
 import { againstFormula, check, formula, search, withLab } from './setup';
 
 const ONE_SIZE = '--sizes 1kB --skip-ceilings';
@@ -21,17 +21,72 @@ export function measureFormula(): Promise<Figure[]> {
   });
 }
 
+const REPEATS = 5;
+
+function agreeWithin(values: number[], mostPercent: number): Figure {
+  const percent = 100 * Math.max(...values.map((value) => Math.abs(value / median(values) - 1)));
+  return check(
+    'Furthest from their median',
+    `${percent.toFixed(1)}%`,
+    `at most ${mostPercent}%`,
+    percent <= mostPercent,
+  );
+}
+
 export function measureRepeats(): Promise<Figure[]> {
   return withLab({}, async (lab) => {
     const rates: number[] = [];
-    while (rates.length < 5) {
+    while (rates.length < REPEATS) {
       rates.push((await search(lab, ONE_SIZE)).points[0]?.bytesPerSecond ?? NaN);
     }
-    const percent = 100 * Math.max(...rates.map((rate) => Math.abs(rate / median(rates) - 1)));
+    return [...rates.map((rate, index) => plain(`Repeat ${index + 1}`, rate / 1e6, ' MB/s')), agreeWithin(rates, 5)];
+  });
+}
+
+/** One uncapped broker, asked for another size each time. The cap on the rate only keeps the other aims short. */
+export function measureBatches(): Promise<Figure[]> {
+  return withLab({ brokers: 1, capBytesPerSecond: undefined }, async (lab) => {
+    const ceilings = [];
+    for (const size of ['1kB', '200B', '10kB', '500B', '4kB']) {
+      const staged = stage(lab, { caps: { rate: '5MB/s' } });
+      ceilings.push({ size, ...(await search(lab, `--sizes ${size}`, { staged })).ceilings?.batches });
+    }
     return [
-      ...rates.map((rate, index) => plain(`Repeat ${index + 1}`, rate / 1e6, ' MB/s')),
-      check('Furthest from their median', `${percent.toFixed(1)}%`, 'at most 5%', percent <= 5),
+      ...ceilings.map(({ size, perSecond, bound, causes }) =>
+        check(`Beside ${size}`, `${perSecond?.toFixed(0)}/s, ${bound}, ${causes}`, 'measured', bound === 'measured'),
+      ),
+      agreeWithin(
+        ceilings.map(({ perSecond }) => perSecond ?? NaN),
+        10,
+      ),
     ];
+  });
+}
+
+/** A search with the default flags, and then its retest. */
+export function measureStandard(): Promise<Figure[]> {
+  return withLab({}, async (lab) => {
+    const staged = stage(lab);
+    const figures = [];
+    for (const [name, mostMinutes] of [
+      ['Search', 57 / 2],
+      ['Retest', 10],
+    ] as const) {
+      const startMs = performance.now();
+      const { points } = await search(lab, '--profile standard', { staged });
+      const minutes = (performance.now() - startMs) / 60_000;
+      figures.push(
+        check(`${name}: minutes`, minutes.toFixed(1), `at most ${mostMinutes}`, minutes <= mostMinutes),
+        ...SIZES_BYTES.map((size, index) =>
+          againstFormula(
+            `${name}: point ÷ formula, ${size} B`,
+            points[index],
+            (points[index]?.bytesPerSecond ?? NaN) / formula(3, 1),
+          ),
+        ),
+      );
+    }
+    return figures;
   });
 }
 
@@ -47,10 +102,12 @@ export async function measureBursts(): Promise<Figure[]> {
       ),
     );
   const fallen = await withLab({ capBytesPerSecond: 2 * CAP_BYTES_PER_SECOND }, (lab) =>
-    search(lab, flags, (progress) => {
-      if (/confirm .* safe/.test(progress)) {
-        lab.brokers.forEach(({ id }) => void lab.setCap(id, CAP_BYTES_PER_SECOND));
-      }
+    search(lab, flags, {
+      onProgress(progress) {
+        if (/confirm .* safe/.test(progress)) {
+          lab.brokers.forEach(({ id }) => void lab.setCap(id, CAP_BYTES_PER_SECOND));
+        }
+      },
     }),
   );
   const soaked = await withLab({ burst: { factor: 2, seconds: 180 } }, (lab) => search(lab, `${flags} --soak 2m`));

@@ -13,15 +13,15 @@ export function formula(replicationFactor: number, consumerGroups: number): numb
   return limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor, consumerGroups });
 }
 
-/** A quick search, with its progress passed on. One that fails has no points, and so misses its targets. */
+/** A search, quick unless the flags say otherwise, with its progress passed on. One that fails has no points, and so misses its targets. */
 export async function search(
   lab: Lab,
   flags: string,
-  onProgress: (text: string) => void = () => undefined,
+  { onProgress, staged = stage(lab) }: { onProgress?(text: string): void; staged?: ReturnType<typeof stage> } = {},
 ): Promise<Pick<Limit, 'points' | 'ceilings'> & { trials: Trial[] }> {
-  const { child, done } = stage(lab).start(`search staging --profile quick ${flags}`);
+  const { child, done } = staged.start(`search staging --profile quick ${flags}`);
   child.stderr.pipe(process.stderr, { end: false });
-  child.stderr.on('data', (text) => onProgress(String(text)));
+  child.stderr.on('data', (text) => onProgress?.(String(text)));
   return { points: [], trials: [], ...(await done).json };
 }
 

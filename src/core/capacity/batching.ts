@@ -15,6 +15,10 @@ export const MIXED_TURNS = 7;
 /** From here on, a whole number of messages is within 3% of any mean. */
 const MIXED_UNDER_MESSAGES = 16;
 
+const PACKING_SECONDS = 0.002;
+/** Requests come in two sizes too, mixed over this many at most. */
+export const MIXED_REQUESTS = 8;
+
 /** Of a whole cluster. */
 export interface Flow {
   messagesPerSecond: number;
@@ -53,6 +57,19 @@ export function batchingAt(workload: Workload, { messagesPerSecond, brokerCount 
   const partitions = topics * Math.min(partitionsPerBroker, Math.ceil(keys / brokerCount));
   const batchesPerRequest = Math.max(1, Math.round(partitions * (1 - (1 - 1 / partitions) ** messages)));
   return { messagesPerBatch: sendable(Math.max(1, messages / batchesPerRequest)), batchesPerRequest };
+}
+
+/**
+ * A producer sends all the full batches that it has for a broker in one request. From 1,900 to 18,000 batches a second
+ * to one broker, `ProducerPerformance` packed √(rate × 2 ms) of them, give or take a fifth. The result has four binary
+ * digits: whole numbers would halve the requests at one rate, and finer ones would make the mix repeat only slowly.
+ */
+export function packedBatches(workload: Workload, batchesPerSecond: number, brokerCount: number): number {
+  const { producersPerBroker = DEFAULT_PRODUCERS_PER_BROKER } = workload;
+  const toOneBroker = batchesPerSecond / Math.max(1, producersPerBroker * brokerCount) / brokerCount;
+  const batches = clientsOf(workload) === 'bulk' ? 1 : Math.max(1, Math.sqrt(toOneBroker * PACKING_SECONDS));
+  const step = Math.min(1, 2 ** Math.floor(Math.log2(batches)) / MIXED_REQUESTS);
+  return Math.round(batches / step) * step;
 }
 
 /** What full batches become at a rate. A batch's bytes are taken to lie on the line from one message to all. */

@@ -1,5 +1,6 @@
 // What a runner may send. The bounds lie well beyond any plan: they keep a mistake from becoming load, or a crash.
 import { z } from 'zod';
+import { MIXED_REQUESTS } from '../../core/capacity/batching';
 import { MAX_CONSUMER_GROUPS, MOST_MESSAGE_BYTES, workloadSchema } from '../../core/capacity/workload';
 import { MOST_WORKERS } from '../../core/testing/workers';
 import type { KafkaConnection } from '../../kafka/client';
@@ -46,7 +47,11 @@ const connectionSchema = z.strictObject({
 const tuningSchema = z.strictObject({
   messageBytes: count(MOST_MESSAGE_BYTES),
   producerMessagesPerSecond: z.number().positive(),
-  batchesPerRequest: count(MOST_BATCHES_PER_REQUEST),
+  batchesPerRequest: z
+    .number()
+    .min(1)
+    .max(MOST_BATCHES_PER_REQUEST)
+    .multipleOf(1 / MIXED_REQUESTS),
   messagesPerBatch: z.number().min(1).optional(),
 });
 

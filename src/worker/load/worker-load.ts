@@ -1,4 +1,5 @@
 import { clamp } from '../../core/base/statistics';
+import { LINGER_SECONDS } from '../../core/capacity/batching';
 import { Dialer } from '../../kafka/wire/dialer';
 import { waitAtMost, waitUntil } from '../../system/waiting';
 import type { BatchPool } from './batches/pool';
@@ -11,8 +12,8 @@ import { BrokerReaders } from './read/broker-readers';
 import { GroupMember } from './read/group-member';
 import { Tally } from './tally';
 
-/** Waking costs more than sending, so requests that fall due this close together leave together. */
-const MIN_TICK_MS = 2;
+/** Waking costs more than sending, so requests leave together. None waits longer for that than a Java producer's would. */
+const MIN_TICK_MS = LINGER_SECONDS * 1000;
 const MAX_TICK_MS = 1000;
 
 const CATCH_UP_MS = 300;

@@ -7,6 +7,7 @@ import { assertFitsDisk, peakBytesPerBroker } from './disk';
 import {
   assertWithinRate,
   assertWithinTime,
+  batchesPerRequestOf,
   type RunConstraints,
   connectionsFor,
   type Expectation,
@@ -47,7 +48,8 @@ export function planLoad(request: LoadRequest, full: BatchShape, constraints: Ru
 
   const producers = request.bytesPerSecond === 'max' ? FULL_SPEED_PRODUCERS : FIXED_RATE_PRODUCERS;
   const producerMessagesPerSecond = messagesPerSecond / producers;
-  const connections = connectionsFor(producerMessagesPerSecond / shape.messagesPerBatch, disk.brokerCount);
+  const batches = batchesPerRequestOf(workload, full, { producers, producerMessagesPerSecond }, disk.brokerCount);
+  const connections = connectionsFor(producerMessagesPerSecond / shape.messagesPerBatch / batches, disk.brokerCount);
   return {
     ...times,
     pace: {

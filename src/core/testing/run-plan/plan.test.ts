@@ -56,7 +56,7 @@ test('full speed is the highest rate that the disk budget and the cap allow', ()
 
 test('a fixed rate opens enough connections that round trips cannot pass for congestion', () => {
   const connectionsAt = (bytesPerSecond) => load({ bytesPerSecond, durationSeconds: 10 }).trial.connectionsPerProducer;
-  expect([10e6, 90e6, 800e6].map(connectionsAt)).toEqual([1, 3, 16]);
+  expect([10e6, 90e6, 800e6].map(connectionsAt)).toEqual([1, 3, 14]);
 });
 
 test('a run over a cap is refused by the name of that cap', () => {

@@ -5,8 +5,9 @@ import type { RunRequest } from '../run';
 import { MOST_CONNECTIONS_PER_PRODUCER } from '../search/next-move';
 import { clamp } from '../../base/statistics';
 import { formatBytesPerSecond, formatSeconds } from '../../base/units';
-import { LINGER_SECONDS } from '../../capacity/batching';
-import type { Workload } from '../../capacity/workload';
+import { LINGER_SECONDS, packedBatches } from '../../capacity/batching';
+import type { TrialPlan } from '../trial/trial';
+import type { BatchShape, Workload } from '../../capacity/workload';
 import { describeBudget, describeTrimming, type DiskSituation, highestBytesPerSecond } from './disk';
 
 /** What a run is planned against. */
@@ -50,19 +51,26 @@ export const FIXED_RATE_PRODUCERS = 32;
 const REQUESTS_PER_SECOND_PER_CONNECTION = 20;
 
 /** A search repeats a shortfall with more connections. A run at a given rate cannot, so it opens enough at once. */
-export function connectionsFor(producerBatchesPerSecond: number, brokerCount: number): number {
-  const needed = Math.ceil(producerBatchesPerSecond / brokerCount / REQUESTS_PER_SECOND_PER_CONNECTION);
+export function connectionsFor(producerRequestsPerSecond: number, brokerCount: number): number {
+  const needed = Math.ceil(producerRequestsPerSecond / brokerCount / REQUESTS_PER_SECOND_PER_CONNECTION);
   return clamp(needed, 1, MOST_CONNECTIONS_PER_PRODUCER);
 }
 
 /**
- * Of full batches, a request carries those that gather in one linger. The rate is not divided among a producer's
- * connections: doubling those must double what can be in flight.
+ * A request carries the full batches that Java's producers would pack, and at least those that one of ours gathers in a
+ * linger. The rate is not divided among a producer's connections: doubling those must double what can be in flight.
  */
-export function batchesPerRequestOf(workload: Workload, producerBatchesPerSecond: number, brokerCount: number): number {
+export function batchesPerRequestOf(
+  workload: Workload,
+  full: BatchShape,
+  { producers, producerMessagesPerSecond }: Pick<TrialPlan, 'producers' | 'producerMessagesPerSecond'>,
+  brokerCount: number,
+): number {
   const most = workload.batchBytes === 0 ? 1 : workload.partitionsPerBroker * workload.topics;
+  const producerBatchesPerSecond = producerMessagesPerSecond / full.messagesPerBatch;
   const gathered = Math.floor((producerBatchesPerSecond / brokerCount) * LINGER_SECONDS);
-  return clamp(workload.batchesPerRequest ?? gathered, 1, most);
+  const packed = packedBatches(workload, producers * producerBatchesPerSecond, brokerCount);
+  return clamp(workload.batchesPerRequest ?? Math.max(gathered, packed), 1, most);
 }
 
 export function assertWithinTime(seconds: number, { capSeconds }: RunConstraints): void {

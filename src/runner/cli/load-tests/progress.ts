@@ -46,7 +46,7 @@ export function showProgress(): Reporter & { end(): void } {
     stderr.write(`${stderr.isTTY ? CLEAR_LINE : ''}${printable(message)}\n`);
     redraw();
   };
-  const timer = setInterval(redraw, REDRAW_MS).unref();
+  const timer = stderr.isTTY ? setInterval(redraw, REDRAW_MS).unref() : undefined;
 
   return {
     log,

@@ -58,11 +58,7 @@ export interface TrialOrder {
 
 export function tuningOf({ plan, workload, shape }: TrialOrder, brokerCount: number): Tuning {
   const { messageBytes, producerMessagesPerSecond } = plan;
-  const batchesPerRequest = batchesPerRequestOf(
-    workload,
-    producerMessagesPerSecond / shape.messagesPerBatch,
-    brokerCount,
-  );
+  const batchesPerRequest = batchesPerRequestOf(workload, shape, plan, brokerCount);
   const early = batchingAt(workload, { messagesPerSecond: offeredMessagesPerSecond(plan), brokerCount });
   return {
     messageBytes,

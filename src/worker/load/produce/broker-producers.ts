@@ -10,7 +10,7 @@ import { type Route, Sender } from './sender';
 const LONG_OVERDUE_MS = 200;
 const BACKLOGGED_WAKE_MS = 50;
 
-const FRAME_BYTES_PER_BROKER = 2_000_000;
+const FRAME_BYTES_PER_BROKER = 2_500_000;
 const FRAME_BYTES_PER_WORKER = 12_000_000;
 
 function planRequests({ spec, layout, pool }: LoadContext, brokerIndex: number) {

@@ -1,4 +1,5 @@
 import { nowMs } from '../../../system/clock';
+import { MIXED_REQUESTS } from '../../../core/capacity/batching';
 import type { Workload } from '../../../core/capacity/workload';
 import type { BatchPool } from '../batches/pool';
 import { BATCH } from '../batches/record-batch';
@@ -30,11 +31,14 @@ function greatestCommonDivisor(a: number, b: number): number {
 
 /** Encodes Produce requests for one broker as small fresh pieces between the pool's own, uncopied batch bodies. */
 export class ProduceRequests {
-  private readonly leadsByFirstSlot = new Map<number, Lead[]>();
+  private readonly leadsByTurn = new Map<number, Lead[]>();
   private readonly start: Buffer;
+  /** After this many turns, requests go to the same partitions again. */
+  readonly turnsPerRound: number;
 
   constructor(
     private readonly partitions: TopicPartition[],
+    /** A mean, if it is not whole. */
     private readonly batchesPerRequest: number,
     acks: Workload['acks'],
     private readonly pool: BatchPool,
@@ -45,11 +49,8 @@ export class ProduceRequests {
     fields.writeInt16BE(acks === 'all' ? -1 : 1, 2);
     fields.writeInt32BE(TIMEOUT_MS, 4);
     this.start = Buffer.concat([requestHeader(PRODUCE, VERSION), fields]);
-  }
-
-  /** After this many turns, requests go to the same partitions again. */
-  get turnsPerRound(): number {
-    return this.partitions.length / greatestCommonDivisor(this.partitions.length, this.batchesPerRequest);
+    const parts = MIXED_REQUESTS * partitions.length;
+    this.turnsPerRound = parts / greatestCommonDivisor(parts, MIXED_REQUESTS * batchesPerRequest);
   }
 
   get approximateBytes(): number {
@@ -62,7 +63,7 @@ export class ProduceRequests {
     const timestampMs = Math.floor(nowMs());
     const pieces: Buffer[] = [];
     let bytes = 0;
-    for (const { template, partition, slot } of this.leads((turn * this.batchesPerRequest) % this.partitions.length)) {
+    for (const { template, partition, slot } of this.leads(turn % this.turnsPerRound)) {
       const batch = this.pool.next(partition, turn);
       const lead = Buffer.allocUnsafe(template.length);
       const headerAt = lead.length - BATCH.headerBytes;
@@ -80,13 +81,14 @@ export class ProduceRequests {
     return pieces;
   }
 
-  private leads(firstSlot: number): Lead[] {
-    const known = this.leadsByFirstSlot.get(firstSlot);
+  private leads(turn: number): Lead[] {
+    const known = this.leadsByTurn.get(turn);
     if (known) {
       return known;
     }
+    const firstSlot = Math.floor(turn * this.batchesPerRequest);
     const topics = byTopic(
-      Array.from({ length: this.batchesPerRequest }, (_, index) => {
+      Array.from({ length: Math.floor((turn + 1) * this.batchesPerRequest) - firstSlot }, (_, index) => {
         const slot = (firstSlot + index) % this.partitions.length;
         return { ...this.partitions[slot]!, slot };
       }),
@@ -102,7 +104,7 @@ export class ProduceRequests {
         return { template, partition, slot };
       }),
     );
-    this.leadsByFirstSlot.set(firstSlot, leads);
+    this.leadsByTurn.set(turn, leads);
     return leads;
   }
 }

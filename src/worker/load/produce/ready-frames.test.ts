@@ -6,20 +6,21 @@ import { ReadyFrames } from './ready-frames';
 
 const partitions = ['a', 'bb'].flatMap((topic) => [0, 1, 2].map((partition) => ({ topic, partition })));
 
-async function readyFrames(budgetBytes) {
+async function readyFrames(budgetBytes, batchesPerRequest = 4) {
   const pool = await buildPool(workloadSchema.parse({ replicationFactor: 1 }), 1000, 3);
-  return new ReadyFrames(new ProduceRequests(partitions, 4, 'all', pool), budgetBytes);
+  return new ReadyFrames(new ProduceRequests(partitions, batchesPerRequest, 'all', pool), budgetBytes);
 }
 
-test('frames go round the partitions evenly', async () => {
-  const frames = await readyFrames(500_000);
+test.each([4, 1.125, 5.5])('frames of %d batches go round the partitions evenly', async (batchesPerRequest) => {
+  const frames = await readyFrames(1_200_000, batchesPerRequest);
   const counts = {};
-  for (let turn = 0; turn < 30; turn++) {
+  for (let turn = 0; turn < 96; turn++) {
     for (const { topic, partitions: batches } of readProduce(readRequest(frames.get(turn, turn * 100)[0]).body)) {
       batches.forEach(({ partition }) => (counts[topic + partition] = (counts[topic + partition] ?? 0) + 1));
     }
   }
-  expect(counts).toEqual({ a0: 20, a1: 20, a2: 20, bb0: 20, bb1: 20, bb2: 20 });
+  const each = 16 * batchesPerRequest;
+  expect(counts).toEqual({ a0: each, a1: each, a2: each, bb0: each, bb1: each, bb2: each });
 });
 
 test('a frame is renewed after a second, but never under a socket that still holds it', async () => {

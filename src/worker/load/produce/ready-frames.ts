@@ -5,7 +5,7 @@ const MAX_FRAMES = 1000;
 
 /**
  * Whole requests to one broker, kept for a second and sent again as they are. One write of one buffer costs a fifth
- * less than a write of a request's pieces. It suits only requests that are all of one size and interchangeable.
+ * less than a write of a request's pieces. It suits only requests that are interchangeable, and of the same size each round.
  */
 export class ReadyFrames {
   /** Sockets that have not yet let go of what they were given. While there are any, no frame may be changed. */
