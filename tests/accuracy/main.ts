@@ -3,8 +3,8 @@ import { measureClients } from './clients';
 import { measureDisk } from './disk';
 import { measureEstimates } from './estimates/real-brokers';
 import { measureSeededEstimates } from './estimates/seeded';
+import { measureDistance } from './distance/measure';
 import { measureForecast } from './forecast';
-import { measureBursts, measureFormula, measureRepeats, measureStrategies } from './searches';
 import { measureStorage } from './storage';
 import {
   measureBatches,
@@ -25,6 +25,7 @@ runParts({
   bursts: measureBursts,
   versions: measureVersions,
   clients: measureClients,
+  distance: measureDistance,
   disk: measureDisk,
   estimates: measureEstimates,
   'seeded-estimates': measureSeededEstimates,
