@@ -6,7 +6,7 @@ import { clusterConfig, loadConfig } from '../../src/runner/config/load';
 import { openHistory } from '../../src/runner/watching/history/open-history';
 import { backfilledPrometheus, daily, type Moment } from '../support/backfill';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
-import { startServe } from '../support/serve';
+import { startServe, valueOn } from '../support/serve';
 import { LIMIT } from '../support/watched-cluster';
 import { type Figure, median, plain, under } from './figures';
 
@@ -45,6 +45,20 @@ async function stage(days: number, intervalSeconds: number) {
   return { prometheus, path, read, forget };
 }
 
+/** Processor time does not depend on what else the machine does. */
+async function timeRead(name: string, { read, prometheus }: Awaited<ReturnType<typeof stage>>, mostSeconds: number) {
+  const serverSeconds = async () =>
+    valueOn(await (await fetch(`${prometheus.url}/metrics`)).text(), 'process_cpu_seconds_total')!;
+  const [serverBefore, before] = [await serverSeconds(), process.cpuUsage()];
+  const seconds = await secondsOf(read);
+  const { user, system } = process.cpuUsage(before);
+  return [
+    under(name, seconds, Number(mostSeconds.toPrecision(2)), ' s'),
+    plain(`${name}: the runner's processor time`, (user + system) / 1e6, ' s'),
+    plain(`${name}: Prometheus's`, (await serverSeconds()) - serverBefore, ' s'),
+  ];
+}
+
 /** What a first read does to a runner that is watching. */
 async function besideWatching(path: string): Promise<Figure[]> {
   const runner = await startServe(path);
@@ -75,8 +89,8 @@ export async function benchHistory(): Promise<Figure[]> {
   const month = await stage(DAYS, SPARSE_SECONDS);
   try {
     const forecast = () => runCli(['forecast', 'main', '--config', month.path, '--json']);
-    figures.push(under(`${BROKERS} brokers over ${DAYS} days, at first`, await secondsOf(month.read), 30, ' s'));
-    figures.push(under('and then', await secondsOf(month.read), 1, ' s'));
+    figures.push(...(await timeRead(`${BROKERS} brokers over ${DAYS} days, at first`, month, 30)));
+    figures.push(...(await timeRead('the same again', month, 1)));
     figures.push(plain('the command forecast, from the cache', await secondsOf(forecast), ' s'));
     month.forget();
     figures.push(...(await besideWatching(month.path)));
@@ -85,7 +99,7 @@ export async function benchHistory(): Promise<Figure[]> {
   }
   const day = await stage(1, 15);
   try {
-    figures.push(plain('one day of samples 15 s apart, at first', await secondsOf(day.read), ' s'));
+    figures.push(...(await timeRead('one day of samples 15 s apart', day, 30 / DAYS)));
   } finally {
     await day.prometheus.stop();
   }

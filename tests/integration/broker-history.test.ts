@@ -41,6 +41,11 @@ let frozenPage;
 const CLUSTERS: Record<string, ScriptedCluster | ScriptedCluster[]> = {
   ...Object.fromEntries(NAMINGS.map(({ id }) => [id, changed(() => false, { naming: id, brokers: 2 })])),
   'seldom-scraped': changed(() => false, { intervalSeconds: 120 }),
+  'thinned-out': changed(() => false, { brokers: 40, intervalSeconds: 1800 }),
+  'new-naming': [
+    changed((_, atMs) => ({ isUnscraped: atMs >= hour(10) }), { naming: 'bitnami' }),
+    changed((_, atMs) => ({ isUnscraped: atMs < hour(10) }), { naming: 'strimzi-reporter' }),
+  ],
   'rates-as-counts': changed((_, atMs) => ({
     spoil: (values) => ({
       ...values,
@@ -163,6 +168,17 @@ it.each(['seldom-scraped', 'rates-as-counts', 'combined', 'with-controller', 'tw
     expect(history.brokers[0].columns.handlerBusyRatio).toBeDefined();
   },
 );
+
+it('finds samples that are half an hour apart, whichever steps they fall between', async () => {
+  const history = await read('thinned-out');
+  expect([history.stepMs, history.brokers.length, history.problems]).toEqual([10 * MINUTE_MS, 40, []]);
+  const { worst, unknown } = errorsOf(history, 'bytesIn', bytesAt);
+  // In the morning, the traffic itself changes by this much from one sample to the next.
+  expect(worst).toBeLessThan(0.13);
+  expect(unknown).toBe(0);
+});
+
+it('follows a change of naming', async () => expectUsual(await read('new-naming'), 3, 6));
 
 it('takes no single bad sample for traffic, congestion or a restart', async () => {
   const history = await read('bad-samples');

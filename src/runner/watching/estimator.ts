@@ -25,6 +25,7 @@ export class Estimator {
     private readonly cluster: ClusterConfig,
     private readonly history: History,
     private readonly pace = inSlices,
+    private readonly onProgress?: (share: number) => void,
   ) {}
 
   get isDue(): boolean {
@@ -63,7 +64,7 @@ export class Estimator {
     }
     const history = await this.history.read(
       { fromMs: toMs - days * DAY_MS, toMs },
-      { measures: ESTIMATE_MEASURES, signal: this.closing.signal },
+      { measures: ESTIMATE_MEASURES, signal: this.closing.signal, onProgress: this.onProgress },
     );
     return this.pace(estimateFrom(history, this.cluster.thresholds));
   }

@@ -5,6 +5,8 @@ import { type Grid, startOfStep } from '../../metrics/past/step-readings';
 
 /** Each divides an hour. */
 export const USUAL_STEPS_MS = [5, 10, 15, 30, 60].map((minutes) => minutes * MINUTE_MS);
+/** How long Prometheus takes a sample for the present one. */
+export const LOOKBACK_MS = 5 * MINUTE_MS;
 /** Brokers × steps. A day of history, and also one answer of Prometheus, has about this many at most. */
 const MOST_SAMPLES = 10_000;
 /** So that progress shows, and a failure loses little. */
@@ -42,11 +44,15 @@ export function piecesOver(grid: Grid, latestMs: number): Grid[] {
   return pieces.filter((piece) => endOfGrid(piece) > grid.fromMs);
 }
 
-/** The moments at which samples are needed to check the steps from the first piece to the last. */
-export function momentsFor(first: Grid, last: Grid, latestMs: number): Grid {
-  const { stepMs } = first;
-  const toMs = Math.min(endOfGrid(last) + STEPS_AFTER * stepMs, Math.floor(latestMs / stepMs) * stepMs);
-  const fromMs = Math.min(first.fromMs - STEPS_BEFORE * stepMs, endOfGrid(first) - LEAST_STEPS * stepMs);
+/**
+ * The moments at which samples are needed to check the steps from the first piece to the last. Samples that lie further
+ * apart than a query looks back could all fall between two steps, so they are looked for more often.
+ */
+export function momentsFor(first: Grid, last: Grid, latestMs: number, intervalMs = 0): Grid {
+  const stepMs = intervalMs > LOOKBACK_MS ? LOOKBACK_MS : first.stepMs;
+  const spacingMs = Math.ceil(Math.max(first.stepMs, intervalMs) / stepMs) * stepMs;
+  const toMs = Math.min(endOfGrid(last) + STEPS_AFTER * spacingMs, Math.floor(latestMs / stepMs) * stepMs);
+  const fromMs = Math.min(first.fromMs - STEPS_BEFORE * spacingMs, endOfGrid(first) - LEAST_STEPS * spacingMs);
   return { fromMs, stepMs, steps: (toMs - fromMs) / stepMs + 1 };
 }
 

@@ -45,10 +45,10 @@ export function selectorsOf(
   return [...new Map(selectors.map((selector) => [selector.text, selector])).values()];
 }
 
-/** How many brokers had any of these series in the `seconds` before each moment. */
-export function brokerCountQuery(selectors: readonly PastSelector[], brokerLabel: string, seconds: number): string {
+/** How many samples each broker had in the `seconds` before each moment. */
+export function sampleCountQuery(selectors: readonly PastSelector[], brokerLabel: string, seconds: number): string {
   const counts = selectors.map(({ text }) => `count_over_time(${text}[${seconds}s])`);
-  return `count(count by (${brokerLabel}) (${counts.join(' or ')}))`;
+  return `max by (${brokerLabel}) (${counts.join(' or ')})`;
 }
 
 /** Where these have no series for all topics, the server adds up those of the topics. There can be thousands. */

@@ -8,6 +8,7 @@ import { RESOURCES } from '../../../core/capacity/resources';
 import { addPrometheusOptions, type Context, withContext } from '../context';
 import { plotCost } from '../output/cost-plot';
 import { bullets, printJson, printText } from '../output/print';
+import { readingAlone } from '../output/reading-progress';
 import { withQuietProgress } from '../output/progress-line';
 import { formatTime, renderTable } from '../output/table';
 
@@ -62,7 +63,12 @@ async function estimate({ config, store, json }: Context, name: string, { days }
   ]);
   const cluster = clusterConfig(config, name);
   const { limit } = await limitStatusOf(config, name, store());
-  const estimator = new Estimator(cluster, openHistory(config, cluster, store));
+  const estimator = new Estimator(
+    cluster,
+    openHistory(config, cluster, store),
+    undefined,
+    readingAlone(name).onProgress,
+  );
   const answer = estimateReplyOf(
     await withQuietProgress(`Reading the history of ${name}`, estimator.estimate(days)),
     limit,

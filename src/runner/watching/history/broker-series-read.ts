@@ -1,6 +1,6 @@
 import { Failure, messageOf, type Problem } from '../../../core/base/failure';
-import { median, sum } from '../../../core/base/statistics';
-import { HOUR_MS } from '../../../core/base/units';
+import { sum } from '../../../core/base/statistics';
+import { DAY_MS, HOUR_MS } from '../../../core/base/units';
 import {
   type ClusterHistory,
   type HistoryOptions,
@@ -19,6 +19,12 @@ import {
   USUAL_STEPS_MS,
   usualStepMs,
 } from '../../../core/cluster/history/reading-plan';
+import {
+  latestBrokerCount,
+  mostBrokersIn,
+  sampleIntervalMsIn,
+  type Survey,
+} from '../../../core/cluster/history/survey';
 import { findShortfall } from '../../../core/cluster/history/shortfall';
 import type { Steps } from '../../../core/base/steps';
 import { hostsUnread } from '../../../core/hosts/problems';
@@ -76,7 +82,7 @@ export class BrokerSeriesRead {
   /** By their starts. One without any broker is null. */
   private readonly pieces = new Map<number, Piece | null>();
   private readonly problems = new Map<string, Problem>();
-  private brokersByHour: Map<number, number> | undefined;
+  private survey: Survey | undefined;
 
   constructor(
     private readonly setting: Setting,
@@ -111,7 +117,7 @@ export class BrokerSeriesRead {
       grid = gridOver(span, options.stepMs ?? (await this.chooseStep()), latestMs);
       wanted = (options.stepMs ? [grid] : piecesOver(grid, latestMs)).filter(({ steps }) => steps > 0);
       await this.gather(wanted);
-      if (!options.stepMs && this.brokersByHour?.size === 0 && ![...this.pieces.values()].some(Boolean)) {
+      if (!options.stepMs && this.survey?.size === 0 && ![...this.pieces.values()].some(Boolean)) {
         this.note(await series.explainNothing());
       }
     } catch (error) {
@@ -150,8 +156,8 @@ export class BrokerSeriesRead {
     if (kept) {
       return kept.stepMs;
     }
-    this.brokersByHour = await this.series.survey({ ...this.span, toMs: Math.min(this.span.toMs, this.latestMs) });
-    return usualStepMs(median([...this.brokersByHour.values()].slice(-24)) || 0);
+    this.survey = await this.series.survey({ ...this.span, toMs: Math.min(this.span.toMs, this.latestMs) });
+    return usualStepMs(latestBrokerCount(this.survey));
   }
 
   private async gather(wanted: readonly Grid[]): Promise<void> {
@@ -164,12 +170,13 @@ export class BrokerSeriesRead {
       }
     }
     const missing = wanted.filter(({ fromMs }) => !this.pieces.has(fromMs));
-    const brokersIn = options.stepMs ? () => 1 : await this.survey(missing);
+    const survey = options.stepMs ? undefined : (this.survey ??= await this.surveyOf(missing));
+    const brokersIn = (piece: Grid) => (survey ? mostBrokersIn(survey, piece) : 1);
     missing.filter((piece) => brokersIn(piece) === 0).forEach(({ fromMs }) => this.pieces.set(fromMs, null));
     // The newest first, so that what is read before a failure is the most useful.
     const batches = batchesOf(missing.filter(brokersIn), brokersIn).reverse();
     const fetch = (batch: Grid[] | undefined) => {
-      const answer = batch && this.series.read(momentsFor(batch[0]!, batch.at(-1)!, this.latestMs), !this.isLean);
+      const answer = batch && this.series.read(this.momentsFor(batch), !this.isLean);
       // Its failure is met when it is awaited.
       answer?.catch(() => undefined);
       return answer;
@@ -187,22 +194,28 @@ export class BrokerSeriesRead {
     }
   }
 
-  /** Gives the most brokers that a piece has. */
-  private async survey(missing: readonly Grid[]): Promise<(piece: Grid) => number> {
-    if (!this.brokersByHour) {
-      const rows: Span[] = [];
-      for (const piece of missing) {
-        const last = rows.at(-1)?.toMs === piece.fromMs ? rows.pop() : undefined;
-        rows.push({ fromMs: last?.fromMs ?? piece.fromMs, toMs: endOfGrid(piece) });
-      }
-      const surveys = await Promise.all(rows.map((row) => this.series.survey(row)));
-      this.brokersByHour = new Map(surveys.flatMap((survey) => [...survey]));
+  private async surveyOf(missing: readonly Grid[]): Promise<Survey> {
+    const rows: Span[] = [];
+    for (const piece of missing) {
+      const last = rows.at(-1)?.toMs === piece.fromMs ? rows.pop() : undefined;
+      rows.push({ fromMs: last?.fromMs ?? piece.fromMs, toMs: endOfGrid(piece) });
     }
-    const counts = this.brokersByHour;
-    return (piece) => {
-      const hours = Math.ceil((piece.steps * piece.stepMs) / HOUR_MS);
-      return Math.max(...Array.from({ length: hours }, (_, hour) => counts.get(piece.fromMs + hour * HOUR_MS) ?? 0));
-    };
+    const surveys = await Promise.all(rows.map((row) => this.series.survey(row)));
+    return new Map(surveys.flatMap((survey) => [...survey]));
+  }
+
+  private momentsFor(batch: readonly Grid[]): Grid {
+    const intervalsMs = batch.map((piece) => (this.survey ? sampleIntervalMsIn(this.survey, piece) : 0));
+    return momentsFor(batch[0]!, batch.at(-1)!, this.latestMs, Math.max(...intervalsMs));
+  }
+
+  /** A recent piece whose last hour is empty may be waiting for samples that reach a long-term store late. */
+  private isFinal(piece: Piece): boolean {
+    const isRecent = endOfGrid(piece) > this.latestMs - DAY_MS;
+    const ending = piece.brokers.filter(
+      ({ presence }) => !isRecent || presence.subarray(-HOUR_MS / piece.stepMs).some(Boolean),
+    );
+    return ending.length > 0 && !this.problems.has('hosts-unread');
   }
 
   private async check(batch: readonly Grid[], answer: PastAnswer, cache: HistoryCache | null): Promise<void> {
@@ -214,13 +227,13 @@ export class BrokerSeriesRead {
     }
     const hosts = await this.readHosts(targets, batch, cache !== null && !this.isLean);
     for (const grid of batch) {
-      const around = targetsAround(targets, momentsFor(grid, grid, this.latestMs));
+      const around = targetsAround(targets, this.momentsFor([grid]));
       const piece = await pace(pieceOf(around, grid, cluster, hosts?.(grid)));
       if ('code' in piece) {
         this.note(piece);
       } else {
         piece.loadTests = loadTests.filter(({ fromMs }) => fromMs >= grid.fromMs && fromMs < endOfGrid(grid));
-        await (piece.brokers.length > 0 && !this.problems.has('hosts-unread') ? cache?.put(piece) : undefined);
+        await (this.isFinal(piece) ? cache?.put(piece) : undefined);
         this.keep(piece);
       }
     }

@@ -1,12 +1,14 @@
 import { Failure, type Problem } from '../../../../core/base/failure';
 import { HOUR_MS } from '../../../../core/base/units';
 import type { GatheredPoints } from '../../../../core/metrics/past/gathered';
+import { LOOKBACK_MS } from '../../../../core/cluster/history/reading-plan';
+import type { Survey } from '../../../../core/cluster/history/survey';
 import type { Span } from '../../../../core/metrics/isr-share';
 import {
-  brokerCountQuery,
   DATING_SIGNALS,
   loadTestQuery,
   pastPatterns,
+  sampleCountQuery,
   SCRAPED_AT,
   scrapeTimesQuery,
   selectorsOf,
@@ -29,9 +31,6 @@ import { RangeReader } from './range-reader';
 const SURVEYED_HOURS = 14 * 24;
 /** How many samples one query for the scrapes' times may have the server read, if they are 15 s apart. */
 const DATING_SAMPLES = 300_000;
-
-/** How long Prometheus takes a sample for the present one. */
-const LOOKBACK_SECONDS = 300;
 
 /** Older versions of Prometheus read a series from its start again for each step of `timestamp()`: steps² ÷ 2 in all. */
 const datedSteps = (brokerCount: number, { stepMs }: Grid) =>
@@ -66,21 +65,25 @@ export class PastSeries {
     this.gatherer = new PastGatherer(this.ranges, vocabulary, this.cluster, config.brokerLabel);
   }
 
-  /** How many brokers had traffic meters in each hour that had any, by the hour's start. */
-  async survey({ fromMs, toMs }: Span): Promise<Map<number, number>> {
+  /** By the brokers' traffic meters. Those by topic are many, so they are asked only for the time before the others. */
+  async survey({ fromMs, toMs }: Span): Promise<Survey> {
     const firstMs = Math.floor(fromMs / HOUR_MS) * HOUR_MS;
-    const grid = { fromMs: firstMs + HOUR_MS, stepMs: HOUR_MS, steps: Math.ceil((toMs - firstMs) / HOUR_MS) };
-    const counts = new Map<number, number>();
+    const survey: Survey = new Map();
     for (const kind of ['all-topics', 'each-topic'] as const) {
+      const steps = Math.ceil((Math.min(toMs, ...survey.keys()) - firstMs) / HOUR_MS);
       const selectors = selectorsOf(this.vocabulary, 'bytesIn', this.cluster, kind);
-      const query = brokerCountQuery(selectors, this.config.brokerLabel, HOUR_MS / 1000);
-      const [answer] = await this.ranges.read(query, grid, SURVEYED_HOURS);
-      answer?.values?.forEach(([seconds, count]) => counts.set(Math.round(seconds * 1000) - HOUR_MS, Number(count)));
-      if (counts.size > 0) {
-        break;
+      const query = sampleCountQuery(selectors, this.config.brokerLabel, HOUR_MS / 1000);
+      const grid = { fromMs: firstMs + HOUR_MS, stepMs: HOUR_MS, steps };
+      for (const { values } of await this.ranges.readColumns(query, grid, SURVEYED_HOURS)) {
+        values.forEach((count, hour) => {
+          const { brokers = 0, samples = 0 } = survey.get(firstMs + hour * HOUR_MS) ?? {};
+          if (count > 0) {
+            survey.set(firstMs + hour * HOUR_MS, { brokers: brokers + 1, samples: Math.max(samples, count) });
+          }
+        });
       }
     }
-    return counts;
+    return survey;
   }
 
   /** What each series had at the start of each step. */
@@ -170,7 +173,7 @@ export class PastSeries {
     const lastMs = startOfStep(grid, grid.steps - 1);
     const hours = Math.floor((lastMs - grid.fromMs) / HOUR_MS);
     const hourly = { fromMs: lastMs - hours * HOUR_MS, stepMs: HOUR_MS, steps: hours + 1 };
-    const queries = presenceQueries(selectors, LOOKBACK_SECONDS);
+    const queries = presenceQueries(selectors, LOOKBACK_MS / 1000);
     const answers = await Promise.all(queries.map((query) => this.ranges.read(query, hourly)));
     return answers.flat().flatMap(({ metric }) => selectors[Number(metric[SELECTOR_LABEL])] ?? []);
   }
