@@ -22,10 +22,16 @@ export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) =
 }
 
 export function minBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {
-  return items.reduce<T | undefined>(
-    (best, item) => (best === undefined || key(item) < key(best) ? item : best),
-    undefined,
-  );
+  let best: T | undefined;
+  let least = NaN;
+  for (const item of items) {
+    const value = key(item);
+    if (best === undefined || value < least) {
+      best = item;
+      least = value;
+    }
+  }
+  return best;
 }
 
 export function maxBy<T>(items: readonly T[], key: (item: T) => number): T | undefined {

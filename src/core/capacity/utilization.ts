@@ -3,7 +3,7 @@ import type { Thresholds } from './congestion';
 import type { Limit, Traffic } from './limit';
 import { type Load, type LoadMeasure, loadOf } from './load';
 import { fullestOf, type Ratio, type Utilization } from './ratio';
-import { type CapacitySources, RESOURCE_NAMES, RESOURCES } from './resources';
+import { type CapacitySources, RESOURCE_NAMES, type ResourceName, RESOURCES } from './resources';
 
 /** Whether a limit still waits for someone to vouch for it. A typed-in limit is not provisional. */
 export function awaitsAcceptance(limit: Pick<Limit, 'provisional' | 'acceptedAt'>): boolean {
@@ -16,10 +16,14 @@ export function headroomRatio(thresholds: Pick<Thresholds, 'brokerLossRatio'>): 
 }
 
 /** One broker's ratio for each resource that can be seen. */
-export function ratiosOf(load: Load, sources: CapacitySources): Ratio[] {
+export function ratiosOf(
+  load: Load,
+  sources: CapacitySources,
+  kinds: readonly ResourceName[] = RESOURCE_NAMES,
+): Ratio[] {
   const isProvisional = sources.limit !== null && awaitsAcceptance(sources.limit);
   const ratios: Ratio[] = [];
-  for (const kind of RESOURCE_NAMES) {
+  for (const kind of kinds) {
     const { ratio, source } = RESOURCES[kind];
     const share = ratio(load, sources);
     if (share) {
@@ -34,6 +38,14 @@ export function ratiosOf(load: Load, sources: CapacitySources): Ratio[] {
 export function utilizationIn(all: readonly Ratio[]): Utilization | null {
   const ratios = all.filter(({ kind }) => RESOURCES[kind].source === 'limit');
   return ratios[0]?.kind === 'boundary' ? { binding: fullestOf(ratios)!, ratios } : null;
+}
+
+const OF_LIMIT = RESOURCE_NAMES.filter((kind) => RESOURCES[kind].source === 'limit');
+
+/** The utilization alone, which costs a fraction of all the ratios. */
+export function utilizationOfLoad(load: Load, sources: CapacitySources): number | undefined {
+  const ratios = ratiosOf(load, sources, OF_LIMIT);
+  return ratios[0]?.kind === 'boundary' ? fullestOf(ratios)!.value : undefined;
 }
 
 /** Traffic does not tell consumers from followers, so all of its bytes out count as reads. */

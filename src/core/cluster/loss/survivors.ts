@@ -55,13 +55,12 @@ function tooFull({ brokers, model: { thresholds } }: Evaluation): LossProblem[] 
       brokers.flatMap(({ broker, ratios }) => ratiosOf(ratios).map((ratio) => ({ broker, ratios, ratio }))),
       ({ ratio }) => ratio.value,
     );
-  const possible = worstOf(({ most }) => over(most));
-  const sure = possible && worstOf(({ least }) => over(least).filter(({ soft }) => soft.length === 0));
-  const found = sure ?? possible;
-  if (!found) {
+  if (!brokers.some(({ ratios }) => ratios.most.some((ratio) => isTooFull(ratio, thresholds)))) {
     return [];
   }
-  const { broker, ratio, ratios } = found;
+  const possible = worstOf(({ most }) => over(most))!;
+  const sure = worstOf(({ least }) => over(least).filter(({ soft }) => soft.length === 0));
+  const { broker, ratio, ratios } = sure ?? possible;
   const isExact = ratios.least.some(
     ({ kind, value }) => kind === ratio.kind && ratios.most.some((most) => most.kind === kind && most.value === value),
   );

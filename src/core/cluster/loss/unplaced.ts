@@ -97,7 +97,10 @@ function ofMismatches(
   const ofLost = Math.max(...lost.map(({ measured }) => strictnessOf(measured.most, ratiosOf(measured.most, model))));
   for (const { broker, ratios } of brokers) {
     const unseen = unmeasured + mismatchOf(broker).unmeasured;
-    const after = unseen + unexplained > 0 ? (shareOfScale(broker.load.most, model) ?? 0) : 0;
+    if (unseen + unexplained === 0) {
+      continue;
+    }
+    const after = shareOfScale(broker.load.most, model) ?? 0;
     // It cannot inherit more than the lost brokers carry.
     const ofActive = unseen + Math.min(after + unexplained, before(broker) + released);
     const worst = ofActive * Math.max(strictnessOf(broker.load.most, ratios.most), ofLost);

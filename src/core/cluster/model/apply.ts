@@ -1,6 +1,6 @@
 import { forEachInSteps, type Steps } from '../../base/steps';
 import { smallestCapacities } from '../../capacity/hardware';
-import { FLOWS, HOLDINGS, type Load, loadOf, MEASURES, type Movement } from '../../capacity/load';
+import { FLOWS, HOLDINGS, type Load, type LoadMeasure, loadOf, MEASURES, type Movement } from '../../capacity/load';
 import { holdingOf } from './holdings';
 import {
   type Broker,
@@ -47,23 +47,52 @@ const sharesOf = (share: number, held = 0): Shares => ({
   stays: 0,
 });
 
+/** What some parts add to one measure. `unknownShare` is the sum of the shares of those that lack it. */
+interface Gain {
+  measure: LoadMeasure;
+  known: number;
+  unknownShare: number | null;
+  isRequired: boolean;
+}
+
+/** Only the measures that change. Every survivor of a loss gets the same, so it is worked out once. */
+function gainsOf(parts: readonly Part[]): Range<Gain[]> {
+  const gainsAt = (end: keyof Range<Load>) => {
+    const gains: Gain[] = [];
+    for (const { measure, movement, isRequired } of MEASURES) {
+      const gain: Gain = { measure, known: 0, unknownShare: null, isRequired };
+      for (const [load, shares] of parts) {
+        const share = shares[movement];
+        const value = share === 0 ? 0 : load[end][measure];
+        if (value === undefined) {
+          gain.unknownShare = (gain.unknownShare ?? 0) + share;
+        } else {
+          gain.known += share * value;
+        }
+      }
+      if (gain.known !== 0 || gain.unknownShare !== null) {
+        gains.push(gain);
+      }
+    }
+    return gains;
+  };
+  const most = gainsAt('most');
+  return { least: parts.every(([load]) => load.least === load.most) ? most : gainsAt('least'), most };
+}
+
 /**
  * A measure that a part lacks becomes unknown. But where the part is a broker's, the receiver's own stands in, unless a
  * yes needs that measure anyway: one host without series must not hide what all the others are short of.
  */
-function withParts(broker: Broker, parts: readonly Part[], areOfBrokers = true): Broker {
+function withGains(broker: Broker, gains: Range<Gain[]>, areOfBrokers = true): Broker {
   const sumAt = (end: keyof Range<Load>) => {
     const total = { ...broker.load[end] };
-    for (const { measure, movement, isRequired } of MEASURES) {
+    for (const { measure, known, unknownShare, isRequired } of gains[end]) {
       const before = total[measure];
       if (before !== undefined) {
-        let value = before;
-        for (const [load, shares] of parts) {
-          const share = shares[movement];
-          if (share !== 0) {
-            const standIn = areOfBrokers && !isRequired ? broker.measured[end][measure] : undefined;
-            value += share * (load[end][measure] ?? standIn ?? NaN);
-          }
+        let value = before + known;
+        if (unknownShare !== null) {
+          value += unknownShare * (areOfBrokers && !isRequired ? (broker.measured[end][measure] ?? NaN) : NaN);
         }
         // Taking away all of a load leaves a rounding error of either sign.
         total[measure] = value < Infinity ? Math.max(0, value) : undefined;
@@ -72,7 +101,7 @@ function withParts(broker: Broker, parts: readonly Part[], areOfBrokers = true):
     return total;
   };
   const most = sumAt('most');
-  const isExact = broker.load.least === broker.load.most && parts.every(([load]) => load.least === load.most);
+  const isExact = broker.load.least === broker.load.most && gains.least === gains.most;
   return { ...broker, load: { least: isExact ? most : sumAt('least'), most } };
 }
 
@@ -108,11 +137,15 @@ class Transfers {
   }
 
   applyTo(broker: Broker): Broker {
-    const parts = [...(this.byReceiver.get(broker.id) ?? [])].flatMap(([origin, shares]): Part[] => {
+    const origins = this.byReceiver.get(broker.id);
+    if (!origins) {
+      return broker;
+    }
+    const parts = [...origins].flatMap(([origin, shares]): Part[] => {
       const load = this.partitions.measured.get(origin);
       return load ? [[load, shares]] : [];
     });
-    return parts.length > 0 ? withParts(broker, parts) : broker;
+    return withGains(broker, gainsOf(parts));
   }
 }
 
@@ -159,8 +192,8 @@ function* place(
 /** A lost broker's replicas stay behind. New traffic brings its own. */
 function spread(brokers: readonly Broker[], loads: ReadonlyArray<Range<Load>>, isNew = false): Broker[] {
   const shares = sharesOf(1 / brokers.length, isNew ? 1 / brokers.length : 0);
-  const parts = loads.map((load): Part => [load, shares]);
-  return brokers.map((broker) => withParts(broker, parts, !isNew));
+  const gains = gainsOf(loads.map((load): Part => [load, shares]));
+  return brokers.map((broker) => withGains(broker, gains, !isNew));
 }
 
 function* failOver(

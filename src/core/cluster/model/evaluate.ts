@@ -2,7 +2,7 @@ import type { Capacities } from '../../capacity/hardware';
 import type { Ratio } from '../../capacity/ratio';
 import { type Load, MEASURES } from '../../capacity/load';
 import { RESOURCES } from '../../capacity/resources';
-import { ratiosOf, utilizationIn } from '../../capacity/utilization';
+import { ratiosOf, utilizationOfLoad } from '../../capacity/utilization';
 import { type PartitionMetadata, targetReplicasOf, withoutAdding } from '../metadata';
 import {
   type Broker,
@@ -51,7 +51,7 @@ const measuredUtilizations = new WeakMap<Load, number | undefined>();
 
 export function measuredUtilization(measured: Load, model: ClusterModel): number | undefined {
   if (!measuredUtilizations.has(measured)) {
-    measuredUtilizations.set(measured, utilizationIn(ratiosOf(measured, model))?.binding.value);
+    measuredUtilizations.set(measured, utilizationOfLoad(measured, model));
   }
   return measuredUtilizations.get(measured);
 }
@@ -60,7 +60,7 @@ export function measuredUtilization(measured: Load, model: ClusterModel): number
 export function shareOfScale(load: Load, model: Pick<ClusterModel, 'limit' | 'estimate'>): number | undefined {
   const { likely, proven } = standingEstimate(model)?.bytesPerSecond ?? {};
   const rate = likely ?? proven;
-  return rate && load.bytesIn !== undefined ? load.bytesIn / rate : utilizationIn(ratiosOf(load, model))?.binding.value;
+  return rate && load.bytesIn !== undefined ? load.bytesIn / rate : utilizationOfLoad(load, model);
 }
 
 /** Time grows in proportion to the work, unless history shows less. It shows nothing beyond the traffic that is proven. */
@@ -101,7 +101,10 @@ function withOwnCost(load: Load, measured: Load, model: ClusterModel): Load {
   let costlier = load;
   for (const { measure } of GROWING) {
     const own = growth * (measured[measure] ?? NaN);
-    costlier = own > (load[measure] ?? NaN) ? { ...costlier, [measure]: own } : costlier;
+    if (own > (load[measure] ?? NaN)) {
+      costlier = costlier === load ? { ...load } : costlier;
+      costlier[measure] = own;
+    }
   }
   return costlier;
 }
