@@ -93,6 +93,16 @@ test.each([
   expect([checked.basis, codesOf(checked.problems)]).toEqual(['typed', expect.arrayContaining([code])]);
 });
 
+test('plan and fit go by the estimate, and under a week of history grants no yes', async () => {
+  const config = configOf('quiet');
+  const [plan, fit] = await Promise.all([
+    run('plan main --growth 300%', config),
+    run('fit --rate 1MB/s --size 1kB', config),
+  ]);
+  expect(plan).toMatchObject({ exitCode: 1, json: { basis: 'estimated', brokers: 10, provenBrokers: near(13.5) } });
+  expect(fit.json.clusters).toMatchObject([{ verdict: 'unknown', basis: 'estimated' }]);
+});
+
 test('without a history it says what to do, and bad days are refused', async () => {
   const nothing = await run('estimate main', configOf('nobody'));
   expect([nothing.exitCode, nothing.json.bytesPerSecond.proven]).toEqual([1, null]);

@@ -80,6 +80,8 @@ async function awaitEstimate(watcher: ClusterWatcher): Promise<void> {
 export interface LookOptions {
   /** False where the answer does not depend on how much the brokers can take, so that their history is not read. */
   estimates?: boolean;
+  /** Is called once the first window has been read, and before any history is. */
+  onPresent?(): void;
 }
 
 /**
@@ -91,7 +93,7 @@ export async function* watchBriefly(
   settings: ClusterConfig,
   store: (() => Store) | null,
   windowSeconds: number,
-  { estimates = true }: LookOptions = {},
+  { estimates = true, onPresent }: LookOptions = {},
 ): AsyncGenerator<Judgment, never> {
   let empty: Store | undefined;
   // Traffic counts over four intervals: all of a short window, and the last minute of a long one, as in watching.
@@ -101,6 +103,7 @@ export async function* watchBriefly(
   const { collector } = watcher;
   try {
     await Promise.all([readFirstWindow(collector, cluster), waitAtMost(RECALL_MS, collector.recallLimit())]);
+    onPresent?.();
     if (estimates && cluster.metrics.prometheus && !collector.source.failure()) {
       await awaitEstimate(watcher);
     }

@@ -43,6 +43,7 @@ export function FitResult({ answer, inTouch }: { answer: FitAnswer; inTouch: boo
               {fit.name}
             </AppLink>
             <LookLabel look={LOOKS[fit.verdict]} muted={!inTouch} />
+            {fit.basis === 'estimated' && <Text color="secondary">by an estimate</Text>}
           </Stack>
           <Reasons fit={fit} />
         </Stack>

@@ -69,7 +69,10 @@ function Planner({ fleet, inTouch }: { fleet: Clusters; inTouch: boolean }) {
   const styles = useStyles2(getStyles);
   const query = useQueryParams();
   const clusters = sortChoices(
-    fleet.clusters.map(({ name, hasLimit }) => ({ name, remark: hasLimit ? undefined : 'No limit' })),
+    fleet.clusters.map(({ name, hasLimit, basis }) => ({
+      name,
+      remark: hasLimit ? undefined : basis ? 'Estimated' : 'No limit',
+    })),
   );
   const cluster = query.get('cluster') || clusters[0]?.name;
   const { order, mistakes } = readPlan(query);

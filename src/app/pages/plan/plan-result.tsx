@@ -83,6 +83,7 @@ export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: bo
         <Stack direction="column" gap={0.5} role="status">
           <Text element="p" variant="h2" color={inTouch ? 'maxContrast' : 'secondary'}>
             {counted(brokers, 'broker')}
+            {reply.basis === 'estimated' && ', by an estimate'}
           </Text>
           <Text element="p">{summary}</Text>
           {doubts.map((doubt) => (
@@ -95,7 +96,10 @@ export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: bo
           facts={[
             ['Storage', describeStorage(reply)],
             ['Cost', describeCost(reply)],
-            ['At the limit', `${formatBytesPerSecond(reply.limitBytesPerSecond)} a broker`],
+            [
+              reply.basis === 'estimated' ? 'At the estimated limit' : 'At the limit',
+              `${formatBytesPerSecond(reply.limitBytesPerSecond)} a broker`,
+            ],
             ['At the headroom line', `${formatBytesPerSecond(reply.lineBytesPerSecond)} a broker`],
             ...needs.map((need): [string, string] => [
               RULE_LABELS[need.rule],

@@ -117,6 +117,7 @@ export const BROKER_LOSS_CODES = {
 export const PLANNING_CODES = {
   'no-peaks': 'No daily peak has been recorded.',
   'short-history': "Too few days were watched to know the cluster's peak.",
+  'disk-will-fill': 'A disk is projected to be full within 30 days, so its room cannot be planned with.',
   'too-few-brokers': 'The cluster has fewer brokers than the planned load needs.',
   'under-peak': 'The traffic that is planned for is less than the cluster already carries.',
   'rates-differ': "The partitions' offsets and the brokers' metrics disagree on where the traffic is.",

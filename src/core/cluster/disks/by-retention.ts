@@ -57,7 +57,9 @@ export function prospectByRetention(
           `Compacted topics take ${formatPercent(compacted)} of its writes, and how many of their keys are new shows only over time.`,
         ]
       : [];
-  const common = { ...NO_PROSPECT, basis: 'retention' as const, doubts };
+  const keepsGrowing = likely.at(-1)! - likely.at(-2)! > LEAST_LATE_GROWTH * totalBytes && likely.at(-1)! > 0;
+  const neededBytes = keepsGrowing ? null : usedBytes + Math.max(0, ...likely);
+  const common = { ...NO_PROSPECT, basis: 'retention' as const, doubts, neededBytes };
   const topic = logs.fastest?.topic ?? null;
   if (seconds < Infinity) {
     const isFirm =
@@ -72,8 +74,8 @@ export function prospectByRetention(
       doubts: isFirm ? doubts : ['That is if its segments are at their largest together.', ...doubts],
     };
   }
-  if (likely.at(-1)! - likely.at(-2)! > LEAST_LATE_GROWTH * totalBytes && likely.at(-1)! > 0) {
+  if (keepsGrowing) {
     return { ...common, outcome: 'grows', growthBytesPerSecond: likely.at(-1)! / FURTHEST_SECONDS, topic };
   }
-  return { ...common, outcome: 'levels-off', levelBytes: usedBytes + Math.max(0, ...likely) };
+  return { ...common, outcome: 'levels-off', levelBytes: neededBytes };
 }

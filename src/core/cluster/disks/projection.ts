@@ -21,6 +21,10 @@ export const diskProjectionSchema = outputObject(
       .number()
       .nullable()
       .describe('Only with `levels-off`: the most that it will hold, at the top of its sawtooth.'),
+    neededBytes: z
+      .number()
+      .nullable()
+      .describe('By retention: where it would level off however large it were. Null if it would not within a year.'),
     growthBytesPerSecond: z.number().nullable().describe('The mean until it is full, or over a year.'),
     topic: z.string().nullable().describe('The one that adds most, where it grows.'),
     doubts: z.array(z.string()).describe('What is not known, in sentences.'),
@@ -36,6 +40,7 @@ export const NO_PROSPECT: Omit<Prospect, 'basis' | 'doubts'> = {
   secondsToFull: null,
   isFirm: false,
   levelBytes: null,
+  neededBytes: null,
   growthBytesPerSecond: null,
   topic: null,
 };

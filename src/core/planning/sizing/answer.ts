@@ -37,6 +37,11 @@ export type Sufficiency = z.infer<typeof sufficiencySchema>;
 const sizingSchema = outputObject({ id: 'Sizing' }, () => ({
   brokers: z.number(),
   summary: z.string(),
+  basis: z.enum(['measured', 'typed', 'estimated']).describe('Of the limit that it counts by.'),
+  provenBrokers: z
+    .number()
+    .nullable()
+    .describe('Under an estimate: the fewest whose survivors stay within the traffic that is proven.'),
   rule: sizingRuleSchema.describe('The rule that asks for the most brokers, and what each asks for.'),
   needs: z.array(z.object({ ...needSchema.shape, meaning: z.string() })),
   binding: ratioSchema.describe('The resource that asks for the most brokers, as a share of it on that many.'),

@@ -31,10 +31,21 @@ export function doubtOfShrinking(present: Load, setting: Setting, brokers: numbe
 }
 
 /** `ofShrinking` counts only where the cluster has brokers to spare. */
-export function changeTo(brokers: number, current: number, asItIs: Sufficiency, ofShrinking: Problem | null): Change {
+export function changeTo(
+  brokers: number,
+  current: number,
+  asItIs: Sufficiency,
+  ofShrinking: Problem | null,
+  isGuess: boolean,
+): Change {
   const has = `The cluster has ${current}`;
   if (current < brokers) {
-    return { canShrink: false, problem: null, words: `${has}, so add ${brokers - current}.` };
+    const more = brokers - current;
+    return {
+      canShrink: false,
+      problem: null,
+      words: `${has}, so ${isGuess ? `it may need ${more} more` : `add ${more}`}.`,
+    };
   }
   if (asItIs.verdict === 'no') {
     return { canShrink: false, problem: asItIs.problem!, words: `${has}, but that will not do. ${asItIs.summary}` };

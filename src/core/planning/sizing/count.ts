@@ -33,7 +33,7 @@ export interface Margins {
 export const isWithin = (ratio: number, bound: number) => ratio <= bound * (1 + 1e-9);
 
 /** The least count from `first` on that is enough. Every higher one must be enough too. */
-function fewest(first: number, isEnough: (count: number) => boolean): number {
+export function fewest(first: number, isEnough: (count: number) => boolean): number {
   let [tooFew, enough] = [first - 1, first];
   while (!isEnough(enough)) {
     [tooFew, enough] = [enough, enough * 2];

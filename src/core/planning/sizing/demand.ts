@@ -9,8 +9,9 @@ import { ratiosOf } from '../../capacity/utilization';
 import { dateOf, isWhole } from '../peaks/peak';
 import { dayAtPercentile, daysToPlanBy, type PlannedDays } from './days';
 import type { SizingFacts } from './facts';
-import { demandIn, loadOfRate, type PlannedLoad, planLoad, type Setting, withTimeAtPeak } from './planned-load';
-import { describeOwnRetention, ownRetentionSeconds, storedBytesOf } from './storage';
+import { loadOfRate, type PlannedLoad, planLoad, type Setting } from './planned-load';
+import { describeOwnRetention, doubtsOfDisks, onceLeveledOff, ownRetentionSeconds, storedBytesOf } from './storage';
+import { demandIn, withTimeAtPeak } from './time';
 import { totalAtPeak, totalNow } from './totals';
 
 export interface Demand extends PlannedLoad {
@@ -105,7 +106,7 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
   }
   const history = daysToPlanBy(order, peaks, today);
   const { doubts } = history;
-  const atPresent = now ? totalNow(now) : {};
+  const atPresent = now ? onceLeveledOff(totalNow(now), now.disks, volumes) : {};
   // A load test is no demand.
   const present = now?.traffic && !now.isLoaded ? atPresent : null;
   const means = history.days.filter(isWhole).flatMap(({ meanBytesPerSecond }) => meanBytesPerSecond ?? []);
@@ -146,6 +147,7 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
   const less: Problem = { code: 'under-peak', message: `That takes less of the limit than ${ofCluster}.` };
   const lacksOwnSize =
     hasRate && !order.isTotal && order.retentionSeconds !== undefined && storedBytesOf(carried, volumes) === undefined;
+  const keepsDisks = !order.isTotal && !order.diskBytes && (hasRate || order.retentionSeconds === undefined);
   const isOnTop = hasRate && !order.isTotal && hasTraffic(carried);
   return {
     ...planned,
@@ -160,7 +162,7 @@ export function demandOf(given: Setting, { peaks, now, today }: SizingFacts): De
       ...(history.retentionNote && !order.isTotal ? [history.retentionNote] : []),
       ...(ownSeconds === undefined ? [] : [describeOwnRetention(ownSeconds)]),
     ],
-    doubts: isLess ? [less, ...doubts] : doubts,
+    doubts: [...(isLess ? [less] : []), ...doubts, ...(keepsDisks ? doubtsOfDisks(now?.disks ?? []) : [])],
     lack: !hasRate && history.isIncomplete ? doubts[0]! : null,
   };
 }

@@ -8,6 +8,7 @@ import { headroomRatio } from '../../capacity/utilization';
 import { survivorBound } from '../../cluster/loss/survivors';
 import { isWithin, type Margins } from './count';
 import type { Demand } from './demand';
+import { describeEstimate } from './estimated';
 import { fullestOfAll } from './placed';
 import type { Setting } from './planned-load';
 import type { Count, InPlace } from './resource-needs';
@@ -76,12 +77,13 @@ export function assumptionsOf(setting: Setting, replicas: string | null): string
   const where = order.isTotal && !order.partitions ? '' : ` in ${counted(partitions, 'partition')}`;
   return [
     hasRate &&
-      `The rate and size are as brokers count them, batched as in the test. They have ${counted(rateReplicationFactor, 'replica')}${where}, and ${counted(consumerGroups, 'consumer group')}.`,
+      `The rate and size are as brokers count them, ${model.limit?.workload ? 'batched as in the test' : 'in full batches'}. They have ${counted(rateReplicationFactor, 'replica')}${where}, and ${counted(consumerGroups, 'consumer group')}.`,
     retentionSeconds !== undefined &&
       `${hasRate ? 'The rate' : 'All of the traffic'} is kept on the brokers' disks for ${formatSeconds(retentionSeconds)}, without compaction or tiering.`,
     replicas,
-    model.limit &&
-      `Load spreads evenly, and a broker's limit is the same as in the tested cluster of ${model.limit.brokerCount}.`,
+    model.limit
+      ? `Load spreads evenly, and a broker's limit is the same as in the tested cluster of ${model.limit.brokerCount}.`
+      : describeEstimate(setting),
     model.brokers.length > 0 && 'A new broker is as small as the smallest that is there.',
     capacities.networkBytesPerSecond?.mayBeBurst &&
       "The link's rate is its card's, which a cloud may not sustain. hardware.network sets it.",

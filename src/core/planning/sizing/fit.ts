@@ -32,6 +32,7 @@ export const toFitOrder = (fields: Partial<FitOrder>): FitOrder => fitOrderSchem
 const clusterFitSchema = outputObject({ id: 'ClusterFit' }, () => ({
   name: z.string(),
   ...sufficiencySchema.shape,
+  basis: z.enum(['measured', 'typed', 'estimated']).nullable().describe('Of its limit. Null where it was not tried.'),
   currentBrokers: z.number().nullable(),
   addedCostPerMonth: z.number().nullable().describe('Of the brokers to add. Null without a price.'),
   unseen: z.array(resourceNameSchema).describe('Any of these may run out sooner.'),
@@ -50,7 +51,14 @@ export type FitAnswer = z.infer<typeof fitAnswerSchema>;
 export function unknownFit(name: string, { code, message }: Problem): ClusterFit {
   return {
     ...{ name, verdict: 'unknown', binding: null, brokersToAdd: null, leftRatio: null, summary: message },
-    ...{ problem: { code, message }, currentBrokers: null, addedCostPerMonth: null, unseen: [], doubts: [] },
+    ...{
+      problem: { code, message },
+      basis: null,
+      currentBrokers: null,
+      addedCostPerMonth: null,
+      unseen: [],
+      doubts: [],
+    },
   };
 }
 
@@ -81,11 +89,11 @@ export function* fitInto(
     const problem = plan.problem ?? { code: 'no-brokers', message: 'Its brokers are not known.' };
     return { ...unknownFit(name, problem), currentBrokers: facts.brokerCount };
   }
-  const { current, currentBrokers, costPerMonth, unseen, doubts } = plan;
+  const { current, basis, currentBrokers, costPerMonth, unseen, doubts } = plan;
   const { brokersToAdd, summary } = current;
   const ofDisks = `Its disks are not checked: one copy of the topic takes ${formatBytes(order.bytesPerSecond * order.retentionSeconds)}.`;
   return {
-    ...{ name, ...current, currentBrokers, unseen },
+    ...{ name, ...current, basis, currentBrokers, unseen },
     addedCostPerMonth: costPerMonth && brokersToAdd !== null ? (costPerMonth / plan.brokers) * brokersToAdd : null,
     // What stands against shrinking does not bear on the cluster as it is.
     doubts: [

@@ -1,13 +1,12 @@
 /** From what a cluster carries to what it would carry under a plan. */
 import type { Capacities } from '../../capacity/hardware';
 import { type Load, loadOf } from '../../capacity/load';
-import { ratiosOf, strictestUtilizationIn } from '../../capacity/utilization';
 import { workloadSchema } from '../../capacity/workload';
-import { LEAST_TELLING_UTILIZATION } from '../../cluster/model/evaluate';
 import type { ClusterModel } from '../../cluster/model/model';
 import type { SizingOrder } from './order';
 import { fillingRate, steadyBytesOf, storedBytesOf, withStoredBytes } from './storage';
-import { addLoads, isStock, loadOfBytes, TIMES } from './totals';
+import { savingsOf, withTime } from './time';
+import { addLoads, isStock, loadOfBytes } from './totals';
 
 /** What holds for every day of a plan. */
 export interface Setting {
@@ -31,40 +30,6 @@ export interface PlannedLoad {
   total: Load;
   /** The part that the cluster's own topics take, and which lies as unevenly as they do. */
   own: Load;
-}
-
-/** Cruise Control's weights for what a byte costs a broker: written to a leader, and sent out or taken by a follower. */
-const [LEADER_COST, COPY_COST] = [0.7, 0.15];
-
-const costOf = ({ bytesIn = 0, bytesOut = NaN, replicationBytesOut = NaN }: Load) =>
-  LEADER_COST * bytesIn + COPY_COST * (bytesOut + 2 * replicationBytesOut);
-
-/** How many brokers a total fills to the limit. */
-export function demandIn(total: Load, model: ClusterModel): number {
-  return strictestUtilizationIn(ratiosOf(total, model)) ?? 0;
-}
-
-/** Under this much demand, time is mostly a fixed cost. */
-const tellingDemand = ({ brokers }: ClusterModel) => LEAST_TELLING_UTILIZATION * brokers.length;
-
-/** The limit may not count readers, so time grows at least as the weighted bytes do. */
-function demandAfter(before: Load, after: Load, model: ClusterModel): number {
-  const byBytes = (demandIn(before, model) * costOf(after)) / costOf(before);
-  return Math.max(demandIn(after, model), Number.isFinite(byBytes) ? byBytes : 0);
-}
-
-/** Fills in the time that a peak lacks, in proportion from the present. */
-export function withTimeAtPeak(peak: Load, now: Load, model: ClusterModel): Load {
-  const least = tellingDemand(model);
-  const growth = Math.max(demandAfter(now, peak, model), least) / Math.max(demandIn(now, model), least);
-  return loadOf((measure) => peak[measure] ?? (TIMES.includes(measure) ? (now[measure] ?? NaN) * growth : null));
-}
-
-/** By the rule of `evaluate`: measured time × (1 + demand gained ÷ demand before). */
-function withTime(load: Load, measured: Load, model: ClusterModel): Load {
-  const before = demandIn(measured, model);
-  const growth = 1 + (demandAfter(measured, load, model) - before) / Math.max(before, tellingDemand(model));
-  return loadOf((measure) => (TIMES.includes(measure) ? (measured[measure] ?? NaN) * growth : load[measure]));
 }
 
 /** The typed rate, batched as the test's was. */
@@ -143,5 +108,6 @@ export function planLoad(carried: Load, setting: Setting, meanBytesIn?: number):
   const { order, model } = setting;
   const own = withGrowth(underOrder(carried, meanBytesIn, setting), order);
   const total = addLoads(own, withGrowth(loadOfRate(setting), order));
-  return { own: withTime(own, carried, model), total: withTime(total, carried, model) };
+  const savings = savingsOf(total, carried, model);
+  return { own: withTime(own, carried, model, savings), total: withTime(total, carried, model, savings) };
 }

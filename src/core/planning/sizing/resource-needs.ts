@@ -5,6 +5,7 @@ import type { ResourceName } from '../../capacity/resources';
 import { headroomRatio } from '../../capacity/utilization';
 import { survivorBound } from '../../cluster/loss/survivors';
 import { countBrokers, isWithin, type Margins, type Need, needsOf } from './count';
+import { provenBrokersOf, provenShareOn } from './estimated';
 import { evenRatios, isCounted } from './even';
 import type { Placed } from './placed';
 import type { Setting } from './planned-load';
@@ -22,6 +23,8 @@ export interface Count extends ReturnType<typeof countBrokers> {
   resources: [Counted, ...Counted[]];
   /** What is seen and not counted, on the planned count. */
   uncounted: Ratio[];
+  /** Only under an estimate that proves something. */
+  provenBrokers: number | null;
 }
 
 /** The cluster that is there, with the plan tried on it. */
@@ -51,14 +54,23 @@ export function countByResources(total: Load, setting: Setting, margins: Margins
     const key = `${brokers} ${lost}`;
     return known.get(key) ?? known.set(key, evenRatios(total, setting, brokers, lost)).get(key)!;
   };
-  const ratioOn = (kind: ResourceName, brokers: number, lost: number) =>
-    ratiosOn(brokers, lost).find((ratio) => ratio.kind === kind);
+  const provenBrokers = provenBrokersOf(total, setting);
+  // Without a likely rate, what is proven is all that there is to count by. It needs no margin: it has been carried.
+  const isByProof = provenBrokers !== null && !ratiosOn(1, 0).some(({ kind }) => kind === 'boundary');
+  const ratioOn = (kind: ResourceName, brokers: number, lost: number): Ratio | undefined =>
+    kind === 'boundary' && isByProof
+      ? { kind, value: provenShareOn(total, setting, brokers, lost)!, soft: ['estimated'] }
+      : ratiosOn(brokers, lost).find((ratio) => ratio.kind === kind);
   const asking = ratiosOn(1, 0)
     .filter(isCounted)
     .map((alone) => {
       const needs = needsOf(alone.kind, (...on) => ratioOn(alone.kind, ...on)?.value ?? 0, margins);
       return { alone, needs: needs.map((need) => withoutNeedless(need, inPlace, margins)) };
     });
+  if (isByProof) {
+    const needs: Need[] = [{ rule: 'one-broker', brokers: provenBrokers, resource: 'boundary' }];
+    asking.push({ alone: ratioOn('boundary', 1, 0)!, needs });
+  }
   const { brokers } = countBrokers(
     asking.flatMap(({ needs }) => needs),
     margins,
@@ -79,6 +91,7 @@ export function countByResources(total: Load, setting: Setting, margins: Margins
       margins,
     ),
     resources: ranked as Counted[] as Count['resources'],
+    provenBrokers,
     uncounted: ratiosOn(brokers, 0).filter((ratio) => !isCounted(ratio)),
   };
 }

@@ -76,6 +76,17 @@ test("days of retention hold a day's mean, and an hour its peak", () => {
   expect(terabytes()).toEqual([expect.closeTo(week / 2, 1), hour]);
 });
 
+test('storage is what the disks level off at, and one that is about to fill stands against a yes', () => {
+  const { facts, plan } = plannedCluster(SIX, { hardware: { diskBytes: 2e12 }, behavior: { extra: logOf(1e12) } });
+  const withDisks = (prospect) => {
+    facts.now = { ...facts.now, disks: facts.now.disks.map((disk) => ({ ...disk, ...prospect })) };
+    return plan();
+  };
+  const filling = { outcome: 'fills', secondsToFull: 5 * DAY };
+  expect(withDisks(filling)).toMatchObject({ storageBytes: 6e12, current: { verdict: 'unknown' } });
+  expect(withDisks({ ...filling, neededBytes: 4e12 })).toMatchObject({ storageBytes: 24e12, brokers: 15 });
+});
+
 test('with only a limit, flags give the hardware and the price', () => {
   const facts = { limit: LIMIT, peaks: null, brokerCount: null, today: 0 };
   const plan = (order) =>

@@ -64,7 +64,7 @@ export function settingOf(order: SizingOrder, facts: SizingFacts, replicas: Repl
   // Where no broker can be seen, the config's word still holds.
   const configured = resourcesOf(() => null, [], present.hardware).capacities;
   const capacities = { ...configured, ...smallestCapacities(brokers.map((broker) => broker.capacities)), ...typed };
-  if (addedConsumerGroups > 0 && !limit?.ceilings?.bytesOut && !capacities.networkBytesPerSecond) {
+  if (addedConsumerGroups > 0 && limit && !limit.ceilings?.bytesOut && !capacities.networkBytesPerSecond) {
     const message =
       "The limit does not say what readers cost. Search with the ceilings or with more consumer groups, or give the link's rate.";
     return { code: 'readers-unknown', message };

@@ -2,28 +2,29 @@ import type { Problem } from '../../base/failure';
 import type { Steps } from '../../base/steps';
 import { formatBytes, formatBytesPerSecond, formatPercent } from '../../base/units';
 import { counted } from '../../base/words';
-import type { Traffic } from '../../capacity/limit';
+import { basisOf, type Traffic } from '../../capacity/limit';
 import { describeRatio, type Ratio } from '../../capacity/ratio';
 import { RESOURCE_NAMES, type ResourceName, RESOURCES } from '../../capacity/resources';
 import { headroomRatio, trafficOfLoad, utilizationOf } from '../../capacity/utilization';
 import { nameBinding } from '../../cluster/headline';
-import { whyNoLimit } from '../../cluster/missing-limit';
 import { scaleTraffic } from '../peaks/peak';
 import type { ResourceNeed, SizingAnswer } from './answer';
 import { changeTo, doubtOfShrinking, NO_CHANGE } from './change';
 import { type Margins, oneBrokerRatioOf, type SizingRule } from './count';
 import { type Demand, demandOf, seenIn } from './demand';
 import { assumptionsOf, remarksOn, risksOf } from './doubts';
+import { doubtOfProof, whyNoScale } from './estimated';
 import type { SizingFacts } from './facts';
 import type { SizingOrder } from './order';
 import { tryInPlace } from './placed';
-import { demandIn, type PlannedLoad, type Setting } from './planned-load';
+import type { PlannedLoad, Setting } from './planned-load';
 import { misfitOf, racksToKeep } from './present';
 import { obstacleToLoss, replicasOf } from './replicas';
 import { type Count, countByResources, type InPlace } from './resource-needs';
 import { checkOrder, settingOf } from './setting';
 import { storedBytesOf } from './storage';
 import { doubtOfPresent, sufficiencyOf } from './sufficiency';
+import { demandIn } from './time';
 import { totalNow } from './totals';
 
 const unknown = (problem: Problem): SizingAnswer => ({ brokers: null, summary: problem.message, problem });
@@ -54,7 +55,8 @@ function* tryOnCluster(
 function unseenIn({ carried, total }: Demand, setting: Setting): ResourceName[] {
   const seen = [seenIn(total, setting), seenIn(carried && !setting.order.isTotal ? carried : total, setting)];
   return RESOURCE_NAMES.filter(
-    (name) => RESOURCES[name].source !== 'pending-limit' && !seen.every((names) => names.includes(name)),
+    (name) =>
+      name !== 'boundary' && RESOURCES[name].source !== 'pending-limit' && !seen.every((names) => names.includes(name)),
   );
 }
 
@@ -76,6 +78,9 @@ function bindingOf({ resources: [{ ratio }] }: Count, { model: { limit } }: Sett
 }
 
 function describeBinding(binding: Ratio, { model }: Setting, perBroker: Traffic): string {
+  if (binding.kind === 'boundary' && !model.limit && !model.estimate?.bytesPerSecond.likely) {
+    return `Each would have ${formatPercent(binding.value)} of the traffic that is proven. Fewer may do, but history does not tell.`;
+  }
   const cause = binding.kind === 'boundary' ? `, by ${nameBinding(binding, model.limit, perBroker)}` : '';
   return `Each would use ${describeRatio(binding)}${cause}.`;
 }
@@ -84,10 +89,11 @@ function describeBinding(binding: Ratio, { model }: Setting, perBroker: Traffic)
 export function* sizeCluster(order: SizingOrder, facts: SizingFacts): Steps<SizingAnswer> {
   const { limit, now, brokerCount: current } = facts;
   checkOrder(order, facts.peaks !== null);
-  if (!limit) {
-    return unknown(whyNoLimit(now ?? facts));
+  const lackOfScale = whyNoScale(facts);
+  if (lackOfScale) {
+    return unknown(lackOfScale);
   }
-  const replicas = replicasOf(order, limit.workload, current, now);
+  const replicas = replicasOf(order, limit?.workload, current, now);
   const setting = settingOf(order, facts, replicas);
   if ('code' in setting) {
     return unknown(setting);
@@ -109,7 +115,7 @@ export function* sizeCluster(order: SizingOrder, facts: SizingFacts): Steps<Sizi
   const margins = { ...facts.thresholds, brokerLossRatio, racks, replicationFactor, brokerVoters, kept };
   const inPlace = yield* tryOnCluster(demand, setting, facts);
   const count = countByResources(demand.total, setting, margins, inPlace);
-  const { brokers, rule } = count;
+  const { brokers, rule, provenBrokers } = count;
 
   // Such a count can show that the cluster is too small, and never that it is large enough.
   const misfit = now ? misfitOf(now) : null;
@@ -128,8 +134,9 @@ export function* sizeCluster(order: SizingOrder, facts: SizingFacts): Steps<Sizi
     ...(atPresent ? doubtOfPresent(atPresent.placed, margins) : []),
   ];
   const asItIs = current === null ? null : sufficiencyOf({ current, count, inPlace, margins, now, doubts, obstacle });
-  const ofShrinking = present && doubtOfShrinking(present.total, setting, brokers);
-  const change = current !== null && asItIs ? changeTo(brokers, current, asItIs, ofShrinking) : NO_CHANGE;
+  const unproven = limit ? null : doubtOfProof(brokers, provenBrokers);
+  const ofShrinking = unproven ?? (present && doubtOfShrinking(present.total, setting, brokers));
+  const change = current !== null && asItIs ? changeTo(brokers, current, asItIs, ofShrinking, !limit) : NO_CHANGE;
 
   const traffic = trafficOfLoad(demand.total)!;
   const perBroker = scaleTraffic(traffic, 1 / brokers);
@@ -137,15 +144,15 @@ export function* sizeCluster(order: SizingOrder, facts: SizingFacts): Steps<Sizi
   const meanings = meaningsOf(margins, obstacle);
   const size = formatBytes(traffic.bytesPerSecond / traffic.messagesPerSecond);
   const summary = [
-    `${formatBytesPerSecond(traffic.bytesPerSecond)} in messages of ${size} needs ${unfounded && !misfit ? 'at least ' : ''}${counted(brokers, 'broker')}, ${meanings[rule]}.`,
+    `${limit ? '' : 'By an estimate from history, '}${formatBytesPerSecond(traffic.bytesPerSecond)} in messages of ${size} needs ${unfounded && !misfit ? 'at least ' : ''}${counted(brokers, 'broker')}, ${meanings[rule]}.`,
     demand.parts && `That is ${demand.parts}${order.growthRatio === 0 ? '' : ', before growth'}.`,
     describeBinding(binding, setting, perBroker),
     change.words,
   ]
     .filter(Boolean)
     .join(' ');
-  const problem = change.problem ?? unfounded;
-  const told = [...doubts, obstacle, change.problem].flatMap((doubt) => doubt?.message ?? []);
+  const problem = change.problem ?? unfounded ?? unproven;
+  const told = [...doubts, obstacle, change.problem, unproven].flatMap((doubt) => doubt?.message ?? []);
   const unseen = unseenIn(demand, setting);
   const limitBytesPerSecond = traffic.bytesPerSecond / demandIn(demand.total, setting.model);
   const storageBytes = storedBytesOf(demand.total, setting.volumes) ?? null;
@@ -153,6 +160,8 @@ export function* sizeCluster(order: SizingOrder, facts: SizingFacts): Steps<Sizi
   const ownPrice = setting.model.hardware.pricePerMonth ?? price;
   return {
     ...{ brokers, summary, rule, binding, unseen, traffic, perBroker, limitBytesPerSecond, storageBytes },
+    basis: limit ? basisOf(limit) : 'estimated',
+    provenBrokers,
     needs: count.needs.map((need) => ({ ...need, meaning: meanings[need.rule] })),
     resources: needsByResource(count, unseen),
     lineBytesPerSecond: limitBytesPerSecond * headroomRatio(margins),

@@ -1,7 +1,11 @@
 /** The disk that a plan's data takes on all brokers together. */
+import type { Problem } from '../../base/failure';
+import { sum } from '../../base/statistics';
 import { DAY_MS, formatSeconds } from '../../base/units';
 import type { Load } from '../../capacity/load';
 import { DEFAULT_RETENTION, steadyTopicSize, type TopicShape } from '../../capacity/retention';
+import type { DiskProjection } from '../../cluster/disks/projection';
+import { describeDisk } from '../../cluster/disks/words';
 import type { ClusterModel } from '../../cluster/model/model';
 
 /** Without `--partitions`, a rate gets one for this many bytes a second, and one for each broker at least. */
@@ -35,6 +39,22 @@ export function withStoredBytes(load: Load, bytes: number, volumes: number): Loa
   const stored = storedBytesOf(load, volumes) ?? 0;
   const used = load.diskUsedBytes ?? stored / volumes;
   return { ...load, logBytes: bytes, diskUsedBytes: Math.max(used + (bytes - stored) / volumes, bytes / volumes) };
+}
+
+/** A topic that is younger than its retention has yet to take its space. */
+export function onceLeveledOff(load: Load, disks: readonly DiskProjection[], volumes: number): Load {
+  const stored = storedBytesOf(load, volumes);
+  const coming = sum(disks.map((disk) => (disk.neededBytes ?? disk.levelBytes ?? disk.usedBytes) - disk.usedBytes));
+  return stored !== undefined && coming > 0 ? withStoredBytes(load, stored + coming, volumes) : load;
+}
+
+/** As long as a forecast gives for buying brokers. */
+const SOON_SECONDS = 30 * 86_400;
+
+/** A disk that is about to fill is no room to count on, whatever the mean of all of them says. */
+export function doubtsOfDisks(disks: readonly DiskProjection[]): Problem[] {
+  const filling = disks.find(({ secondsToFull }) => (secondsToFull ?? Infinity) < SOON_SECONDS);
+  return filling ? [{ code: 'disk-will-fill', message: describeDisk(filling) }] : [];
 }
 
 /**

@@ -1,9 +1,10 @@
 /** Whether the cluster that is there will do. `plan` and `fit` both say what this says. */
 import type { Problem } from '../../base/failure';
 import { maxBy } from '../../base/statistics';
-import { formatPercent } from '../../base/units';
+import { formatPercent, formatPercentAgainst } from '../../base/units';
 import { counted, listNames } from '../../base/words';
 import { describeRatio, type Ratio, SOFT_REASONS } from '../../capacity/ratio';
+import type { ResourceName } from '../../capacity/resources';
 import { headroomRatio } from '../../capacity/utilization';
 import type { Judgment } from '../../cluster/judge';
 import { survivorBound } from '../../cluster/loss/survivors';
@@ -56,18 +57,23 @@ function overflowIn(placed: Placed, margins: Margins) {
 export function doubtOfPresent(placed: Placed, margins: Margins): Problem[] {
   const overflow = overflowIn(placed, margins);
   const busier = 'The cluster is busier now than at any peak on record.';
-  return overflow ? [{ code: overflow.code, message: `${busier} ${overflow.message}` }] : [];
+  const doubt = overflow ?? placed.doubts[0];
+  return doubt ? [{ code: doubt.code, message: `${busier} ${doubt.message}` }] : [];
 }
 
 /** Doubtful figures can show that a cluster is too small, and never that it is large enough. */
 export function sufficiencyOf({ current, count, inPlace, margins, now, doubts, obstacle }: Trial): Sufficiency {
   const fullest = inPlace && fullestOfAll(inPlace.placed.withoutBroker);
-  const leftRatio = fullest ? 1 - fullest.ratio.value : null;
+  // Under an estimate, only what is proven is known to be there.
+  const provenRatio = inPlace?.placed.provenRatio ?? -1;
+  const isByProof = provenRatio > (fullest?.ratio.value ?? -1);
+  const leftRatio = isByProof ? 1 - provenRatio : fullest ? 1 - fullest.ratio.value : null;
+  const leastLeft = isByProof ? 'boundary' : fullest?.ratio.kind;
   const answer = (
     verdict: Sufficiency['verdict'],
     { code, message }: Problem,
     brokersToAdd: number | null = null,
-    binding = fullest?.ratio.kind ?? null,
+    binding: ResourceName | null = leastLeft ?? null,
   ): Sufficiency => {
     const summary = message.replace(/^broker/, 'Broker');
     return { verdict, binding, brokersToAdd, leftRatio, summary, problem: { code, message: summary } };
@@ -100,13 +106,15 @@ export function sufficiencyOf({ current, count, inPlace, margins, now, doubts, o
     const message = `It cannot lose a ${objection.what} as things stand. ${objection.message.replace(/^broker/, 'Broker')}`;
     return answer('no', { ...objection, message });
   }
-  const doubt = doubts[0] ?? obstacle ?? objection;
+  const doubt = doubts[0] ?? obstacle ?? inPlace?.placed.doubts[0] ?? objection;
   if (doubt || overflow) {
     return answer(doubt && doubt === obstacle ? 'no' : 'unknown', (doubt ?? overflow)!, null, overflow?.kind);
   }
-  const summary = fullest
-    ? `After the loss of a broker, ${fullest.broker} would use ${describeRatio(fullest.ratio)}.`
-    : 'It has enough brokers.';
-  const binding = (fullest ?? count.resources[0]).ratio.kind;
+  const summary = isByProof
+    ? `By an estimate from history, a survivor of a broker's loss would have ${formatPercentAgainst(provenRatio, 1)} of the traffic that is proven.`
+    : fullest
+      ? `After the loss of a broker, ${fullest.broker} would use ${describeRatio(fullest.ratio)}.`
+      : 'It has enough brokers.';
+  const binding = leastLeft ?? count.resources[0].ratio.kind;
   return { verdict: 'yes', binding, brokersToAdd: 0, leftRatio, summary };
 }

@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import type { Problem } from '../../../core/base/failure';
 import { formatSeconds, parseSeconds } from '../../../core/base/units';
 import {
   blindnessOf,
@@ -62,14 +61,18 @@ async function tryCluster({ config, store }: Context, cluster: ClusterConfig, or
     import('../../watching/peak-reader'),
   ]);
   try {
-    const now = await waitAtMost(
-      timeoutSeconds * 1000,
-      firstOf(watchBriefly(config, cluster, store, PLAN_LOOK_SECONDS)),
-    );
-    const message = `It gave no answer in ${formatSeconds(timeoutSeconds)}. --timeout waits longer.`;
-    const blindness: Problem | undefined = now ? blindnessOf(now) : { code: 'unreachable', message };
-    if (!now || blindness) {
-      return unknownFit(name, blindness!);
+    // Only the present is under the timeout. A cluster that answers may take a while longer to give its past.
+    let onPresent = () => {};
+    const present = new Promise<boolean>((resolve) => (onPresent = () => resolve(true)));
+    const judging = firstOf(watchBriefly(config, cluster, store, PLAN_LOOK_SECONDS, { onPresent }));
+    if (!(await waitAtMost(timeoutSeconds * 1000, Promise.race([present, judging])))) {
+      const message = `It gave no answer in ${formatSeconds(timeoutSeconds)}. --timeout waits longer.`;
+      return unknownFit(name, { code: 'unreachable', message });
+    }
+    const now = await judging;
+    const blindness = blindnessOf(now);
+    if (blindness) {
+      return unknownFit(name, blindness);
     }
     const peaks = await new PeakReader(config, cluster, store, readingAlone(name)).read(now.limit);
     return await inSlices(fitInto(name, order, factsOfCluster(now, peaks)));
@@ -83,7 +86,7 @@ function print({ summary, clusters, assumptions }: FitAnswer): void {
     brokersToAdd === null ? '-' : `${brokersToAdd}${cost ? ` (${formatCost(cost)})` : ''}`;
   const rows = clusters.map((cluster) => [
     cluster.name,
-    cluster.verdict,
+    `${cluster.verdict}${cluster.basis === 'estimated' ? ' (estimate)' : ''}`,
     cluster.leftRatio === null ? '-' : formatLeft(cluster.leftRatio),
     cluster.binding === null ? '-' : nameResource(cluster.binding),
     toAdd(cluster),

@@ -96,7 +96,7 @@ function print(answer: SizingAnswer): void {
   const [storage, cost] = [describeStorage(answer), describeCost(answer)];
   const facts = [
     summary,
-    `A broker takes ${formatBytesPerSecond(limitBytesPerSecond)} of this traffic at its limit, and ${formatBytesPerSecond(lineBytesPerSecond)} at the headroom line.`,
+    `A broker takes ${formatBytesPerSecond(limitBytesPerSecond)} of this traffic at its ${answer.basis === 'estimated' ? 'estimated ' : ''}limit, and ${formatBytesPerSecond(lineBytesPerSecond)} at the headroom line.`,
     storage && `Storage: ${storage}.`,
     cost && `Cost: ${cost}.`,
   ];

@@ -5,7 +5,7 @@ import { isDue } from '../../../core/planning/forecast/forecast';
 import { findDrift } from '../../../core/planning/drift/drift';
 import { withoutTrials } from '../../../core/capacity/limit';
 import { canLose } from '../../../core/cluster/loss/can-lose';
-import { factsOfCluster } from '../../../core/planning/sizing/facts';
+import { factsOfCluster, type SizingFacts } from '../../../core/planning/sizing/facts';
 import {
   blindnessOf,
   type ClusterFit,
@@ -28,6 +28,13 @@ import { type Handlers, watcherOf } from './contract';
 /** A script restarts a broker on this answer, so Kafka is asked anew. Questions that come together share one poll. */
 const FRESH_METADATA_MS = 1000;
 
+/** Without a limit a plan rests on the estimate, which a runner that has just started may not have made yet. */
+async function factsOf(watcher: ClusterWatcher): Promise<SizingFacts> {
+  const { limit } = watcher.latest.judgment;
+  const [peaks] = await Promise.all([watcher.forecaster.peaks.read(limit), limit ?? watcher.estimate()]);
+  return factsOfCluster(watcher.latest.judgment, peaks);
+}
+
 /** A read that takes longer goes on, and a later question finds it done. */
 const PEAKS_WAIT_MS = 3000;
 
@@ -38,9 +45,9 @@ async function tryCluster(watcher: ClusterWatcher, order: FitOrder): Promise<Clu
     return unknownFit(name, blindness);
   }
   try {
-    const peaks = await waitAtMost(PEAKS_WAIT_MS, watcher.forecaster.peaks.read(judgment.limit));
-    return peaks
-      ? await inSpareTime(fitInto(name, order, factsOfCluster(watcher.latest.judgment, peaks)))
+    const facts = await waitAtMost(PEAKS_WAIT_MS, factsOf(watcher));
+    return facts
+      ? await inSpareTime(fitInto(name, order, facts))
       : unknownFit(name, { code: 'short-history', message: 'Its history is still being read from Prometheus.' });
   } catch (error) {
     return failedFit(name, error);
@@ -54,12 +61,8 @@ export const answerHandlers: Handlers<'canLose' | 'sizing' | 'fit' | 'forecast' 
     },
 
     async sizing(call, { cluster, ...order }) {
-      const watcher = watcherOf(call, cluster);
-      const peaks = await watcher.forecaster.peaks.read(watcher.latest.judgment.limit);
-      const { judgment } = watcher.latest;
-      const { limit } = judgment;
-      const answer = await inSpareTime(sizeCluster(order, factsOfCluster(judgment, peaks)));
-      return { ...answer, limit: limit && withoutTrials(limit) };
+      const facts = await factsOf(watcherOf(call, cluster));
+      return { ...(await inSpareTime(sizeCluster(order, facts))), limit: facts.limit && withoutTrials(facts.limit) };
     },
 
     async fit({ watchers }, order) {
