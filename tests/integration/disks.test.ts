@@ -24,7 +24,8 @@ describe('with bootstrap', () => {
   async function startCluster(topic) {
     const shared = { partitions: 3, minIsr: 2, sizeBytes: 1e12 / 6, messagesPerSecond: 5000, ...topic };
     const kafka = await startFakeKafka({ topics: { orders: shared, clicks: shared } });
-    const pages = await Promise.all([1, 2, 3].map(() => servePage(new ScriptedBroker())));
+    const brokers = [1, 2, 3].map(() => new ScriptedBroker());
+    const pages = await Promise.all(brokers.map(servePage));
     stops.push(kafka.stop, ...pages.map(({ close }) => close));
     const production = {
       bootstrap: kafka.bootstrap,
@@ -35,7 +36,12 @@ describe('with bootstrap', () => {
       watch: { interval: '500ms', window: '2s' },
     };
     const config = writeConfig({ clusters: { production } });
-    return { kafka, config, run: (line) => runCli([...line.split(' '), '--window', '2s', '--config', config]) };
+    return {
+      kafka,
+      brokers,
+      config,
+      run: (line) => runCli([...line.split(' '), '--window', '2s', '--config', config]),
+    };
   }
 
   const configs = { 'retention.ms': String(DAY * 1000) };
@@ -56,7 +62,7 @@ describe('with bootstrap', () => {
   });
 
   test('can-lose gives the time and the throttle, and serve what is left while the broker catches up', async () => {
-    const { kafka, config, run } = await startCluster({ configs: { ...configs, 'retention.bytes': '1000' } });
+    const { kafka, brokers, config, run } = await startCluster({ configs: { ...configs, 'retention.bytes': '1000' } });
     const { stdout } = await run('can-lose production --brokers 3');
     expect(stdout).toMatch(/--entity-name 1 --add-config 'leader.replication.throttled.rate=\d+'/);
 
@@ -66,6 +72,7 @@ describe('with bootstrap', () => {
       Object.assign(partition, { isr: [1, 2], leader: partition.replicas.find((id) => id !== 3) });
       Object.defineProperty(partition, 'replicaBytes', { get: () => ({ 3: (Date.now() - startMs) * 1e4 }) });
     }
+    brokers[0].set({ underReplicated: 6 });
     const serve = await startServe(config);
     stops.push(serve.stop);
     await eventually(async () => {

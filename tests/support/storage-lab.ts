@@ -91,7 +91,7 @@ async function fill(lab: Lab, topic: string, bytes: number) {
 function runCommands(lab: Lab, commands: string[]) {
   const tool = (name: string, main: string) => `${name}() { java -XX:TieredStopAtLevel=1 -cp "$KAFKA" ${main} "$@"; }`;
   const tools = [
-    tool('kafka-configs', 'kafka.admin.ConfigCommand'),
+    tool('kafka-configs', 'org.apache.kafka.tools.ConfigCommand'),
     tool('kafka-topics', 'org.apache.kafka.tools.TopicCommand'),
   ];
   const env = { ...process.env, KAFKA: lab.classPath, BOOTSTRAP: lab.bootstrap[0] };

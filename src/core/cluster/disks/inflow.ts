@@ -98,7 +98,7 @@ export function inflowOf({ marks }: LogPast, messagesPerSecond: number): Inflow 
     return { now: meanRate(0, seconds), then: meanRate(age, seconds) };
   };
   const changeOf = ({ now, then }: ReturnType<typeof compare>) => now - then;
-  const lately = compare(latelyOf(logSeconds));
+  const lately = { ...compare(QUARTER_HOUR), now: meanRate(0, latelyOf(logSeconds)) };
   const present = { now: messagesPerSecond, then: lately.then };
   const going = changeOf(present) > changeOf(lately) ? present : lately;
   const bands = BANDS.map(({ untilSeconds, seenSeconds }, at) => {

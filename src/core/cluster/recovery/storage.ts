@@ -10,6 +10,7 @@ import { type ClusterModel, labelOf } from '../model/model';
 import { writeRatesOf } from '../model/write-rates';
 import type { CatchUp, Recovery, Replacement } from './answer';
 import { progressByPast, progressOf } from './catch-up';
+import { likelySlowest } from './likely-slowest';
 import { liveCopiesOf, type Replaced, replacementOf, type Traffic } from './replacement';
 
 export interface Storage {
@@ -80,7 +81,11 @@ function* workOutPoll(metadata: ClusterMetadata, model: ClusterModel, reading: C
   brokers.forEach(({ id }) => down.delete(id!));
   const behind = brokersBehind(metadata, reading).flatMap(({ id }) => brokers.filter((broker) => broker.id === id));
   const away = [...[...down].map(brokerThatIsDown), ...behind];
-  const tried = yield* replacementsOf(hasSizes ? (away.length > 0 ? away : brokers) : [], model, writes);
+  const tried = yield* replacementsOf(
+    hasSizes ? (away.length > 0 ? away : yield* likelySlowest(model, rates)) : [],
+    model,
+    writes,
+  );
   const worked = { stamp, writes, growths, replacements: away.length > 0 ? tried : slowestOf(tried) };
   ofPolls.set(metadata.partitions, worked);
   return worked;
