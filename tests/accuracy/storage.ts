@@ -12,7 +12,7 @@ function within(name: string, { predicted, actual }, percent: number, format = f
 /** What came about on real brokers, against what the runner had said. */
 export async function measureStorage(): Promise<Figure[]> {
   const { catchUp, timeLeft, throttled, level, full, ...codes } = await runStorageLab({
-    seconds: 60,
+    seconds: 50,
     withThrottle: true,
   });
   return [

@@ -44,7 +44,15 @@ test('a first reading has all but the rates, and comes from requests that only r
     brokers: [
       { id: 1, host: LOOPBACK, rack: 'a', answers: true, bytesBehind: 0, facts: expect.anything() },
       { id: 2, host: LOOPBACK, rack: 'b', answers: true, bytesBehind: 0, facts: expect.anything() },
-      { id: 3, host: LOOPBACK, rack: null, answers: true, bytesBehind: 6e5, facts: expect.anything() },
+      {
+        id: 3,
+        host: LOOPBACK,
+        rack: null,
+        answers: true,
+        bytesBehind: 6e5,
+        bytesBehindLeaders: new Map([[1, 6e5]]),
+        facts: expect.anything(),
+      },
     ],
     partitions: [
       partition('orders', 0, [1, 2, 3], [1, 2, 3], 2, 6e9),
@@ -55,6 +63,8 @@ test('a first reading has all but the rates, and comes from requests that only r
     observersByTopic: new Map([['mirrored', 1]]),
     fetchesFromFollowers: true,
     tieredTopics: new Set(),
+    retentionByTopic: new Map(),
+    pastByTopic: new Map(),
     quorum: { ...kafka.cluster.quorum, fetchTimeoutMs: 5000 },
   });
   expect(new Set(field(kafka.requests, 'api'))).toEqual(

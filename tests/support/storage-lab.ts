@@ -174,6 +174,8 @@ async function measure(lab: Lab, { seconds, withThrottle }: StorageLabOptions): 
       throttled = { predicted: throttle.seconds, actual, leadersShareOfCap };
     }
     await live.stop();
+    // A producer that has only just stopped may be pausing.
+    await watchUntil(async () => (await look()).disk?.outcome === 'levels-off');
 
     console.error('Letting a topic level off…');
     await createTopic(lab, 'kept', {
@@ -190,10 +192,11 @@ async function measure(lab: Lab, { seconds, withThrottle }: StorageLabOptions): 
       actual: Math.max(...whileLevel.map((each) => each.usedBytes)) - baseBytes,
     };
 
+    // The topic before goes on, and the time is known only to within one of its teeth. So this takes twice as long.
     console.error('Filling the volume…');
     execFileSync('mount', [
       '-o',
-      `remount,size=${Math.round(usedBytes() + 0.9e6 * (seconds + SETTLE_MS / 1000))}`,
+      `remount,size=${Math.round(usedBytes() + 0.9e6 * (2 * seconds + SETTLE_MS / 1000))}`,
       dataDir,
     ]);
     await createTopic(lab, 'runaway', {});

@@ -19,6 +19,9 @@ const TURNS_BETWEEN_SURVEYS = 20;
 /** As for Kafka's metadata, what is older than three polls is unseen. */
 const TURNS_BELIEVED = 3;
 
+/** Older samples may lie further apart than today's, as after downsampling. This is Prometheus's own lookback. */
+const LOOKBACK_SECONDS = 300;
+
 export interface HostsReading {
   factsByBroker: ReadonlyMap<string, readonly BrokerFacts[]>;
   problems: readonly Problem[];
@@ -85,7 +88,7 @@ export class HostsReader {
       const useOf = useReader(layout, settings, cluster.hardware, rows);
       return new Map([...layout.placements.keys()].map((name) => [name, useOf(name)!.facts]));
     };
-    return { queries: useQueries([layout], settings, 0, 0, VOLUME_PARTS), factsOf };
+    return { queries: useQueries([layout], settings, LOOKBACK_SECONDS, 0, VOLUME_PARTS), factsOf };
   }
 
   private async fetch(brokers: readonly BrokerTarget[], others: readonly BrokerTarget[]): Promise<boolean> {

@@ -21,8 +21,8 @@ export interface Comparison {
   orWhile?: ClusterKey;
   /** For a figure of the whole cluster: the broker with the highest value of this one is named. */
   blame?: BrokerKey;
-  /** Or else: the names of the brokers that it holds for, worst first. */
-  culprits?(figures: Figures): string[];
+  /** Or else: the names of the brokers that it holds for, worst first. Null is unknown. */
+  culprits?(figures: Figures): string[] | null;
 }
 
 export interface ComparisonReading {
@@ -66,9 +66,10 @@ export function readComparison(comparison: Comparison, figures: Figures): Compar
       figures.brokers.filter((broker) => valueOf(blame, broker)),
       (broker) => valueOf(blame, broker)!,
     );
-  const culprits = comparison.culprits?.(figures) ?? [];
+  const named = comparison.culprits?.(figures);
+  const culprits = named ?? [];
   return {
-    holds: orWhile && valueOf(orWhile, null) ? true : (worst?.holds ?? null),
+    holds: orWhile && valueOf(orWhile, null) ? true : (worst?.holds ?? (named ? false : null)),
     broker: worst?.broker ?? blamed ?? figures.brokers.find(({ name }) => name === culprits[0]) ?? null,
     value: worst?.value ?? null,
     threshold: worst ? worst.threshold : valueOf(bound, null),

@@ -96,7 +96,11 @@ function diskFull(figure: 'firmDiskFull' | 'anyDiskFull', threshold: 'diskPageTh
     threshold,
     unit: 'seconds',
     resource: 'disk-space',
-    culprits: (figures: Figures) => [...new Set(disksOf(figures).map(({ broker }) => broker))],
+    culprits(figures: Figures) {
+      const names = [...new Set(disksOf(figures).map(({ broker }) => broker))];
+      const areAllKnown = figures.disks.length > 0 && figures.disks.every(({ outcome }) => outcome !== 'unknown');
+      return names.length > 0 || areAllKnown ? names : null;
+    },
     describe: (_: Met, figures: Figures) => describeDisk(disksOf(figures)[0]!),
   } as const;
 }

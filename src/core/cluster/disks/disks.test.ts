@@ -56,6 +56,19 @@ describe('by retention', () => {
     expect(project(logs)).toMatchObject({ outcome: 'levels-off', levelBytes: near(levelBytes, 0.01), state: 'ok' });
   });
 
+  test.each([
+    [600, 'unknown'],
+    [3 * HOUR, 'yes'],
+  ])('while the survivors are full in %d s, the loss of a broker gets %s', (seconds, verdict) => {
+    const logs = { rateAt: steady(10e6), ageSeconds: 600, retention: FOREVER, totalBytes: 10e6 * (600 + seconds) };
+    expect(watchingLogs(logs).after(60).losses.answer.outcomes[0].verdict).toBe(verdict);
+  });
+
+  test('a bulk load that has ended fills nothing', () => {
+    const rateAt = (at) => (at < -60 ? 100e6 : 0);
+    expect(project({ rateAt, ageSeconds: 300, retention: FOREVER, totalBytes: 100 * GB }).outcome).toBe('levels-off');
+  });
+
   test('a short retention saves no disk that is smaller than its segments', () => {
     const logs = { rateAt: steady(3e6), ageSeconds: 30, retention: { seconds: 60 }, totalBytes: 3 * GB };
     expect(project(logs)).toMatchObject({ secondsToFull: near(970), codes: ['disk-full-soon'] });

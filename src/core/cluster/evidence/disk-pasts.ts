@@ -11,8 +11,8 @@ export const DISK_PAST_SECONDS = 15 * 86_400;
 /** Readings are thinned to about one in this share of their age, and to no fewer than one in two hours. */
 const THINNED_TO_SHARE = 1 / 16;
 const WIDEST_GAP_SECONDS = 7200;
-/** The kubelet renews a figure only every minute or two, so an equal one within this time is the same reading. */
-const REPEATED_SECONDS = 150;
+/** The kubelet renews a figure only every few minutes, and a query repeats the last sample. So an equal one within this time is the same reading. */
+const REPEATED_SECONDS = 300;
 /** A trend is worked out again after this share of its past, or after a minute. */
 const STALE_SHARE = 0.02;
 const STALE_SECONDS = 60;
@@ -33,6 +33,14 @@ export function usedBytesOf(
     return load.logBytes === undefined ? [] : [[diskKeyOf(broker), load.logBytes]];
   }
   return volumes.map((volume) => [diskKeyOf(broker, volume), volume.totalBytes - volume.usableBytes]);
+}
+
+function append(readings: DiskReadings, seconds: number, bytes: number): void {
+  const sinceSeconds = seconds - (readings.seconds.at(-1) ?? -Infinity);
+  if (sinceSeconds > (bytes === readings.bytes.at(-1) ? REPEATED_SECONDS : 0)) {
+    readings.seconds.push(seconds);
+    readings.bytes.push(bytes);
+  }
 }
 
 function thinned({ seconds, bytes }: DiskReadings): DiskReadings {
@@ -62,11 +70,11 @@ export class DiskPasts {
   /** What the source of the metrics knows of a disk goes before what has been seen of it here. */
   learn(key: string, earlier: DiskReadings): void {
     const { seconds = [], bytes = [] } = this.disks.get(key)?.readings ?? {};
-    const count = earlier.seconds.findLastIndex((at) => at < (seconds[0] ?? Infinity)) + 1;
-    const readings = {
-      seconds: [...earlier.seconds.slice(0, count), ...seconds],
-      bytes: [...earlier.bytes.slice(0, count), ...bytes],
-    };
+    const readings: DiskReadings = { seconds: [], bytes: [] };
+    earlier.seconds.forEach(
+      (at, index) => at < (seconds[0] ?? Infinity) && append(readings, at, earlier.bytes[index]!),
+    );
+    seconds.forEach((at, index) => append(readings, at, bytes[index]!));
     this.disks.set(key, { readings, trend: null, trendSeconds: -Infinity });
   }
 
@@ -107,11 +115,7 @@ export class DiskPasts {
   private add(key: string, seconds: number, bytes: number): DiskTrend | null {
     const disk = this.disks.get(key) ?? { readings: { seconds: [], bytes: [] }, trend: null, trendSeconds: -Infinity };
     this.disks.set(key, disk);
-    const sinceSeconds = seconds - (disk.readings.seconds.at(-1) ?? -Infinity);
-    if (sinceSeconds > (bytes === disk.readings.bytes.at(-1) ? REPEATED_SECONDS : 0)) {
-      disk.readings.seconds.push(seconds);
-      disk.readings.bytes.push(bytes);
-    }
+    append(disk.readings, seconds, bytes);
     const latestSeconds = disk.readings.seconds.at(-1)!;
     if (latestSeconds > disk.trendSeconds + Math.min(STALE_SECONDS, STALE_SHARE * (disk.trend?.pastSeconds ?? 0))) {
       disk.readings = thinned(disk.readings);

@@ -7,6 +7,8 @@ import { OF_TRAFFIC, RESOURCE_NAMES, RESOURCES } from '../../capacity/resources'
 import { headroomRatio } from '../../capacity/utilization';
 import { type LossFigures, seesAllTraffic, type WorstLoss } from '../conditions/figure-values';
 import { type ClusterFigures, metadataOf } from '../conditions/figures';
+import { DISK_WARNING_SECONDS } from '../disks/due';
+import { describeDisk } from '../disks/words';
 import { measuredUtilization } from '../model/evaluate';
 import { type Broker, type ClusterModel, standingEstimate } from '../model/model';
 import { fullestSurvivor, type LossAnswer, type LossOutcome, nearestToProven, overloadOf } from './answer';
@@ -91,6 +93,8 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
       : "A lost broker's traffic spreads evenly over the rest. In truth only those that hold its replicas inherit it.",
     unmatched.length > 0 &&
       `It is not known which brokers ${listNames(unmatched)} are, so the worst pairing counts. "brokerIds" in the config tells.`,
+    (figures.disks[0]?.secondsToFull ?? Infinity) < DISK_WARNING_SECONDS &&
+      `Disks count as they are now. ${describeDisk(figures.disks[0]!)}`,
     excused.length > 0 && `The config lets ${listNames(excused)} go offline.`,
     unseen.length > 0 && `Unseen, and so not checked: ${listNames(unseen)}.`,
     resources.length > 0 && `Unseen resources, which are not checked: ${resources.join(', ')}.`,

@@ -25,11 +25,11 @@ test('the leader that inherits most holds it back, and a throttle keeps that one
     binding: { resource: 'bytes-out', broker: 'kafka-0' },
     throttle: {
       leaders: [
-        { brokerId: 1, bytesPerSecond: expect.closeTo(70e6, -6.5) },
-        { brokerId: 2, bytesPerSecond: expect.closeTo(80e6, -6.5) },
+        { brokerId: 1, bytesPerSecond: 70e6 },
+        { brokerId: 2, bytesPerSecond: 80e6 },
       ],
       followerBytesPerSecond: null,
-      seconds: expect.closeTo((200 * GB) / 30e6, -3),
+      seconds: expect.closeTo((200 * GB) / 30e6, 0),
     },
   });
 });

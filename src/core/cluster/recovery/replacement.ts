@@ -122,7 +122,7 @@ const secondsAt = ({ bytes, inflow }: End, rate: number) => (rate > inflow ? byt
 /** To two digits, so that like brokers get one figure. */
 function roundedDown(rate: number): number {
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(rate)) - 1);
-  return Math.floor(rate / unit) * unit || 0;
+  return Math.floor(rate / unit + 1e-6) * unit || 0;
 }
 
 type Path = End & { spares: ReturnType<typeof sparesOf> };
@@ -182,6 +182,9 @@ export function* replacementOf(
   const seconds = ends.length > 0 ? (binding?.seconds ?? null) : 0;
   const seesLink = ({ spares }: Path) =>
     spares.some(({ resource, share }) => resource !== 'disk-io' && !share.of?.capacity.mayBeBurst);
+  // Many leaders can send more together than one broker is known to take.
+  const fitsOwnLink =
+    seesLink(own) || bytes / (seconds || Infinity) + inflow <= (model.limit?.ceilings?.bytesOut?.perSecond ?? Infinity);
   return {
     broker: labelOf(replaced),
     brokerId: replaced.id,
@@ -189,7 +192,11 @@ export function* replacementOf(
     inflowBytesPerSecond: inflow >= 0 ? inflow : null,
     outcome: seconds === null ? 'unknown' : seconds < Infinity ? 'catches-up' : 'never',
     seconds: seconds === Infinity ? null : seconds,
-    bound: binding?.share.soft.includes('at-least') ? 'at-most' : leaders.every(seesLink) ? 'about' : 'at-least',
+    bound: binding?.share.soft.includes('at-least')
+      ? 'at-most'
+      : leaders.every(seesLink) && fitsOwnLink
+        ? 'about'
+        : 'at-least',
     binding: binding ? { resource: binding.resource, broker: labelOf(binding.broker) } : null,
     throttle: binding ? throttleOf(leaders, own, model.thresholds.nearLimitRatio - THROTTLE_MARGIN) : null,
     lostPartitions: found.lostPartitions,

@@ -34,9 +34,7 @@ export function describeReplacement(replacement: Replacement): string {
   const { broker, bytes, inflowBytesPerSecond, outcome, seconds, bound, binding, throttle, lostPartitions } =
     replacement;
   const copies = `Replaced with empty disks, ${spokenName(broker)} would copy ${formatBytes(bytes)}`;
-  const where =
-    binding &&
-    `${RESOURCES[binding.resource].label.replace(/^./, (first) => first.toLowerCase())} on ${spokenName(binding.broker)}`;
+  const where = binding && `${spokenName(binding.broker)} (${RESOURCES[binding.resource].label})`;
   const time = {
     'catches-up': () =>
       `${copies} in ${bound.replace('-', ' ')} ${formatSeconds(seconds!)}${where ? `, held back by ${where}` : ''}.`,

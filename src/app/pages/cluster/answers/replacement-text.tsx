@@ -5,7 +5,7 @@ import { describeReplacement, throttleCommands } from '../../../../core/cluster/
 
 const commandsStyle = css({
   summary: { display: 'list-item', width: 'fit-content', cursor: 'pointer' },
-  pre: { margin: 0, whiteSpace: 'pre-wrap', wordBreak: 'normal' },
+  pre: { margin: 0, whiteSpace: 'pre', overflowX: 'auto' },
 });
 
 export function ReplacementText({ replacement }: { replacement: Replacement }) {
@@ -17,7 +17,7 @@ export function ReplacementText({ replacement }: { replacement: Replacement }) {
       {replacement.throttle && (
         <details className={commandsStyle}>
           <summary>Commands for the throttle</summary>
-          <pre>{throttleCommands(replacement).join('\n')}</pre>
+          <pre tabIndex={0}>{throttleCommands(replacement).join('\n')}</pre>
         </details>
       )}
     </div>

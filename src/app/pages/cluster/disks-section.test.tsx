@@ -1,0 +1,26 @@
+import { screen } from '@testing-library/react';
+import { answerWith, openApp, reply } from '../../../../tests/support/app';
+import { clusterStatus } from '../../../../tests/support/cluster-status';
+import { GB, HOUR, watchingLogs } from '../../../../tests/support/simulated-disks';
+
+async function open(changes) {
+  jest.useFakeTimers();
+  answerWith(({ path }) => (path === 'status' ? reply(200, clusterStatus(changes)) : undefined));
+  await openApp('/clusters/production');
+}
+
+test('the page has the time until a disk is full, what a broker has left, and the throttle', async () => {
+  const logs = { rateAt: () => 30e6, ageSeconds: HOUR, totalBytes: 432 * GB };
+  const watch = watchingLogs(logs, { hardware: { networkBytesPerSecond: 100e6 } });
+  const gains = { seconds: 120, bytesPerSecond: new Map([[1, 50e6]]) };
+  Object.assign(watch.kafka.brokers[2], { bytesBehind: 60 * GB, gains });
+  const { disks, recovery } = watch.after(60);
+  await open({ disks, recovery });
+  expect(screen.getByLabelText('Disks').textContent).toMatch(/kafka-0 \(\/data\)Will be full in 3 h/);
+  expect(screen.getByLabelText('Recovery').textContent).toMatch(/60 GB.*20 min.*throttled\.rate=70000000/);
+});
+
+test('with no disk seen, it has neither section', async () => {
+  await open({});
+  expect(['State', 'Disks', 'Recovery'].map((label) => screen.queryAllByLabelText(label).length)).toEqual([1, 0, 0]);
+});
