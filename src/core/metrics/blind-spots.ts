@@ -34,7 +34,7 @@ const meter = (name: string) => ({ mbean: `kafka.server:type=BrokerTopicMetrics,
 const gauge = (name: string) => ({ mbean: `kafka.server:type=ReplicaManager,name=${name}`, attribute: 'Value' });
 const lacking = (signal: Signal) => ({
   signals: [signal],
-  applies: ({ exports }: BrokerSummary) => !exports.has(signal),
+  applies: ({ exports }: BrokerSummary) => !exports.includes(signal),
 });
 const voided = (cause: BrokerSummary['voidedBy']) => (broker: BrokerSummary) => broker.voidedBy === cause;
 const seriesOf = ({ findings }: BrokerSummary, signals: readonly Signal[]) => [

@@ -149,6 +149,20 @@ function addTopics(topics: Map<string, TopicCounts>, { pattern, readings }: Matc
   return total;
 }
 
+/** By the name as it is spelled. Thousands of brokers then share a few. */
+const ORIGINS = new WeakMap<Pattern, Map<string, SeriesOrigin>>();
+
+function originOf({ pattern, readings }: Match): SeriesOrigin {
+  const spelled = readings[0]!.labels.__name__ ?? '';
+  const known = ORIGINS.get(pattern) ?? ORIGINS.set(pattern, new Map()).get(pattern)!;
+  if (!known.has(spelled)) {
+    // Joining makes a copy. A mere slice would keep the whole page in memory.
+    const name = [...spelled].join('');
+    known.set(name, { name, naming: pattern.naming.id });
+  }
+  return known.get(spelled)!;
+}
+
 /** Null if nothing in the scrape is Kafka's. `onPlain` is told of each signal that is one series' value. */
 export function interpret(
   readings: Iterable<Reading>,
@@ -176,7 +190,7 @@ export function interpret(
     if (!used) {
       continue;
     }
-    origins.set(signal, { name: used.readings[0]!.labels.__name__ ?? '', naming: used.pattern.naming.id });
+    origins.set(signal, originOf(used));
     const valued = used.readings.filter(({ value }) => isValue(value));
     const label = used.isByTopic || isGathered(signal) ? undefined : tellingLabel(valued);
     if (signal === 'kafkaVersionInfo') {

@@ -35,7 +35,7 @@ export interface BrokerSummary extends BrokerWindow {
   /** A counter's rate, or a gauge's latest value. Null is unknown. */
   read(measure: Measure): number | null;
   naming: string;
-  exports: ReadonlySet<Signal>;
+  exports: readonly Signal[];
   idle: HandlerIdle;
   /** Why none of its figures can be believed. A `frozen` page stands still, so it says nothing about the present. */
   voidedBy: 'frozen' | 'ambiguous' | 'unclear' | NonNullable<Findings['doubt']> | null;
@@ -50,11 +50,21 @@ export interface WindowSummary extends ClusterWindow {
 /** A rise of these is bad news. */
 export const ALARMS: readonly Signal[] = ['underReplicatedPartitions', 'underMinIsrPartitions', 'produceP99Ms'];
 
+type Measures = Record<Measure, number | null>;
+
+/** Copied for each broker, so that all have one shape. */
+const NO_MEASURES = Object.fromEntries(
+  [...SIGNALS, 'handlerBusyRatio', 'networkBusyRatio'].map((measure) => [measure, null]),
+) as Measures;
+
+/** Made apart from the summary, since a function made there would keep all of its samples in memory. */
+const readerOf = (values: Measures) => (measure: Measure) => values[measure] ?? null;
+
 function summarizeBroker({ name, gathered }: KafkaNode, all: readonly Sample[], options: SummaryOptions) {
   const { trafficFromMs = -Infinity } = options;
   const { ambiguity, findings: latest } = all.at(-1) ?? {};
   // The findings go on changing, and a summary does not.
-  const findings = latest && { ...latest, known: new Map(latest.known) };
+  const findings = latest && { ...latest };
   const counted = rateSamples(all, trafficFromMs);
   const flaws = [ambiguity && 'ambiguous', findings?.unclear && 'unclear', !counted && 'frozen'] as const;
   const voidedBy =
@@ -63,20 +73,19 @@ function summarizeBroker({ name, gathered }: KafkaNode, all: readonly Sample[], 
   const [samples, lives] = [voidedBy ? [] : all, splitLives(fresh)];
   const idle = handlerIdle(lives, fromMs, options);
   const naming = all.findLast(({ values }) => values.bytesIn !== undefined)?.naming ?? all.at(-1)?.naming ?? '';
-  const exports = new Set(SIGNALS.filter((signal) => latestValue(all, signal) !== null));
-  const values = new Map<Measure, number | null>([
-    ['handlerBusyRatio', idle.ratio === null ? null : 1 - idle.latelyRatio],
-  ]);
+  const exports = SIGNALS.filter((signal) => latestValue(all, signal) !== null);
+  const values = { ...NO_MEASURES };
+  values.handlerBusyRatio = idle.ratio === null ? null : 1 - idle.latelyRatio;
   // Earlier samples would still give a rate for a count that has left the page.
-  for (const signal of [...exports].filter((each) => isOfBroker(each, naming, findings?.known))) {
+  for (const signal of exports.filter((each) => isOfBroker(each, naming, findings?.known))) {
     const readGauge = ALARMS.includes(signal) ? worstRecentValue : STEADY.includes(signal) ? steadyValue : latestValue;
-    values.set(signal, isCounter(signal) ? counterRate(lives, signal, fromMs) : readGauge(samples, signal));
+    values[signal] = isCounter(signal) ? counterRate(lives, signal, fromMs) : readGauge(samples, signal);
   }
   for (const signal of gathered && !voidedBy ? GATHERED : []) {
-    values.set(signal, gathered![signal] ?? null);
+    values[signal] = gathered![signal] ?? null;
   }
-  const read = (measure: Measure) => values.get(measure) ?? null;
-  values.set('networkBusyRatio', unlessWarmingUp(networkBusyRatio(read), all));
+  const read = readerOf(values);
+  values.networkBusyRatio = unlessWarmingUp(networkBusyRatio(read), all);
   const bytesPerSecond = read('bytesIn');
   return {
     name,

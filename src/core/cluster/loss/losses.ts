@@ -73,7 +73,7 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
   const { brokers, partitions, quorum } = figures.evaluation.model;
   const unmatched = [...new Set(brokers.flatMap(({ metrics }) => (metrics.length > 1 ? metrics : [])))];
   const hasRates = metadataOf(figures)?.partitions.some(({ messagesPerSecond }) => messagesPerSecond !== null);
-  const seesRecovery = figures.brokers.some(({ summary }) => summary?.exports.has('brokerState'));
+  const seesRecovery = figures.brokers.some(({ summary }) => summary?.exports.includes('brokerState'));
   const resources = RESOURCE_NAMES.filter(
     (name) => !skipsLoad && ['broker', 'thresholds'].includes(RESOURCES[name].source) && !(name in figures.fullest),
   );

@@ -14,43 +14,49 @@ const SUM_MEMORY_MS = 6 * HOUR_MS;
 
 /** Checks one target's samples, and remembers for a while what they have shown. */
 export class SampleChecker {
-  private readonly known = new Map<Signal, SeriesOrigin & { seenAtMs: number }>();
-  private previous: Pick<RawSample, 'atMs' | 'origins'> | undefined;
+  /** Of the known signals that the latest sample lacked, when each was last there. */
+  private readonly lastSeenMs: Partial<Record<Signal, number>> = {};
+  private previous: { atMs: number; signals: readonly Signal[] } | undefined;
   private readonly fallen = new FallenCounts();
   private sumSeenAtMs = -Infinity;
   readonly findings: Findings = {
     ...{ rates: [], unclear: null, doubt: null, isNewestHeld: false },
-    ...{ known: this.known, idleIsSum: false },
+    ...{ known: new Map(), idleIsSum: false },
   };
 
   constructor(private readonly knownKinds: KnownKinds) {}
 
   /** A series is known once two samples in a row have had it. A needed one counts even as NaN. */
-  note({ atMs, origins, values }: RawSample): void {
-    for (const [signal, origin] of origins ?? []) {
-      if (values[signal] === undefined && !NEEDED.test(signal)) {
-        continue;
-      }
-      const known = this.known.get(signal);
-      if (known?.name === origin.name) {
-        known.seenAtMs = atMs;
-      } else if (this.previous?.origins?.has(signal) && this.previous.atMs !== atMs) {
-        // Joining makes a copy. A mere slice would keep the whole page in memory.
-        this.known.set(signal, { name: [...origin.name].join(''), naming: origin.naming, seenAtMs: atMs });
+  note({ atMs, origins = new Map<Signal, SeriesOrigin>(), values }: RawSample): void {
+    const { previous, lastSeenMs, findings } = this;
+    const isThere = (signal: Signal) => origins.has(signal) && (values[signal] !== undefined || NEEDED.test(signal));
+    // The map is replaced and never changed, so that whoever has it need not copy it.
+    let changed: Map<Signal, SeriesOrigin> | undefined;
+    for (const [signal, origin] of origins) {
+      const isNew = findings.known.get(signal)?.name !== origin.name;
+      if (isNew && isThere(signal) && previous?.signals.includes(signal) && previous.atMs !== atMs) {
+        (changed ??= new Map(findings.known)).set(signal, origin);
       }
     }
-    for (const [signal, { seenAtMs }] of this.known) {
-      if (seenAtMs < atMs - SERIES_MEMORY_MS && (seenAtMs < atMs - NEEDED_MEMORY_MS || !NEEDED.test(signal))) {
-        this.known.delete(signal);
+    for (const [signal, { name }] of changed ?? findings.known) {
+      if (isThere(signal) && origins.get(signal)!.name === name) {
+        delete lastSeenMs[signal];
+      } else if (
+        (lastSeenMs[signal] ??= previous!.atMs) <
+        atMs - (NEEDED.test(signal) ? NEEDED_MEMORY_MS : SERIES_MEMORY_MS)
+      ) {
+        (changed ??= new Map(findings.known)).delete(signal);
+        delete lastSeenMs[signal];
       }
     }
-    this.previous = { atMs, origins };
+    findings.known = changed ?? findings.known;
+    this.previous = { atMs, signals: [...origins.keys()] };
   }
 
   /** Shares what these samples show before any target is checked, since the first may be one whose counts stand still. */
   teach(samples: readonly Sample[]): void {
     if (!knowsBytesIn(this.knownKinds)) {
-      checkKinds(samples, this.known, this.knownKinds);
+      checkKinds(samples, this.findings.known, this.knownKinds);
     }
   }
 
@@ -58,7 +64,7 @@ export class SampleChecker {
   check(all: readonly Sample[]): readonly Sample[] {
     const { findings } = this;
     const samples = sinceNewRules(all);
-    Object.assign(findings, checkKinds(samples, this.known, this.knownKinds));
+    Object.assign(findings, checkKinds(samples, findings.known, this.knownKinds));
     const { kept: continuous, ...continuity } = checkContinuity(samples);
     const { kept, stuck } = this.fallen.check(continuous);
     const nowMs = samples.at(-1)?.atMs ?? 0;
