@@ -97,7 +97,7 @@ test('plan and fit go by the estimate, and under a week of history grants no yes
   const config = configOf('quiet');
   const [plan, fit] = await Promise.all([
     run('plan main --growth 300%', config),
-    run('fit --rate 1MB/s --size 1kB', config),
+    run('fit --rate 1MB/s --size 1kB --timeout 1m', config),
   ]);
   expect(plan).toMatchObject({ exitCode: 1, json: { basis: 'estimated', brokers: 10, provenBrokers: near(13.5) } });
   expect(fit.json.clusters).toMatchObject([{ verdict: 'unknown', basis: 'estimated' }]);

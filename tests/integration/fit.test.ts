@@ -12,6 +12,8 @@ import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker
 import { API_WITH_TOKEN, startServe } from '../support/serve';
 
 const TOPIC = '--rate 20MB/s --size 1kB --retention 1d --consumer-groups 4';
+/** For a machine that stands still. */
+const PATIENT = '--timeout 1m';
 
 let servers, config;
 const run = (line) => runCli([...line.split(' '), '--config', config]);
@@ -49,7 +51,7 @@ const RANKED = [
 ];
 
 test('the command and the route rank alike, past a cluster that never answers', async () => {
-  expect(await run(`fit ${TOPIC} --json`)).toMatchObject({ exitCode: 0, json: { clusters: RANKED } });
+  expect(await run(`fit ${TOPIC} ${PATIENT} --json`)).toMatchObject({ exitCode: 0, json: { clusters: RANKED } });
   const runner = await startServe(config, API_WITH_TOKEN);
   const order = { bytesPerSecond: 20e6, messageBytes: 1000, retentionSeconds: 86_400, consumerGroups: 4 };
   await eventually(async () => expect((await runner.api.call('fit', order)).clusters).toMatchObject(RANKED)).finally(
@@ -58,9 +60,14 @@ test('the command and the route rank alike, past a cluster that never answers', 
 });
 
 test("it exits with 1 where none fits, and the brokers to add are the plan's", async () => {
-  const [fit, plan] = await Promise.all([run(`fit cramped ${TOPIC}`), run(`plan cramped ${TOPIC} --json`)]);
+  const [fit, plan] = await Promise.all([run(`fit cramped ${TOPIC} ${PATIENT}`), run(`plan cramped ${TOPIC} --json`)]);
   expect(fit).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/cramped +no .* disk space +3 /) });
   expect(plan.json).toMatchObject({ brokers: 6, currentBrokers: 3, costPerMonth: 2400 });
+});
+
+test('a cluster is given up once its time is over', async () => {
+  const { json } = await run(`fit silent ${TOPIC} --timeout 4s --json`);
+  expect(json.clusters).toMatchObject([{ verdict: 'unknown', problem: failure('unreachable', '--timeout') }]);
 });
 
 test("a broken limit file is its own cluster's answer", async () => {
@@ -68,7 +75,7 @@ test("a broken limit file is its own cluster's answer", async () => {
     clusters: { a: { metrics: { exporters: [servers[0].url] }, limit: { file: 'a.json' } } },
   });
   writeFileSync(join(dirname(broken), 'a.json'), '{');
-  expect(await runCli(['fit', ...TOPIC.split(' '), '--json', '--config', broken])).toMatchObject({
+  expect(await runCli(['fit', ...`${TOPIC} ${PATIENT}`.split(' '), '--json', '--config', broken])).toMatchObject({
     exitCode: 1,
     json: { clusters: [{ verdict: 'unknown', problem: failure('limit-unreadable', 'a.json') }] },
   });

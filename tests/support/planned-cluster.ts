@@ -6,7 +6,7 @@ import { fitInto, toFitOrder } from '../../src/core/planning/sizing/fit';
 import { toSizingOrder } from '../../src/core/planning/sizing/order';
 import { sizeCluster } from '../../src/core/planning/sizing/sizing';
 import { scaleLoad } from '../../src/core/planning/sizing/totals';
-import { watchingAt } from './watched-cluster';
+import { type SimulatedWatch, watchingAt } from './watched-cluster';
 
 export const logOf = (bytes: number) => `kafka_log_log_size{topic="orders",partition="0"} ${bytes}`;
 
@@ -20,8 +20,8 @@ export function plannedCluster(
     hardware = {},
     days = Array(8).fill(1) as number[],
     behavior = {},
-    arrange = (_watch: any) => {},
-    later = null as any,
+    arrange = (_watch: SimulatedWatch) => {},
+    later = null as ((watch: SimulatedWatch) => void) | null,
   } = {},
 ) {
   const watch = watchingAt(shares, { hardware });
@@ -42,7 +42,7 @@ export function plannedCluster(
   const facts = factsOfCluster(now, { days: peaks, note: null });
   return {
     facts,
-    plan: (order = {}): any => finish(sizeCluster(toSizingOrder(order), facts)),
+    plan: (order = {}) => finish(sizeCluster(toSizingOrder(order), facts)),
     fit: (order: object, name = 'a') => finish(fitInto(name, toFitOrder({ messageBytes: 1000, ...order }), facts)),
   };
 }
