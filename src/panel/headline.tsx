@@ -22,8 +22,9 @@ function describe(cluster: string | undefined, { utilization, binding, headroomR
     return position;
   }
   const use = fillUse(binding.kind, spokenName(binding.broker), formatPercent(binding.value));
-  return binding.value > (headroomRatio ?? 0)
-    ? `${cluster ? `${cluster}: ` : ''}${use}.`
+  const filling = binding.fullWithin ? `, and is on course to fill within ${binding.fullWithin}` : '';
+  return filling || binding.value > (headroomRatio ?? 0)
+    ? `${cluster ? `${cluster}: ` : ''}${use}${filling}.`
     : `${position && `${position}. `}Fullest now: ${use}.`;
 }
 

@@ -7,6 +7,7 @@ import type { Answers } from './frames';
 import { INPUTS, QUERY_LABEL } from './inputs';
 
 const CLUSTER = 'kafka_cluster="$cluster"';
+const MAY_BE_ABSENT = ['kafka_cluster', 'alerts', 'full_within'];
 const NAMED_CLUSTERS = 5;
 
 const styles = css({
@@ -79,7 +80,9 @@ export function findObstacle({ errors, state }: PanelData, answers: Answers): Re
   }
   const merged = INPUTS.flatMap(({ key }) =>
     SERIES[key].labels
-      .filter((label) => !['kafka_cluster', 'alerts'].includes(label) && answers.linesOf(key).some(({ labels }) => !(label in labels)))
+      .filter(
+        (label) => !MAY_BE_ABSENT.includes(label) && answers.linesOf(key).some(({ labels }) => !(label in labels)),
+      )
       .map((label) => `The query for ${SERIES[key].name} must keep the label ${label}.`),
   );
   return merged.length > 0 ? say('A query drops a label', merged.join(' ')) : null;

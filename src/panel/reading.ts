@@ -18,7 +18,7 @@ export interface Reading {
   state: State | null;
   utilization: (Pick<Ratio, 'kind' | 'value'> & { isSoft: boolean }) | null;
   /** Null also where no query asks for it. */
-  binding: (Pick<Ratio, 'kind' | 'value'> & { broker: string }) | null;
+  binding: (Pick<Ratio, 'kind' | 'value' | 'fullWithin'> & { broker: string }) | null;
   traffic: TrafficSample | null;
   brokers: Array<{ name: string; messagesPerSecond: number; bytesPerSecond: number }>;
   /** Brokers that are not down. */
@@ -137,7 +137,12 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
         }
       : null,
     binding: binding
-      ? { kind: binding.labels.resource as ResourceName, value: binding.value, broker: binding.labels.broker ?? '' }
+      ? {
+          kind: binding.labels.resource as ResourceName,
+          value: binding.value,
+          broker: binding.labels.broker ?? '',
+          fullWithin: (['hours', 'days'] as const).find((time) => time === binding.labels.full_within),
+        }
       : null,
     traffic,
     brokers: [...highestBy('broker', current('brokerMessages'))].flatMap(([name, messagesPerSecond]) =>

@@ -38,7 +38,16 @@ function runner({
     one('headroomLineThreshold', 0.8),
     one('evaluatedAt', judged),
     one('state', 1, { state }),
-    ...(binds ? [one('bindingResource', binds.value, { resource: binds.resource, broker: '2', alerts: 'page' })] : []),
+    ...(binds
+      ? [
+          one('bindingResource', binds.value, {
+            resource: binds.resource,
+            broker: '2',
+            alerts: 'page',
+            ...binds.labels,
+          }),
+        ]
+      : []),
     ...Object.entries({ boundary: rate / limit, ...parts }).map(([kind, value]) =>
       one('partUtilization', value, { kind }),
     ),
@@ -101,6 +110,12 @@ test('a full disk leads beside calm traffic, and of two runners the fuller resou
   const disk = runner({ state: 'near-limit', binds: { resource: 'disk-space', value: 0.97 } });
   render(panel([...runner({ instance: 'b', binds: { resource: 'cpu', value: 0.5 } }), ...disk]));
   expect(text()).toMatch(/Near limit.*prod: broker 2's disk is 97% full.*Disk space.*less room/);
+});
+
+test('a disk that is about to fill leads, however empty it is', () => {
+  const binds = { resource: 'disk-space', value: 0.2, labels: { full_within: 'hours' } };
+  render(panel(runner({ state: 'near-limit', binds })));
+  expect(text()).toMatch(/prod: broker 2's disk is 20% full.*within hours.*less room/);
 });
 
 test('a resource that the panel does not know is passed over', () => {

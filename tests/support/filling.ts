@@ -76,7 +76,7 @@ export const WORDS: Record<ResourceName, RegExp> = {
   cpu: /CPU/,
   'network-in': /inbound/,
   'network-out': /outbound/,
-  'disk-space': /disk is [\d.]+% full/,
+  'disk-space': /disk is [\d.]+% full|disk of .* full in/,
   'disk-io': /I\/O/,
   partitions: /partition count/,
   connections: /connections/,

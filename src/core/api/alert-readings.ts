@@ -19,7 +19,7 @@ function figuresOf({ condition }: AlertDefinition, judgment: Judgment): Figures 
   switch (condition.kind) {
     case 'comparison': {
       const { holds, broker, value, threshold } = conditions[condition.name];
-      const use = worstUseOf(condition.name, judgment);
+      const use = worstUseOf(condition.name, threshold, judgment);
       if (use) {
         return { holds, broker: use.broker, resource: use.kind, value: use.value, threshold };
       }

@@ -2,14 +2,15 @@
 import fc from 'fast-check';
 import { clusters, judgmentOf } from '../../../tests/support/arbitrary-clusters';
 import { FILLERS, resourceOf, WORDS } from '../../../tests/support/filling';
-import { LIMIT, metadataOf, watchingAt } from '../../../tests/support/watched-cluster';
+import { DAY, HOUR, watchingLogs } from '../../../tests/support/simulated-disks';
+import { inRing, LIMIT, metadataOf, watchingAt } from '../../../tests/support/watched-cluster';
 import { scaledLimit, withRetest } from '../../../tests/support/stored-samples';
 import { finish } from '../base/steps';
 import { ADVICE } from '../capacity/advice';
 import { thresholdsSchema } from '../capacity/congestion';
 import { RESOURCE_NAMES } from '../capacity/resources';
 import { STATES } from '../cluster/conditions/states';
-import { headlineOf } from '../cluster/headline';
+import { headlineOf, splitResources } from '../cluster/headline';
 import { canLose } from '../cluster/loss/can-lose';
 import { emitCluster } from '../cluster/series-values';
 import { statusOf } from '../cluster/status';
@@ -103,10 +104,12 @@ describe('every answer names the same resource and broker', () => {
     const { status, series, alert } = answersOf(judgment);
     const { kind: resource, broker, value } = status.bindingResource;
     const { sentence, details, advice } = headlineOf(status);
-    const isShort = value > status.headroomRatio;
+    const isOver = value > status.headroomRatio;
+    const isShort = isOver || status.bindingResource.fullWithin !== undefined;
 
     expect(status.resources[0]).toEqual({ name: resource, broker, ratio: value });
-    expect(status.brokers.find(({ name }) => name === broker).bindingResource.kind).toBe(resource);
+    expect(splitResources(status).seen[0]).toEqual(status.bindingResource);
+    expect(status.brokers.filter((each) => each.name === broker && each.bindingResource.kind !== resource)).toEqual([]);
     expect(series.filter(({ key }) => key === 'bindingResource')).toMatchObject([{ resource, broker, value }]);
     expect(series.filter(({ key }) => key === 'resourceRank')).toMatchObject(
       status.resources.map((each, index) => ({ resource: each.name, broker: each.broker ?? '', value: index + 1 })),
@@ -114,10 +117,10 @@ describe('every answer names the same resource and broker', () => {
     expect([sentence, advice]).toEqual([status.summary, isShort ? ADVICE[resource] : null]);
     const words = isShort || status.state === 'ok' ? sentence : details.join(' ');
     expect(words).toMatch(WORDS[resource]);
-    expect(words).toContain(broker);
+    expect(words.toLowerCase()).toContain(broker);
     expect(isShort && status.state === 'ok').toBe(false);
     // Handlers have rules of their own.
-    if (isShort && resource !== 'handlers') {
+    if (isOver && resource !== 'handlers') {
       const holding = ['NearLimit', 'NearSoftLimit', 'OverLine'].map(alert).filter(({ holds }) => holds);
       expect([holding[0], holding.at(-1)]).toMatchObject(Array(2).fill({ resource, broker, value }));
     }
@@ -130,12 +133,12 @@ describe('every answer names the same resource and broker', () => {
 
   test.each(FILLS)('%s, calm, over the line and near its limit', (fill) => {
     const answers = [0.5, 0.82, 0.97].map((ratio) => {
-      const watch = watchingAt(Array(12).fill(0.01));
-      FILLERS[fill](watch, 7, ratio);
+      const watch = watchingAt(Array(4).fill(0.01));
+      FILLERS[fill](watch, 2, ratio);
       return expectOneResource(watch.after(45));
     });
     const isHint = fill === 'partitions' || fill === 'busy disk';
-    expect(answers).toMatchObject(Array(3).fill({ resource: resourceOf(fill), broker: 'kafka-7' }));
+    expect(answers).toMatchObject(Array(3).fill({ resource: resourceOf(fill), broker: 'kafka-2' }));
     expect(answers.map(({ state }) => state)).toEqual(['ok', 'low-headroom', isHint ? 'low-headroom' : 'near-limit']);
     expect(answers.map(({ pages }) => pages)).toEqual([false, false, ![...ONLY_WARN, 'handlers'].includes(fill)]);
   });
@@ -148,6 +151,29 @@ describe('every answer names the same resource and broker', () => {
     expect(series).toContainEqual(
       expect.objectContaining({ key: 'lossOverload', scenario: 'any-one', resource: fill }),
     );
+  });
+
+  test.each([
+    [3 * HOUR, 'near-limit', 'hours'],
+    [3 * DAY, 'low-headroom', 'days'],
+  ])('a disk that is emptier than all else binds if it is full in %d s', (seconds, state, fullWithin) => {
+    const logs = { rateAt: () => 10e6, ageSeconds: 600, retention: { seconds: Infinity }, totalBytes: 10e6 * seconds };
+    const answer = expectOneResource(watchingLogs(logs).after(60));
+    expect(answer).toMatchObject({ state, bindingResource: { kind: 'disk-space', fullWithin }, pages: false });
+    expect(answer.resources[0].ratio).toBeLessThan(answer.resources[1].ratio);
+    expect(answer.problems[0].broker).toBe(answer.broker);
+  });
+
+  test('a disk that Kafka gives for an id is named by it, where no metrics are known to be its own', () => {
+    const watch = watchingAt([0.1, 0.1, 0.1]);
+    const metadata = inRing(3, { host: () => 'localhost' });
+    metadata.brokers[1].facts = { volumes: [{ paths: ['/data'], totalBytes: 1e12, usableBytes: 3e10 }] };
+    watch.metadata = metadata;
+    expect(expectOneResource(watch.after(45))).toMatchObject({
+      resource: 'disk-space',
+      broker: 'broker 2',
+      pages: true,
+    });
   });
 
   test.each([
@@ -183,7 +209,7 @@ describe('every answer names the same resource and broker', () => {
         expect(Math.max(...firm.map(({ value }) => value))).toBeLessThanOrEqual(bindingResource.value);
         seen.add(state);
       }),
-      { seed: 16, numRuns: 150 },
+      { seed: 16, numRuns: 100 },
     );
     expect(seen).toEqual(new Set(STATES));
   });

@@ -39,6 +39,10 @@ export const ratioSchema = outputObject(
       .string()
       .optional()
       .describe("Whose it is, where Kafka gave it for an id and that broker's metrics are not known."),
+    fullWithin: z
+      .enum(['hours', 'days'])
+      .optional()
+      .describe('Only on the disk that is projected to fill first, once that pages or warns.'),
   }),
 );
 export type Ratio = z.infer<typeof ratioSchema>;

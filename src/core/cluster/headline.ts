@@ -31,10 +31,12 @@ export function nameBinding({ kind }: Ratio, limit: Limit | null, rates: Rates |
 
 /** The resources that can be seen, as `resources` orders them, and the names of the others. */
 export function splitResources({ resources, brokers }: Pick<ClusterStatus, 'resources' | 'brokers'>) {
-  const seen = resources.flatMap(({ name, broker }): Use[] => {
-    const ratio = brokers.find((each) => each.name === broker)?.ratios.find(({ kind }) => kind === name);
-    return ratio && broker !== null ? [{ ...ratio, broker }] : [];
-  });
+  const uses = brokers.flatMap(({ name, ratios }) =>
+    ratios.map((ratio): Use => ({ ...ratio, broker: ratio.broker ?? name })),
+  );
+  const seen = resources.flatMap(
+    ({ name, broker }) => uses.find((use) => use.kind === name && use.broker === broker) ?? [],
+  );
   return { seen, unseen: resources.filter(({ ratio }) => ratio === null) };
 }
 
@@ -43,7 +45,7 @@ export interface Headline {
   sentence: string;
   /** Whatever else sets a state, worst first, and then what the summary leaves open. */
   details: string[];
-  /** For the resource that binds, once it is past the headroom line, or for a disk that fills. */
+  /** For the resource that binds, once it is past the headroom line or about to fill. */
   advice: string | null;
 }
 
@@ -51,7 +53,6 @@ export function headlineOf(cluster: ClusterStatus): Headline {
   const { state, summary, problems, utilization, bindingResource: binding, thresholds } = cluster;
   const isShort = binding && gravityOf(binding, thresholds) > 0;
   const isLossOpen = state !== 'ok' && utilization && !problems.some(({ code }) => code === 'cannot-lose-broker');
-  const short = (state !== 'ok' && problems[0]?.resource === 'disk-space' && 'disk-space') || (isShort && binding.kind);
   const details = [
     ...problems.filter((problem) => problem.state !== null).map(({ message }) => message),
     ...(binding && !isShort && state !== 'ok' ? [describeFullest(binding)] : []),
@@ -62,6 +63,6 @@ export function headlineOf(cluster: ClusterStatus): Headline {
   return {
     sentence: summary,
     details: details.filter((detail) => !summary.includes(detail)),
-    advice: short ? ADVICE[short] : null,
+    advice: isShort ? ADVICE[binding.kind] : null,
   };
 }

@@ -141,8 +141,9 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
   const losses = yield* judgeLosses(figures, yield* standingObjections(figures, ofEvidence));
 
   const conditions = readConditions({ ...figures, losses });
-  const isBinding = ({ resource }: StateProblem) =>
-    Number(resource !== undefined && resource === figures.uses[0]?.kind);
+  const [binding] = figures.uses;
+  const isBinding = ({ resource, broker }: StateProblem) =>
+    binding && resource === binding.kind ? 1 + Number(broker === binding.broker) : 0;
   const problems = [
     ...absences(figures, 'broker-down', 'down', 'down'),
     ...problemsOf(conditions, { ...figures, losses }),

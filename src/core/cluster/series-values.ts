@@ -118,7 +118,11 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number, 
   const [binding] = judgment.uses;
   if (binding) {
     const { kind: resource, broker, value } = binding;
-    emit('bindingResource', { ...labels, resource, broker, alerts: alertingOf(binding) }, value);
+    emit(
+      'bindingResource',
+      { ...labels, resource, broker, alerts: alertingOf(binding), full_within: binding.fullWithin ?? '' },
+      value,
+    );
   }
   utilization?.ratios.forEach(({ kind, value }) => emit('partUtilization', { ...labels, kind }, value));
   if (utilization) {

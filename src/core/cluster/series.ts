@@ -60,7 +60,7 @@ export const SERIES = {
   binding: cluster('binding_info', '1 for the part of the limit whose ratio is the largest.', 'kind'),
   utilizationAfterLoss: cluster('utilization_after_broker_loss_ratio', "The busiest survivor's utilization after the worst loss of one broker. Absent with fewer than two brokers."),
   resourceRatio: cluster('resource_ratio', "Each resource's use as a share of its capacity, on the broker where it is fullest. Absent for one that is unseen.", 'resource'),
-  bindingResource: cluster('binding_resource_ratio', 'The ratio of the resource that binds, on its worst broker. alerts is as for broker_resource_ratio.', 'resource', 'broker', 'alerts'),
+  bindingResource: cluster('binding_resource_ratio', 'The ratio of the resource that binds, on its worst broker. alerts is as for broker_resource_ratio. full_within is hours or days for a disk that is about to fill.', 'resource', 'broker', 'alerts', 'full_within'),
   resourceRank: cluster('resource_rank', "Each resource's place in the order that check gives, with its worst broker. 1 binds. One that is unseen has no broker.", 'resource', 'broker'),
   lossOverload: cluster('loss_overload_ratio', 'For each scenario of can-lose in which a survivor would be too full, the ratio of that resource. survivor is as can-lose names it.', 'scenario', 'resource', 'survivor'),
   loss: cluster('loss_info', "1 for each scenario of can-lose, with its verdict and the code of its first objection.", 'scenario', 'verdict', 'code'),

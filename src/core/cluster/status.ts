@@ -171,7 +171,12 @@ function brokerStatusOf(broker: BrokerFigures, { conditions, settings }: Judgmen
     underReplicatedPartitions: summary?.underReplicatedPartitions ?? null,
     utilization,
     ratios,
-    bindingResource: bindingOf(ratios, settings.thresholds) ?? null,
+    // A ratio that names a broker is known only by Kafka's id, and need not be this one's.
+    bindingResource:
+      bindingOf(
+        ratios.filter((ratio) => !ratio.broker),
+        settings.thresholds,
+      ) ?? null,
   };
 }
 

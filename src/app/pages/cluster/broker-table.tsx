@@ -34,7 +34,7 @@ function columnsOf(cluster: ClusterDetail, { live, current }: Freshness): Array<
       cell: (broker) => <LookLabel look={LOOKS[broker.state]} muted={!current} />,
     },
     {
-      header: 'Fullest resource',
+      header: 'Runs out first',
       width: '18%',
       cell: ({ bindingResource }) =>
         known(bindingResource ?? null, (binding) => (

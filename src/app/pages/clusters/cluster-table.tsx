@@ -86,7 +86,7 @@ function columnsOf(sparklineSeconds: number): Array<DataColumn<Row>> {
       cell: ({ state, current }) => <LookLabel look={current ? STATE_LOOKS[state] : NOT_LIVE} />,
     },
     { header: 'Cluster', leads: true, cell: nameOf },
-    { header: 'Fullest resource', width: '16%', cell: bindingOf },
+    { header: 'Runs out first', width: '16%', cell: bindingOf },
     { header: `Utilization, ${formatSeconds(sparklineSeconds)}`, width: '13%', cell: utilizationOf },
     { header: 'Can lose', width: 116, cell: lossOf },
     { header: 'Data age', width: 88, cell: ageOf },

@@ -7,13 +7,20 @@ import { headroomRatio } from '../../capacity/utilization';
 /** One broker's ratio for one resource. */
 export type Use = Ratio & { broker: string };
 
-/** 0 is calm. A doubtful figure must not hide a firm one that is past the same threshold, however much larger it is. */
-export function gravityOf(ratio: Ratio, thresholds: Thresholds): number {
+function gravityOfValue(ratio: Ratio, thresholds: Thresholds): number {
   const alerting = alertingOf(ratio);
   if (alerting !== 'hint' && ratio.value > thresholds.nearLimitRatio) {
     return alerting === 'warn' ? 3 : 4;
   }
   return ratio.value > headroomRatio(thresholds) ? (alerting === 'hint' ? 1 : 2) : 0;
+}
+
+/**
+ * 0 is calm. A doubtful figure must not hide a firm one that is past the same threshold, however much larger it is. A
+ * disk that is about to fill runs out first, however empty it is now.
+ */
+export function gravityOf(ratio: Ratio, thresholds: Thresholds): number {
+  return Math.max(gravityOfValue(ratio, thresholds), ratio.fullWithin ? { hours: 4, days: 2 }[ratio.fullWithin] : 0);
 }
 
 /** The gravest first, and then the fullest. */

@@ -1,6 +1,6 @@
 /** Each condition stands here once. It sets the state, becomes its alert's rule, and fills its row on the Alerts page. */
 import type { Code } from '../../base/codes/catalog';
-import { groupBy } from '../../base/statistics';
+import { groupBy, maxBy } from '../../base/statistics';
 import { formatCount, formatPercent, formatSeconds } from '../../base/units';
 import { counted, listNames } from '../../base/words';
 import { CONGESTION } from '../../capacity/congestion';
@@ -254,8 +254,20 @@ function viewOf(name: ConditionName): ((ratio: Ratio) => boolean) | null {
 }
 
 /** The resource and broker that a condition on ratios is nearest to holding for. */
-export function worstUseOf(name: ConditionName, { brokers, settings }: Figures): Use | undefined {
-  return rankUses(brokers, settings.thresholds, viewOf(name) ?? (() => false))[0];
+export function worstUseOf(
+  name: ConditionName,
+  threshold: number | null,
+  { brokers, settings }: Figures,
+): Use | undefined {
+  const uses = (isNear: (ratio: Ratio) => boolean) =>
+    rankUses(brokers, settings.thresholds, (ratio) => Boolean(viewOf(name)?.(ratio)) && isNear(ratio));
+  return (
+    uses(({ value }) => value > (threshold ?? Infinity))[0] ??
+    maxBy(
+      uses(() => true),
+      ({ value }) => value,
+    )
+  );
 }
 
 /** One problem of the conditions that share a code. They share their threshold too. */

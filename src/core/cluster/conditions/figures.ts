@@ -6,6 +6,7 @@ import { LEAST_P99_MS, type Limit, type Traffic } from '../../capacity/limit';
 import type { Ratio, Utilization } from '../../capacity/ratio';
 import { RESOURCE_NAMES, type ResourceName } from '../../capacity/resources';
 import { ratiosOf, trafficOfLoad, utilizationIn } from '../../capacity/utilization';
+import { DISK_PAGE_SECONDS, DISK_WARNING_SECONDS } from '../disks/due';
 import type { Evidence } from '../evidence/evidence';
 import type { BrokerReading, ClusterReading } from '../evidence/reading';
 import { type ClusterMetadata, knownQuorumOf, type PartitionMetadata, quorumProblemOf } from '../metadata';
@@ -126,6 +127,19 @@ function lacksController(reading: ClusterReading, metadata: ClusterMetadata | nu
   return isEveryGauge || (quorum && quorum.leader < 0);
 }
 
+/** Marks the ratio of the disk that the conditions on filling name. `disks` has the soonest first. */
+function withFilling(brokers: BrokerFigures[], { disks }: Storage): BrokerFigures[] {
+  const paging = disks.find(({ isFirm, secondsToFull }) => isFirm && (secondsToFull ?? Infinity) < DISK_PAGE_SECONDS);
+  const disk = paging ?? disks.find(({ secondsToFull }) => (secondsToFull ?? Infinity) < DISK_WARNING_SECONDS);
+  const mark =
+    (name: string) =>
+    (ratio: Ratio): Ratio =>
+      ratio.kind === 'disk-space' && (ratio.broker ?? name) === disk?.broker
+        ? { ...ratio, fullWithin: paging ? 'hours' : 'days' }
+        : ratio;
+  return disk ? brokers.map((broker) => ({ ...broker, ratios: broker.ratios.map(mark(broker.name)) })) : brokers;
+}
+
 export function figuresOf(
   { reading, remarks, ...evidence }: Evidence,
   evaluation: Evaluation,
@@ -134,7 +148,10 @@ export function figuresOf(
 ): ClusterFigures {
   const { limit } = evidence;
   const pairs = pairBrokers(evaluation.model.brokers);
-  const brokers = reading.brokers.map((broker) => brokerFigures(broker, evaluation.model, pairs.get(broker.name)));
+  const brokers = withFilling(
+    reading.brokers.map((broker) => brokerFigures(broker, evaluation.model, pairs.get(broker.name))),
+    storage,
+  );
   const mean = meanLoad(reading.brokers);
   const ratios = brokers.flatMap((broker) => broker.ratios);
   const fullestOf = (name: ResourceName) =>

@@ -41,7 +41,16 @@ function resourceTable(uses: readonly Use[]): string {
 
 function brokerTable(brokers: readonly BrokerStatus[]): string {
   return renderTable(
-    ['Broker', 'Presence', 'Messages/s', 'Bytes/s', 'Handlers idle', 'Under-replicated', 'Utilization', 'Fullest'],
+    [
+      'Broker',
+      'Presence',
+      'Messages/s',
+      'Bytes/s',
+      'Handlers idle',
+      'Under-replicated',
+      'Utilization',
+      'Runs out first',
+    ],
     brokers.map((broker) => [
       broker.name,
       broker.presence,
