@@ -1,10 +1,13 @@
 /** The estimate through its command, `check`, `can-lose` and `serve`, on days of scripted brokers in a real Prometheus. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { HOUR_MS } from '../../src/core/base/units';
 import { backfilledPrometheus, daily } from '../support/backfill';
-import { runCli, writeConfig } from '../support/cli';
+import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { serveHttp } from '../support/scripted-broker';
 import { startServe, valueOn } from '../support/serve';
+import { LIMIT } from '../support/watched-cluster';
 
 const START_MS = Date.now();
 const busyAt = (bytesIn) => 0.05 + (0.75 * bytesIn) / 50e6;
@@ -45,9 +48,13 @@ const configOf = (...args: Parameters<typeof settingsOf>) => writeConfig({ clust
 const run = (line, config) => runCli([...line.split(' '), '--config', config, '--json']);
 const codesOf = (problems) => problems.map(({ code }) => code);
 const near = (rate) => ({ asymmetricMatch: (actual) => Math.abs(actual / rate - 1) < 0.04 });
-const limitAt = (bytesPerSecond) => ({
-  limit: { brokerCount: 3, points: [{ messageBytes: 1000, messagesPerSecond: bytesPerSecond / 1000, bytesPerSecond }] },
-});
+
+function limitAt(bytesPerSecond) {
+  const file = join(tempFolder(), 'limit.json');
+  const points = [{ ...LIMIT.points[0], messagesPerSecond: bytesPerSecond / 1000, bytesPerSecond }];
+  writeFileSync(file, JSON.stringify({ ...LIMIT, points }));
+  return { limit: { file } };
+}
 
 test('estimate gives the range with its evidence, and says that Prometheus holds less than was asked for', async () => {
   const config = configOf('quiet');
@@ -128,7 +135,11 @@ test('serve judges while the history is held back, and then by the estimate that
       expect(await runner.status('main')).toMatchObject({ state: 'unknown', basis: null, traffic: expect.anything() }),
     );
     release();
-    const { bytesPerSecond } = await runner.api.call('estimate', { cluster: 'main' });
+    const bytesPerSecond = await eventually(async () => {
+      const estimate = await runner.api.call('estimate', { cluster: 'main' });
+      expect(estimate.bytesPerSecond.proven).not.toBeNull();
+      return estimate.bytesPerSecond;
+    });
     expect(await runner.status('main')).toMatchObject({
       state: 'ok',
       basis: 'estimated',

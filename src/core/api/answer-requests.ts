@@ -1,6 +1,5 @@
 /** What the routes of the planning answers take. All are GETs, so a list is its items with commas between them. */
 import { z } from 'zod';
-import { MOST_ESTIMATE_DAYS } from '../capacity/estimate';
 import { MOST_COMPARED } from '../planning/compare/compare';
 import { RUN_FILE_FORMATS } from '../testing/report/report';
 import { fitShape } from '../planning/sizing/fit';
@@ -24,6 +23,9 @@ export const canLoseSchema = ofClusterSchema.extend({
 export const sizingSchema = ofClusterSchema.extend(sizingShape);
 
 export const fitSchema = z.strictObject(fitShape);
+
+/** The command takes a year. A runner that judges meanwhile should not hold that much. */
+const MOST_ESTIMATE_DAYS = 90;
 
 export const estimateSchema = ofClusterSchema.extend({
   days: z.coerce.number<number>().int().min(1).max(MOST_ESTIMATE_DAYS).optional(),

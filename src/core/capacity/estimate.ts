@@ -5,7 +5,7 @@ import { outputObject } from '../base/output-schema';
 import { trafficSchema } from './limit';
 import { resourceNameSchema } from './ratio';
 
-export const [DEFAULT_ESTIMATE_DAYS, MOST_ESTIMATE_DAYS] = [28, 90];
+export const DEFAULT_ESTIMATE_DAYS = 28;
 
 const costSchema = outputObject(
   { id: 'EstimateCost', description: 'How one resource followed the traffic. A ratio of 1 is its threshold.' },

@@ -15,7 +15,7 @@ import type { Store } from '../store/store';
 import { Estimator } from './estimator';
 import { EvidenceCollector } from './evidence-collector';
 import { Forecaster } from './forecaster';
-import { openHistory, paceOf, type Work } from './history/open-history';
+import type { Work } from './history/open-history';
 import { ClusterRecords } from './records';
 
 const TRAIL_SAMPLES = 240;
@@ -47,7 +47,7 @@ export class ClusterWatcher {
     this.records = new ClusterRecords(config, cluster, store);
     this.collector = new EvidenceCollector(cluster, this.records);
     this.forecaster = new Forecaster(config, cluster, store, { work: 'beside-judging' });
-    this.estimator = new Estimator(cluster, openHistory(config, cluster, store, work), paceOf(work));
+    this.estimator = new Estimator(config, cluster, store, { work });
     const { name, labels } = cluster;
     this.published = { name, labels, judgment: finish(this.collectAndJudge()), pollSeconds: null, trail: [] };
   }
@@ -112,7 +112,12 @@ export class ClusterWatcher {
     const evidence = yield* this.collector.collect();
     const { latest: forecast } = this.forecaster;
     return yield* judge(
-      { ...evidence, shortages: this.shortages, estimate: this.estimator.latest, outlook: forecast && outlookOf(forecast, nowMs()) },
+      {
+        ...evidence,
+        shortages: this.shortages,
+        estimate: this.estimator.latest,
+        outlook: forecast && outlookOf(forecast, nowMs()),
+      },
       this.cluster,
     );
   }

@@ -3,8 +3,10 @@ import { DEFAULT_ESTIMATE_DAYS, type Estimate, hasFigures } from '../../core/cap
 import type { History } from '../../core/capacity/history/cluster-history';
 import { ESTIMATE_MEASURES, estimateFrom, withoutPrometheus } from '../../core/planning/estimate/estimate';
 import { nowMs } from '../../system/clock';
-import { inSlices } from '../../system/slices';
-import type { ClusterConfig } from '../config/schema';
+import type { ClusterConfig, Config } from '../config/schema';
+import type { Store } from '../store/store';
+import { openHistory, paceOf } from './history/open-history';
+import type { Reading } from './peak-reader';
 
 const RENEW_MS = HOUR_MS;
 /** After a failure, and while every new hour of history adds much. */
@@ -21,12 +23,16 @@ export class Estimator {
   private dueMs = -Infinity;
   private renewing: Promise<Estimate> | null = null;
 
+  private readonly history: History;
+
   constructor(
+    config: Config,
     private readonly cluster: ClusterConfig,
-    private readonly history: History,
-    private readonly pace = inSlices,
-    private readonly onProgress?: (share: number) => void,
-  ) {}
+    store: () => Store,
+    private readonly reading: Reading,
+  ) {
+    this.history = openHistory(config, cluster, store, reading.work);
+  }
 
   get isDue(): boolean {
     return nowMs() >= this.dueMs;
@@ -37,7 +43,8 @@ export class Estimator {
     if (days !== DEFAULT_ESTIMATE_DAYS) {
       return this.compute(days);
     }
-    if (this.latest && !this.isDue) {
+    // Whoever asks after a failure gets a new try.
+    if (this.latest && !this.isDue && !isUnread(this.latest)) {
       return Promise.resolve(this.latest);
     }
     return (this.renewing ??= this.renew().finally(() => (this.renewing = null)));
@@ -64,8 +71,8 @@ export class Estimator {
     }
     const history = await this.history.read(
       { fromMs: toMs - days * DAY_MS, toMs },
-      { measures: ESTIMATE_MEASURES, signal: this.closing.signal, onProgress: this.onProgress },
+      { measures: ESTIMATE_MEASURES, signal: this.closing.signal, onProgress: this.reading.onProgress },
     );
-    return this.pace(estimateFrom(history, this.cluster.thresholds));
+    return paceOf(this.reading.work)(estimateFrom(history, this.cluster.thresholds));
   }
 }

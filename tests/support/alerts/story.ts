@@ -149,6 +149,7 @@ export class Story {
       const isLoaded = this.loaded.has(name);
       const forecast = this.forecasts[name];
       watch.evidence = {
+        estimate: watch.evidence.estimate,
         ...this.evidence,
         isLoaded,
         outlook: forecast ? outlookOf(forecast, watch.nowMs + TURN_SECONDS * 1000) : null,

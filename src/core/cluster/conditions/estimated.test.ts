@@ -2,6 +2,8 @@ import { daily, estimateOf, type Story } from '../../../../tests/support/broker-
 import { inRing, LIMIT, SimulatedWatch } from '../../../../tests/support/watched-cluster';
 import { HOUR_MS } from '../../base/units';
 import { alertingOf } from '../../capacity/ratio';
+import { historyPointOf } from '../../planning/history/points';
+import { peakOf } from '../../planning/peaks/peak';
 import { emitCluster } from '../series-values';
 import { statusOf } from '../status';
 
@@ -102,7 +104,7 @@ describe('beyond proven, with everything seen', () => {
 });
 
 test.each([
-  ['is old', (watch) => (watch.nowMs += 5 * HOUR_MS)],
+  ['is old', (watch) => (watch.nowMs += 50 * HOUR_MS)],
   [
     'is of another version',
     (watch) => (watch.rewrite = (page) => `${page}\nkafka_server_app_info{version="4.2.0"} 1\n`),
@@ -148,6 +150,15 @@ describe('beside a limit', () => {
     open.points[0].bound = 'at-least';
     expect(misfitsOf(judged(5e6, { limit: open }))).toEqual([]);
   });
+});
+
+test('no share of it is stored', () => {
+  const judgment = judged(14e6);
+  expect(historyPointOf(judgment).utilization).toBeNull();
+  expect([historyPointOf(judgment).resources.boundary, peakOf(judgment).ratios.boundary]).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
 
 test('its series mark it as an estimate, and none of them is firm', () => {

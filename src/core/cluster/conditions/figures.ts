@@ -54,6 +54,15 @@ export function messageBytesOf(traffic: Traffic | null): number | null {
   return traffic && traffic.messagesPerSecond > 0 && traffic.bytesPerSecond > 0 ? countedBytesOf(traffic) : null;
 }
 
+/** What may be stored of the ratios. A share of an estimate would later pass for one of a limit. */
+export function lastingRatios({
+  limit,
+  fullest,
+}: Pick<ClusterFigures, 'limit' | 'fullest'>): ClusterFigures['fullest'] {
+  const { boundary, ...ofBrokers } = fullest;
+  return limit ? fullest : ofBrokers;
+}
+
 export function limitAgeSeconds({ limit, atMs }: Pick<ClusterFigures, 'limit' | 'atMs'>): number | null {
   return limit?.measuredAt ? Math.max(0, (atMs - Date.parse(limit.measuredAt)) / 1000) : null;
 }

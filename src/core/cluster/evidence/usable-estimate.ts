@@ -1,10 +1,10 @@
-import { HOUR_MS } from '../../base/units';
+import { DAY_MS } from '../../base/units';
 import { type Estimate, HARDWARE, hasFigures } from '../../capacity/estimate';
 import type { Capacities } from '../../capacity/hardware';
 import type { Evidence } from './evidence';
 
-/** It is renewed every hour, from steps of up to an hour. One that ends earlier has missed whatever happened since. */
-const OLDEST_MS = 4 * HOUR_MS;
+/** A history that ends earlier than this has missed too much of what may have happened since. */
+const OLDEST_MS = 2 * DAY_MS;
 
 /** The estimate, if it is of the brokers as they are now. `findLeast` gives what the smallest of them has. */
 export function usableEstimate(evidence: Evidence, findLeast: () => Capacities): Estimate | null {

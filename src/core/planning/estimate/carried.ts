@@ -1,9 +1,16 @@
 /** The most that a broker has carried calmly for over an hour. */
+import { minBy } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
+import { HARDWARE } from '../../capacity/estimate';
 import { type BrokerHistory, PRESENCE } from '../../capacity/history/cluster-history';
+import type { CostFacts } from './costs';
 import { equivalentRates, type Flows, flowsOf } from './flows';
+import { multipleAt } from './grid';
 import { MARK } from './marks';
 import { type Past, stepsBetween, stepsOverAnHour } from './past';
+
+/** The curve of batches is a fit, and the least of an hour's steps lies under their mean. */
+const BATCHES_TOLERANCE = 1.25;
 
 export interface Carried {
   broker: BrokerHistory;
@@ -16,7 +23,7 @@ export interface Carried {
 }
 
 /** `rateOfBatches` is the highest rate of bytes whose batches, as producers send them now, are no more than these. */
-export function* findCarried(
+function* findCarried(
   past: Past,
   brokers: readonly BrokerHistory[],
   rateOfBatches: (batchesPerSecond: number) => number,
@@ -50,4 +57,22 @@ export function* findCarried(
   const { broker, from, to } = best;
   const during = stepsBetween(from, to).map((step) => reader.at(broker, step));
   return { ...best, flows: flowsOf((name) => Math.min(...during.map((flows) => flows[name]))) };
+}
+
+/** Where brokers differ in what they have, each kind must have carried it. */
+export function* carriedByAll(past: Past, facts: CostFacts): Steps<Carried | null> {
+  const { brokers, batches, topRate } = facts;
+  const kindOf = (broker: BrokerHistory) => HARDWARE.map((name) => past.ratios.capacitiesOf(broker)[name]?.value ?? 0);
+  const rateOfBatches = (count: number) =>
+    past.reader.exported.batches && past.mix.batches > 0
+      ? count >= 0
+        ? topRate * multipleAt(batches.likely, count * BATCHES_TOLERANCE)
+        : NaN
+      : Infinity;
+  const proofs = [];
+  for (const kind of new Map(brokers.map((broker) => [kindOf(broker).join(), kindOf(broker)])).values()) {
+    const noLarger = (broker: BrokerHistory) => kindOf(broker).every((value, at) => value <= (kind[at] || Infinity));
+    proofs.push(yield* findCarried(past, past.history.brokers.filter(noLarger), rateOfBatches));
+  }
+  return minBy(proofs, (proof) => proof?.bytesPerSecond ?? 0) ?? null;
 }

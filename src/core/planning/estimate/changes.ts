@@ -7,7 +7,7 @@ import { type BrokerHistory, type ClusterHistory, wasRunning } from '../../capac
 import type { LoadMeasure } from '../../capacity/load';
 import { type Flows, meanFlows } from './flows';
 import { MARK } from './marks';
-import { type Past, stepsBetween } from './past';
+import { FLAT_RATIO, type Past, stepsBetween } from './past';
 import { measuresOf, TIME_RESOURCES } from './ratios';
 import { lastShift } from './shifts';
 
@@ -17,6 +17,9 @@ const TIMES = TIME_RESOURCES.flatMap(measuresOf);
 const LEAST_SEARCHED_MS = 6 * DAY_MS;
 /** Of one thread or core. An idle broker's time varies by this much for no reason. */
 const LEAST_TIME_CHANGE = 0.01;
+
+/** A whole day, so that a daily wave evens out. */
+const HOURS_A_SIDE = 24;
 
 /** The mean of the brokers, over the calm and undisturbed steps of one hour. */
 export interface Hour {
@@ -70,8 +73,8 @@ export function steadySince(
 }
 
 /** The versions that run at the end, and the step since which no broker has changed to another or left with one. */
-export function versionsOf({ brokers, steps }: ClusterHistory): { versions: string[]; since: number } {
-  const ends = brokers.map((broker) => stepsBetween(0, steps).findLastIndex((step) => wasRunning(broker, step)) + 1);
+export function versionsOf({ brokers }: ClusterHistory): { versions: string[]; since: number } {
+  const ends = brokers.map((broker) => broker.presence.findLastIndex((_, step) => wasRunning(broker, step)) + 1);
   const isThere = (index: number) => ends[index] === Math.max(...ends);
   const versions = [
     ...new Set(brokers.flatMap((broker, index) => (isThere(index) && broker.versions.at(-1)?.version) || [])),
@@ -102,7 +105,34 @@ function sameHardwareSince({ capacities }: BrokerHistory, { stepMs }: ClusterHis
   return Math.max(...HARDWARE.map(sinceOf));
 }
 
-export function lastChange(history: ClusterHistory, hours: readonly Hour[]): Change | undefined {
+/**
+ * Where flat traffic steps just as the cost does, a fit takes the one for the cause of the other. But no cost rises as
+ * every flow falls, or falls as every flow rises.
+ */
+function contrarySince({ stepMs }: ClusterHistory, hours: readonly Hour[], measure: LoadMeasure): number {
+  const known = hours.filter(({ times }) => times[measure]! >= 0);
+  const rows = known.map(({ step, times }) => ({ step, value: times[measure]!, terms: [1] }));
+  const since = lastShift(rows, LEAST_SEARCHED_MS / stepMs, LEAST_TIME_CHANGE);
+  const sides = [
+    known.filter(({ step }) => step < since).slice(-HOURS_A_SIDE),
+    known.filter(({ step }) => step >= since).slice(0, HOURS_A_SIDE),
+  ];
+  const riseOf = (valueOf: (hour: Hour) => number) => {
+    const [before, after] = sides.map((side) => sum(side.map(valueOf)) / side.length);
+    return Math.sign(after! - before!);
+  };
+  const ofCost = riseOf(({ times }) => times[measure]!);
+  const flowNames = ['bytes', 'messages', 'batches', 'reads'] as const;
+  const isFlat = (side: readonly Hour[]) => {
+    const rates = side.map(({ flows }) => flows.bytes);
+    return Math.min(...rates) >= FLAT_RATIO * Math.max(...rates);
+  };
+  return since > 0 && sides.every(isFlat) && flowNames.every((name) => riseOf(({ flows }) => flows[name]) !== ofCost)
+    ? since
+    : 0;
+}
+
+export function* lastChange(history: ClusterHistory, hours: readonly Hour[]): Steps<Change | undefined> {
   const ofVersion = versionsOf(history).since;
   const ofHardware = Math.max(0, ...history.brokers.map((broker) => sameHardwareSince(broker, history)));
   const later = hours.filter(({ step }) => step >= Math.max(ofVersion, ofHardware));
@@ -110,11 +140,12 @@ export function lastChange(history: ClusterHistory, hours: readonly Hour[]): Cha
   const changes: Change[] = [
     { step: ofVersion, what: 'version' },
     { step: ofHardware, what: 'hardware' },
-    ...TIMES.map((measure) => ({
-      step: steadySince(history, later, ({ times }) => times[measure], ofMix, LEAST_TIME_CHANGE),
-      what: 'cost' as const,
-    })),
   ];
+  for (const measure of TIMES) {
+    yield;
+    const ofFit = steadySince(history, later, ({ times }) => times[measure], ofMix, LEAST_TIME_CHANGE);
+    changes.push({ step: Math.max(ofFit, contrarySince(history, later, measure)), what: 'cost' });
+  }
   return maxBy(
     changes.filter(({ step }) => step > 0),
     ({ step }) => step,

@@ -10,12 +10,10 @@ import type { Flows } from './flows';
 import { multipleAt, valueAt } from './grid';
 import { type Past, stepsBetween, stepsOverAnHour } from './past';
 import { RATE_RESOURCES, type RatioAt, TIME_RESOURCES, type TimeResource } from './ratios';
-import { extendTime, type Sample, spreadOut } from './times';
+import { extendTime, type Sample } from './times';
 
-/** A cost that is still leveling off is not extended beyond this multiple of the highest traffic. Its slope there is unknown. */
-const FARTHEST_BENT_MULTIPLE = 6;
-/** It is leveling off if its slope beyond the history is under this share of that in the history's upper half. */
-const BENT_SLOPE_RATIO = 0.7;
+/** No likely rate is given that is over the first multiple of the highest traffic, and may be off by the second. */
+const [FAR_MULTIPLE, VAGUE_MULTIPLE] = [6, 3];
 
 export interface Cost {
   resource: ResourceName;
@@ -40,6 +38,8 @@ export interface CostFacts {
   batches: Batches;
   topRate: number;
   isFlat: boolean;
+  /** A level that is flat by itself cannot tell a fixed cost from brokers that were changed when the traffic stepped. */
+  isFlatLately: boolean;
 }
 
 /** It is seen if it has lately been, on every broker. */
@@ -69,12 +69,19 @@ function* timeCost(past: Past, facts: CostFacts, resource: TimeResource): Steps<
       high: valueAt(extension.high, rate / topRate),
     }));
   const [atLeast, likely, atMost] = [fullAt(extension?.high), fullAt(extension?.likely), fullAt(extension?.low)];
-  const slope = (from: number, to: number) => (curveAt!(to).ratio - curveAt!(from).ratio) / (to - from);
-  const isVague =
-    Number.isFinite(likely) &&
-    likely > FARTHEST_BENT_MULTIPLE * topRate &&
-    slope(topRate, likely) < BENT_SLOPE_RATIO * slope(topRate / 2, topRate);
-  return [{ resource, ratioAt, atLeast, likely, atMost, growthPower: extension?.growthPower ?? 1, isVague, curveAt }];
+  const isVague = likely > FAR_MULTIPLE * topRate && atMost > VAGUE_MULTIPLE * likely;
+  return [
+    {
+      resource,
+      ratioAt,
+      atLeast,
+      likely,
+      atMost,
+      growthPower: extension && !facts.isFlatLately ? extension.growthPower : 1,
+      isVague,
+      curveAt,
+    },
+  ];
 }
 
 function rateCost(past: Past, facts: CostFacts, entry: (typeof RATE_RESOURCES)[number]): Cost[] {
@@ -124,29 +131,4 @@ export function* findCosts(past: Past, facts: CostFacts): Steps<Cost[]> {
   return costs.sort((a, b) => a.likely - b.likely || 0);
 }
 
-const [PLOTTED_POINTS, PLOTTED_RATES] = [80, 32];
-
 export const finite = (value: number) => (Number.isFinite(value) ? value : null);
-
-/** Its curve runs up to `widestRate`. */
-export function evidenceOf(cost: Cost, samples: readonly Sample[], widestRate: number): EstimateCost {
-  const { resource, ratioAt, curveAt } = cost;
-  const short = (value: number) => Number(value.toPrecision(4));
-  const points = samples
-    .map(({ broker, step, flows }) => ({ bytesPerSecond: short(flows.bytes), ratio: short(ratioAt(broker, step)) }))
-    .filter(({ ratio }) => ratio >= 0);
-  const curve = stepsBetween(1, curveAt ? PLOTTED_RATES + 1 : 0).map((index) => {
-    const rate = (widestRate * index) / PLOTTED_RATES;
-    const { low, ratio, high } = curveAt!(rate);
-    return { bytesPerSecond: short(rate), low: short(low), ratio: short(ratio), high: short(high) };
-  });
-  const [likely, atMost] = [cost.isVague ? null : finite(cost.likely), finite(cost.atMost)];
-  return {
-    resource,
-    likely,
-    atMost,
-    growthPower: short(cost.growthPower),
-    points: spreadOut(points, PLOTTED_POINTS),
-    curve,
-  };
-}

@@ -29,6 +29,11 @@ const OBSERVATIONS_PER_FACT = 4;
 const MOST_FACTS = 400;
 /** No meter is better than this share of what it reads. */
 const LEAST_NOISE_RATIO = 0.005;
+/** Traffic within this factor is one level. Each level has an error of its own, which repeating it does not average out. */
+const LEVEL_FACTOR = 1.03;
+/** Divided by the number of levels, this is the least noise. So four levels leave 4%, and cannot single out a curve. */
+const FEW_LEVELS_NOISE_RATIO = 0.16;
+const FACTS_PER_LEVEL = 10;
 /** Akaike's criterion charges 2 for each coefficient. A bend has its shape chosen as well. */
 const [TERM_PENALTY, BEND_PENALTY] = [2, 7];
 /** A curve that scores worse than the best by this much is ruled out. */
@@ -62,8 +67,11 @@ export class Curves {
     for (const { traffic, terms, value } of observations) {
       squares.add([...terms, ...bends.map((bend) => bend(traffic))], value, traffic);
     }
-    const facts = Math.min(observations.length / OBSERVATIONS_PER_FACT, MOST_FACTS);
-    const leastError = sum(observations.map(({ traffic, value }) => traffic * (LEAST_NOISE_RATIO * value) ** 2));
+    const levels = new Set(observations.map(({ traffic }) => Math.round(Math.log(traffic) / Math.log(LEVEL_FACTOR))))
+      .size;
+    const facts = Math.min(observations.length / OBSERVATIONS_PER_FACT, levels * FACTS_PER_LEVEL, MOST_FACTS);
+    const noise = Math.max(LEAST_NOISE_RATIO, FEW_LEVELS_NOISE_RATIO / levels);
+    const leastError = sum(observations.map(({ traffic, value }) => traffic * (noise * value) ** 2));
     const curves: Curve[] = [];
     for (let subset = 0; subset < 2 ** termCount; subset++) {
       const terms = Array.from({ length: termCount }, (_, index) => index).filter((index) => (subset >> index) & 1);

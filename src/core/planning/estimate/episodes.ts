@@ -16,6 +16,8 @@ const HIGH_TRAFFIC_RATIO = 0.8;
 const FALLEN_RATIO = 0.6;
 /** Congestion that has come this often, and within the last day, is not disproved by a calm hour in between. */
 const RECURRING_EPISODES = 3;
+/** Episodes with one sign are the same congestion if their rates differ by less than this. */
+const ALIKE_RATIO = 0.15;
 /** More requests than this multiple of the usual ones make a traffic that the present mix says nothing of. */
 const MOST_BATCHES_RATIO = 1.5;
 
@@ -35,6 +37,8 @@ export interface Congestion {
   episodes: Episode[];
   /** Of all episodes, by rate. */
   moments: Moment[];
+  /** The one at the median rate. */
+  middle: Moment;
   /** The rate from which it is likely. */
   onsetRate: number;
 }
@@ -61,8 +65,10 @@ function runsOf(steps: readonly number[]): number[][] {
 }
 
 /** With acks=all, a full link leaves handlers idle and replicas in sync. Only the rate stands still while writes slow. */
-function isPlateau(episode: Episode): boolean {
-  return rateAt(episode, 0.9) - rateAt(episode, 0.15) <= PLATEAU_RATIO * rateAt(episode, 0.5);
+function isPlateau({ moments }: Episode): boolean {
+  // A running median of five takes out the meters' noise, and leaves a wave's slope.
+  const rates = moments.map((_, index) => rateAt({ moments: moments.slice(Math.max(0, index - 2), index + 3) }, 0.5));
+  return quantile(rates, 0.9) - quantile(rates, 0.15) <= PLATEAU_RATIO * quantile(rates, 0.5);
 }
 
 /** `usualBatches` gives the batches a second that producers send now at a rate of bytes. */
@@ -125,17 +131,24 @@ export function* findCongestion(past: Past, usualBatches: (rate: number) => numb
   ].filter((episode) => episode.moments.length > 0 && rateAt(episode, 0.5) > 0 && cameWithTraffic(episode));
 
   const lastStep = (episode: Episode) => episode.moments.at(-1)!.step;
-  const isRecurring =
-    all.length >= RECURRING_EPISODES && all.some((episode) => lastStep(episode) >= history.steps - stepsADay);
-  const episodes = all.filter((episode) => isRecurring || calmHours[lastStep(episode)]! < rateAt(episode, 0.5));
+  const rates = new Map(all.map((episode) => [episode, rateAt(episode, 0.5)]));
+  const isRecurring = (episode: Episode) => {
+    const alike = all.filter(
+      (other) => other.sign === episode.sign && Math.abs(rates.get(other)! / rates.get(episode)! - 1) < ALIKE_RATIO,
+    );
+    return alike.length >= RECURRING_EPISODES && alike.some((other) => lastStep(other) >= history.steps - stepsADay);
+  };
+  const episodes = all.filter((episode) => calmHours[lastStep(episode)]! < rates.get(episode)! || isRecurring(episode));
   if (episodes.length === 0) {
     return null;
   }
   // A plateau lies at the limit. Handlers and replicas congest from the limit upward.
   const onsets = episodes.map((episode) => rateAt(episode, episode.sign === 'plateau' ? 0.5 : 0.1));
+  const byRate = episodes.flatMap((episode) => episode.moments).sort((a, b) => a.rate - b.rate);
   return {
     episodes,
-    moments: episodes.flatMap((episode) => episode.moments).sort((a, b) => a.rate - b.rate),
+    moments: byRate,
+    middle: byRate[Math.floor(byRate.length / 2)]!,
     onsetRate: quantile(onsets, 0.5),
   };
 }

@@ -259,6 +259,18 @@ describe('changes', () => {
     expectNear(estimate.bytesPerSecond.proven, 10e6);
   });
 
+  test('flat traffic that fell as its cost rose was on other machines before', () => {
+    const handlers = (_, hour) => (hour > 48 ? 0.6 : 0.3);
+    const estimate = estimateOf({ days: 4, offered: (hour) => (hour > 48 ? 10e6 : 40e6), handlers });
+    expect(estimate.evidence.changed).toBe('cost');
+    expectNear(estimate.bytesPerSecond.proven, 10e6);
+  });
+
+  test('two flat levels at one cost do not show that the cost is fixed', () => {
+    const { evidence } = estimateOf({ days: 4, offered: (hour) => (hour > 48 ? 10e6 : 40e6), handlers: () => 0.6 });
+    expect(evidence.costs[0].growthPower).toBe(1);
+  });
+
   test('a week on larger machines proves nothing of the present ones', () => {
     const isLarger = within(240, 168);
     const estimate = expectTrue({

@@ -65,7 +65,7 @@ function slowMsOf({ columns }: BrokerHistory, { slowProduceFactor }: Thresholds)
   // A few hundred readings tell the quiet times as well as all of them.
   const stride = Math.ceil((columns.produceP99Ms?.length ?? 0) / 499);
   const readings = [...(columns.produceP99Ms?.filter((ms, step) => step % stride === 0 && ms > 0) ?? [])];
-  const quietMs = quantile(readings, 0.25);
+  const quietMs = quantile(readings, 0.1);
   return Math.min(Math.max(quietMs * slowProduceFactor, quietMs + PLAINLY_SLOWER_MS) || Infinity, SLOW_IN_ANY_CASE_MS);
 }
 

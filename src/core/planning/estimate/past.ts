@@ -4,6 +4,9 @@ import type { FlowReader, Flows } from './flows';
 import type { Marks } from './marks';
 import type { RatioReader } from './ratios';
 
+/** Traffic is flat if its quietest hours are at this share of its busiest, or over. */
+export const FLAT_RATIO = 0.8;
+
 /** The part of a history that counts, with what every step of the estimate needs to know of it. */
 export interface Past {
   history: ClusterHistory;

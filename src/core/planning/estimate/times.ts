@@ -32,6 +32,8 @@ const LEAST_TELLING_SHARE = 0.4;
 /** What no history shows: the band allows for a slope beyond it that is off by the first, and a level off by the second. */
 const [SLOPE_DOUBT, LEVEL_DOUBT] = [1.35, 1.04];
 
+/** Batches that grow by less than this as the bytes double have begun to level off. */
+const LEVELING_GROWTH = 1.6;
 /** What the loss of one broker in three gives each of the others. */
 const TESTED_GROWTH = 1.5;
 
@@ -166,9 +168,11 @@ export function* extendTime(
     });
   const likely = along(batches.likely, (place) => curves.likely(place));
   yield;
-  // Where batches are not exported, all of the cost may be theirs, and level off with them.
+  // While batches grow nearly as the bytes do, all of the cost may be theirs, and level off with them.
+  const areToldApart =
+    reader.exported.batches && valueAt(batches.likely, 1) < LEVELING_GROWTH * valueAt(batches.likely, 0.5);
   const ifAllIsRequests = (index: number) =>
-    reader.exported.batches ? Infinity : (valueAt(likely, 1) * batches.fewest[index]!) / valueAt(batches.fewest, 1);
+    areToldApart ? Infinity : (valueAt(likely, 1) * batches.fewest[index]!) / valueAt(batches.fewest, 1);
   const low = along(batches.fewest, (place) => curves.edge(place, -1)).map((ratio, index) =>
     GRID[index]! > 1 ? Math.min(ratio, ifAllIsRequests(index)) : ratio,
   );

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { outputObject } from '../../base/output-schema';
-import type { ClusterFigures } from '../../cluster/conditions/figures';
+import { type ClusterFigures, lastingRatios } from '../../cluster/conditions/figures';
 
 const historyPointSchema = outputObject(
   { id: 'HistoryPoint', description: 'One step of time. All figures are null in a gap, so lines must break there.' },
@@ -58,6 +58,7 @@ export function historyPointOf({
   utilization,
   brokers,
   isrShrunkShare,
+  limit,
   fullest,
 }: ClusterFigures): HistoryPoint {
   return {
@@ -65,13 +66,13 @@ export function historyPointOf({
     messagesPerSecond: traffic?.messagesPerSecond ?? null,
     bytesPerSecond: traffic?.bytesPerSecond ?? null,
     brokerCount: traffic && brokers.filter((broker) => broker.traffic).length,
-    utilization: utilization?.binding.value ?? null,
+    utilization: limit && (utilization?.binding.value ?? null),
     handlerIdleRatio: extreme(
       Math.min,
       brokers.map(({ summary }) => summary?.handlerIdleRatio ?? null),
     ),
     isrShrunkShare,
-    resources: fullest,
+    resources: lastingRatios({ limit, fullest }),
   };
 }
 

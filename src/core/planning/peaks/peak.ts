@@ -5,6 +5,7 @@ import { utilizationOf } from '../../capacity/utilization';
 import { sumIfKnown } from '../../base/statistics';
 import { DAY_MS, HOUR_MS } from '../../base/units';
 import type { Judgment } from '../../cluster/judge';
+import { lastingRatios } from '../../cluster/conditions/figures';
 import { isRunning } from '../../cluster/evidence/reading';
 
 /** How far back peaks are read. */
@@ -80,7 +81,7 @@ export function demandOf(limit: Limit, traffic: Traffic): number {
  * since the total would be too low.
  */
 export function peakOf(judgment: Judgment): DailyPeak | null {
-  const { traffic, brokers, atMs, fullest } = judgment;
+  const { traffic, brokers, atMs } = judgment;
   const loads = brokers.filter(isRunning).map(({ load }) => load);
   const reporting = brokers.filter((broker) => broker.traffic).length;
   return traffic && reporting === loads.length
@@ -88,7 +89,7 @@ export function peakOf(judgment: Judgment): DailyPeak | null {
         day: dayOf(atMs),
         traffic: scaleTraffic(traffic, reporting),
         load: loadOf((measure) => sumIfKnown(loads.map((load) => load[measure] ?? null))),
-        ratios: fullest,
+        ratios: lastingRatios(judgment),
         brokerCount: brokers.length,
         hourBits: hourBitOf(atMs),
       }

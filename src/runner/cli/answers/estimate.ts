@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { type EstimateReply, estimateReplyOf } from '../../../core/api/estimate-reply';
 import { formatBytesPerSecond } from '../../../core/base/units';
 import { capitalized, orUnknown } from '../../../core/base/words';
-import { DEFAULT_ESTIMATE_DAYS, hasFigures, MOST_ESTIMATE_DAYS } from '../../../core/capacity/estimate';
+import { DEFAULT_ESTIMATE_DAYS, hasFigures } from '../../../core/capacity/estimate';
 import { factsOfEstimate, nameInEstimate } from '../../../core/capacity/estimate-words';
 import { RESOURCES } from '../../../core/capacity/resources';
 import { addPrometheusOptions, type Context, withContext } from '../context';
@@ -20,10 +20,12 @@ Examples:
   kafka-headroom estimate production
   kafka-headroom estimate production --days 90 --json`;
 
+const MOST_DAYS = 366;
+
 function parseDays(text: string): number {
   const days = /^\d+$/.test(text.trim()) ? Number(text) : NaN;
-  if (!(days >= 1 && days <= MOST_ESTIMATE_DAYS)) {
-    throw new InvalidArgumentError(`Give a whole number of days, from 1 to ${MOST_ESTIMATE_DAYS}.`);
+  if (!(days >= 1 && days <= MOST_DAYS)) {
+    throw new InvalidArgumentError(`Give a whole number of days, from 1 to ${MOST_DAYS}.`);
   }
   return days;
 }
@@ -55,24 +57,15 @@ function report(name: string, estimate: EstimateReply): string {
 }
 
 async function estimate({ config, store, json }: Context, name: string, { days }: { days: number }): Promise<void> {
-  const [{ clusterConfig }, { limitStatusOf }, { Estimator }, { openHistory }] = await Promise.all([
+  const [{ clusterConfig }, { limitStatusOf }, { Estimator }] = await Promise.all([
     import('../../config/load'),
     import('../../watching/limit-memory'),
     import('../../watching/estimator'),
-    import('../../watching/history/open-history'),
   ]);
   const cluster = clusterConfig(config, name);
   const { limit } = await limitStatusOf(config, name, store());
-  const estimator = new Estimator(
-    cluster,
-    openHistory(config, cluster, store),
-    undefined,
-    readingAlone(name).onProgress,
-  );
-  const answer = estimateReplyOf(
-    await withQuietProgress(`Reading the history of ${name}`, estimator.estimate(days)),
-    limit,
-  );
+  const estimating = new Estimator(config, cluster, store, readingAlone(name)).estimate(days);
+  const answer = estimateReplyOf(await withQuietProgress(`Reading the history of ${name}`, estimating), limit);
   process.exitCode = hasFigures(answer) && !answer.comparison?.contradictions.length ? 0 : 1;
   return json ? printJson<'estimate'>({ cluster: name, ...answer }) : printText(report(name, answer));
 }
