@@ -27,15 +27,15 @@ export const DEFAULT_RETENTION: Retention = {
 };
 
 /** Kafka deletes whole segments, so a log's size is a sawtooth. Both are Infinity where nothing is ever deleted. */
-export interface SteadySize {
+interface SteadySize {
   meanBytes: number;
   /** Just before a deletion. */
   peakBytes: number;
 }
 
-/** How long a segment is written to, at one partition's rate. */
-export function segmentSecondsOf({ segmentBytes, rollSeconds }: Retention, bytesPerSecond: number): number {
-  return Math.min(rollSeconds, segmentBytes / bytesPerSecond);
+/** How long a message can outstay its retention: while its segment is written to, and until the next check. */
+export function toothSecondsOf({ segmentBytes, rollSeconds, checkSeconds }: Retention, bytesPerSecond: number): number {
+  return Math.min(rollSeconds, segmentBytes / bytesPerSecond) + checkSeconds;
 }
 
 /**
@@ -49,7 +49,7 @@ export function steadyReplicaSize(retention: Retention, bytesPerSecond: number):
   }
   const retained = Math.min(retention.bytes, bytesPerSecond * retention.seconds);
   const floor = retained + bytesPerSecond * retention.deleteDelaySeconds;
-  const tooth = bytesPerSecond * (segmentSecondsOf(retention, bytesPerSecond) + retention.checkSeconds);
+  const tooth = bytesPerSecond * toothSecondsOf(retention, bytesPerSecond);
   return { meanBytes: floor + tooth / 2, peakBytes: floor + tooth };
 }
 

@@ -1,7 +1,7 @@
 import type { Request } from './request';
 
 /** By topic. Null where no message is that late. A topic with an error is left out. */
-export type FirstMessages = Map<string, { offset: number; atMs: number } | null>;
+type FirstMessages = Map<string, { offset: number; atMs: number } | null>;
 
 const AS_A_CLIENT = -1;
 

@@ -18,8 +18,8 @@ const STRETCHES = [
   { reachMs: 1.5 * DAY_MS, stepMs: 1_627_000 },
   { reachMs: DISK_PAST_SECONDS * 1000, stepMs: 6_733_000 },
 ];
-/** The server adds up a series for each replica, and holds one query's samples in memory. */
-const MOST_SAMPLES = 5e6;
+/** The server adds up a series for each replica, and holds one query's samples in memory. This is half of its default limit. */
+const MOST_SAMPLES = 25e6;
 /** Over this many replicas, the logs' past is read only where no other source can tell a disk's future. */
 const MOST_REPLICAS_UNNEEDED = 20_000;
 const FIRST_PAUSE_MS = 10_000;

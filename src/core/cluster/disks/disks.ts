@@ -12,7 +12,7 @@ import { DISK_WARNING_SECONDS } from './due';
 import { HORIZONS, LogGrowth, type LogGrowths } from './log-growth';
 import type { DiskProjection, Prospect, Space } from './projection';
 
-export interface DiskFacts {
+interface DiskFacts {
   model: ClusterModel;
   reading: Pick<ClusterReading, 'atMs' | 'brokers' | 'diskTrends'>;
   metadata: ClusterMetadata | null;

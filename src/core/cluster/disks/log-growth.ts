@@ -1,7 +1,7 @@
 /** How the logs on each disk grow from now on, under their topics' retention. */
 import { median } from '../../base/statistics';
 import { forEachInSteps, type Steps } from '../../base/steps';
-import { type Retention, segmentSecondsOf } from '../../capacity/retention';
+import { type Retention, toothSecondsOf } from '../../capacity/retention';
 import type { BrokerMetadata, ClusterMetadata, PartitionMetadata } from '../metadata';
 import { type Inflow, inflowOf, steadyInflow } from './inflow';
 
@@ -104,7 +104,7 @@ class TopicGrowth {
     this.delaySeconds = inflow.isYoung ? retention.deleteDelaySeconds : 0;
     // A quiet hour does not make the segments of a busy day last longer.
     const usualRate = Math.max(bytesPerSecond, sizeBytes / (inflow.logSeconds ?? retention.seconds) || 0);
-    const toothSeconds = segmentSecondsOf(retention, usualRate) + retention.checkSeconds;
+    const toothSeconds = toothSecondsOf(retention, usualRate);
     const longest = retention.seconds + toothSeconds + this.delaySeconds;
     // A young log is sure to climb the whole of its first tooth.
     const usual = inflow.isYoung ? longest : longest - toothSeconds / 2;
@@ -119,7 +119,7 @@ class TopicGrowth {
   /** Fills `mean` and `peak` with one partition's growth, and gives the height of its teeth. */
   follow(size: number, rate: number): number {
     const { retention, inflow } = this;
-    const tooth = rate > 0 ? rate * (segmentSecondsOf(retention, rate) + retention.checkSeconds) : 0;
+    const tooth = rate > 0 ? rate * toothSecondsOf(retention, rate) : 0;
     const highest = retention.bytes + tooth + rate * this.delaySeconds;
     this.fill(this.mean, this.courses[0], size, rate, inflow.isYoung ? highest : highest - tooth / 2);
     this.fill(this.peak, this.courses[1], size, rate, highest);

@@ -39,7 +39,7 @@ export const replacementSchema = outputObject(
 );
 export type Replacement = z.infer<typeof replacementSchema>;
 
-export const catchUpSchema = outputObject({ id: 'CatchUp', description: 'A broker that is behind now.' }, () => ({
+const catchUpSchema = outputObject({ id: 'CatchUp', description: 'A broker that is behind now.' }, () => ({
   broker: z.string(),
   brokerId: z.number().nullable(),
   bytesLeft: z.number(),

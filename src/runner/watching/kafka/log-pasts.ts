@@ -29,7 +29,7 @@ interface Followed {
   seemsQuiet: boolean;
 }
 
-export interface PastSources {
+interface PastSources {
   connections: BrokerConnections;
   brokers: readonly ListedBroker[];
   partitions: readonly PartitionMetadata[];

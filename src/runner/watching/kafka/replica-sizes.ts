@@ -4,7 +4,7 @@ import type { BrokerMetadata, PartitionMetadata } from '../../../core/cluster/me
 import type { LogDirectory } from '../../../kafka/requests/log-dirs';
 import type { Partitions } from './partitions';
 
-export type Holdings = Pick<BrokerMetadata, 'bytesBehind' | 'bytesBehindLeaders' | 'replicasByPath'>;
+type Holdings = Pick<BrokerMetadata, 'bytesBehind' | 'bytesBehindLeaders' | 'replicasByPath'>;
 
 /** Gathers the brokers' log directories one at a time, and keeps only what leaders and lagging replicas hold. */
 export class ReplicaSizes {
