@@ -178,7 +178,7 @@ describe('with two runners side by side', () => {
       );
       expect([resources[0], resources.at(-1)]).toMatchObject([
         { Resource: 'boundary', 'On broker': exporters[2].host, Used: near(0.6) },
-        { 'On broker': null, Used: null },
+        { 'On broker': '', Used: null },
       ]);
       const brokers = await rows(onCall, 'Brokers, busiest first');
       expect(brokers.sort((a, b) => a.Utilization - b.Utilization)).toMatchObject(
