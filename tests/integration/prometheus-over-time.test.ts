@@ -329,8 +329,8 @@ describe.each(['Prometheus', 'VictoriaMetrics'])("behind Google's rules, %s", (s
     expectAll(before, { ...CALM, problems: [{ code: 'produce-p99-missing' }], topTopics: [{}, {}] });
     queries = [];
     await watching.turn();
-    // The clock, the topics, one search, `up`, and the nine names of a scripted broker.
-    expect(queries).toHaveLength(13);
+    // The clock, the topics, the threads, one search, `up`, and the nine names of a scripted broker. Logs have turns.
+    expect(queries.filter((query) => !query.includes('kafka_log'))).toHaveLength(14);
     const after = await follow(watching, CHANGE + 8, CHANGE + 8 + 5 * 15);
     expectAll(after, CALM);
     expect(after.at(-1).problems).toEqual([]);

@@ -1,8 +1,10 @@
 import { connections, logSizes, openFiles, replicas, threadsIdle } from '../../../tests/support/resource-series';
 import { inRing, metadataOf, watchingAt } from '../../../tests/support/watched-cluster';
 import { finish } from '../base/steps';
+import { splitResources } from './headline';
 import { apply } from './model/apply';
 import { evaluate } from './model/evaluate';
+import { statusOf } from './status';
 
 /** Three brokers that each take 12 MB/s, send it to one reader and two followers, and use 20% of their limit. */
 function watching(extra = '', hardware = {}, metadata = inRing(3)) {
@@ -125,6 +127,11 @@ test.each([
   expect(judgment).toMatchObject({ state: 'near-limit', losses: { count: 0, oneBrokerRatio: null } });
   expect(judgment.uses[0]).toMatchObject({ kind: 'disk-space', broker, value: expect.closeTo(0.97) });
   expect(anyOne(judgment).objections[0]).toMatchObject({ verdict: 'no', overload: { survivor: 'broker 2' } });
+  const status = statusOf('production', judgment, judgment.atMs);
+  expect(splitResources(status).seen[0]).toMatchObject({ kind: 'disk-space', broker });
+  expect(status.brokers.filter(({ state }) => state === 'near-limit').map(({ name }) => name)).toEqual(
+    host ? [] : [broker],
+  );
 });
 
 test('a disk that is the fullest resource does not decide which loss is the worst', () => {

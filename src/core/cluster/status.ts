@@ -11,6 +11,7 @@ import { headroomRatio } from '../capacity/utilization';
 import { NAMINGS } from '../metrics/namings';
 import { bindingOf } from './conditions/binding';
 import { CONDITIONS, type ConditionName } from './conditions/conditions';
+import { RATIO_VIEWS } from './conditions/figure-values';
 import { type BrokerFigures, limitAgeSeconds } from './conditions/figures';
 import { BROKER_STATES, type State, STATES } from './conditions/states';
 import { diskProjectionSchema } from './disks/projection';
@@ -157,9 +158,13 @@ export function summaryOf(name: string, judgment: Judgment, nowMs: number): Clus
 
 function brokerStatusOf(broker: BrokerFigures, { conditions, settings }: Judgment): BrokerStatus {
   const { name, presence, summary, utilization, ratios } = broker;
+  // A ratio that names its own broker may well be another's than these metrics'.
+  const own = ratios.filter((ratio) => ratio.broker === undefined);
+  const mayHold = (each: ConditionName) =>
+    !(CONDITIONS[each].figure in RATIO_VIEWS) || own.some(({ value }) => value > settings.thresholds.nearLimitRatio);
   const callsFor = (state: State) =>
     (Object.keys(CONDITIONS) as ConditionName[]).some(
-      (each) => CONDITIONS[each].state === state && conditions[each].holdsFor.includes(name),
+      (each) => CONDITIONS[each].state === state && conditions[each].holdsFor.includes(name) && mayHold(each),
     );
   return {
     name,
@@ -171,12 +176,7 @@ function brokerStatusOf(broker: BrokerFigures, { conditions, settings }: Judgmen
     underReplicatedPartitions: summary?.underReplicatedPartitions ?? null,
     utilization,
     ratios,
-    // A ratio that names a broker is known only by Kafka's id, and need not be this one's.
-    bindingResource:
-      bindingOf(
-        ratios.filter((ratio) => !ratio.broker),
-        settings.thresholds,
-      ) ?? null,
+    bindingResource: bindingOf(own, settings.thresholds) ?? null,
   };
 }
 
