@@ -3,9 +3,19 @@
  * together as it is read. Prometheus is asked to do that itself, so that its answer has one series for each broker.
  */
 import { groupBy, sum } from '../base/statistics';
-import type { Pattern, Reading } from './interpret';
 import type { Signal } from './sample';
-import { formatMatchers, type Matcher } from './selector';
+import { formatMatchers, type Labels, type Matcher } from './selector';
+
+interface Reading {
+  labels: Labels;
+  value: number;
+}
+
+interface Pattern {
+  name: string;
+  matchers: readonly Matcher[];
+  signal: Signal;
+}
 
 export const GATHERED = ['listenerIdleRatio', 'connections', 'logBytes'] as const satisfies readonly Signal[];
 export type GatheredSignal = (typeof GATHERED)[number];
