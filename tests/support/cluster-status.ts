@@ -1,6 +1,6 @@
 import type { ClusterDetail, ClusterRow } from '../../src/core/api/cluster-replies';
 import { thresholdsSchema } from '../../src/core/capacity/congestion';
-import type { History } from '../../src/core/planning/history/points';
+import type { HistoryChart } from '../../src/core/planning/history/points';
 import type { Bound, Limit, Point } from '../../src/core/capacity/limit';
 import { utilizationOf } from '../../src/core/capacity/utilization';
 import type { RunWithTrials } from '../../src/core/testing/run';
@@ -110,7 +110,7 @@ export function clusterRow(changes: Partial<ClusterDetail & ClusterRow> = {}): C
 }
 
 /** One step of a minute for each utilization of `LIMIT`, up to `toMs`. Null is a gap. */
-export function historyOf(utilizations: Array<number | null>, toMs: number): History {
+export function historyOf(utilizations: Array<number | null>, toMs: number): HistoryChart {
   const points = utilizations.map((utilization, index) => {
     const scaled = (full: number) => (utilization === null ? null : full * utilization);
     const traffic = { messagesPerSecond: scaled(50_000), bytesPerSecond: scaled(50e6), brokerCount: utilization && 3 };

@@ -4,7 +4,7 @@ import { SCOPE_CHOICES, UNIT_CHOICES } from '../../../charts/region/views';
 import { noteOffChart } from '../../../charts/region/off-chart';
 import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
-import type { History } from '../../../core/planning/history/points';
+import type { HistoryChart } from '../../../core/planning/history/points';
 import { trailOfHistory } from '../../../core/planning/history/trail';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
@@ -12,7 +12,7 @@ import { setQueryParams, useQueryParams } from '../../navigation/use-query-param
 interface Props {
   cluster: ClusterDetail;
   live: boolean;
-  history: History | undefined;
+  history: HistoryChart | undefined;
   /** Whether the time range reaches the present. */
   endsNow: boolean;
 }

@@ -1,4 +1,4 @@
-import type { History, HistoryPoint } from './points';
+import type { HistoryChart, HistoryPoint } from './points';
 
 const hasTraffic = ({ messagesPerSecond, bytesPerSecond, brokerCount }: HistoryPoint) =>
   messagesPerSecond !== null && bytesPerSecond !== null && brokerCount !== null;
@@ -19,7 +19,7 @@ function fillPoint(point: HistoryPoint, other: HistoryPoint): HistoryPoint {
 }
 
 /** What a partial answer of Prometheus lacks is taken from the runner's own history, as far as that reaches. */
-export function mendHistory(partial: History, own: History): History {
+export function mendHistory(partial: HistoryChart, own: HistoryChart): HistoryChart {
   const firstMs = own.points[0]?.atMs ?? 0;
   const points = partial.points.map((point) => {
     const other = own.points[Math.floor((point.atMs + partial.stepMs / 2 - firstMs) / own.stepMs)];

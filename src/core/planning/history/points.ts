@@ -29,7 +29,7 @@ export const historySchema = outputObject({ id: 'History' }, () => ({
   stepMs: z.number(),
   points: z.array(historyPointSchema).describe('One for each step, oldest first.'),
 }));
-export type History = z.infer<typeof historySchema>;
+export type HistoryChart = z.infer<typeof historySchema>;
 
 export function gapAt(atMs: number): HistoryPoint {
   const traffic = { messagesPerSecond: null, bytesPerSecond: null, brokerCount: null };

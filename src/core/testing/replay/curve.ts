@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Failure, UsageError } from '../../base/failure';
-import type { History } from '../../planning/history/points';
+import type { HistoryChart } from '../../planning/history/points';
 import { clamp } from '../../base/statistics';
 import { formatSeconds } from '../../base/units';
 import { type TrafficSample } from '../../cluster/status';
@@ -104,7 +104,10 @@ export function curveOf(
 }
 
 /** A cluster's history holds the mean live broker, at the busiest moment of each step. */
-export function curveOfHistory(source: string, { points, isPartial }: Pick<History, 'points' | 'isPartial'>): Curve {
+export function curveOfHistory(
+  source: string,
+  { points, isPartial }: Pick<HistoryChart, 'points' | 'isPartial'>,
+): Curve {
   if (isPartial) {
     const lack = `Prometheus warns that its history of ${source} is incomplete, and a gap in it may hide the peak`;
     throw new Failure('not-enough-data', `Not enough data: ${lack}. Try again, or replay a period without gaps.`);

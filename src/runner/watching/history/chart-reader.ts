@@ -4,7 +4,7 @@ import type { Limit } from '../../../core/capacity/limit';
 import { lengthInWords } from '../../../core/cluster/history/shortfall';
 import { underLimit } from '../../../core/planning/history/of-brokers';
 import { mendHistory } from '../../../core/planning/history/partial';
-import { type History, type HistoryPoint, isGap } from '../../../core/planning/history/points';
+import { type HistoryChart, type HistoryPoint, isGap } from '../../../core/planning/history/points';
 import { downsample, longestGapMs, type Range, type Steps, stepsOf } from '../../../core/planning/history/steps';
 import { nowMs } from '../../../system/clock';
 import { inSpareTime } from '../../../system/slices';
@@ -27,7 +27,7 @@ const STILL_READING = 'The rest is still being read from Prometheus.';
 const READS_AT_ONCE = 2;
 
 /** What Prometheus has, or else for people why it has nothing. */
-type Found = { history: History } | { note: string | null; isPartial?: boolean };
+type Found = { history: HistoryChart } | { note: string | null; isPartial?: boolean };
 
 function tooSlow({ address }: PrometheusApi): never {
   throw new Failure('prometheus-unreachable', `Prometheus at ${address} did not answer in ${PATIENCE_MS / 1000} s.`);
@@ -74,7 +74,7 @@ export class ChartReader {
    * From the brokers' own series where Prometheus has them. Otherwise from the runner's series if it has those, and
    * else from the store, which records in any case.
    */
-  async read(cluster: ClusterConfig, asked: Range, present: Present): Promise<History> {
+  async read(cluster: ClusterConfig, asked: Range, present: Present): Promise<HistoryChart> {
     // The two differ once the wall clock has jumped. The store goes by the first, and Prometheus by the second.
     const latestMs = Math.max(nowMs(), Date.now());
     const range = { ...asked, toMs: Math.min(asked.toMs, latestMs) };
@@ -95,7 +95,7 @@ export class ChartReader {
   }
 
   /** Null if Prometheus has none of their series. */
-  private async ofBrokers(cluster: ClusterConfig, range: Range, present: Present): Promise<History | null> {
+  private async ofBrokers(cluster: ClusterConfig, range: Range, present: Present): Promise<HistoryChart | null> {
     const { limit, brokerCount, isPatient } = present;
     const intervalMs = cluster.watch.intervalSeconds * 1000;
     const asked = chartSteps(range, intervalMs, brokerCount);

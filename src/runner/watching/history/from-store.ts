@@ -1,5 +1,5 @@
 import type { Steps } from '../../../core/base/steps';
-import type { History, HistoryPoint } from '../../../core/planning/history/points';
+import type { HistoryChart, HistoryPoint } from '../../../core/planning/history/points';
 import {
   downsample,
   longestGapMs,
@@ -28,7 +28,11 @@ export function recordsIn(store: () => Store, name: string, steps: Grid, dueSinc
   return downsample(rows(), steps, dueSinceMs);
 }
 
-export function* historyFromStore(store: () => Store, { name, watch }: ClusterConfig, range: Range): Steps<History> {
+export function* historyFromStore(
+  store: () => Store,
+  { name, watch }: ClusterConfig,
+  range: Range,
+): Steps<HistoryChart> {
   const intervalMs = watch.intervalSeconds * 1000;
   const fine = stepsOf(range, FINE.slotMs, intervalMs);
   const { slotMs } = fine.stepMs < COARSE.slotMs && fine.fromMs >= nowMs() - FINE.keptMs ? FINE : COARSE;

@@ -1,4 +1,4 @@
-import { gapAt, type History, type HistoryPoint } from '../../../core/planning/history/points';
+import { gapAt, type HistoryChart, type HistoryPoint } from '../../../core/planning/history/points';
 import {
   type Figure,
   historyQueries,
@@ -24,7 +24,11 @@ type Keep = (sample: HistoryPoint, value: number, labels: Labels) => void;
  * PromQL can take a step's highest utilization, but cannot tell the traffic of that moment. So each step is asked for
  * in several parts, and the busiest part gives the traffic.
  */
-export async function chartOfRunnerSeries(api: PrometheusApi, cluster: ClusterConfig, range: Range): Promise<History> {
+export async function chartOfRunnerSeries(
+  api: PrometheusApi,
+  cluster: ClusterConfig,
+  range: Range,
+): Promise<HistoryChart> {
   const intervalMs = cluster.watch.intervalSeconds * 1000;
   const steps = stepsOf(range, 1000, intervalMs);
   const { fromMs, toMs, stepMs } = steps;

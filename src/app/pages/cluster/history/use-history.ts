@@ -1,4 +1,4 @@
-import type { History } from '../../../../core/planning/history/points';
+import type { HistoryChart } from '../../../../core/planning/history/points';
 import { clamp } from '../../../../core/base/statistics';
 import { callRunner } from '../../../api/call-runner';
 import { usePolled, type Polled } from '../../../api/polling';
@@ -7,7 +7,7 @@ import { resolveTime, type TimeChoice } from './time-choice';
 const POINTS = 400;
 
 /** With the range that it answers, so that old points are never drawn on a newer axis. */
-export interface RangedHistory extends History {
+export interface RangedHistory extends HistoryChart {
   fromMs: number;
   toMs: number;
 }
