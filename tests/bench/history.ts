@@ -88,7 +88,7 @@ export async function benchHistory(): Promise<Figure[]> {
   const figures: Figure[] = [];
   const month = await stage(DAYS, SPARSE_SECONDS);
   try {
-    const forecast = () => runCli(['forecast', 'main', '--config', month.path, '--json']);
+    const forecast = () => runCli(['forecast', 'main', '--config', month.path]);
     figures.push(...(await timeRead(`${BROKERS} brokers over ${DAYS} days, at first`, month, 30)));
     figures.push(...(await timeRead('the same again', month, 1)));
     figures.push(plain('the command forecast, from the cache', await secondsOf(forecast), ' s'));

@@ -5,6 +5,14 @@ import { type CapacitySources, RESOURCE_NAMES, type ResourceName, RESOURCES } fr
 import { ratiosOf } from '../utilization';
 import { type BrokerHistory, type ClusterHistory, type KeptMeasure, loadAt, PRESENCE } from './cluster-history';
 
+export const TRAFFIC_MEASURES: readonly LoadMeasure[] = [
+  'messagesIn',
+  'bytesIn',
+  'bytesOut',
+  'replicationBytesOut',
+  'batchesIn',
+];
+
 /** Among many brokers some always lack a sample. Up to this share of them count as the mean of the others. */
 const MOST_UNSEEN_SHARE = 0.05;
 

@@ -3,14 +3,13 @@ import type { Steps } from '../../base/steps';
 import { MINUTE_MS } from '../../base/units';
 import type { Thresholds } from '../../capacity/congestion';
 import { type ClusterHistory, PRESENCE, startOfStep } from '../../capacity/history/cluster-history';
-import { highestRatiosIn, totalsOf } from '../../capacity/history/totals';
+import { highestRatiosIn, totalsOf, TRAFFIC_MEASURES } from '../../capacity/history/totals';
 import type { Limit } from '../../capacity/limit';
 import { type LoadMeasure, loadOf } from '../../capacity/load';
 import { RESOURCES, type ResourceName } from '../../capacity/resources';
 import { ratiosOf, utilizationIn } from '../../capacity/utilization';
 import { CATCH_UP_MS } from '../../cluster/evidence/outages';
 import { groupBy } from '../../base/statistics';
-import { TRAFFIC_MEASURES } from '../peaks/past';
 import { gapAt, type HistoryPoint, keepPeaks } from './points';
 
 export interface ChartSetting {

@@ -5,21 +5,13 @@ import { MINUTE_MS } from '../../base/units';
 import type { Thresholds } from '../../capacity/congestion';
 import { type Capacities, smallestCapacities } from '../../capacity/hardware';
 import { type BrokerHistory, type ClusterHistory, PRESENCE, startOfStep } from '../../capacity/history/cluster-history';
-import { highestRatiosIn, totalsOf, wholeSumAt } from '../../capacity/history/totals';
+import { highestRatiosIn, totalsOf, TRAFFIC_MEASURES, wholeSumAt } from '../../capacity/history/totals';
 import type { Traffic } from '../../capacity/limit';
 import { type Load, type LoadMeasure, loadOf, MEASURES } from '../../capacity/load';
 import { trafficOfLoad } from '../../capacity/utilization';
 import type { Span } from '../../metrics/isr-share';
 import { LastingPeaks } from './lasting';
 import { contendersOf, type DailyPeak, dayOf, hourBitOf } from './peak';
-
-export const TRAFFIC_MEASURES: readonly LoadMeasure[] = [
-  'messagesIn',
-  'bytesIn',
-  'bytesOut',
-  'replicationBytesOut',
-  'batchesIn',
-];
 
 /** A test's load stays in a moving average for two minutes. */
 const AFTER_TEST_MS = 2 * MINUTE_MS;

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../core/base/statistics';
 import { DAY_MS, MINUTE_MS } from '../../../core/base/units';
 import type { History, HistoryOptions } from '../../../core/capacity/history/cluster-history';
+import { TRAFFIC_MEASURES } from '../../../core/capacity/history/totals';
 import { failureOf } from '../../../core/cluster/history/shortfall';
 import { lastingMsOf, minuteReadingsIn } from '../../../core/planning/peaks/lasting';
 import {
@@ -10,7 +11,6 @@ import {
   peaksOfDay,
   type Reading,
   readingsOf,
-  TRAFFIC_MEASURES,
   withBurst,
 } from '../../../core/planning/peaks/past';
 import { type DailyPeak, dayOf, PEAK_DAYS } from '../../../core/planning/peaks/peak';
