@@ -59,13 +59,13 @@ function momentOf(broker: number, atMs: number): Moment | null {
       };
 }
 
-let prometheus;
+let prometheus, gateway;
 const dataDir = tempFolder();
 beforeAll(async () => {
   const days = (Date.now() - timeOf(-DAYS, 0)) / DAY_MS;
   prometheus = await backfilledPrometheus([{ brokers: 2, at: momentOf }], { days, toMs: Date.now() + HOUR_MS });
 });
-afterAll(() => prometheus?.stop());
+afterAll(() => Promise.all([prometheus?.stop(), gateway?.close()]));
 
 function configOf(url = prometheus.url, folder = dataDir) {
   const file = join(tempFolder(), 'limit.json');
@@ -143,7 +143,7 @@ it('draws the chart, long and short', async () => {
 });
 
 it('takes no part of the history for the whole', async () => {
-  const gateway = await startGateway(() => prometheus.url);
+  gateway = await startGateway(() => prometheus.url);
   const isOld = (body: string) =>
     JSON.parse(body).data.result.some(
       ({ metric, values }) => metric.__name__ && values?.[0][0] * 1000 < timeOf(-12, 0),
@@ -153,7 +153,6 @@ it('takes no part of the history for the whole', async () => {
   });
   const config = configOf(gateway.url, tempFolder());
   const [forecast, plan] = [await ask(config, 'forecast'), await ask(config, 'plan')];
-  gateway.close();
   expect([forecast.exitCode, forecast.json.outcome]).toEqual([1, 'unknown']);
   expect([plan.exitCode, plan.json.problem?.code]).toEqual([1, 'short-history']);
 });
