@@ -7,7 +7,6 @@ import {
   type RawSample,
   type SeriesOrigin,
   type Signal,
-  SIGNALS,
   TOPIC_SIGNALS,
   type TopicCounts,
   type TopicSignal,
@@ -32,8 +31,21 @@ export interface Reading {
   value: number;
 }
 
-/** Copied for each sample, so that all have one shape. Objects that grow key by key are slower and thrice the size. */
-export const NO_VALUES: Values = Object.fromEntries(SIGNALS.map((signal) => [signal, undefined]));
+/** By the signals that they have room for. A site's pages come in a few kinds, so there are few. */
+const NO_VALUES = new Map<string, Values>();
+const MOST_SHAPES = 1000;
+
+/** A copy, so that like samples have one shape. Objects that grow key by key are slower and thrice the size. */
+function emptyValues(signals: readonly Signal[]): Values {
+  const key = signals.join();
+  if (!NO_VALUES.has(key)) {
+    if (NO_VALUES.size >= MOST_SHAPES) {
+      NO_VALUES.clear();
+    }
+    NO_VALUES.set(key, Object.fromEntries(signals.map((signal) => [signal, undefined])));
+  }
+  return { ...NO_VALUES.get(key) };
+}
 
 /** An ambiguous one of these may mean several brokers on one page, of which the first must not speak for all. */
 const ESSENTIAL: readonly Signal[] = ['bytesIn', 'messagesIn', 'handlerIdleNanoseconds', 'underReplicatedPartitions'];
@@ -175,10 +187,11 @@ export function interpret(
   if (!named) {
     return null;
   }
-  const [values, origins] = [{ ...NO_VALUES }, new Map<Signal, SeriesOrigin>()];
+  const signals = [...new Set(all.map((match) => match.signal))];
+  const [values, origins] = [emptyValues(signals), new Map<Signal, SeriesOrigin>()];
   const [topics, summed] = [new Map<string, TopicCounts>(), [] as TopicSignal[]];
   let [kafkaVersion, ambiguity]: [string?, Ambiguity?] = [];
-  for (const signal of new Set(all.map((match) => match.signal))) {
+  for (const signal of signals) {
     const candidates = usable.filter((match) => match.signal === signal);
     const byTopic = candidates.find(({ isByTopic }) => isByTopic);
     // Traffic is exported twice, per topic and for all topics. The topics stand in only where the total is missing.

@@ -30,7 +30,7 @@ function formatLabels(labels: Labels): string {
  * not by a client library, whose cost per series is too high for the 60,000 of a large fleet.
  */
 export function renderMetrics(config: Config, clusters: readonly WatchedCluster[]) {
-  const families = new Map<SeriesKey, string[]>();
+  const families = new Map<SeriesKey, { parts: string[]; lines: string[] }>();
   // A broker's series come one after another, with the same labels.
   let last = { labels: {}, text: '' };
   const emit: Emit = (series, labels, value) => {
@@ -38,12 +38,18 @@ export function renderMetrics(config: Config, clusters: readonly WatchedCluster[
       return;
     }
     const { name, help, type } = SERIES[series];
-    const lines = families.get(series) ?? [`# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`];
-    families.set(series, lines);
+    const family = families.get(series) ?? { parts: [`# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`], lines: [] };
+    families.set(series, family);
     last = last.labels === labels ? last : { labels, text: formatLabels(labels) };
-    lines.push(`${name}${last.text} ${Number(value)}\n`);
+    family.lines.push(`${name}${last.text} ${Number(value)}\n`);
   };
+  // Until it is joined, a line takes several times its length in memory.
+  const joinLines = () => families.forEach(({ parts, lines }) => parts.push(lines.splice(0).join('')));
   emitRunner(emit, config);
-  clusters.forEach((cluster) => emitCluster(emit, cluster, nowMs(), wallClockOffsetMs()));
-  return { contentType: CONTENT_TYPE, text: [...families.values()].map((lines) => lines.join('')).join('') };
+  joinLines();
+  for (const cluster of clusters) {
+    emitCluster(emit, cluster, nowMs(), wallClockOffsetMs());
+    joinLines();
+  }
+  return { contentType: CONTENT_TYPE, text: [...families.values()].flatMap(({ parts }) => parts).join('') };
 }

@@ -1,5 +1,5 @@
 /** From one target's series, step by step, to its samples. */
-import { interpret, isIdleMeter, NO_VALUES, type Pattern, type Reading, roleOfValue } from '../interpret';
+import { interpret, isIdleMeter, type Pattern, type Reading, roleOfValue } from '../interpret';
 import type { RawSample, Signal } from '../sample';
 import type { Labels } from '../selector';
 import { type Grid, startOfStep } from './step-readings';
@@ -56,7 +56,7 @@ export function interpretSteps(
     last = isAlike ? last : interpretAt(series, step);
     if (last) {
       const { naming, kafkaVersion, ambiguity, origins } = last.sample;
-      const values = { ...(isAlike ? NO_VALUES : last.sample.values) };
+      const values = { ...last.sample.values };
       last.sources.forEach((source) => (values[source.signal] = source.values[step]));
       samples.push({ atMs, uncertaintyMs: 0, naming, values, kafkaVersion, ambiguity, origins, topics: null });
     }
