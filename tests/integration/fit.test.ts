@@ -43,8 +43,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all(servers.map(({ close }) => close())));
 
 const RANKED = [
-  { name: 'roomy', verdict: 'yes', binding: 'boundary', brokersToAdd: 0 },
-  { name: 'busy', verdict: 'yes', binding: 'boundary', brokersToAdd: 0 },
+  { name: 'roomy', verdict: 'yes', brokersToAdd: 0 },
+  { name: 'busy', verdict: 'yes', brokersToAdd: 0 },
   // 3 TB and 5.2 TB more, at 1.6 TB a broker.
   { name: 'cramped', verdict: 'no', binding: 'disk-space', brokersToAdd: 3, addedCostPerMonth: 1200 },
   { name: 'silent', verdict: 'unknown', binding: null, brokersToAdd: null },

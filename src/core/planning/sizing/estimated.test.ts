@@ -40,7 +40,7 @@ test.each([ESTIMATE, FLAT])('a topic fits only within what is proven', (estimate
   expect(fit({})).toMatchObject({ verdict: 'yes', basis: 'estimated', leftRatio: expect.closeTo(1 - 26 / 30, 1) });
   const beyond = [{ bytesPerSecond: 35e6 }, { messageBytes: 100 }, { consumerGroups: 20 }];
   expect(beyond.map((order) => fit(order).verdict)).not.toContain('yes');
-  expect(fit(beyond[0]).verdict).toBe('unknown');
+  expect(fit(beyond[0])).toMatchObject({ verdict: 'unknown', doubts: [] });
 });
 
 test('beside a limit, history spares the brokers that a fixed cost would ask for', () => {

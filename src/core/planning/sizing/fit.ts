@@ -8,6 +8,7 @@ import { counted, listNames } from '../../base/words';
 import { resourceNameSchema } from '../../capacity/ratio';
 import { DEFAULT_RETENTION } from '../../capacity/retention';
 import { sufficiencySchema } from './answer';
+import { doubtOfProof } from './estimated';
 import type { SizingFacts } from './facts';
 import { DEFAULT_CONSUMER_GROUPS, sizingShape, toSizingOrder } from './order';
 import { sizeCluster } from './sizing';
@@ -91,13 +92,14 @@ export function* fitInto(
   }
   const { current, basis, currentBrokers, costPerMonth, unseen, doubts } = plan;
   const { brokersToAdd, summary } = current;
+  // What stands against the plan's own count does not bear on the cluster as it is.
+  const ofCount = [plan.problem?.message, doubtOfProof(plan.brokers, plan.provenBrokers)?.message];
   const ofDisks = `Its disks are not checked: one copy of the topic takes ${formatBytes(order.bytesPerSecond * order.retentionSeconds)}.`;
   return {
     ...{ name, ...current, basis, currentBrokers, unseen },
     addedCostPerMonth: costPerMonth && brokersToAdd !== null ? (costPerMonth / plan.brokers) * brokersToAdd : null,
-    // What stands against shrinking does not bear on the cluster as it is.
     doubts: [
-      ...doubts.filter((doubt) => doubt !== summary && doubt !== plan.problem?.message),
+      ...doubts.filter((doubt) => doubt !== summary && !ofCount.includes(doubt)),
       ...(unseen.includes('disk-space') && current.verdict === 'yes' ? [ofDisks] : []),
     ],
   };
