@@ -372,7 +372,7 @@ describe.each([
   const proxy = (intercept) =>
     serveHttp(async (request, response) => {
       const body = new URLSearchParams(await text(request));
-      if (!intercept(body.get('query'), response)) {
+      if (!intercept(body.get('query'), response, request.url)) {
         const answer = await fetch(server.url + request.url, { method: 'POST', body });
         response.writeHead(answer.status).end(await answer.text());
       }
@@ -391,7 +391,8 @@ describe.each([
 
   test('a hundred brokers take no more queries than one, and none that is too long', async () => {
     let queries = [];
-    const counting = await proxy((query) => void queries.push(query));
+    // The history's range queries are cut into parts by their size, and are no part of a turn.
+    const counting = await proxy((query, _response, path) => void (path.endsWith('/query') && queries.push(query)));
     const ask = async (selector) => {
       queries = [];
       const { brokers } = await judged(clusterAt(`http://${counting.host}`, selector));
