@@ -20,7 +20,7 @@ import { check } from '../setup';
 
 const HISTORIES = 200;
 /** Not the seeds that the estimator was developed on. */
-const FIRST_SEED = 5001;
+const FIRST_SEED = 9001;
 const SHARES_OF_LIMIT = Array.from({ length: 20 }, (_, index) => (index + 1) / 20);
 
 const percent = (share: number) => `${(share * 100).toFixed(1)}%`;

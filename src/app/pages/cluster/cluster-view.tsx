@@ -38,6 +38,8 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
       <Headline cluster={cluster} freshness={freshness} />
       <PendingLimits cluster={cluster} />
       {cluster.brokers.length > 0 && <ResourcesSection cluster={cluster} live={freshness.live} />}
+      {/* The safe region has no boundary to draw then, so the estimate's plot comes first. */}
+      {cluster.basis === 'estimated' && <EstimateSection cluster={cluster.name} />}
       <div className={styles.charts}>
         <ChartSection
           cluster={cluster}
@@ -49,7 +51,7 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
       </div>
       {cluster.brokers.length > 0 && <BrokerTable cluster={cluster} freshness={freshness} />}
       {cluster.brokers.length > 0 && <LossSection cluster={cluster} live={freshness.live} />}
-      {cluster.brokers.length > 0 && <EstimateSection cluster={cluster.name} />}
+      {cluster.brokers.length > 0 && cluster.basis !== 'estimated' && <EstimateSection cluster={cluster.name} />}
       {cluster.limit && (
         <div className={styles.outlook}>
           <ForecastSection cluster={cluster.name} />

@@ -51,7 +51,10 @@ export function learnBatches({ history, reader, mix }: Past, hours: readonly Hou
   return {
     fewest: GRID.map((each) => Math.min(Math.max(guess(-1)(each), each > seen ? atTop : 0), ifTheyFill(each))),
     likely,
-    most: GRID.map((each, index) => Math.max(guess(1)(each), likely[index]!)),
+    // They never grow faster than the bytes.
+    most: GRID.map((each, index) =>
+      Math.max(Math.min(guess(1)(each), guess(1)(seen) * Math.max(1, each / seen)), likely[index]!),
+    ),
   };
 }
 

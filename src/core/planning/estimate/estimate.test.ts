@@ -159,6 +159,12 @@ describe('proven', () => {
     expectNear(provenBy({ offered: withPeak(3), link, isLinkSeen: true }), 30e6, 0.001);
   });
 
+  test('is held to what a slow broker would take, though a faster one leads more', () => {
+    const handlers = ({ bytes, fromLeaders }, _, broker) => (bytes / 110e6 + fromLeaders / 250e6) * [1.5, 1, 1][broker];
+    const story = { ...PLAIN, offered: daily(29e6), skew: (broker) => [0.6, 1, 1.4][broker], handlers };
+    expect(estimateOf(story).bytesPerSecond.proven).toBeLessThan(trueLimit(story));
+  });
+
   test('is raised by skew', () => {
     expectNear(provenBy({ skew: (broker) => [1.4, 0.8, 0.8][broker] }), 35e6);
   });

@@ -161,9 +161,9 @@ export function* extendTime(
   const telling = costs.filter(({ load }) => load >= leastLoad);
   const factor = maxBy(telling, (cost) => cost.factor)?.factor ?? 1;
 
-  const along = (counts: readonly number[], ratioOf: (place: Place) => number) =>
+  const along = (counts: readonly number[], ratioOf: (place: Place) => number, atMix = mix) =>
     GRID.map((multiple, index) => {
-      const flows = flowsOf((name) => (name === 'batches' ? counts[index]! : mix[name] * multiple * topRate));
+      const flows = flowsOf((name) => (name === 'batches' ? counts[index]! : atMix[name] * multiple * topRate));
       return factor * ratioOf(placeOf(flows));
     });
   const likely = along(batches.likely, (place) => curves.likely(place));
@@ -177,7 +177,12 @@ export function* extendTime(
     GRID[index]! > 1 ? Math.min(ratio, ifAllIsRequests(index)) : ratio,
   );
   yield;
-  const high = along(batches.most, (place) => curves.edge(place, 1));
+  // Under skew the busiest broker follows less than the others do, and any of them may come to lead as much.
+  const evenMix = { ...mix, fromLeaders: mix.fromLeaders && Math.max(mix.fromLeaders, mix.toFollowers) };
+  // Less traffic costs no more, however little is known of it.
+  const high = along(batches.most, (place) => curves.edge(place, 1), evenMix).map((_, index, all) =>
+    Math.min(...all.slice(index)),
+  );
   const widened = (ratios: readonly number[], side: -1 | 1) =>
     GRID.map((multiple, index) => {
       const further = multiple > 1 ? 1 + (multiple - 1) * SLOPE_DOUBT ** side : multiple;
