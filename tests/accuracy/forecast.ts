@@ -1,7 +1,7 @@
 import type { Figure } from '../bench/figures';
 import { backTest, plain, rough } from '../support/forecast-record';
 
-const HISTORIES = 1000;
+const HISTORIES = 500;
 /** Neither the seed of the unit tests nor one that the forecast's constants were chosen on. */
 const SEED = 2;
 

@@ -124,6 +124,20 @@ const CASES: Record<string, { clusters: ScriptedCluster[]; found: Record<string,
     ],
     found: { mixed: 3 },
   },
+  'two under one job, with their controllers under another': {
+    clusters: ['eu', 'us'].flatMap((owner) => [
+      brokers({ job: 'shared', owner }),
+      brokers({ job: 'shared-quorum', owner }, (node) => ({
+        ...controllers({}).at(node, 0),
+        ...named('instance', `${owner}#`)(node),
+      })),
+    ]),
+    found: { eu: 3, us: 3 },
+  },
+  'an idle one that two jobs scrape': {
+    clusters: ['first', 'second'].map((job) => brokers({ job, kafka_cluster: 'idle' }, () => ({ bytesIn: 0 }))),
+    found: { idle: 3 },
+  },
 };
 
 let prometheus: Prometheus;

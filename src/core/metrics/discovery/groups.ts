@@ -3,10 +3,9 @@
  * worse. So targets are split on any sign, and joined only on evidence.
  */
 import { groupBy, maxBy, sum } from '../../base/statistics';
-import type { Labels, Matcher } from '../selector';
-import { oneOf } from '../selector';
+import { compileMatchers, type Labels, type Matcher, oneOf } from '../selector';
 import { BROKER_LABELS, givenNameOf, valueOf } from './labels';
-import type { Target } from './targets';
+import type { Count, Target } from './targets';
 
 export interface Group {
   targets: Target[];
@@ -53,20 +52,34 @@ function splitByControllers(group: Group): Group[] {
   return [group];
 }
 
+/** Brokers have no controller's gauge where the controllers stand apart, and are split as those were. */
+function splitLike(group: Group, controllers: readonly Group[]): Group[] {
+  const parts = controllers.flatMap(({ split }) => {
+    const targets = group.targets.filter(({ labels }) => split && compileMatchers([split.matcher])(labels));
+    return targets.length > 0 ? [{ targets, split }] : [];
+  });
+  const isWhole = sum(parts.map(({ targets }) => targets.length)) === group.targets.length;
+  return isWhole && activeIn(group) === 0 ? parts : [group];
+}
+
 /** The same process, if the later count is the earlier one plus what came between. */
-function countsAgree({ count: a }: Target, { count: b }: Target): boolean {
-  if (!a || !b) {
-    return false;
-  }
+function countsAgree(a: Count, b: Count): boolean {
   const [seconds, perSecond] = [b.atSeconds - a.atSeconds, Math.max(a.perSecond, b.perSecond)];
   return Math.abs(b.bytes - a.bytes - perSecond * seconds) <= perSecond * (Math.abs(seconds) + 2);
 }
 
-/** Brokers of two clusters can have one name, or start together. With counts that agree too, they are one. */
+/**
+ * Brokers of two clusters can have one name, or start together. With counts that agree too, they are one.
+ * Where there is no traffic to compare, a cluster's given name must do.
+ */
 function areTwins(a: Target, b: Target): boolean {
   const share = (label: string) => a.labels[label] !== undefined && a.labels[label] === b.labels[label];
+  const isNamedAlike = givenNameOf(a.labels) !== undefined && givenNameOf(a.labels) === givenNameOf(b.labels);
   const startedTogether = a.startSeconds !== undefined && a.startSeconds % 1 !== 0 && a.startSeconds === b.startSeconds;
-  return (BROKER_LABELS.slice(0, 4).some(share) || startedTogether) && countsAgree(a, b);
+  return (
+    (BROKER_LABELS.slice(0, 4).some(share) || startedTogether) &&
+    (a.count && b.count ? countsAgree(a.count, b.count) : isNamedAlike)
+  );
 }
 
 const twinsOf = (a: Group, b: Group) =>
@@ -95,8 +108,15 @@ export function groupTargets(targets: readonly Target[], identityLabels: readonl
   const all = [...groupBy(targets, ({ labels }) => [...identityOf(labels), labels.job].join('\n'))]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([, own]) => splitByControllers({ targets: own }));
+  const controllers = all.filter((group) => brokersOf(group).length === 0);
   const withBrokers = all
-    .filter((group) => brokersOf(group).length > 0)
+    .filter((group) => !controllers.includes(group))
+    .flatMap((group) =>
+      splitLike(
+        group,
+        controllers.filter((each) => isCompatible(each, group)),
+      ),
+    )
     .sort((a, b) => sizeOf(b) - sizeOf(a) || labelCount(b) - labelCount(a));
 
   const isPartOf = (cluster: Group, group: Group) => {
@@ -126,13 +146,15 @@ export function groupTargets(targets: readonly Target[], identityLabels: readonl
   }
 
   // Controllers with a job of their own go to the one cluster that lacks them, or whose job is named most like theirs.
-  for (const group of all.filter((each) => brokersOf(each).length === 0)) {
-    const lacking = clusters.map(({ joined }) => joined).filter((each) => activeIn(each) === 0 && !each.split);
+  for (const group of controllers) {
+    const lacking = clusters
+      .map(({ joined }) => joined)
+      .filter((each) => activeIn(each) === 0 && each.split === group.split);
     const same = lacking.filter((each) => isSame(each, group));
     const homes = same.length > 0 ? same : lacking.filter((each) => isCompatible(each, group));
     const likeness = (each: Group) => sharedStart(jobOf(each), jobOf(group));
     const home = maxBy(homes, likeness);
-    if (home && !group.split && homes.every((each) => each === home || likeness(each) < likeness(home))) {
+    if (home && homes.every((each) => each === home || likeness(each) < likeness(home))) {
       home.targets.push(...group.targets);
     }
   }

@@ -4,6 +4,12 @@ import type { Signal } from '../sample';
 import { formatMatchers, type Labels, type Matcher } from '../selector';
 import type { Vocabulary } from '../vocabulary';
 
+export interface Count {
+  bytes: number;
+  atSeconds: number;
+  perSecond: number;
+}
+
 export interface Target {
   labels: Labels;
   /** `other` is no Kafka node, as its own series show. `silent` shows nothing either way. */
@@ -13,7 +19,7 @@ export interface Target {
   /** Its ActiveControllerCount, if it has one now. */
   active?: number;
   /** Its count of bytes in, which tells whether two targets are one process. */
-  count?: { bytes: number; atSeconds: number; perSecond: number };
+  count?: Count;
   startSeconds?: number;
 }
 
