@@ -33,15 +33,20 @@ export async function withQuietProgress<T>(text: string, work: Promise<T>): Prom
 
 /**
  * Says on standard error what is being read, until `work` ends. On a terminal it is one line that moves, and goes away.
- * In a log it is a line at the start, and one every few seconds.
+ * In a log it is a line at the start, and one every few seconds if there is news.
  */
 export async function withProgressLine<T>(describe: () => string, work: () => Promise<T>): Promise<T> {
   const { stderr } = process;
   const startedAtMs = nowMs();
-  const show = () =>
-    stderr.isTTY
-      ? drawLine(`${formatSeconds(Math.round((nowMs() - startedAtMs) / 1000))} ${describe()}`)
-      : stderr.write(`${printable(describe())}.\n`);
+  let logged = '';
+  const show = () => {
+    const text = describe();
+    if (stderr.isTTY) {
+      drawLine(`${formatSeconds(Math.round((nowMs() - startedAtMs) / 1000))} ${text}`);
+    } else if (text !== logged) {
+      stderr.write(`${printable((logged = text))}.\n`);
+    }
+  };
   show();
   const timer = setInterval(show, stderr.isTTY ? REDRAW_MS : LOG_MS).unref();
   try {

@@ -1,4 +1,5 @@
-import { groupBy } from '../../../core/base/statistics';
+import { groupBy, sum } from '../../../core/base/statistics';
+import { formatPercent } from '../../../core/base/units';
 import { counted, listNames, orUnknown } from '../../../core/base/words';
 import { formatRatio } from '../../../core/capacity/ratio';
 import { RESOURCES } from '../../../core/capacity/resources';
@@ -70,12 +71,13 @@ function report(rows: readonly Row[]): string {
 
 export async function checkAll({ config, store, json }: Context, window: string): Promise<void> {
   const { survey } = await import('../../watching/survey');
-  const pending = new Set(config.clusters.keys());
-  const { size } = pending;
-  const describe = () =>
-    `Read ${size - pending.size} of ${counted(size, 'cluster')}. Reading ${listNames([...pending])}`;
-  const looks = survey(config, store, windowSecondsOf(window));
-  looks.forEach((look) => void look.then(({ name }) => pending.delete(name)));
+  const shares = new Map([...config.clusters.keys()].map((name) => [name, 0]));
+  const describe = () => {
+    const pending = [...shares.keys()].filter((name) => shares.get(name)! < 1);
+    const count = `${shares.size - pending.length} of ${counted(shares.size, 'cluster')}`;
+    return `Read ${count} (${formatPercent(sum([...shares.values()]) / shares.size)}). Reading ${listNames(pending)}`;
+  };
+  const looks = survey(config, store, windowSecondsOf(window), (name, share) => shares.set(name, share));
   const surveyed = await withProgressLine(describe, () => Promise.all(looks));
 
   const rows = surveyed.map(({ name, judgment, atMs, forecast }): Row => {
