@@ -1,3 +1,4 @@
+import type { Code } from '../../core/base/codes/catalog';
 import type { Judgment } from '../../core/cluster/judge';
 import { standingEstimate } from '../../core/cluster/model/model';
 import { Fits } from '../../core/planning/forecast/fits';
@@ -8,6 +9,9 @@ import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
 import { paceOf } from './history/open-history';
 import { PeakReader, type Reading } from './peak-reader';
+
+/** With these there may be an estimate that was not read, and it could give an earlier date. */
+const HIDES_ESTIMATE: readonly Code[] = ['estimate-unread', 'prometheus-unreachable', 'prometheus-query-failed'];
 
 /** One cluster's daily peaks, and the forecast that was last made from them. */
 export class Forecaster {
@@ -26,16 +30,22 @@ export class Forecaster {
   }
 
   async renew(
-    status: LimitStatus & Partial<Pick<Judgment, 'evaluation' | 'disks'>>,
+    status: LimitStatus & Partial<Pick<Judgment, 'evaluation' | 'disks' | 'problems'>>,
     { asksPrometheus = true } = {},
   ): Promise<Forecast> {
-    const { limit, evaluation, disks = [] } = status;
+    const { limit, evaluation, disks = [], problems = [] } = status;
+    const estimate = evaluation && standingEstimate(evaluation.model);
+    const unread = estimate ? undefined : problems.find(({ code }) => HIDES_ESTIMATE.includes(code));
     try {
       const peaks = asksPrometheus ? await this.peaks.read(limit) : this.peaks.known(limit);
       const present = {
         ...{ limit, disks, thresholds: this.cluster.thresholds },
-        estimatedBytesPerSecond: evaluation && standingEstimate(evaluation.model)?.bytesPerSecond.likely,
-        lack: limit ? null : whyNoLimit(status, ', so there is no line to cross'),
+        estimatedBytesPerSecond: estimate?.bytesPerSecond.likely,
+        lack: limit
+          ? null
+          : unread
+            ? { code: unread.code, message: unread.message }
+            : whyNoLimit(status, ', so there is no line to cross'),
       };
       this.fits = new Fits(this.fits);
       const pace = paceOf(this.reading?.work ?? 'alone');

@@ -31,7 +31,12 @@ const problemOf = (error: unknown): Problem => ({
 });
 
 /** Whatever fails is that cluster's own answer. Each server has a queue of its own, so a slow one holds up no other. */
-export function survey(config: Config, store: () => Store, windowSeconds: number, onProgress: (name: string, share: number) => void): Array<Promise<Surveyed>> {
+export function survey(
+  config: Config,
+  store: () => Store,
+  windowSeconds: number,
+  onProgress: (name: string, share: number) => void,
+): Array<Promise<Surveyed>> {
   const queues = new Map<string, pLimit.Limit>();
   const queueOf = ({ metrics: { prometheus } }: ClusterConfig) => {
     const key = prometheus?.url ?? '';
@@ -40,7 +45,10 @@ export function survey(config: Config, store: () => Store, windowSeconds: number
   const look = async (cluster: ClusterConfig): Promise<Surveyed> => {
     const tell = (share: number) => onProgress(cluster.name, share);
     const options = { onPresent: () => tell(DONE.present) };
-    const reading = { work: 'alone' as const, onProgress: (share: number) => tell(DONE.estimate + share * (DONE.peaks - DONE.estimate)) };
+    const reading = {
+      work: 'alone' as const,
+      onProgress: (share: number) => tell(DONE.estimate + share * (DONE.peaks - DONE.estimate)),
+    };
     const judgment = await firstOf(watchBriefly(config, cluster, store, windowSeconds, options)).catch((error) =>
       finish(judge(blindEvidence(nowMs(), problemOf(error)), cluster)),
     );

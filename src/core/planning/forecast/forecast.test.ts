@@ -197,6 +197,12 @@ describe('of every resource', () => {
     expect(outcomeOf(growing, () => ({ handlers: 0.1 }))).toBe('unknown');
     expect(outcomeOf(flat, () => ({ partitions: 0.1 }))).toBe('unknown');
   });
+
+  test('an estimate that could not be read may hide an earlier date', () => {
+    const lack = { code: 'estimate-unread', message: 'It timed out.' } as const;
+    const peaks = withRatios(growing, (day) => ({ handlers: growing(day) }));
+    expect(forecastOf(peaks, null, { lack })).toMatchObject({ outcome: 'unknown', problem: lack });
+  });
 });
 
 describe('on seeded histories', () => {

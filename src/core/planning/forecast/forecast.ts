@@ -172,8 +172,9 @@ export function* forecastFrom(peaks: Peaks, present: Present, nowMs: number, fit
     (day) => day >= today - MOST_SILENT_DAYS || whole.some((peak) => peak.day === day),
   );
   const partial = `The peaks of ${counted(unread.length, 'day')} could not be read in whole, and may be higher.`;
-  // The date of one resource is an answer even without a limit, but not while traffic has too few days for one.
-  const stands = lead && (isDue(lead, nowMs) || (lead.likely !== null && lead.trend && unread.length === 0));
+  const isWhole = unread.length === 0 && (lack === null || lack.code === 'no-limit');
+  // A trend's date is an answer even where there never was a limit.
+  const stands = lead && (isDue(lead, nowMs) || (lead.likely !== null && lead.trend && isWhole));
   const doubt = stands ? null : (doubtOf(all, lack, traffic) ?? (unread.length > 0 ? partial : null));
   const why = typeof doubt === 'string' ? doubt : doubt?.message;
   const answer = lead && !why ? lead : undated('unknown', why ?? traffic.summary);
