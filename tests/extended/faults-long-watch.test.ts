@@ -101,7 +101,7 @@ function watch(metrics) {
         await watcher.collector.pollMetrics();
         await watcher.judge();
         watcher.record();
-        await watcher.collector.queryTopics();
+        await Promise.all([watcher.collector.queryTopics(), watcher.collector.queryHosts()]);
       }
       expect(statusOf('production', watcher.latest.judgment, nowMs())).toMatchObject({
         state: 'ok',

@@ -118,7 +118,7 @@ async function connect(server, always = {}) {
       const judge = async () => statusOf('a', await watcher.judge(), nowMs());
       const turn = async () => {
         await watcher.collector.pollMetrics();
-        await watcher.collector.queryTopics();
+        await Promise.all([watcher.collector.queryTopics(), watcher.collector.queryHosts()]);
         return judge();
       };
       return { judge, turn, watcher };
@@ -328,7 +328,8 @@ describe.each(['Prometheus', 'VictoriaMetrics'])("behind Google's rules, %s", (s
     const before = await follow(watching, 480, 520);
     expectAll(before, { ...CALM, problems: [{ code: 'produce-p99-missing' }], topTopics: [{}, {}] });
     queries = [];
-    await watching.turn();
+    await watching.watcher.collector.pollMetrics();
+    await watching.watcher.collector.queryTopics();
     // The clock, the topics, the threads, one search, `up`, and the nine names of a scripted broker. Logs have turns.
     expect(queries.filter((query) => !query.includes('kafka_log'))).toHaveLength(14);
     const after = await follow(watching, CHANGE + 8, CHANGE + 8 + 5 * 15);
