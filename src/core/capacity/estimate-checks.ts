@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { problemSchema } from '../base/failure';
 import { outputObject } from '../base/output-schema';
+import { clamp } from '../base/statistics';
 import { formatBytesPerSecond, formatPercent } from '../base/units';
 import type { Estimate } from './estimate';
 import type { Limit, Traffic } from './limit';
@@ -12,7 +13,9 @@ export const NEGLIGIBLE_OUT_RATIO = 0.05;
 
 /**
  * A survivor gets more batches than the same bytes brought at a peak, where they were fuller. Their cost is in the
- * handlers' time, which is checked by itself, and producers fill their batches when they must wait.
+ * handlers' time, which is checked by itself, and producers fill their batches when they must wait. So they may
+ * pass what was carried by this factor, but by no more than the room that the estimate has over what is proven. A cluster
+ * that has congested has shown that it has none.
  */
 const BATCHES_GIVE = 2;
 
@@ -33,11 +36,13 @@ export function shareOfProven({ bytesPerSecond, evidence }: Estimate, traffic: T
     then === null ? 0 : now === null ? Infinity : now && now / then;
   const out =
     carried.bytesOutPerSecond === null ? null : Math.max(carried.bytesOutPerSecond, NEGLIGIBLE_OUT_RATIO * proven);
+  const room = evidence.congestion ? 1 : (bytesPerSecond.likely ?? bytesPerSecond.atMost ?? Infinity) / proven;
+  const give = clamp(room, 1, BATCHES_GIVE);
   const shares: ProvenShare[] = [
     { part: 'bytes in', value: traffic.bytesPerSecond / proven },
     { part: 'messages', value: share(traffic.messagesPerSecond, carried.messagesPerSecond) },
     { part: 'bytes out', value: share(traffic.bytesOutPerSecond, out) },
-    { part: 'batches', value: share(traffic.batchesPerSecond, carried.batchesPerSecond) / BATCHES_GIVE },
+    { part: 'batches', value: share(traffic.batchesPerSecond, carried.batchesPerSecond) / give },
   ];
   // Parts that grow alike differ only by rounding, and then the bytes are named.
   return shares.reduce((most, each) => (each.value > most.value * 1.0001 ? each : most));

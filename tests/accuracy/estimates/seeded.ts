@@ -19,13 +19,13 @@ import {
 import { check } from '../setup';
 
 const HISTORIES = 200;
-/** Not the seeds that the estimator was developed on. */
-const FIRST_SEED = 9001;
+/** Not the seeds of the unit tests. */
+const FIRST_SEED = 13_001;
 const SHARES_OF_LIMIT = Array.from({ length: 20 }, (_, index) => (index + 1) / 20);
 
 const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 
-/** Whether the judgment finds that the load fits without one broker. It sees only the handlers, so `proven` decides. */
+/** Whether the judgment finds that the load fits without one broker. It sees threads and CPU, and no link. */
 function saysYes(story: Story, estimate: Estimate, bytes: number): boolean {
   const hour = 24 * story.days!;
   const work = workOf(story, bytes, hour);
@@ -34,6 +34,8 @@ function saysYes(story: Story, estimate: Estimate, bytes: number): boolean {
       ...{ bytesIn: work.bytes, messagesIn: work.messages, batchesIn: work.batches },
       ...{ bytesOut: work.reads, replicationBytesOut: work.toFollowers },
       handlerBusyRatio: story.handlers(work, hour, id),
+      networkBusyRatio: story.networkThreads?.(work, hour, id),
+      busyCores: story.cpu?.(work, hour, id),
     };
     const load = { least: most, most };
     return {

@@ -1,6 +1,6 @@
 /** What `can-lose` answers. */
 import { z } from 'zod';
-import { problemSchema } from '../../base/failure';
+import { type Problem, problemSchema } from '../../base/failure';
 import { outputObject, outputSchema } from '../../base/output-schema';
 import { maxBy } from '../../base/statistics';
 import { ratioSchema } from '../../capacity/ratio';
@@ -24,6 +24,9 @@ const lossProblemSchema = outputObject(
   }),
 );
 export type LossProblem = z.infer<typeof lossProblemSchema>;
+
+export const doubt = ({ code, message }: Problem): LossProblem => ({ code, message, verdict: 'unknown' });
+export const refusal = ({ code, message }: Problem): LossProblem => ({ code, message, verdict: 'no' });
 
 const survivorSchema = outputObject({ id: 'Survivor' }, () => ({
   name: z.string().describe('"broker 2", or the name of its metrics.'),

@@ -7,8 +7,8 @@ import type { Evaluation, Unavailable } from '../model/evaluate';
 import { type ClusterModel, labelOf, nameOf } from '../model/model';
 import { describeCatchUp } from '../recovery/words';
 import { mayGoOffline, type WatchSettings } from '../evidence/settings';
-import type { LossProblem, UnavailablePartitions } from './answer';
-import { doubt, refusal, type Standing } from './standing';
+import { doubt, refusal, type LossProblem, type UnavailablePartitions } from './answer';
+import { type Standing } from './standing';
 
 const MOST_EXAMPLES = 10;
 

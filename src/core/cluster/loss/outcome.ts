@@ -4,10 +4,10 @@ import type { ClusterFigures } from '../conditions/figures';
 import { apply } from '../model/apply';
 import { evaluate, type Evaluation } from '../model/evaluate';
 import { type Broker, nameOf, standingEstimate } from '../model/model';
-import { fullestSurvivor, type LossOutcome, type LossProblem, type LossVerdict } from './answer';
+import { doubt, refusal, fullestSurvivor, type LossOutcome, type LossProblem, type LossVerdict } from './answer';
 import { judgePartitions, judgeQuorum, unsettledSurvivors } from './availability';
 import { describeProven } from './proven';
-import { doubt, refusal, type Standing } from './standing';
+import { type Standing } from './standing';
 import { objectionsToLoad, survivorOf } from './survivors';
 import { doubtsOfUnplaced } from './unplaced';
 

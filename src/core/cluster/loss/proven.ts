@@ -7,8 +7,7 @@ import type { Load } from '../../capacity/load';
 import { trafficOfLoad, utilizationIn } from '../../capacity/utilization';
 import type { Evaluation } from '../model/evaluate';
 import { nameOf, standingEstimate } from '../model/model';
-import type { LossProblem } from './answer';
-import { doubt } from './standing';
+import { doubt, type LossProblem } from './answer';
 
 /** Null if nothing is proven, or the traffic is unknown. */
 export function provenShareOf(estimate: Estimate, load: Load): ProvenShare | null {

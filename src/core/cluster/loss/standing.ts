@@ -13,7 +13,7 @@ import { topicKey } from '../model/partition-shares';
 import { mayGoOffline } from '../evidence/settings';
 import type { StateProblem } from '../conditions/states';
 import { isRunning } from '../evidence/reading';
-import type { LossProblem } from './answer';
+import { doubt, type LossProblem, refusal } from './answer';
 import { findUnplaced, type Unplaced } from './unplaced';
 
 /** `--skip-load` asks only about availability. A problem that bears on both stands in both lists. */
@@ -27,9 +27,6 @@ export interface Standing extends Objections {
   lagging: ReadonlySet<string>;
   unplaced: Unplaced;
 }
-
-export const doubt = ({ code, message }: Problem): LossProblem => ({ code, message, verdict: 'unknown' });
-export const refusal = ({ code, message }: Problem): LossProblem => ({ code, message, verdict: 'no' });
 
 /** Blind spots that leave a resource unseen which a yes rests on. Those of a ceiling arise only if the limit has it. */
 const BLIND: readonly Code[] = [

@@ -14,6 +14,8 @@ const BENDS = [...[0.1, 0.2, 0.35, 0.6, 1, 1.7, 3, 6].flatMap(levelingOff), Math
 
 /** Batches a second at each rate of the grid. Where they are not exported, messages stand in for them. */
 export interface Batches {
+  /** They are not full yet, so their number may stop growing. */
+  hasRoom: boolean;
   fewest: number[];
   likely: number[];
   most: number[];
@@ -42,13 +44,14 @@ export function learnBatches({ history, reader, mix }: Past, hours: readonly Hou
   const seen = maxBy(observations, ({ traffic }) => traffic)?.traffic ?? 1;
   const atTop = guess(0)(seen);
   const batchBytes = (seen * topRate) / atTop;
+  const hasRoom = batchBytes < FULL_RATIO * FULL_BATCH_BYTES;
   const whenFull = (multiple: number) => (multiple * topRate) / FULL_BATCH_BYTES;
   // Batches that are larger already show that the producers have another size.
   const likely = GRID.map((each) => Math.max(guess(0)(each), batchBytes < FULL_BATCH_BYTES ? whenFull(each) : 0));
   // While batches have room, their number may stop growing at any rate, without a sign beforehand.
-  const ifTheyFill = (each: number) =>
-    each > seen && batchBytes < FULL_RATIO * FULL_BATCH_BYTES ? Math.max(atTop, whenFull(each)) : Infinity;
+  const ifTheyFill = (each: number) => (each > seen && hasRoom ? Math.max(atTop, whenFull(each)) : Infinity);
   return {
+    hasRoom,
     fewest: GRID.map((each) => Math.min(Math.max(guess(-1)(each), each > seen ? atTop : 0), ifTheyFill(each))),
     likely,
     // They never grow faster than the bytes.

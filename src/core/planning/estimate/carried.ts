@@ -1,9 +1,9 @@
 /** The most that a broker has carried calmly for over an hour. */
-import { minBy } from '../../base/statistics';
+import { median, minBy, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { HARDWARE } from '../../capacity/estimate';
 import { type BrokerHistory, PRESENCE } from '../../capacity/history/cluster-history';
-import type { CostFacts } from './costs';
+import type { Cost, CostFacts } from './costs';
 import { equivalentRates, type Flows, flowsOf } from './flows';
 import { multipleAt } from './grid';
 import { MARK } from './marks';
@@ -11,6 +11,11 @@ import { type Past, stepsBetween, stepsOverAnHour } from './past';
 
 /** The curve of batches is a fit, and the least of an hour's steps lies under their mean. */
 const BATCHES_TOLERANCE = 1.25;
+
+/** A broker that is less full than this says little by being full in proportion, since much of its cost is fixed. */
+const LEAST_TELLING_RATIO = 0.5;
+/** One that leads less than this share of the mean counts as leading that much, since following costs time too. */
+const LEAST_LEADING_SHARE = 0.5;
 
 export interface Carried {
   broker: BrokerHistory;
@@ -75,4 +80,23 @@ export function* carriedByAll(past: Past, facts: CostFacts): Steps<Carried | nul
     proofs.push(yield* findCarried(past, past.history.brokers.filter(noLarger), rateOfBatches));
   }
   return minBy(proofs, (proof) => proof?.bytesPerSecond ?? 0) ?? null;
+}
+
+/**
+ * A slow broker that leads little looks like one that follows much, and no fit can tell them apart. So the proof holds
+ * only up to the rate at which any broker, as it was during that time, would be full if its cost grew in proportion.
+ */
+export function rateOfWeakest(
+  { from, to }: Carried,
+  brokers: readonly BrokerHistory[],
+  costs: readonly Cost[],
+): number {
+  const during = (valueAt: (step: number) => number) => median(stepsBetween(from, to).map(valueAt));
+  const rates = brokers.map(({ columns }) => during((step) => columns.bytesIn?.[step] ?? NaN) || 0);
+  const leastRate = (LEAST_LEADING_SHARE * sum(rates)) / rates.length;
+  const fullAt = brokers.map((broker, index) => {
+    const ratio = Math.max(0, ...costs.map(({ ratioAt }) => during((step) => ratioAt(broker, step)) || 0));
+    return ratio > LEAST_TELLING_RATIO ? Math.max(rates[index]!, leastRate) / ratio : Infinity;
+  });
+  return Math.min(...fullAt);
 }

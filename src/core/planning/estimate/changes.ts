@@ -114,7 +114,8 @@ function contrarySince({ stepMs }: ClusterHistory, hours: readonly Hour[], measu
   const rows = known.map(({ step, times }) => ({ step, value: times[measure]!, terms: [1] }));
   const since = lastShift(rows, LEAST_SEARCHED_MS / stepMs, LEAST_TIME_CHANGE);
   const sides = [
-    known.filter(({ step }) => step < since).slice(-HOURS_A_SIDE),
+    // The last hour before `since` may be a blend of both.
+    known.filter(({ step }) => step < since).slice(-HOURS_A_SIDE - 1, -1),
     known.filter(({ step }) => step >= since).slice(0, HOURS_A_SIDE),
   ];
   const riseOf = (valueOf: (hour: Hour) => number) => {

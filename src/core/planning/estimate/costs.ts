@@ -12,7 +12,7 @@ import { type Past, stepsBetween, stepsOverAnHour } from './past';
 import { RATE_RESOURCES, type RatioAt, TIME_RESOURCES, type TimeResource } from './ratios';
 import { extendTime, type Sample } from './times';
 
-/** No likely rate is given that is over the first multiple of the highest traffic, and may be off by the second. */
+/** While batches have room, no likely rate is given that is over the first multiple of the highest traffic, and may be off by the second. */
 const [FAR_MULTIPLE, VAGUE_MULTIPLE] = [6, 3];
 
 export interface Cost {
@@ -69,7 +69,7 @@ function* timeCost(past: Past, facts: CostFacts, resource: TimeResource): Steps<
       high: valueAt(extension.high, rate / topRate),
     }));
   const [atLeast, likely, atMost] = [fullAt(extension?.high), fullAt(extension?.likely), fullAt(extension?.low)];
-  const isVague = likely > FAR_MULTIPLE * topRate && atMost > VAGUE_MULTIPLE * likely;
+  const isVague = facts.batches.hasRoom && likely > FAR_MULTIPLE * topRate && atMost > VAGUE_MULTIPLE * likely;
   return [
     {
       resource,

@@ -12,7 +12,7 @@ import {
   startOfStep,
 } from '../../capacity/history/cluster-history';
 import { learnBatches } from './batches';
-import { carriedByAll } from './carried';
+import { carriedByAll, rateOfWeakest } from './carried';
 import { type Cost, type CostFacts, findCosts, finite } from './costs';
 import { type Congestion, findCongestion } from './episodes';
 import { evidenceOf, type Findings } from './evidence';
@@ -20,7 +20,7 @@ import { FLOW_MEASURES } from './flows';
 import { FARTHEST_MULTIPLE, valueAt } from './grid';
 import type { Past } from './past';
 import { findPeriod, flatness, type Period } from './period';
-import { ESTIMATED_RESOURCES, measuresOf } from './ratios';
+import { ESTIMATED_RESOURCES, measuresOf, TIME_RESOURCES } from './ratios';
 import { sampleCalm } from './times';
 
 /** A plateau lies at the limit itself, so without this the meters' error would put `atMost` under it half of the time. */
@@ -127,9 +127,17 @@ export function* estimateFrom(history: ClusterHistory, thresholds: Thresholds): 
   const byCost = costs[0]?.likely ?? Infinity;
   const guess = Math.min(byCost, congestion?.onsetRate ?? Infinity, atMost);
   const unlikely = whyNotLikely(period, findings, guess);
+  const times = costs.filter(({ resource }) => TIME_RESOURCES.some((each) => each === resource));
   const bytesPerSecond = {
     // What a cheap broker carried, or any broker on a burst, may be too much for the costliest in the long run.
-    proven: carried && Math.min(carried.bytesPerSecond, guess, ...costs.map(({ atLeast }) => atLeast)),
+    proven:
+      carried &&
+      Math.min(
+        carried.bytesPerSecond,
+        guess,
+        rateOfWeakest(carried, period.brokers, times),
+        ...costs.map(({ atLeast }) => atLeast),
+      ),
     likely: unlikely ? null : guess,
     atMost: finite(atMost),
   };
