@@ -47,6 +47,7 @@ const CASES = {
   sizing: ['Viewer', { cluster, bytesPerSecond: 1e9, messageBytes: 1000 }, 200],
   fit: ['Viewer', { bytesPerSecond: 1e6, messageBytes: 1000 }, 200],
   forecast: ['Viewer', { cluster }, 200],
+  estimate: ['Viewer', { cluster }, 200],
   drift: ['Viewer', { cluster }, 200],
   comparison: ['Viewer', { limits: '1,1' }, 200],
   runFile: ['Viewer', { id: 'r1' }, 200],

@@ -18,12 +18,26 @@ function rowsOf(db): Record<string, object[]> {
   return Object.fromEntries(tables.map((table) => [table, db.prepare(`SELECT * FROM "${table}"`).all()]));
 }
 
-/** A plan keeps the survivors of a loss under 95% of the limit. Releases that allowed 100% asked for up to 5% too few. */
+const between = (least, most) => ({ asymmetricMatch: (count) => count >= least && count <= most });
+
+/**
+ * Two corrections ask for more brokers than releases did. A plan keeps the survivors of a loss under 95% of the limit,
+ * not 100%. And a typed rate is held against the ceilings too, of which a fixture's lies 2.3% under its boundary.
+ */
 function corrected(answers) {
   return JSON.parse(JSON.stringify(answers), (_key, value) => {
-    const isNeed = value?.rule === 'one-broker' && Object.keys(value).length === 2;
-    const [least, most] = isNeed ? [value.brokers, Math.ceil((value.brokers - 1) / 0.95) + 1] : [];
-    return isNeed ? { ...value, brokers: { asymmetricMatch: (count) => count >= least && count <= most } } : value;
+    if (!value?.needs || value.traffic.bytesOutPerSecond !== null) {
+      return value;
+    }
+    const { needs, brokers, traffic, rule, canShrink, currentBrokers, headroomRatio, peakDate } = value;
+    const mostOf = (count, rule) =>
+      ({ headroom: Math.ceil(count * 1.023), 'one-broker': Math.ceil((count * 1.023) / 0.95) })[rule] ?? count;
+    return {
+      ...{ rule, canShrink, currentBrokers, headroomRatio, peakDate },
+      brokers: between(brokers, mostOf(brokers, rule)),
+      needs: needs.map((need) => ({ ...need, brokers: between(need.brokers, mostOf(need.brokers, need.rule)) })),
+      traffic: { bytesPerSecond: traffic.bytesPerSecond, messagesPerSecond: traffic.messagesPerSecond },
+    };
   });
 }
 
