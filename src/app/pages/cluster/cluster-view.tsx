@@ -52,10 +52,10 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
       {cluster.brokers.length > 0 && <BrokerTable cluster={cluster} freshness={freshness} />}
       {cluster.brokers.length > 0 && <LossSection cluster={cluster} live={freshness.live} />}
       {cluster.brokers.length > 0 && cluster.basis !== 'estimated' && <EstimateSection cluster={cluster.name} />}
-      {cluster.limit && (
+      {(cluster.limit || cluster.brokers.length > 0) && (
         <div className={styles.outlook}>
           <ForecastSection cluster={cluster.name} />
-          <DriftSection cluster={cluster.name} live={freshness.live} />
+          {cluster.limit && <DriftSection cluster={cluster.name} live={freshness.live} />}
         </div>
       )}
       <div className={styles.boxes}>

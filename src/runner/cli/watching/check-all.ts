@@ -18,6 +18,9 @@ type Row = Documents['check --all']['clusters'][number];
 
 const fullnessOf = ({ bindingResource }: Row) => bindingResource?.value ?? -1;
 
+const lossOf = ({ canLoseBroker: { verdict, capacity } }: Row) =>
+  verdict === 'unknown' && capacity === 'yes' ? 'load fits' : verdict;
+
 function whenOf({ forecast }: Row): string {
   const { resource, likely, basis } = forecast;
   const mark = resource === 'boundary' && basis === 'estimated' ? ' (est.)' : '';
@@ -34,7 +37,7 @@ function table(rows: readonly Row[]): string {
       orUnknown(row.bindingResource, ({ kind }) => RESOURCES[kind].label),
       row.bindingResource ? formatRatio(row.bindingResource) : '',
       row.basis ?? 'none',
-      row.canLoseBroker.verdict,
+      lossOf(row),
       whenOf(row),
     ]),
   );
