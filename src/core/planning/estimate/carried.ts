@@ -2,12 +2,12 @@
 import { median, minBy, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { HARDWARE } from '../../capacity/estimate';
-import { type BrokerHistory, PRESENCE } from '../../capacity/history/cluster-history';
+import type { BrokerHistory } from '../../capacity/history/cluster-history';
 import type { Cost, CostFacts } from './costs';
 import { equivalentRates, type Flows, flowsOf } from './flows';
 import { multipleAt } from './grid';
 import { MARK } from './marks';
-import { type Past, stepsBetween, stepsOverAnHour } from './past';
+import { isWeighable, type Past, stepsBetween, stepsOverAnHour } from './past';
 
 /** The curve of batches is a fit, and the least of an hour's steps lies under their mean. */
 const BATCHES_TOLERANCE = 1.25;
@@ -35,11 +35,8 @@ function* findCarried(
 ): Steps<Carried | null> {
   const { history, reader, marks, mix, since } = past;
   const length = stepsOverAnHour(history);
-  // While a broker is down, leaders feed one follower fewer. Where that is not exported, such a time cannot be weighed.
-  const isOutage = (step: number) => history.brokers.some(({ presence }) => presence[step] === PRESENCE.down);
-  const isWeighable = (step: number) => reader.exported.toFollowers || !marks.isDisturbed[step] || !isOutage(step);
   // A broker that is calm beside a congested one may only be the stronger of the two.
-  const counts = (step: number) => marks.ofCluster[step]! < MARK.replicasBehind && isWeighable(step);
+  const counts = (step: number) => marks.ofCluster[step]! < MARK.replicasBehind && isWeighable(past, step);
   let best: Omit<Carried, 'flows'> | undefined;
   for (const broker of brokers) {
     const own = marks.byBroker[history.brokers.indexOf(broker)]!;

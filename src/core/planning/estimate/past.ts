@@ -1,5 +1,5 @@
 import { HOUR_MS } from '../../base/units';
-import type { ClusterHistory } from '../../capacity/history/cluster-history';
+import { type ClusterHistory, PRESENCE } from '../../capacity/history/cluster-history';
 import type { FlowReader, Flows } from './flows';
 import type { Marks } from './marks';
 import type { RatioReader } from './ratios';
@@ -18,6 +18,12 @@ export interface Past {
   /** Each flow for one byte in. */
   mix: Flows;
 }
+
+/** While a broker is down, leaders feed one follower fewer. Where that is not exported, such a time cannot be weighed. */
+export const isWeighable = ({ history, reader, marks }: Past, step: number) =>
+  reader.exported.toFollowers ||
+  !marks.isDisturbed[step] ||
+  !history.brokers.some(({ presence }) => presence[step] === PRESENCE.down);
 
 /**
  * A step is a mean, so a burst raises the steps at both of its ends. One that is under an hour can touch one step more

@@ -8,7 +8,7 @@ import { type Bend, Curves, levelingOff, type Observation, type Place } from './
 import { type Flows, flowsOf } from './flows';
 import { GRID, valueAt } from './grid';
 import { MARK } from './marks';
-import type { Past } from './past';
+import { isWeighable, type Past } from './past';
 import type { RatioAt } from './ratios';
 
 /** Fetches and wake-ups level off without being counted. Locks and garbage collection cost more as traffic grows. */
@@ -25,6 +25,8 @@ const LEAST_OBSERVATIONS = 12;
 const OUTLIER_DEVIATIONS = 5;
 /** A flow whose share of the bytes varies by less than this cannot be told from the bytes. */
 const LEAST_MIX_RATIO = 0.08;
+/** So many of the highest samples are also held against as many of the rest. */
+const TOP_SAMPLES = 20;
 /** A broker's last day is believed over the rest if it costs this much more. */
 const LATELY_COSTLIER = 1.15;
 /** A broker with less of the cluster's load than this shows mostly its fixed cost. */
@@ -58,12 +60,13 @@ export function spreadOut<Item>(items: readonly Item[], count: number): Item[] {
 }
 
 /** Calm steps of these brokers from every band of traffic, the lowest first. */
-export function* sampleCalm({ history, reader, marks, since }: Past): Steps<Sample[]> {
+export function* sampleCalm(past: Past): Steps<Sample[]> {
+  const { history, reader, marks, since } = past;
   const { brokers, steps } = history;
   const visit = function* (take: (bytes: number, index: number) => void): Steps<void> {
     for (const [index, { columns }] of brokers.entries()) {
       for (let step = since; step < steps; step++) {
-        if (marks.byBroker[index]![step] === MARK.calm && columns.bytesIn![step]! > 0) {
+        if (marks.byBroker[index]![step] === MARK.calm && columns.bytesIn![step]! > 0 && isWeighable(past, step)) {
           take(columns.bytesIn![step]!, index * steps + step);
         }
       }
@@ -86,7 +89,10 @@ export function* sampleCalm({ history, reader, marks, since }: Past): Steps<Samp
 function termsFor({ reader }: Past, samples: readonly Sample[], topRate: number): (flows: Flows) => Place {
   const varies = (name: keyof Flows) => {
     const shares = samples.map(({ flows }) => flows[name] / flows.bytes);
-    return quantile(shares, 0.97) > (1 + LEAST_MIX_RATIO) * quantile(shares, 0.03);
+    // The highest traffic sets the curve's end, however rare it is. As a rule it is an outage's, with fewer followers.
+    return [shares, [...shares.slice(-TOP_SAMPLES), ...spreadOut(shares, TOP_SAMPLES)]].some(
+      (some) => quantile(some, 0.97) > (1 + LEAST_MIX_RATIO) * quantile(some, 0.03),
+    );
   };
   const own = (['messages', 'reads', 'toFollowers', 'fromLeaders'] as const).filter(varies);
   const names = ['bytes' as const, ...(reader.exported.batches ? ['batches' as const] : []), ...own];
