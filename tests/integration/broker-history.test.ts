@@ -297,6 +297,23 @@ describe('behind a gateway', () => {
     expect(await through(folder).history.read(span)).toEqual(first);
   });
 
+  it('shares no day between clusters that the server tells apart only by their logins', async () => {
+    const login = (access) => ({
+      metrics: { prometheus: { url: `http://${gateway.host}`, selector: '{job="no-rules"}', ...access } },
+    });
+    const folder = tempFolder();
+    for (const [name, access] of [
+      ['main', { bearerToken: 'a'.repeat(32) }],
+      ['other', { bearerToken: 'b'.repeat(32) }],
+      ['other', { basicAuth: { username: 'second', password: 'secret' } }],
+    ] as const) {
+      const config = configSchema(folder).parse({ clusters: { [name]: login(access) } });
+      gate.queries = [];
+      await openHistory(config, config.clusters.get(name)!, null).read({ fromMs: hour(0), toMs: hour(24) });
+      expect(gate.queries).not.toEqual([]);
+    }
+  });
+
   it('asks by exact names where patterns are refused', async () => {
     gate.refusesPatterns = true;
     expectUsual(await through().history.read(SPAN), 2);

@@ -97,7 +97,9 @@ export class BrokerSeriesRead {
     const { url, tenant, selector, brokerLabel, clusterLabels, hosts } = prometheus;
     const source = [new URL(url).host, new URL(url).pathname, tenant, selector, brokerLabel, clusterLabels, hosts];
     const known = this.vocabulary.patterns.map(({ signal, name, matchers }) => [signal, name, matchers]);
-    const identity = [source, known, topicLabel, KEPT_MEASURES, cluster.combined, cluster.hardware, this.isLean];
+    // Many a shared server knows its tenant by the login alone, so equal addresses may be of different clusters.
+    const whose = [cluster.name, prometheus.basicAuth?.username];
+    const identity = [source, whose, known, topicLabel, KEPT_MEASURES, cluster.combined, cluster.hardware, this.isLean];
     this.cache = dataDir === null ? null : new HistoryCache(dataDir, identity);
   }
 
