@@ -111,14 +111,18 @@ describe('cost', () => {
   test.each([
     ['is', []],
     ['is not', ['replicationBytesOut', 'replicationBytesIn']],
-  ])('takes no short restart, with its fewer followers, for a cost that levels off, if replication %s seen', (_, without) => {
-    expectTrue({
-      ...PLAIN,
-      without,
-      handlers: ({ bytes, toFollowers, fromLeaders }) => 0.05 + (0.75 * (bytes + (toFollowers + fromLeaders) / 4)) / 100e6,
-      isDown: (broker, hour) => within(59 + 0.67 * broker, 0.33)(hour),
-    });
-  });
+  ])(
+    'takes no short restart, with its fewer followers, for a cost that levels off, if replication %s seen',
+    (_, without) => {
+      expectTrue({
+        ...PLAIN,
+        without,
+        handlers: ({ bytes, toFollowers, fromLeaders }) =>
+          0.05 + (0.75 * (bytes + (toFollowers + fromLeaders) / 4)) / 100e6,
+        isDown: (broker, hour) => within(59 + 0.67 * broker, 0.33)(hour),
+      });
+    },
+  );
 
   test('answers for the slowest broker', () => {
     expectTrue({
