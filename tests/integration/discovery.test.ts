@@ -229,12 +229,20 @@ test('with a config, a cluster that cannot be read does not stop the rest, which
   const folder = tempFolder();
   const points = [{ messageBytes: 1000, messagesPerSecond: 20_000, bytesPerSecond: 20e6, bound: 'measured' }];
   writeFileSync(join(folder, 'limit.json'), JSON.stringify({ formatVersion: 1, brokerCount: 3, points }));
+  const [example] = Object.values(CASES).flatMap(({ clusters }) =>
+    clusters.filter(({ labels }) => labels.job === 'jmx-example'),
+  );
+  const tight = example.at(1, STARTED_MS).bytesIn / 0.72;
+  const tightPoints = [{ ...points[0], messagesPerSecond: tight / 1000, bytesPerSecond: tight }];
+  writeFileSync(join(folder, 'tight.json'), JSON.stringify({ formatVersion: 1, brokerCount: 3, points: tightPoints }));
   const clusterOf = (selector: string, url = prometheus.url, file = 'limit.json') => ({
     metrics: { prometheus: { url, selector } },
     limit: { file },
   });
   const clusters = {
     calm: clusterOf('{job="jmx-example"}'),
+    untested: { metrics: clusterOf('{job="jmx-example"}').metrics },
+    tight: clusterOf('{job="jmx-example"}', prometheus.url, 'tight.json'),
     fuller: clusterOf('{job="witness"}'),
     away: clusterOf('{job="x"}', `http://${LOOPBACK}:${await portPicker()()}`),
     misspelled: clusterOf('{job="x"}', prometheus.url, 'limit.jsn'),
@@ -244,6 +252,8 @@ test('with a config, a cluster that cannot be read does not stop the rest, which
   expect(json.clusters.map(({ name, state }) => `${name} ${state}`)).toEqual([
     'misspelled unknown',
     'away unknown',
+    'tight low-headroom',
+    'untested unknown',
     'fuller ok',
     'calm ok',
   ]);

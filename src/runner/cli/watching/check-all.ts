@@ -3,7 +3,7 @@ import { formatPercent } from '../../../core/base/units';
 import { counted, listNames, orUnknown } from '../../../core/base/words';
 import { formatRatio } from '../../../core/capacity/ratio';
 import { RESOURCES } from '../../../core/capacity/resources';
-import { STATES, worstFirst } from '../../../core/cluster/conditions/states';
+import { worstFirst } from '../../../core/cluster/conditions/states';
 import { describeWhen } from '../../../core/planning/forecast/dates';
 import { isDue } from '../../../core/planning/forecast/forecast';
 import type { Context } from '../context';
@@ -49,10 +49,7 @@ function sharedLines(rows: readonly Row[], textOf: (row: Row) => string): string
 }
 
 function report(rows: readonly Row[]): string {
-  const tally = STATES.flatMap((state) => {
-    const { length } = rows.filter((row) => row.state === state);
-    return length > 0 ? `${length} ${state}` : [];
-  });
+  const tally = [...groupBy(rows, ({ state }) => state)].map(([state, { length }]) => `${length} ${state}`);
   const unwell = rows.filter(({ state }) => state !== 'ok');
   const unforeseen = rows.filter(({ forecast }) => forecast.outcome === 'unknown');
   return [
@@ -87,7 +84,10 @@ export async function checkAll({ config, store, json }: Context, window: string)
     const { peaks, projection, ...dates } = forecast;
     return { ...checkDocumentOf(name, judgment, atMs), forecast: { ...dates, isDue: isDue(forecast, atMs) } };
   });
-  const clusters = worstFirst(rows.toSorted((a, b) => fullnessOf(b) - fullnessOf(a)));
-  process.exitCode = surveyed.some(({ judgment }) => hasFault(judgment)) ? 1 : 0;
+  const byState = worstFirst(rows.toSorted((a, b) => fullnessOf(b) - fullnessOf(a)));
+  // Most clusters are unknown only for want of a limit, and must not bury one that is short of headroom.
+  const faulty = byState.filter(hasFault);
+  const clusters = [...faulty, ...byState.filter((row) => !hasFault(row))];
+  process.exitCode = faulty.length > 0 ? 1 : 0;
   return json ? printJson<'check --all'>({ clusters }) : printText(report(clusters));
 }

@@ -9,5 +9,5 @@ export function checkDocumentOf(name: string, judgment: Judgment, nowMs: number)
 }
 
 /** The want of a limit is none, and neither is a blind spot. */
-export const hasFault = ({ problems }: Judgment) =>
+export const hasFault = ({ problems }: Pick<Documents['check'], 'problems'>) =>
   problems.some(({ state, code }) => state !== null && code !== 'no-limit');
