@@ -73,6 +73,10 @@ export function parseCapacityBytes(text: string): number {
 
 /** In bytes a second. "10Gbit/s", "10Gbps" and "1.25GB/s" are one rate. */
 export function parseCapacityRate(text: string): number {
+  // A "10GB" card has ten gigabits, so reading that as bytes would give it eight times its rate.
+  if (/\d\s*([kKMGT]i?)?B\s*$/.test(text)) {
+    throw new UsageError('bad-quantity', `"${text}" is a size, and not a rate. Write 10Gbit/s or 1.25GB/s.`);
+  }
   const amount = text.replace(/\s*\/\s*s(ec)?\s*$/i, '').replace(/Bps\s*$/, 'B');
   const [, bits, prefix = ''] = /^\s*(\d+(?:\.\d+)?|\.\d+)\s*([kmgtKMGT]?)(?:[bB]its?|bps)\s*$/.exec(amount) ?? [];
   return bits === undefined

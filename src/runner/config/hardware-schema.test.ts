@@ -14,7 +14,7 @@ test.each([
 ])('a disk of %s', (disk, bytes) => expect(hardwareSchema.parse({ disk }).diskBytes).toBe(bytes));
 
 test.each([
-  ...['10Gb', '10Gb/s', '10gb/s', '10G', '10G/s', '10', 10, 'fast', '1,5GB/s', '-1GB/s'].map((value) => [
+  ...['10Gb', '10GB', '10Gb/s', '10gb/s', '10G', '10G/s', '10', 10, 'fast', '1,5GB/s', '-1GB/s'].map((value) => [
     'network',
     value,
   ]),
