@@ -4,6 +4,7 @@ import { finish } from '../../base/steps';
 import { Gains } from '../evidence/gains';
 import { canLose } from '../loss/can-lose';
 import { progressOf } from './catch-up';
+import { describeReplacement } from './words';
 
 /** Each broker leads 10 MB/s, which one group reads and two followers copy, and holds 300 GB. */
 const watching = (hardware = {}) =>
@@ -63,6 +64,12 @@ test.each([
     page +
     `kafka_server_brokertopicmetrics_replicationbytesin_total ${/replicationbytesout_total (.+)/.exec(page)[1]}\n`;
   expect(replacing(watch)).toMatchObject(expected);
+});
+
+test('a throttle that cannot be worked out is not said to be impossible', () => {
+  const replacement = replacing(watching({ networkBytesPerSecond: 64e6 }));
+  expect(describeReplacement(replacement)).toMatch(/no throttle/i);
+  expect(describeReplacement({ ...replacement, bound: 'at-least' })).not.toMatch(/throttle/i);
 });
 
 test('a broker that is down already has the same answer, unasked', () => {

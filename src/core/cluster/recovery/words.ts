@@ -45,8 +45,12 @@ export function describeReplacement(replacement: Replacement): string {
         ? `${copies}. How long that takes is unknown while the traffic is.`
         : `${copies}. For how long that takes, set hardware.network or measure the limit's ceiling on bytes out.`,
   }[outcome]();
+  // Where a link is unseen, a throttle may well exist and only cannot be worked out.
   const unthrottled =
-    outcome === 'catches-up' && where && 'No throttle both lets it catch up and keeps the others under their limits.';
+    outcome === 'catches-up' &&
+    bound === 'about' &&
+    where &&
+    'No throttle both lets it catch up and keeps the others under their limits.';
   const lost = lostPartitions > 0 && `It holds the only copy in sync of ${counted(lostPartitions, 'partition')}.`;
   return [time, throttle ? describeThrottle(throttle) : unthrottled, lost].filter(Boolean).join(' ');
 }
