@@ -17,7 +17,8 @@ export function describeGrowth({ outcome, growthRatio }: Dates): string {
 }
 
 export function describeWhen({ outcome, earliest, likely, latest }: Dates): string {
-  const range = earliest === latest ? '' : ` (${earliest} ${latest === null ? 'or later' : `to ${latest}`})`;
+  const isOneDate = earliest === (latest ?? likely);
+  const range = isOneDate ? '' : ` (${earliest} ${latest === null ? 'or later' : `to ${latest}`})`;
   const words = { reached: 'now', crossing: likely + range, 'no-crossing': 'not in sight', unknown: 'unknown' };
   return words[outcome];
 }
