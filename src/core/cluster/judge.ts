@@ -168,5 +168,6 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
 
 /** The same evidence, held against another limit than the cluster's own. */
 export function judgeUnder(judgment: Judgment, limit: Limit): Steps<Judgment> {
-  return judge({ ...judgment, reading: judgment, limit, limitFailure: undefined, remarks: [] }, judgment.settings);
+  const remarks = judgment.problems.filter(({ code }) => code === 'hosts-unread');
+  return judge({ ...judgment, reading: judgment, limit, limitFailure: undefined, remarks }, judgment.settings);
 }

@@ -1,7 +1,9 @@
 import { connections, logSizes, openFiles, replicas, threadsIdle } from '../../../tests/support/resource-series';
 import { inRing, metadataOf, watchingAt } from '../../../tests/support/watched-cluster';
 import { finish } from '../base/steps';
+import { hostsUnread } from '../hosts/problems';
 import { splitResources } from './headline';
+import { judgeUnder } from './judge';
 import { apply } from './model/apply';
 import { evaluate } from './model/evaluate';
 import { statusOf } from './status';
@@ -43,6 +45,15 @@ test('a resource that was never seen has no ratio, and blocks nothing', () => {
   const judgment = watching().after(90);
   expect(Object.keys(judgment.fullest)).toEqual(['boundary', 'handlers', 'partitions']);
   expect([judgment.state, anyOne(judgment).verdict]).toEqual(['ok', 'yes']);
+});
+
+test('hosts that could not be read leave the state alone, and stand against a yes under any limit', () => {
+  const watch = Object.assign(watching(), { evidence: { remarks: [hostsUnread('It answered 503.')] } });
+  const judgment = watch.after(90);
+  expect(judgment.state).toBe('ok');
+  for (const each of [judgment, finish(judgeUnder(judgment, judgment.limit))]) {
+    expect(anyOne(each)).toMatchObject({ verdict: 'unknown', objections: [{ code: 'hosts-unread' }] });
+  }
 });
 
 test('each resource moves in its own way when a broker goes', () => {

@@ -149,13 +149,14 @@ const REMEDIES = {
 };
 
 /** Cruise Control would plan moves by a figure that was made up, so there is no file unless all of them are known. */
-function assertKnown(entries: readonly Entry[], { failures }: Judgment): void {
+function assertKnown(entries: readonly Entry[], { failures, problems }: Judgment): void {
   const gaps = FIGURE_NAMES.flatMap((figure) => {
     const lacking = entries.filter((entry) => !entry[figure]).map(({ name }) => name);
     return lacking.length > 0 ? `${figure} is not known for ${listNames(lacking)}. ${REMEDIES[figure]}` : [];
   });
   if (gaps.length > 0) {
-    throw new Failure('capacity-unknown', [...gaps, ...failures.map(({ message }) => message)].join(' '));
+    const unread = [...failures, ...problems.filter(({ code }) => code === 'hosts-unread')];
+    throw new Failure('capacity-unknown', [...gaps, ...unread.map(({ message }) => message)].join(' '));
   }
 }
 

@@ -18,6 +18,8 @@ import type { PastQuestion } from '../metrics/source';
 const TURNS_BETWEEN_SURVEYS = 20;
 /** As for Kafka's metadata, what is older than three polls is unseen. */
 const TURNS_BELIEVED = 3;
+/** Three turns of the default length. A command has shorter ones, and reads Kafka and the disks' past before it answers. */
+const LEAST_BELIEVED_MS = 45_000;
 
 /** Older samples may lie further apart than today's, as after downsampling. This is Prometheus's own lookback. */
 const LOOKBACK_SECONDS = 300;
@@ -54,8 +56,7 @@ export class HostsReader {
 
   current(): HostsReading {
     const { read, failure } = this;
-    // A cluster that is judged several times a second would otherwise outrun any server.
-    const mostAgeMs = Math.max(this.turnsMs(TURNS_BELIEVED), 10_000);
+    const mostAgeMs = Math.max(this.turnsMs(TURNS_BELIEVED), LEAST_BELIEVED_MS);
     return read && nowMs() - read.atMs <= mostAgeMs
       ? read
       : { factsByBroker: new Map(), problems: [hostsUnread(failure || 'Prometheus is slow to answer.')] };

@@ -28,8 +28,12 @@ export interface Standing extends Objections {
   unplaced: Unplaced;
 }
 
-/** Blind spots that leave a resource unseen which a yes rests on. Those of a ceiling arise only if the limit has it. */
+/**
+ * Blind spots that leave a resource unseen which a yes rests on. Those of a ceiling arise only if the limit has it. A
+ * query of the hosts that failed does not show that they export nothing, and a disk may be full behind it.
+ */
 const BLIND: readonly Code[] = [
+  'hosts-unread',
   'handler-idle-missing',
   'bytes-out-missing',
   'replication-bytes-out-missing',

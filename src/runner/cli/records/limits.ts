@@ -171,7 +171,7 @@ async function accept(context: Context, reference: string): Promise<void> {
 async function exportCapacities(context: Context, reference: string): Promise<void> {
   const stored = context.config.clusters.has(reference) ? undefined : await findStored(context, reference);
   const [judgment, { capacityFileOf }] = await Promise.all([
-    lookAt(context, stored?.cluster ?? reference, CAPACITIES_LOOK),
+    lookAt(context, stored?.cluster ?? reference, CAPACITIES_LOOK, { estimates: false }),
     import('../../../core/planning/cruise-control'),
   ]);
   printJson<'limits export --format cruise-control'>(capacityFileOf(judgment, stored?.limit));
