@@ -8,6 +8,7 @@ history:
 clusters:
   staging:
     bootstrap: [links:19091, links:19092, links:19093]
+    hardware: { sharedDisk: true }
     allowLoadTests: a2Fma2EtaGVhZHJvb20tMQ
     caps: { diskPerBroker: 1GB }
     metrics: &metrics

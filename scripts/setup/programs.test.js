@@ -45,7 +45,7 @@ test('apt takes the first package that the release has, and each package once', 
   const all = missingPrograms('test', nothingInstalled);
   const lacking = (absent) => (name) => !absent.includes(name);
   expect(aptPackages(all, lacking(['promtool'])).join(' ')).toBe(
-    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager victoria-metrics openssl python3 unzip docker-compose',
+    'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager prometheus-node-exporter victoria-metrics openssl python3 unzip docker-compose',
   );
   expect(aptPackages(all, lacking(['openjdk-17-jre-headless', 'chromium'])).join(' ')).toBe(
     'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager victoria-metrics openssl python3 unzip docker-compose',

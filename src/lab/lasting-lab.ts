@@ -26,5 +26,5 @@ export async function untilFailure(...checks: Array<() => void>): Promise<never>
 
 /** The lab as a cluster of the runner's config file, offered for load tests. */
 export function loadableCluster({ bootstrap, exporters, clusterId }: Lab) {
-  return { bootstrap, metrics: { exporters }, allowLoadTests: clusterId };
+  return { bootstrap, metrics: { exporters }, hardware: { sharedDisk: true }, allowLoadTests: clusterId };
 }

@@ -1,4 +1,5 @@
 /** The two ways in which a search begins without its settings being typed: by a schedule, and like another cluster. */
+import { loadableCluster } from '../../src/lab/lasting-lab';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startLab } from '../../src/lab/lab';
 import { runCli, spawnCli, tempFolder, writeConfig } from '../support/cli';
@@ -10,7 +11,7 @@ import { CAP_BYTES_PER_SECOND, listOurs } from '../support/staging';
 let lab, staging;
 beforeAll(async () => {
   lab = await startLab({ brokers: 1, combined: true, capBytesPerSecond: CAP_BYTES_PER_SECOND });
-  staging = { bootstrap: lab.bootstrap, metrics: { exporters: lab.exporters }, allowLoadTests: lab.clusterId };
+  staging = loadableCluster(lab);
 });
 afterAll(() => lab?.stop());
 

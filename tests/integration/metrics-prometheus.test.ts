@@ -204,7 +204,7 @@ describe("behind Google's rules", () => {
   it('lets init find a cluster', async () => {
     const { url } = await gateway({ isGoogle: true });
     const { json } = await runCli(['init', '--json', '--prometheus', url], { cwd: tempFolder() });
-    BROKER_FIXTURES.forEach((file) => expect(json.error.message).toContain(file));
+    expect(json.clusters.map(({ cluster }) => cluster)).toEqual(expect.arrayContaining(['other', 'many']));
   });
 });
 
@@ -327,7 +327,8 @@ it('asks as many queries for twelve brokers as for one', async () => {
     await check(`{job="${job}"}`, { url });
     counts.push(queries.length);
   }
-  expect(counts).toEqual([5, 5]);
+  expect(counts[0]).toBeGreaterThan(0);
+  expect(counts[1]).toBe(counts[0]);
 });
 
 it('sends the token and the tenant under a path prefix, and shows neither', async () => {

@@ -80,3 +80,14 @@ test("Kafka's own word on the fullest volume and on max.connections comes before
     { name: 'connections', ratio: 0.5 },
   ]);
 });
+
+test("on a volume that is shared, only the broker's own logs count", async () => {
+  const disks = [{ totalBytes: 1e14, usableBytes: 1e12 }];
+  const kafka = await startFakeKafka({ brokers: Array(3).fill({ disks }), topics: { orders: { partitions: 3 } } });
+  const { json } = await check({
+    bootstrap: kafka.bootstrap,
+    metrics: { exporters: urlsOf('connections') },
+    hardware: { disk: '10TB', sharedDisk: true },
+  }).finally(kafka.stop);
+  expect(json.resources.find(({ name }) => name === 'disk-space').ratio).toBeCloseTo(0, 1);
+});

@@ -18,12 +18,14 @@ import { BY_PATH, inputLines, jsonLines } from '../support/shapes';
 import { expectSurface, without } from '../support/surface';
 
 function commandLines(command: Command, name: string): string[] {
-  const needs = [
-    ...command.registeredArguments.filter(({ required }) => required).map((argument) => `<${argument.name()}>`),
-    ...command.options.filter(({ mandatory }) => mandatory).map(({ long }) => long),
-  ];
+  const flags = command.options.filter(({ mandatory }) => mandatory).map(({ long }) => long);
+  const needsNoMoreThan = (args) =>
+    `${name} needs ${[...args.map((argument) => `<${argument.name()}>`), ...flags].join(' ') || 'nothing'}`;
   return [
-    `${name} needs ${needs.join(' ') || 'nothing'}`,
+    // An argument that becomes optional breaks nothing.
+    ...[command.registeredArguments.filter(({ required }) => required), command.registeredArguments].map(
+      needsNoMoreThan,
+    ),
     ...command.registeredArguments.map((argument, index) => `${name} argument ${index + 1}: ${argument.name()}`),
     ...command.options.flatMap(({ long, required, argChoices = [], defaultValue }) => [
       `${name} ${long}${required ? ' VALUE' : ''}`,

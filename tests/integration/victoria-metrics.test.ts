@@ -41,7 +41,7 @@ const CALM = {
 
 test('init and check see the present, and not what was before the latency offset', async () => {
   const init = await runCli(['init', '--json', '--prometheus', server.url], { cwd: tempFolder() });
-  expect(init.json.error.message).toContain(exporters[0].host);
+  expect(init.json.clusters.map(({ cluster }) => cluster).sort()).toEqual(['dying', 'kafka']);
   expect((await runCli(['check', 'production', '--json', '--config', configFor('kafka')])).json).toMatchObject(CALM);
 });
 

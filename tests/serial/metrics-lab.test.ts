@@ -67,7 +67,7 @@ beforeAll(async () => {
   prometheus = await startPrometheus({ scrape_configs: [scrapeJob('kafka', exporters)] });
   const limit = { file: join(tempFolder(), 'limit.json') };
   writeFileSync(limit.file, JSON.stringify(LIMIT));
-  const shared = { limit, watch: { interval: '1s', window: '10s' } };
+  const shared = { limit, hardware: { sharedDisk: true }, watch: { interval: '1s', window: '10s' } };
   configPath = writeConfig({
     clusters: {
       direct: { ...shared, bootstrap: lab.bootstrap, metrics: { exporters } },

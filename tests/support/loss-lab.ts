@@ -8,6 +8,7 @@ import type { ClusterStatus } from '../../src/core/cluster/status';
 import type { LossOutcome, Survivor } from '../../src/core/cluster/loss/answer';
 import { createKafka } from '../../src/kafka/client';
 import type { Lab } from '../../src/lab/lab';
+import { loadableCluster } from '../../src/lab/lasting-lab';
 import { runCli, spawnCli, tempFolder, writeConfig } from './cli';
 import { eventually } from './eventually';
 import { until } from './load';
@@ -106,7 +107,7 @@ const metricsNameOf = (url: string) => new URL(url).host;
 /** The lab as the cluster `production` of a new config file. `line` is the command as typed. */
 export function watchLab(lab: Lab, changes: object = {}) {
   const brokerIds = Object.fromEntries(lab.brokers.map(({ id, exporterUrl }) => [metricsNameOf(exporterUrl), id]));
-  const cluster = { bootstrap: lab.bootstrap, metrics: { exporters: lab.exporters }, brokerIds, ...changes };
+  const cluster = { ...loadableCluster(lab), allowLoadTests: undefined, brokerIds, ...changes };
   const config = writeConfig({ clusters: { production: cluster } });
   const argsOf = (line: string) => [...line.split(' '), '--config', config, '--json'];
   return { config, run: (line: string) => runCli(argsOf(line)), start: (line: string) => spawnCli(argsOf(line)) };

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import type { Admin } from 'kafkajs';
 import type { Lab } from '../../src/lab/lab';
+import { loadableCluster } from '../../src/lab/lasting-lab';
 import { createKafka } from '../../src/kafka/client';
 import { runCli, spawnCli, writeConfig } from './cli';
 import { API_WITH_TOKEN } from './serve';
@@ -9,8 +10,7 @@ export const CAP_BYTES_PER_SECOND = 6e6;
 
 /** The lab as the cluster `staging` of a new config file, with a data folder of its own. */
 export function stage(lab: Lab, changes: object = {}, env?: NodeJS.ProcessEnv) {
-  const offered = { bootstrap: lab.bootstrap, metrics: { exporters: lab.exporters }, allowLoadTests: lab.clusterId };
-  const config = writeConfig({ api: API_WITH_TOKEN, clusters: { staging: { ...offered, ...changes } } });
+  const config = writeConfig({ api: API_WITH_TOKEN, clusters: { staging: { ...loadableCluster(lab), ...changes } } });
   const argsOf = (line: string) => [...line.split(' '), '--config', config, '--json'];
   return {
     config,

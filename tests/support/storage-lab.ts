@@ -110,7 +110,9 @@ async function measure(lab: Lab, { seconds, withThrottle }: StorageLabOptions): 
     return (blocks - bavail) * bsize;
   };
   const limit = writeLimit(20_000, { ceilings: { bytesOut: { perSecond: CAP_BYTES_PER_SECOND, bound: 'measured' } } });
-  const serve = await startServe(watchLab(lab, { limit, watch: { interval: '2s', window: '8s' } }).config);
+  const serve = await startServe(
+    watchLab(lab, { limit, hardware: {}, watch: { interval: '2s', window: '8s' } }).config,
+  );
   const look = async () => {
     const { disks, recovery, problems, state, summary } = await serve.status('production');
     const codes = problems.map(({ code }) => code).filter((code) => code.startsWith('disk-'));

@@ -86,7 +86,7 @@ export function resourcesOf(
   const most = (key: Exclude<keyof BrokerFacts, 'volumes' | 'capacities'>) =>
     largest(...facts.map((each) => each[key]));
   const seen = (name: CapacityName) => facts.find(({ capacities }) => capacities?.[name])?.capacities![name];
-  const typed = (name: keyof Hardware) => capacityOf(hardware[name], 'typed');
+  const typed = (name: CapacityName & keyof Hardware) => capacityOf(hardware[name], 'typed');
   // A typed rate is the sustained one, and a seen one may be a burst. But nothing runs faster than it states.
   const slower = (name: CapacityName & keyof Hardware) =>
     minBy(

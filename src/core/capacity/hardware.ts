@@ -5,6 +5,8 @@ export interface Hardware {
   /** In each direction. */
   networkBytesPerSecond?: number;
   diskBytes?: number;
+  /** Its volumes are other programs' too, so how full they are is left out. */
+  sharedDisk?: boolean;
   diskBytesPerSecond?: number;
   cores?: number;
   /** The guideline for replicas on one broker. */
@@ -28,7 +30,7 @@ export interface Capacity {
   mayBeBurst?: true;
 }
 
-export type CapacityName = Exclude<keyof Hardware, 'pricePerMonth'> | 'openFiles';
+export type CapacityName = Exclude<keyof Hardware, 'pricePerMonth' | 'sharedDisk'> | 'openFiles';
 
 /** One that is absent is unknown. */
 export type Capacities = Partial<Record<CapacityName, Capacity>>;
@@ -79,3 +81,7 @@ export interface BrokerFacts {
   /** That of the disk follows from `volumes`. */
   capacities?: Capacities;
 }
+
+/** What of them is about the broker's own hardware. */
+export const ownFacts = (facts: BrokerFacts, { sharedDisk }: Hardware): BrokerFacts =>
+  sharedDisk ? { ...facts, volumes: [] } : facts;

@@ -1,7 +1,7 @@
 /** Says for each broker what the use of its machine, container and claims means. */
 import { clamp, groupBy, sum } from '../base/statistics';
 import { containerKeyLabels } from './containers';
-import type { BrokerFacts, Hardware, Volume } from '../capacity/hardware';
+import { type BrokerFacts, type Hardware, ownFacts, type Volume } from '../capacity/hardware';
 import { allowanceOf, linkOf } from './links';
 import type { ContainerUsePart, MachineUsePart } from './queries';
 import { having, keyOf, least, most, partOf, type Parts, type Row, valuedParts } from './rows';
@@ -163,7 +163,7 @@ export function useReader(
     const volumes = claimedVolumes(name);
     const facts = container || claims.length > 0 ? containerFacts(name, volumes, hasCpu) : [];
     return {
-      facts: onMachine ? [...facts, onMachine.facts] : facts,
+      facts: [...facts, ...(onMachine ? [onMachine.facts] : [])].map((each) => ownFacts(each, hardware)),
       isStale:
         (machine?.cores !== undefined && !hasCpu) ||
         (machine?.filesystems.length ?? 0) > (onMachine?.facts.volumes?.length ?? 0) ||

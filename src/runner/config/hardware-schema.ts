@@ -14,6 +14,12 @@ export const hardwareSchema = z
       .optional()
       .describe('What the link sustains in each direction, such as 2.5Gbit/s or 300MB/s. Not a cloud\'s "up to".'),
     disk: quantity(parseCapacityBytes).optional().describe('The room for logs, such as 2TB.'),
+    sharedDisk: z
+      .boolean()
+      .optional()
+      .describe(
+        'The logs share their volume with other programs, as on a laptop. Only their own size then counts, against `disk`.',
+      ),
     diskThroughput: quantity(parseCapacityRate).optional().describe('What the disks sustain, such as 250MB/s.'),
     cores: z.number().positive(OVER_ZERO).optional().describe('The processor cores that a broker may use.'),
     partitions: z

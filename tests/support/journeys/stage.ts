@@ -1,3 +1,4 @@
+import { loadableCluster } from '../../../src/lab/lasting-lab';
 import { startLab } from '../../../src/lab/lab';
 import { startPreview } from '../../../src/preview/server';
 import { launchBrowser } from '../browser';
@@ -28,7 +29,7 @@ export async function setStage(distDir: string | undefined, cleanUps: CleanUp[])
   const watch = { interval: '1s', window: '5s' };
   const metrics = { exporters: lab.exporters };
   const clusters = {
-    [STAGING]: { bootstrap: lab.bootstrap, allowLoadTests: lab.clusterId, metrics, watch, caps: { rate: '20MB/s' } },
+    [STAGING]: { ...loadableCluster(lab), metrics, watch, caps: { rate: '20MB/s' } },
     production: { metrics, watch },
     scripted: { metrics: { exporters: [exporter.url] }, watch },
   };

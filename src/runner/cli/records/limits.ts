@@ -5,6 +5,7 @@ import { whyImplausible } from '../../../core/capacity/plausibility';
 import { awaitsAcceptance } from '../../../core/capacity/utilization';
 import { describePending } from '../../../core/capacity/words';
 import { formatBytes, formatBytesPerSecond } from '../../../core/base/units';
+import { capacityFileOf } from '../../../core/planning/cruise-control';
 import type { StoredLimit } from '../../store/limits';
 import { choice } from '../arguments';
 import { type Context, withContext } from '../context';
@@ -170,10 +171,7 @@ async function accept(context: Context, reference: string): Promise<void> {
 /** A cluster needs no limit for this. A limit's id stands for the cluster that it was measured on. */
 async function exportCapacities(context: Context, reference: string): Promise<void> {
   const stored = context.config.clusters.has(reference) ? undefined : await findStored(context, reference);
-  const [judgment, { capacityFileOf }] = await Promise.all([
-    lookAt(context, stored?.cluster ?? reference, CAPACITIES_LOOK, { estimates: false }),
-    import('../../../core/planning/cruise-control'),
-  ]);
+  const judgment = await lookAt(context, stored?.cluster ?? reference, CAPACITIES_LOOK, { estimates: false });
   printJson<'limits export --format cruise-control'>(capacityFileOf(judgment, stored?.limit));
 }
 

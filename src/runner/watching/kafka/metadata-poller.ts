@@ -1,4 +1,5 @@
 import type { Problem } from '../../../core/base/failure';
+import { ownFacts } from '../../../core/capacity/hardware';
 import { NO_BOOTSTRAP } from '../../../core/cluster/evidence/evidence';
 import { Gains } from '../../../core/cluster/evidence/gains';
 import { MetadataMemory } from '../../../core/cluster/evidence/metadata-memory';
@@ -56,7 +57,16 @@ export class MetadataPoller {
   private async read(): Promise<void> {
     this.askedAtMs = nowMs();
     const poll = await this.reader.read();
-    this.latest = 'code' in poll ? poll : this.gains.note(poll);
+    this.latest = 'code' in poll ? poll : this.gains.note(this.withOwnFacts(poll));
     await inSlices(this.memory.note(this.latest));
+  }
+
+  private withOwnFacts(poll: ClusterMetadata): ClusterMetadata {
+    const { hardware } = this.cluster;
+    const brokers = poll.brokers.map((broker) => ({
+      ...broker,
+      facts: broker.facts && ownFacts(broker.facts, hardware),
+    }));
+    return { ...poll, brokers };
   }
 }

@@ -56,7 +56,7 @@ test('the headline and the section give one answer, also as it changes', async (
 test('each resource is shown on its fullest broker, or as unseen', async () => {
   await openApp('/clusters/production');
   expect(screen.getByLabelText('Resources').textContent).toMatch(
-    /Traffic in on kafka-\d40%Handler time on kafka-\d1[23]%Unseen: Bytes out, Batches/,
+    /Traffic in on kafka-\d40%Handler time on kafka-\d1[23]%Partitions on kafka-\d0%Unseen: Bytes out, Batches/,
   );
 });
 
