@@ -25,7 +25,9 @@ export function mapping(words: Record<string, { text: string; color?: string }>)
 
 export const STATE_WORDS = mapping(Object.fromEntries(SHOWN_STATES.map((state) => [stateCode(state), lookOf(state)])));
 
-export const RESOURCE_WORDS = mapping(Object.fromEntries(RESOURCE_NAMES.map((name) => [name, { text: RESOURCES[name].label }])));
+export const RESOURCE_WORDS = mapping(
+  Object.fromEntries(RESOURCE_NAMES.map((name) => [name, { text: RESOURCES[name].label }])),
+);
 
 /** Thresholds are each cluster's own, so no figure is colored by a number that is fixed here. The state has the color. */
 export function plainColor(color = 'text', ...steps: dashboard.Threshold[]) {

@@ -33,7 +33,7 @@ function heightOf(name: string, { evidence }: Estimate, { limit }: Recording): F
 /** The two recordings follow each other without a pause, so the one scrape that ends the first is enough. */
 const withOverload = ({ calm, overloaded }: Recording) => [...calm, ...overloaded.slice(1)];
 
-export async function judgeHandlers(recording: Recording): Promise<Figure[]> {
+async function judgeHandlers(recording: Recording): Promise<Figure[]> {
   const [calm] = await estimatesOf(recording.calm, [{}]);
   const [overloaded] = await estimatesOf(withOverload(recording), [{}]);
   return [
@@ -43,7 +43,7 @@ export async function judgeHandlers(recording: Recording): Promise<Figure[]> {
   ];
 }
 
-export async function judgeLink(recording: Recording): Promise<Figure[]> {
+async function judgeLink(recording: Recording): Promise<Figure[]> {
   const [seen, unseen] = await estimatesOf(recording.calm, [{ network: `${CAP_BYTES_PER_SECOND}B/s` }, {}]);
   const [overloaded] = await estimatesOf(withOverload(recording), [{}]);
   return [

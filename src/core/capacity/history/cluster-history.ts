@@ -35,7 +35,6 @@ export const PRESENCE = {
   /** It gave no metrics that can be believed, and may have carried traffic all the same. */
   unseen: 4,
 } as const;
-export type Presence = (typeof PRESENCE)[keyof typeof PRESENCE];
 
 /** By step: a count's mean rate in it, or a gauge's value. NaN is unknown, and a measure never known has no column. */
 export type Columns = Partial<Record<KeptMeasure, Float32Array>>;

@@ -24,7 +24,7 @@ export function gravityOf(ratio: Ratio, thresholds: Thresholds): number {
 }
 
 /** The gravest first, and then the fullest. */
-export const worseFirstBy = (thresholds: Thresholds) => (a: Ratio, b: Ratio) =>
+const worseFirstBy = (thresholds: Thresholds) => (a: Ratio, b: Ratio) =>
   gravityOf(b, thresholds) - gravityOf(a, thresholds) || b.value - a.value;
 
 /** Of one broker's ratios. */

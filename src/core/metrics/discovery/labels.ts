@@ -17,7 +17,7 @@ const NAMES_A_CLUSTER = /(^|_)cluster(_?(name|id|arn))?$/i;
 const NAMES_KUBERNETES = /k8s|kube|eks|gke|aks/i;
 const FURTHER_SCOPES = ['kubernetes_namespace', 'environment', 'project', 'app_kubernetes_io_instance', 'release'];
 
-export const isOnKubernetes = (labels: Labels) =>
+const isOnKubernetes = (labels: Labels) =>
   ['namespace', 'kubernetes_namespace', 'pod', 'kubernetes_pod_name'].some((label) => labels[label]);
 
 /** Aiven calls a cluster a service, in a project. On Kubernetes each broker may have a service of its own. */

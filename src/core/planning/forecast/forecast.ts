@@ -77,7 +77,7 @@ export const forecastSchema = outputObject(
 export type Forecast = z.infer<typeof forecastSchema>;
 
 /** The time left until one of a forecast's dates, in whole days, since it knows no finer. */
-export function secondsUntil(date: string | null, nowMs: number): number | null {
+function secondsUntil(date: string | null, nowMs: number): number | null {
   return date === null ? null : Math.max(0, Date.parse(date) - dayOf(nowMs) * DAY_MS) / 1000;
 }
 
