@@ -90,3 +90,6 @@ export const HARDWARE = ['cores', 'networkBytesPerSecond', 'diskBytesPerSecond']
 
 export const hasFigures = ({ bytesPerSecond }: Pick<Estimate, 'bytesPerSecond'>) =>
   Object.values(bytesPerSecond).some((rate) => rate !== null);
+
+/** Part of its history could not be read. Its first problem then says why. */
+export const isUnread = ({ problems }: Estimate) => problems.some(({ code }) => code === 'estimate-unread');

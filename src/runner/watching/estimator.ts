@@ -1,5 +1,5 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../core/base/units';
-import { DEFAULT_ESTIMATE_DAYS, type Estimate, hasFigures } from '../../core/capacity/estimate';
+import { DEFAULT_ESTIMATE_DAYS, type Estimate, hasFigures, isUnread } from '../../core/capacity/estimate';
 import type { History } from '../../core/capacity/history/cluster-history';
 import { ESTIMATE_MEASURES, estimateFrom, withoutPrometheus } from '../../core/planning/estimate/estimate';
 import { nowMs } from '../../system/clock';
@@ -12,8 +12,6 @@ const RENEW_MS = HOUR_MS;
 /** After a failure, and while every new hour of history adds much. */
 const RENEW_SOON_MS = 5 * MINUTE_MS;
 const SHORT_HISTORY_HOURS = 6;
-
-const isUnread = ({ problems }: Estimate) => problems.some(({ code }) => code === 'estimate-unread');
 
 /** One cluster's estimate. It is kept only in memory, and never stored as a limit. */
 export class Estimator {

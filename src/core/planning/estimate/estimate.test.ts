@@ -9,6 +9,7 @@ import {
 } from '../../../../tests/support/broker-histories';
 import { HOUR_MS } from '../../base/units';
 import type { Estimate } from '../../capacity/estimate';
+import { whyNoLimit } from '../../cluster/missing-limit';
 
 /** Its handlers are 80% busy at 50 MB/s. */
 const PLAIN: Story = { days: 4, offered: daily(25e6), handlers: ({ bytes }) => 0.05 + (0.75 * bytes) / 50e6 };
@@ -320,6 +321,10 @@ test('part of a history is not taken for the whole', () => {
   });
   expect(estimate.bytesPerSecond).toEqual({ proven: null, likely: null, atMost: null });
   expect(codesOf(estimate)).toEqual(['estimate-unread']);
+
+  const timeout = { code: 'history-timeout', message: 'Raise the timeout.' } as const;
+  const lack = whyNoLimit({ limit: null, estimate: { ...estimate, problems: [timeout, ...estimate.problems] } });
+  expect(lack).toEqual({ code: 'no-limit', message: expect.stringContaining(timeout.message) });
 });
 
 test.each([{ offered: () => 0 }, { isUnseen: () => true }, { brokers: 0 }])('says so without traffic (%#)', (more) => {

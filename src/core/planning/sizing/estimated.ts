@@ -1,6 +1,7 @@
 /** What an estimate gives a plan: a limit where it has none, and what of that is proven. */
 import type { Problem } from '../../base/failure';
 import { counted } from '../../base/words';
+import { isUnread } from '../../capacity/estimate';
 import { describeRange, summarizeEstimate } from '../../capacity/estimate-words';
 import type { Load } from '../../capacity/load';
 import { provenShareOf } from '../../cluster/loss/proven';
@@ -19,7 +20,7 @@ export function whyNoScale(facts: SizingFacts): Problem | null {
     return null;
   }
   const { code, message } = whyNoLimit(now ?? facts);
-  const tried = code === 'no-limit' && now?.estimate && now.settings.metrics.prometheus;
+  const tried = code === 'no-limit' && now?.estimate && !isUnread(now.estimate) && now.settings.metrics.prometheus;
   return { code, message: tried ? `${message} ${summarizeEstimate(now.estimate!)}` : message };
 }
 

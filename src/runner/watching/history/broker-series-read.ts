@@ -54,7 +54,7 @@ export interface Setting {
 export const KEEP_MORE =
   'If the cluster is older, raise --storage.tsdb.retention.time, or name a long-term store as history.prometheus.';
 
-function explainFailure(error: unknown): Problem {
+function explainFailure(error: unknown, isKept: boolean): Problem {
   const why = messageOf(error);
   if (!(error instanceof QueryTooBig)) {
     return {
@@ -65,7 +65,7 @@ function explainFailure(error: unknown): Problem {
   return error.wasSlow
     ? {
         code: 'history-timeout',
-        message: `History cannot be read, even in smaller parts. ${why} Try again when it is less busy, or raise --query.timeout: what has been read is kept.`,
+        message: `History cannot be read, even in smaller parts. ${why} Try again when it is less busy, or raise --query.timeout.${isKept ? ' What has been read is kept.' : ''}`,
       }
     : {
         code: 'history-over-limit',
@@ -123,7 +123,7 @@ export class BrokerSeriesRead {
         this.note(await series.explainNothing());
       }
     } catch (error) {
-      this.note(explainFailure(error));
+      this.note(explainFailure(error, this.cache !== null));
     } finally {
       options.signal?.removeEventListener('abort', close);
       close();
