@@ -48,7 +48,7 @@ test('apt takes the first package that the release has, and each package once', 
     'openjdk-17-jre-headless maven chromium prometheus prometheus-alertmanager prometheus-node-exporter victoria-metrics openssl python3 unzip docker-compose',
   );
   expect(aptPackages(all, lacking(['openjdk-17-jre-headless', 'chromium'])).join(' ')).toBe(
-    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager victoria-metrics openssl python3 unzip docker-compose',
+    'openjdk-21-jre-headless maven chromium-browser prometheus promtool prometheus-alertmanager prometheus-node-exporter victoria-metrics openssl python3 unzip docker-compose',
   );
 });
 
