@@ -109,7 +109,7 @@ function watch(metrics) {
       });
       return {
         retained: countRetained(watcher),
-        series: renderMetrics(config, [watcher.latest]).text.split('\n').length,
+        series: renderMetrics(config, [watcher.latest]).body.toString().split('\n').length,
         sightings: count('sightings'),
         fineRows: count(`history WHERE slot_ms = ${FINE.slotMs}`),
         coarseRows: count(`history WHERE slot_ms = ${COARSE.slotMs}`),

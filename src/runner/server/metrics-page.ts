@@ -16,21 +16,24 @@ function emitRunner(emit: Emit, { grafanaUrl = '', runbookUrl = '' }: Config): v
   emit('memory', {}, process.memoryUsage.rss());
 }
 
+const SPECIAL = /[\\"\n]/;
+const escaped = (value: string) => value.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n');
+
 function formatLabels(labels: Labels): string {
   let text = '';
   for (const name in labels) {
-    const value = labels[name]?.replace(/[\\"\n]/g, (character) => (character === '\n' ? '\\n' : `\\${character}`));
-    text += `${text ? ',' : '{'}${name}="${value}"`;
+    const value = labels[name] ?? '';
+    text += `${text ? ',' : '{'}${name}="${SPECIAL.test(value) ? escaped(value) : value}"`;
   }
   return text && `${text}}`;
 }
 
 /**
  * The page is made anew for each scrape, so nothing that has become unknown can linger on it. It is written here and
- * not by a client library, whose cost per series is too high for the 60,000 of a large fleet.
+ * not by a client library, whose cost per series is too high for the 120,000 of a large fleet.
  */
 export function renderMetrics(config: Config, clusters: readonly WatchedCluster[]) {
-  const families = new Map<SeriesKey, { parts: string[]; lines: string[] }>();
+  const families = new Map<SeriesKey, { parts: Buffer[]; lines: string[] }>();
   // A broker's series come one after another, with the same labels.
   let last = { labels: {}, text: '' };
   const emit: Emit = (series, labels, value) => {
@@ -38,18 +41,18 @@ export function renderMetrics(config: Config, clusters: readonly WatchedCluster[
       return;
     }
     const { name, help, type } = SERIES[series];
-    const family = families.get(series) ?? { parts: [`# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`], lines: [] };
+    const family = families.get(series) ?? { parts: [], lines: [`# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`] };
     families.set(series, family);
     last = last.labels === labels ? last : { labels, text: formatLabels(labels) };
     family.lines.push(`${name}${last.text} ${Number(value)}\n`);
   };
-  // Until it is joined, a line takes several times its length in memory.
-  const joinLines = () => families.forEach(({ parts, lines }) => parts.push(lines.splice(0).join('')));
+  // Until it is joined, a line takes several times its length in memory. As bytes, it is outside the collected heap.
+  const joinLines = () => families.forEach(({ parts, lines }) => parts.push(Buffer.from(lines.splice(0).join(''))));
   emitRunner(emit, config);
   joinLines();
   for (const cluster of clusters) {
     emitCluster(emit, cluster, nowMs(), wallClockOffsetMs());
     joinLines();
   }
-  return { contentType: CONTENT_TYPE, text: [...families.values()].flatMap(({ parts }) => parts).join('') };
+  return { contentType: CONTENT_TYPE, body: Buffer.concat([...families.values()].flatMap(({ parts }) => parts)) };
 }

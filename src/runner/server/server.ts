@@ -123,8 +123,8 @@ export function createServer(parts: Parts, access: Access, log: Logger): Fastify
   });
   server.get('/metrics', async (_request, reply) => {
     const clusters = [...parts.watchers.values()].map((watcher) => watcher.latest);
-    const { contentType, text } = renderMetrics(parts.config, clusters);
-    return reply.type(contentType).send(text);
+    const { contentType, body } = renderMetrics(parts.config, clusters);
+    return reply.type(contentType).send(body);
   });
   (Object.keys(ROUTES) as RouteName[]).forEach((name) => addRoute(server, name, parts, access));
   return server;

@@ -26,6 +26,13 @@ describe('who inherits the traffic', () => {
     expect(even.survivors[0].after.value).toBeCloseTo(0.625);
   });
 
+  test('on a large cluster without partitions, the few losses that are tried hold the worst of all', () => {
+    const shares = Array.from({ length: 30 }, (_, index) => 0.2 + ((index * 7) % 30) / 50);
+    const judgment = judged(watchingAt(shares), NO_BOOTSTRAP);
+    const fullestAfter = (brokers) => finish(canLose(judgment, { brokers })).outcomes[0].survivors[0].after.value;
+    expect(fullestAfter([])).toBe(Math.max(...shares.map((_, index) => fullestAfter([`kafka-${index}`]))));
+  });
+
   test("a broker's traffic follows its topics, and passes over a replica that is out of sync", () => {
     const metadata = metadataOf(4, { orders: [[1, 2, 3, 4]], clicks: [[1, 3, 2, 4]] });
     expect(loads(first(watchingAt([0.5, 0, 0, 0]), metadata, { brokers: ['1'] }))).toEqual({ 2: 0.3, 3: 0.2, 4: 0 });

@@ -3,6 +3,7 @@ import { groupBy, maxBy } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { formatPercent } from '../../base/units';
 import { listNames } from '../../base/words';
+import { MEASURES } from '../../capacity/load';
 import { OF_TRAFFIC, RESOURCE_NAMES, RESOURCES } from '../../capacity/resources';
 import { headroomRatio } from '../../capacity/utilization';
 import { type LossFigures, seesAllTraffic, type WorstLoss } from '../conditions/figure-values';
@@ -18,6 +19,9 @@ import type { Standing } from './standing';
 
 /** Counting stops before a size of loss whose every case would visit more brokers and replicas than this. */
 const MOST_VISITS = 200_000;
+
+/** Up to this many brokers, the loss of each is tried even where their loads spread alike. */
+const MOST_TRIED_ALIKE = 24;
 
 export interface Losses extends LossFigures {
   standing: Standing;
@@ -69,6 +73,24 @@ function busiestFirst(model: ClusterModel): Broker[] {
   return model.brokers.toSorted((a, b) => loadOf(b) - loadOf(a));
 }
 
+/**
+ * The brokers among whose losses the worst must be looked for. Without partitions a lost load spreads evenly, so on a
+ * large cluster that is one of the busiest in some way: of two, since the busiest may also be the fullest survivor.
+ */
+function worthLosing({ brokers, partitions, quorum }: ClusterModel, ranked: readonly Broker[]): readonly Broker[] {
+  if (partitions || brokers.length <= MOST_TRIED_ALIKE) {
+    return brokers;
+  }
+  const telling = MEASURES.flatMap(({ measure }) => {
+    const amountOf = ({ load }: Broker) => load.most[measure] ?? -1;
+    const sorted = brokers.toSorted((a, b) => amountOf(b) - amountOf(a));
+    // A load that is unknown may be the largest.
+    return [...sorted.slice(0, 2), ...sorted.slice(-1).filter((broker) => amountOf(broker) < 0)];
+  });
+  const chosen = new Set([...ranked.slice(0, 2), ...telling]);
+  return brokers.filter((broker) => chosen.has(broker) || quorum?.voters.some(({ key }) => key === broker.key));
+}
+
 function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
   const { brokers, partitions, quorum } = figures.evaluation.model;
   const unmatched = [...new Set(brokers.flatMap(({ metrics }) => (metrics.length > 1 ? metrics : [])))];
@@ -109,7 +131,7 @@ export function* judgeScenarios(
   const { model } = facts.figures.evaluation;
   const { brokers, thresholds } = model;
   const ranked = busiestFirst(model);
-  const singles = brokers.length > 0 ? brokers.map((broker) => [broker]) : [[]];
+  const singles = brokers.length > 0 ? worthLosing(model, ranked).map((broker) => [broker]) : [[]];
   const shareCount = Math.ceil(brokers.length * thresholds.brokerLossRatio - 1e-9);
   const racks = [...groupBy(brokers, ({ rack }) => rack)].filter(([rack]) => rack !== null);
   const largestSize = maxBy(racks, ([, { length }]) => length)?.[1].length;

@@ -28,7 +28,9 @@ function stopSignal(): Promise<void> {
 async function serve({ config, json }: Context, options: { listen: string }): Promise<void> {
   const stopped = stopSignal();
   // Left alone, V8 lets the heap grow to four times what is alive before it collects.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=20');
+  // The present and every loss make their figures in the same places. V8 would take them all to last, as the first do.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const [{ default: pino }, { parseListenAddress }, { startService }, { LastingStore }] = await Promise.all([
     import('pino'),
     import('../../config/listen-address'),
