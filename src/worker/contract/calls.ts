@@ -96,7 +96,9 @@ export const ARGUMENTS: { [Method in keyof WorkerApi]: z.ZodType<Parameters<Work
   keepSamples: z
     .string()
     .max(MOST_SAMPLE_CHARACTERS)
-    .regex(/^[A-Za-z\d+/]+={0,2}$/, 'Not Base64'),
+    .min(1)
+    // A pattern for the whole text keeps a way back for each character, which can overflow the stack.
+    .refine((text) => !/[^A-Za-z\d+/]/.test(text.replace(/==?$/, '')), 'Not Base64'),
   prepare: workerShareSchema,
   begin: nothing,
   retune: tuningSchema,
