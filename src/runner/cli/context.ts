@@ -36,11 +36,11 @@ export function addCommonOptions(command: Command): Command {
 /** How to get past a server's door. */
 export function addAccessOptions(command: Command, server: string): Command {
   return command
-    .option('--tenant <id>', 'of a shared Prometheus')
-    .option('--bearer-token-file <file>', `for ${server}, as are the next three`)
-    .option('--username <name>', 'for basic authentication')
-    .option('--password-file <file>', "holds that user's password")
-    .option('--ca-file <file>', 'the certificates to trust');
+    .option('--tenant <id>', 'the tenant of a shared Prometheus')
+    .option('--bearer-token-file <file>', `a file with a token for ${server}`)
+    .option('--username <name>', 'the user name for basic authentication')
+    .option('--password-file <file>', 'a file with the password for basic authentication')
+    .option('--ca-file <file>', 'a file with the certificates to trust');
 }
 
 const WITH_PROMETHEUS = ['selector', 'tenant', 'bearerTokenFile', 'username', 'passwordFile', 'caFile'] as const;
@@ -49,7 +49,7 @@ const WITH_PROMETHEUS = ['selector', 'tenant', 'bearerTokenFile', 'username', 'p
 export function addPrometheusOptions(command: Command): Command {
   command
     .option('--prometheus <url>', 'find the clusters there, in place of a config')
-    .option('--selector <matchers>', 'look only among these targets');
+    .option('--selector <matchers>', 'look only among the targets with these labels');
   return addAccessOptions(command, 'Prometheus');
 }
 

@@ -57,7 +57,7 @@ function registerAnswers(program: Command): void {
 export function createProgram(): Command {
   // Subcommands inherit these settings, so they come first.
   const program = new Command('kafka-headroom')
-    .description('Measures the traffic that a Kafka cluster can safely take, and shows how close it is to that limit.')
+    .description('Says how close each Kafka cluster is to its limit, what runs out first, why, and what to do.')
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(printable(text)) })

@@ -50,39 +50,71 @@ const dayRanges = () =>
 
 /** What to size a cluster for. It is the cluster's observed peak, and any rate and size on top of that. */
 export const sizingShape = {
-  /** For the whole cluster, as brokers count it. */
-  bytesPerSecond: number().positive().max(1e15).optional(),
-  messageBytes: number().min(1).max(MOST_MESSAGE_BYTES).optional(),
-  /** The rate is all of the traffic, and takes the place of the cluster's peak. */
-  isTotal: z.union([z.boolean(), z.stringbool()]).optional(),
-  /** How far back the peak is looked for. */
-  days: number().int().min(1).max(PEAK_DAYS).default(DEFAULT_PEAK_DAYS),
-  /** Of the daily peaks, in place of the highest. */
-  percentile: number().min(50).max(100).optional(),
-  /** Their peaks do not count. Days are in UTC. */
-  excludedDays: dayRanges().optional(),
-  /** Of the rate, or without one of all of the traffic. Left out, the rate is kept as long as the cluster's own data is. */
-  retentionSeconds: number().min(1).max(MOST_RETENTION_SECONDS).optional(),
-  /** Those that read the rate. Left out, they are as many as in the test. */
-  consumerGroups: number().int().min(0).max(1000).optional(),
-  /** Those that take the rate. */
-  partitions: number().int().min(1).max(1_000_000).optional(),
-  /** 0.3 is 30% more. */
-  growthRatio: number().gt(-1).max(1000).default(0),
-  /** Each reads all of the traffic. */
-  addedConsumerGroups: number().int().min(0).max(1000).default(0),
-  /** Left out, it is the cluster's threshold. */
-  brokerLossRatio: number().min(0).max(0.9).optional(),
-  /** The cluster must outlast the loss of one. */
-  racks: number().int().min(2).max(100).optional(),
-  /** Left out, these two are those of the cluster's topics. */
-  replicationFactor: number().int().min(1).max(100).optional(),
-  minInSyncReplicas: number().int().min(1).max(100).optional(),
-  /** These four are of one broker, and take the place of what the cluster has. */
-  diskBytes: number().min(1e6).max(1e18).optional(),
-  diskBytesPerSecond: number().min(1e3).max(1e15).optional(),
-  networkBytesPerSecond: number().min(1e3).max(1e15).optional(),
-  pricePerMonth: number().positive().max(1e12).optional(),
+  bytesPerSecond: number()
+    .positive()
+    .max(1e15)
+    .optional()
+    .describe('Traffic to add, for the whole cluster, as brokers count it.'),
+  messageBytes: number().min(1).max(MOST_MESSAGE_BYTES).optional().describe('The size of its messages.'),
+  isTotal: z
+    .union([z.boolean(), z.stringbool()])
+    .optional()
+    .describe("Plan for that traffic alone, without the cluster's peak."),
+  days: number()
+    .int()
+    .min(1)
+    .max(PEAK_DAYS)
+    .default(DEFAULT_PEAK_DAYS)
+    .describe('How many days back to look for the peak.'),
+  percentile: number()
+    .min(50)
+    .max(100)
+    .optional()
+    .describe('Use this percentile of the daily peaks, in place of the highest.'),
+  excludedDays: dayRanges()
+    .optional()
+    .describe('Days in UTC whose peaks do not count, such as 2026-11-27,2026-12-24..2026-12-26.'),
+  retentionSeconds: number()
+    .min(1)
+    .max(MOST_RETENTION_SECONDS)
+    .optional()
+    .describe('How long the added traffic is kept. Without any, how long all traffic is.'),
+  consumerGroups: number().int().min(0).max(1000).optional().describe('How many groups read the added traffic.'),
+  partitions: number().int().min(1).max(1_000_000).optional().describe('How many partitions take the added traffic.'),
+  growthRatio: number().gt(-1).max(1000).default(0).describe('How much more traffic there will be. 0.3 is 30% more.'),
+  addedConsumerGroups: number()
+    .int()
+    .min(0)
+    .max(1000)
+    .default(0)
+    .describe('Further groups that read all of the traffic.'),
+  brokerLossRatio: number()
+    .min(0)
+    .max(0.9)
+    .optional()
+    .describe("The share of brokers that may go. By default, the cluster's threshold."),
+  racks: number()
+    .int()
+    .min(2)
+    .max(100)
+    .optional()
+    .describe('Fill this many racks equally, and outlast the loss of one.'),
+  replicationFactor: number()
+    .int()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("Replicas of each partition. By default, as in the cluster's topics."),
+  minInSyncReplicas: number()
+    .int()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("The minimum ISR. By default, as in the cluster's topics."),
+  diskBytes: number().min(1e6).max(1e18).optional().describe('The disk of one broker.'),
+  diskBytesPerSecond: number().min(1e3).max(1e15).optional().describe("What one broker's disks sustain."),
+  networkBytesPerSecond: number().min(1e3).max(1e15).optional().describe("What one broker's link sustains."),
+  pricePerMonth: number().positive().max(1e12).optional().describe('What one broker costs.'),
 };
 
 const sizingOrderSchema = z.strictObject(sizingShape);

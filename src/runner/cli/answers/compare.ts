@@ -82,7 +82,7 @@ export function registerCompare(program: Command): void {
     .command('compare')
     .description('say whether limits really differ, and in what their tests did')
     .argument('<baseline>', 'the limit to compare with')
-    .argument('<limits...>', 'the others')
+    .argument('<limits...>', 'the limits to hold against the baseline')
     .option(
       '--fail-below <share>',
       'exit with 1 unless each is shown to keep this share of the baseline',

@@ -128,20 +128,36 @@ export function registerFit(program: Command): void {
     .description('rank the clusters by the room that a new topic would leave')
     .argument('[clusters...]', 'names from the config (default: all)');
   const options = [
-    sizingOption('--rate <rate>', 'of the whole topic, as brokers count it', 'bytesPerSecond').makeOptionMandatory(),
-    sizingOption('--size <size>', 'of a message, as brokers count it', 'messageBytes').makeOptionMandatory(),
-    sizingOption('--retention <duration>', "on the brokers' disks (default: 7d, as in Kafka)", 'retentionSeconds'),
+    sizingOption(
+      '--rate <rate>',
+      'the rate of the whole topic, as brokers count it',
+      'bytesPerSecond',
+    ).makeOptionMandatory(),
+    sizingOption('--size <size>', 'the size of a message, as brokers count it', 'messageBytes').makeOptionMandatory(),
+    sizingOption(
+      '--retention <duration>',
+      "how long the brokers keep the topic's data (default: 7d, as in Kafka)",
+      'retentionSeconds',
+    ),
     sizingOption(
       '--consumer-groups <count>',
-      `each reads all of it (default: ${DEFAULT_CONSUMER_GROUPS})`,
+      `how many groups read the topic (default: ${DEFAULT_CONSUMER_GROUPS})`,
       'consumerGroups',
     ),
-    sizingOption('--replication-factor <count>', "of the topic (default: each cluster's)", 'replicationFactor'),
-    sizingOption('--partitions <count>', 'of the topic (default: one for each 10 MB/s or broker)', 'partitions'),
+    sizingOption(
+      '--replication-factor <count>',
+      "replicas of the topic (default: each cluster's)",
+      'replicationFactor',
+    ),
+    sizingOption(
+      '--partitions <count>',
+      'partitions of the topic (default: one for each 10 MB/s or broker)',
+      'partitions',
+    ),
     ...peakOptions(),
     new Option(
       '--timeout <duration>',
-      `how long a cluster gets to show its present (default: ${DEFAULT_TIMEOUT_SECONDS}s)`,
+      `how long to wait for each cluster's present state (default: ${DEFAULT_TIMEOUT_SECONDS}s)`,
     ).argParser(argument(parseTimeout)),
   ];
   options.forEach((option) => command.addOption(option));

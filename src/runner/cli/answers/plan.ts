@@ -147,36 +147,72 @@ export function registerPlan(program: Command): void {
   const command = program
     .command('plan')
     .description('work out how many brokers some traffic needs')
-    .argument('[cluster]', 'gives the limit, the replicas and its observed peak')
-    .option('--limit <limit>', "a limit file, a limit's id, a run's id or a cluster's name")
-    .addOption(option('--rate <rate>', "as brokers count it, on top of the cluster's peak", 'bytesPerSecond'))
-    .addOption(option('--size <size>', 'of a message, as brokers count it', 'messageBytes'))
-    .option('--total', "the rate is all of the traffic, in place of the cluster's peak")
-    .addOption(option('--retention <duration>', 'of the rate, or without one of all traffic', 'retentionSeconds'))
-    .addOption(option('--consumer-groups <count>', 'that read the rate (default: as in the test)', 'consumerGroups'))
-    .addOption(option('--partitions <count>', 'of the rate (default: one for each 10 MB/s or broker)', 'partitions'))
+    .argument('[cluster]', 'the cluster whose limit, replicas and peak traffic to plan with')
+    .option('--limit <limit>', "the limit to plan with: a file, a limit's or a run's id, or a cluster's name")
+    .addOption(
+      option(
+        '--rate <rate>',
+        "traffic to add to the cluster's peak, such as 200MB/s, as brokers count it",
+        'bytesPerSecond',
+      ),
+    )
+    .addOption(option('--size <size>', 'the size of a message, as brokers count it', 'messageBytes'))
+    .option('--total', "plan for --rate alone, without the cluster's peak")
+    .addOption(
+      option(
+        '--retention <duration>',
+        'how long the added traffic is kept; without --rate, all traffic',
+        'retentionSeconds',
+      ),
+    )
+    .addOption(
+      option(
+        '--consumer-groups <count>',
+        'how many groups read the added traffic (default: as in the test)',
+        'consumerGroups',
+      ),
+    )
+    .addOption(
+      option(
+        '--partitions <count>',
+        'partitions of the added traffic (default: one for each 10 MB/s or broker)',
+        'partitions',
+      ),
+    )
     .addOption(option('--growth <share>', 'how much more traffic, such as 30%', 'growthRatio'))
-    .addOption(option('--add-consumer-groups <count>', 'further readers of all of it', 'addedConsumerGroups'))
+    .addOption(
+      option(
+        '--add-consumer-groups <count>',
+        'add this many groups that read all of the traffic',
+        'addedConsumerGroups',
+      ),
+    )
     .addOption(option('--broker-loss <share>', 'the share of brokers that may go (default: 20%)', 'brokerLossRatio'))
     .addOption(option('--racks <count>', 'fill this many racks equally, and outlast the loss of one', 'racks'))
     .addOption(
       option(
         '--replication-factor <count>',
-        "of every topic (default: the cluster's, the limit's or 3)",
+        "replicas of every topic (default: the cluster's, the limit's or 3)",
         'replicationFactor',
       ),
     )
     .addOption(
       option(
         '--min-isr <count>',
-        "of every topic (default: the cluster's, or 2 from 3 replicas on)",
+        "the minimum ISR of every topic (default: the cluster's, or 2 from 3 replicas on)",
         'minInSyncReplicas',
       ),
     )
-    .addOption(option('--disk <size>', "of one broker, such as 2TB (default: the cluster's)", 'diskBytes'))
-    .addOption(option('--disk-throughput <rate>', 'of one broker, such as 250MB/s', 'diskBytesPerSecond'))
-    .addOption(option('--network <rate>', "that a broker's link sustains, such as 2.5Gbit/s", 'networkBytesPerSecond'))
-    .addOption(option('--price <amount>', 'of one broker a month (default: hardware.pricePerMonth)', 'pricePerMonth'))
+    .addOption(option('--disk <size>', "the disk of one broker, such as 2TB (default: the cluster's)", 'diskBytes'))
+    .addOption(
+      option('--disk-throughput <rate>', "what one broker's disks sustain, such as 250MB/s", 'diskBytesPerSecond'),
+    )
+    .addOption(
+      option('--network <rate>', "what one broker's link sustains, such as 2.5Gbit/s", 'networkBytesPerSecond'),
+    )
+    .addOption(
+      option('--price <amount>', 'what one broker costs a month (default: hardware.pricePerMonth)', 'pricePerMonth'),
+    )
     .addHelpText('after', EXAMPLES);
   peakOptions().forEach((each) => command.addOption(each));
   withLazyContext(addPrometheusOptions(command), plan);

@@ -39,8 +39,8 @@ export function registerReport(program: Command): void {
     .command('report')
     .description('write a run as one HTML file, or its trials as CSV or JSON')
     .argument(...RUN_ARGUMENT)
-    .addOption(choice('--format <format>', "by default that of the file's name, or html", RUN_FILE_FORMATS))
-    .option('--output <file>', 'an earlier report there is replaced; - is standard output (default: run-ID.FORMAT)')
+    .addOption(choice('--format <format>', 'the kind of file; by default that of --output, or html', RUN_FILE_FORMATS))
+    .option('--output <file>', 'the file to write, or - for standard output (default: run-ID.FORMAT)')
     .option('--force', 'replace the file even if it is not a report')
     .addHelpText('after', EXAMPLES);
   withContext(command, report);

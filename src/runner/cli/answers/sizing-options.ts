@@ -19,8 +19,12 @@ export function peakOptions(): Option[] {
   const excluding = new Option('--exclude-days <days>', 'leave out days in UTC: 2026-11-27,2026-12-24..2026-12-26');
   const parseDays = argument((text) => parseSizingField('excludedDays', text));
   return [
-    sizingOption('--days <count>', `how far back the peak lies (default: ${DEFAULT_PEAK_DAYS})`, 'days'),
-    sizingOption('--percentile <number>', 'of the daily peaks, such as 90, in place of the highest', 'percentile'),
+    sizingOption('--days <count>', `how many days back to look for the peak (default: ${DEFAULT_PEAK_DAYS})`, 'days'),
+    sizingOption(
+      '--percentile <number>',
+      'use this percentile of the daily peaks, such as 90, in place of the highest',
+      'percentile',
+    ),
     // Given twice, it would otherwise drop the first days without a word.
     excluding.argParser((text, earlier?: string) => parseDays([earlier, text].filter(Boolean).join())),
   ];

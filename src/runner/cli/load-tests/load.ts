@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { ORDER_DEFAULTS } from '../../../core/testing/order/run-order';
 import { parseMessageBytes } from '../../../core/testing/order/typed-order';
 import { formatBytes, formatCount, parseBytesPerSecond, parseSeconds } from '../../../core/base/units';
@@ -74,8 +74,16 @@ export function registerLoad(program: Command): void {
     .description('hold a test cluster at one rate, and judge how it copes')
     .argument('<cluster>', 'a cluster whose allowLoadTests is set')
     .option('--size <size>', 'payload bytes of a message', argument(parseMessageBytes), ORDER_DEFAULTS.messageBytes)
-    .requiredOption('--rate <rate>', 'payload for the whole cluster, such as 20MB/s, or max', argument(parseRate))
-    .option('--duration <time>', 'such as 30s or 20m', argument(parseSeconds), ORDER_DEFAULTS.durationSeconds)
+    .requiredOption(
+      '--rate <rate>',
+      'the payload rate for the whole cluster, such as 20MB/s, or max',
+      argument(parseRate),
+    )
+    .addOption(
+      new Option('--duration <time>', 'how long to hold the rate')
+        .argParser(argument(parseSeconds))
+        .default(ORDER_DEFAULTS.durationSeconds, `${ORDER_DEFAULTS.durationSeconds}s`),
+    )
     .addHelpText('after', EXAMPLES);
   withContext(addRunOptions(command), load);
 }

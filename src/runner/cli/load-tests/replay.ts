@@ -99,12 +99,21 @@ export function registerReplay(program: Command): void {
     .command('replay')
     .description("send a past period's traffic to a test cluster, and see whether and when it congests")
     .argument('<cluster>', 'a cluster whose allowLoadTests is set')
-    .option('--from <cluster>', 'whose history is replayed, per broker')
-    .option('--start <time>', 'with its zone, such as 2026-03-01T02:40Z, or now-1h', moment)
-    .option('--end <time>', 'likewise', moment)
-    .addOption(new Option('--csv <file>', 'time, messages/s and bytes/s').conflicts(['from', 'start', 'end']))
+    .option('--from <cluster>', 'the cluster whose history is replayed')
+    .option('--start <time>', 'when the period starts, such as 2026-03-01T02:40Z or now-1h', moment)
+    .option('--end <time>', 'when the period ends', moment)
     .addOption(
-      new Option('--csv-brokers <count>', "how many brokers the file's rates are of (default: the test cluster's)")
+      new Option('--csv <file>', 'replay this file of time, messages/s and bytes/s').conflicts([
+        'from',
+        'start',
+        'end',
+      ]),
+    )
+    .addOption(
+      new Option(
+        '--csv-brokers <count>',
+        "how many brokers the file's rates are the sum of (default: the test cluster's)",
+      )
         .conflicts('from')
         .argParser(argument(parseBrokerCount)),
     )
@@ -113,7 +122,7 @@ export function registerReplay(program: Command): void {
         .choices(DATE_ORDERS)
         .conflicts('from'),
     )
-    .option('--multiply <factor>', 'scales the rate', argument(parseMultiplier), 1)
+    .option('--multiply <factor>', 'multiply the rate by this', argument(parseMultiplier), 1)
     .addHelpText('after', EXAMPLES);
   withContext(addRunOptions(command), replay);
 }

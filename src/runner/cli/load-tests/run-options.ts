@@ -42,32 +42,59 @@ export function addRunOptions(command: Command): Command {
   return command
     .option('--yes', 'do not ask for confirmation')
     .optionsGroup('Workers (by default as in the config):')
-    .option('--workers <count>', 'processes that generate the load; locally, up to one less than the cores', aNumber)
-    .addOption(choice('--launcher <name>', 'what starts them; local without a config', LAUNCHER_NAMES))
-    .option('--spark-master <url>', 'for the spark launcher, such as spark://host:7077 or yarn')
+    .option(
+      '--workers <count>',
+      'how many processes generate the load (default: up to one less than the cores)',
+      aNumber,
+    )
+    .addOption(choice('--launcher <name>', 'what starts the workers; local by default', LAUNCHER_NAMES))
+    .option('--spark-master <url>', 'the Spark master, such as spark://host:7077 or yarn')
     .optionsGroup(WORKLOAD_GROUP)
     .addOption(choice('--acks <acks>', 'what producers wait for; all by default', ['all', '1']))
-    .option('--replication-factor <count>', '3 by default, or the broker count if that is less', aNumber)
-    .option('--partitions-per-broker <count>', 'that each broker leads in each topic (default: 10)', aNumber)
-    .option('--topics <count>', 'test topics (default: 1)', aNumber)
-    .option('--batch-bytes <size>', '0 sends one message a batch (default: 16KiB)', argument(parseBytes))
-    .addOption(choice('--clients <kind>', 'java (the default), or bulk: full batches and fewer fetches', CLIENTS))
-    .option('--producers-per-broker <count>', 'Java producers that share the traffic (default: 1)', aNumber)
+    .option(
+      '--replication-factor <count>',
+      'replicas of each test partition (default: 3, or the broker count if that is less)',
+      aNumber,
+    )
+    .option('--partitions-per-broker <count>', 'partitions that each broker leads in each topic (default: 10)', aNumber)
+    .option('--topics <count>', 'how many test topics there are (default: 1)', aNumber)
+    .option(
+      '--batch-bytes <size>',
+      'the most that a batch holds; 0 sends one message a batch (default: 16KiB)',
+      argument(parseBytes),
+    )
+    .addOption(
+      choice(
+        '--clients <kind>',
+        'batch and fetch as Java clients do (the default), or send full batches and fetch less often',
+        CLIENTS,
+      ),
+    )
+    .option(
+      '--producers-per-broker <count>',
+      "how many producers share a broker's traffic; more make smaller batches (default: 1)",
+      aNumber,
+    )
     .option('--batches-per-request <count>', 'send this many full batches in each request, at any rate', aNumber)
     .option('--idempotent', 'send with producer ids and sequence numbers (default for java with acks=all)')
-    .option('--no-idempotent', 'send without them')
-    .option('--keys <count>', 'distinct keys (default: none)', aNumber)
+    .option('--no-idempotent', 'send without producer ids and sequence numbers')
+    .option('--keys <count>', 'how many distinct keys the messages have (default: none)', aNumber)
     .addOption(choice('--compression <codec>', "the producers' codec; none by default", COMPRESSIONS))
     .addOption(
       choice('--payload <kind>', 'random bytes (the default), or one repeated character', ['random', 'repeated']),
     )
     .addOption(
-      new Option('--compression-ratio <ratio>', 'payloads that the codec shrinks this many times')
+      new Option('--compression-ratio <ratio>', 'send payloads that the codec shrinks this many times')
         .conflicts('payload')
         .argParser(aNumber),
     )
-    .addOption(new Option('--payload-file <file>', 'samples, one a line').conflicts(['payload', 'compressionRatio']))
-    .option('--consumer-groups <count>', '0 to 10 (default: 1)', aNumber)
+    .addOption(
+      new Option('--payload-file <file>', 'send the messages in this file, which has one a line').conflicts([
+        'payload',
+        'compressionRatio',
+      ]),
+    )
+    .option('--consumer-groups <count>', 'how many groups read everything, from 0 to 10 (default: 1)', aNumber)
     .option(
       '--consumer-backlog <size>',
       'how far behind the readers are, per broker (default: 0)',

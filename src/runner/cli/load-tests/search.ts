@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { parseSeconds } from '../../../core/base/units';
 import { PROFILE_NAMES, type ProfileName } from '../../../core/capacity/limit';
 import { DEFAULT_SIZES_BYTES, ORDER_DEFAULTS } from '../../../core/testing/order/run-order';
@@ -105,14 +105,18 @@ export function registerSearch(program: Command): void {
     .command('search')
     .description('overload a test cluster to find its limit')
     .argument('<cluster>', 'a cluster whose allowLoadTests is set')
-    .option('--sizes <sizes>', 'payload sizes, separated by commas', argument(parseSizes), DEFAULT_SIZES_BYTES)
+    .addOption(
+      new Option('--sizes <sizes>', 'payload sizes, separated by commas')
+        .argParser(argument(parseSizes))
+        .default(DEFAULT_SIZES_BYTES, DEFAULT_SIZES_BYTES.join()),
+    )
     .addOption(choice('--profile <name>', 'how long trials last', PROFILE_NAMES).default(ORDER_DEFAULTS.profile))
     .addOption(
       choice('--strategy <name>', 'how the next rate is chosen', STRATEGY_NAMES).default(ORDER_DEFAULTS.strategy),
     )
-    .option('--skip-ceilings', 'leave bytes out and batches per second unchecked')
+    .option('--skip-ceilings', 'do not measure the ceilings on bytes out and on batches')
     .option('--soak <time>', 'hold the limit this long at the end, to outlast burst credits', argument(parseSeconds))
-    .option('--vary <setting=values>', 'a search for each value of one workload setting')
+    .option('--vary <setting=values>', 'run a search for each value of one workload flag')
     .addHelpText('after', EXAMPLES);
   withContext(addRunOptions(addLikeOption(command)), search);
 }

@@ -31,7 +31,7 @@ export function registerWorker(program: Command): void {
     .command('worker')
     .description("generate this machine's share of a run's load")
     .requiredOption('--runner <url>', 'where the run waits for its workers')
-    .option('--ca-file <file>', "the certificates that vouch for the runner's, with wss://")
+    .option('--ca-file <file>', "the certificates to trust, if the runner's address begins with wss://")
     .addHelpText('after', EXAMPLES)
     .action(worker);
 }

@@ -201,7 +201,7 @@ export function registerLimits(program: Command): void {
   withContext(
     subcommand('list', 'list stored limits, newest first').argument(
       '[cluster]',
-      'only those of this cluster and of the one that it takes its limit from',
+      'list only the limits of this cluster, and of the one that it takes its limit from',
     ),
     list,
   );
@@ -226,7 +226,7 @@ export function registerLimits(program: Command): void {
   withContext(
     subcommand('export', "print a limit as a limit file, or a cluster's capacities as Cruise Control's")
       .argument(...limitArgument)
-      .addOption(choice('--format <format>', 'by default limit', ['limit', 'cruise-control'])),
+      .addOption(choice('--format <format>', 'the kind of file; a limit file by default', ['limit', 'cruise-control'])),
     exportLimit,
   );
 }

@@ -156,7 +156,7 @@ export function registerRuns(program: Command): Command {
     runs
       .command('list')
       .description('list runs, newest first')
-      .argument('[cluster]', 'only those of this cluster')
+      .argument('[cluster]', 'list only the runs of this cluster')
       .option('--last <count>', 'how many to list', parseCount, 20),
     list,
   );

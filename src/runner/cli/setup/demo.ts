@@ -55,7 +55,7 @@ export function registerDemo(program: Command): void {
   program
     .command('demo')
     .description('start three local brokers, search for their limit, and show live traffic on it')
-    .option('--port <port>', "of the demo's page (default: a free one)", parsePort)
+    .option('--port <port>', "the port of the demo's page (default: a free one)", parsePort)
     .option('--json', "print the page's address and the config file as JSON once the page is up")
     .addHelpText('after', NOTES)
     .action(demo);

@@ -69,12 +69,20 @@ export function registerInit(program: Command): void {
     .description("ask for a cluster's addresses, try them, and write the config file")
     .option('--name <name>', 'what pages and alerts call the cluster (default: kafka)')
     .option('--prometheus <url>', 'a Prometheus that scrapes the brokers')
-    .option('--selector <matchers>', "picks the cluster's targets there (default: found, if there is one cluster)")
-    .option('--broker-label <label>', 'names a broker there (default: found)')
+    .option(
+      '--selector <matchers>',
+      "the labels that pick the cluster's targets in Prometheus (default: found for you)",
+    )
+    .option('--broker-label <label>', 'the label that names a broker in Prometheus (default: found for you)')
     .addOption(exporters.conflicts(['prometheus', 'selector', 'brokerLabel', 'tenant']))
     .option('--bootstrap <addresses>', 'brokers as host:port, with commas between')
     .option('--client-properties <file>', "a Kafka client's TLS and SASL settings")
-    .addOption(new Option('--test-cluster', 'nobody depends on it: allow tests to overload it').conflicts('limitFrom'))
+    .addOption(
+      new Option(
+        '--test-cluster',
+        'allow tests to overload this cluster; give it only if nobody depends on the cluster',
+      ).conflicts('limitFrom'),
+    )
     .option('--limit-from <cluster>', 'with --add: judge it by the limit of this cluster')
     .addOption(new Option('--add', 'add the cluster to a config file that exists').conflicts('force'))
     .option('--force', 'replace a config file that exists')

@@ -8,7 +8,7 @@ import { withQuietProgress } from '../output/progress-line';
 export const DEFAULT_LOOK = '10s';
 
 export const windowOption = (usual = DEFAULT_LOOK) =>
-  new Option('--window <duration>', 'how much time to judge').default(usual);
+  new Option('--window <duration>', 'how long to watch the metrics for the answer').default(usual);
 
 export function windowSecondsOf(window: string): number {
   const seconds = parseSeconds(window);
