@@ -72,7 +72,7 @@ describe.each(['dark', 'light'])('in the %s theme', (theme) => {
     };
 
     await tab.load();
-    await inspect('Clusters', 'Congested: 1', 'Near limit: 1', 'Low headroom: 1', 'OK: 1');
+    await inspect('Clusters', 'Congested: 1', 'Near or over limit: 1', 'Low headroom: 1', 'OK: 1');
     for (const [name, text] of [
       [LONG_NAME, 'request handlers of'],
       ['tight', 'It may not be able to lose'],

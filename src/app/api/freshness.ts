@@ -29,6 +29,8 @@ export interface Freshness {
 
 export function freshnessOf(cluster: ClusterSummary, { inTouch, silenceSeconds }: Contact): Freshness {
   const ageSeconds = cluster.dataAgeSeconds === null ? null : cluster.dataAgeSeconds + silenceSeconds;
-  const live = inTouch && ageSeconds !== null && ageSeconds <= cluster.staleAfterSeconds;
-  return { live, current: live || (inTouch && cluster.state === 'unknown'), ageSeconds };
+  const isNew = ageSeconds !== null && ageSeconds <= cluster.staleAfterSeconds;
+  const isBlind = cluster.reportingBrokerCount === 0;
+  const live = inTouch && isNew && !isBlind;
+  return { live, current: live || (inTouch && (isBlind || cluster.state === 'unknown')), ageSeconds };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { outputObject } from '../base/output-schema';
 import { lossAnswerSchema } from '../cluster/loss/answer';
+import { runsOutSchema } from '../cluster/runs-out';
 import { clusterStatusSchema, clusterSummarySchema, stateProblemSchema, trafficSampleSchema } from '../cluster/status';
 import { runWithTrialsSchema } from '../testing/run';
 import { LAUNCHER_NAMES } from '../testing/workers';
@@ -19,6 +20,7 @@ const testabilitySchema = outputObject({ id: 'Testability' }, () => ({
 const clusterRowSchema = outputObject({ id: 'ClusterRow' }, () => ({
   ...clusterSummarySchema.shape,
   ...testabilitySchema.shape,
+  runsOut: runsOutSchema.nullable().describe('What runs out next, and when. Null if that is not known.'),
   sparkline: z
     .array(z.number().nullable())
     .describe('Peak utilization over the last `sparklineSeconds` in equal steps, oldest first. Null is a gap.'),
@@ -27,7 +29,9 @@ const clusterRowSchema = outputObject({ id: 'ClusterRow' }, () => ({
 export type ClusterRow = z.infer<typeof clusterRowSchema>;
 
 export const clustersSchema = outputObject({ id: 'Clusters' }, () => ({
-  clusters: z.array(clusterRowSchema).describe('Worst first.'),
+  clusters: z
+    .array(clusterRowSchema)
+    .describe('Worst state first, and within a state the fullest. Two that are within three points keep their places.'),
   sparklineSeconds: z.number(),
   running: z.array(runRowSchema),
 }));
@@ -37,6 +41,7 @@ export const clusterDetailSchema = outputObject({ id: 'ClusterDetail' }, () => (
   ...clusterStatusSchema.shape,
   ...testabilitySchema.shape,
   loss: lossAnswerSchema.describe('What can-lose says of each scenario, from the same judgment as the state.'),
+  runsOut: runsOutSchema.nullable().describe('What runs out next, and when. Null if that is not known.'),
   trail: z.array(trafficSampleSchema).describe('Oldest first, bounded.'),
   run: runWithTrialsSchema
     .nullable()

@@ -25,6 +25,9 @@ export const BARE_ID = '^[0-9]+$';
 
 export const spokenName = (broker: string) => (new RegExp(BARE_ID).test(broker) ? `broker ${broker}` : broker);
 
+/** For a sentence that may begin with a broker. A host's name keeps its case. */
+export const asSentence = (text: string) => text.replace(/^broker /, 'Broker ');
+
 /** `broker` and `figure` may be templates. With `would`, it is what a change would bring. */
 export function fillUse(resource: ResourceName, broker: string, figure: string, would = false): string {
   const words = would ? USE_WORDS[resource].replace(/ (is|are) /, ' would be ') : USE_WORDS[resource];
@@ -33,5 +36,6 @@ export function fillUse(resource: ResourceName, broker: string, figure: string, 
 
 /** "broker 2's disk is 97% full". Beside a `threshold`, the figure never reads as the threshold itself. */
 export function describeUse(use: Ratio & { broker: string }, threshold?: number): string {
-  return fillUse(use.kind, spokenName(use.broker), formatRatio(use, threshold));
+  const figure = formatRatio(use, threshold).replace(/(.*) \(est\.\)$/, 'an estimated $1');
+  return fillUse(use.kind, spokenName(use.broker), figure);
 }

@@ -20,7 +20,7 @@ test.each([
 });
 
 test.each([
-  [3, 43e6, /^kafka-0 is using 86% of its limit on incoming traffic \(headroom line: 80%\)/],
+  [3, 43e6, /^kafka-0 is using 86% of its limit on incoming traffic, past the 80% headroom line/],
   [3, 25e6, /50% of its limit on incoming traffic. The cluster's load would fit on one broker fewer.$/],
   [1, 0, /request handlers are at 1.% .* The cluster cannot lose a broker.$/],
 ])('%d brokers at %d B/s each', (count, bytesPerSecond, sentence) => {
@@ -29,7 +29,7 @@ test.each([
 
 test('a hot broker leads, however calm the mean', () => {
   expect(headline(4, {}, ({ brokers }) => brokers[2].set({ bytesPerSecond: 52e6 }))).toEqual({
-    sentence: 'kafka-2 is using 104% of its limit on incoming traffic (threshold: 95%).',
+    sentence: 'kafka-2 is using 104% of its limit on incoming traffic.',
     advice: ADVICE.boundary,
     details: [expect.stringContaining('kafka-2 would use 111%')],
   });

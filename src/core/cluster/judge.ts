@@ -4,6 +4,7 @@ import type { Steps } from '../base/steps';
 import { listNames } from '../base/words';
 import { smallestCapacities } from '../capacity/hardware';
 import type { Limit } from '../capacity/limit';
+import { asSentence, spokenName } from '../capacity/use-words';
 import { findGaps, type GapWeight } from '../metrics/blind-spots';
 import { type ConditionReadings, problemsOf, readConditions } from './conditions/conditions';
 import type { Evidence } from './evidence/evidence';
@@ -18,7 +19,7 @@ import { judgeLosses, type Losses } from './loss/losses';
 import { type Standing, standingObjections } from './loss/standing';
 import { quorumProblemOf } from './metadata';
 import { whyNoLimit } from './missing-limit';
-import { standingEstimate } from './model/model';
+import { nameOf, standingEstimate } from './model/model';
 import { buildModel, resourcesOfReading } from './model/build';
 import { evaluate } from './model/evaluate';
 import { storageOf } from './recovery/storage';
@@ -61,7 +62,7 @@ function tooFewSamples({ brokers }: ClusterFigures): Problem[] {
   const names = brokers
     .filter(({ presence }) => presence === 'up' || presence === 'catching-up')
     .filter(({ summary, traffic }) => !traffic || (summary?.idle.ratio === null && summary.idle.gap === 'too-few'))
-    .map(({ name }) => name);
+    .map(({ name }) => spokenName(name));
   const message = `There are too few samples of ${listNames(names)} to give a rate yet.`;
   return names.length > 0 ? [{ code: 'metrics-pending', message }] : [];
 }
@@ -88,15 +89,20 @@ function limitProblems(figures: ClusterFigures): StateProblem[] {
 }
 
 function absences({ brokers }: ClusterFigures, code: Code, presence: Presence, predicate: string): StateProblem[] {
-  const names = brokers.filter((broker) => broker.presence === presence).map(({ name }) => name);
-  const message = `${listNames(names)} ${names.length > 1 ? 'are' : 'is'} ${predicate}.`;
+  const names = brokers.filter((broker) => broker.presence === presence).map(({ name }) => spokenName(name));
+  const message = asSentence(`${listNames(names)} ${names.length > 1 ? 'are' : 'is'} ${predicate}.`);
   return names.length > 0 ? [{ code, state: 'degraded', message }] : [];
 }
 
 /** Without its gauge, no leader can tell a follower that lags from one that a reassignment adds. So this never pages. */
 function uncountedLag({ brokers, evaluation }: ClusterFigures, { lagging }: Standing): StateProblem[] {
   const lacksGauge = brokers.some(({ summary }) => summary?.underReplicatedPartitions === null);
-  const names = lacksGauge && evaluation.model.partitions ? [...lagging].map((id) => `broker ${id}`) : [];
+  const { brokers: running, partitions } = evaluation.model;
+  const nameOfKey = (key: string) => {
+    const broker = running.find((each) => each.key === key);
+    return broker ? nameOf(broker) : spokenName(key);
+  };
+  const names = lacksGauge && partitions ? [...lagging].map(nameOfKey) : [];
   const message = `Kafka shows replicas on ${listNames(names)} out of sync.`;
   return names.length > 0 ? [{ code: 'under-replicated', state: 'degraded', message }] : [];
 }

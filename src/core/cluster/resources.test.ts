@@ -137,7 +137,7 @@ test.each([
   const judgment = watching('', {}, withDisks(inRing(3, { host }), [0.5, 0.97, 0.5])).after(90);
   expect(judgment).toMatchObject({ state: 'near-limit', losses: { count: 0, oneBrokerRatio: null } });
   expect(judgment.uses[0]).toMatchObject({ kind: 'disk-space', broker, value: expect.closeTo(0.97) });
-  expect(anyOne(judgment).objections[0]).toMatchObject({ verdict: 'no', overload: { survivor: 'broker 2' } });
+  expect(anyOne(judgment).objections[0]).toMatchObject({ verdict: 'no', overload: { survivor: broker } });
   const status = statusOf('production', judgment, judgment.atMs);
   expect(splitResources(status).seen[0]).toMatchObject({ kind: 'disk-space', broker });
   expect(status.brokers.filter(({ state }) => state === 'near-limit').map(({ name }) => name)).toEqual(

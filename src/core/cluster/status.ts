@@ -13,7 +13,7 @@ import { bindingOf } from './conditions/binding';
 import { CONDITIONS, type ConditionName } from './conditions/conditions';
 import { RATIO_VIEWS } from './conditions/figure-values';
 import { type BrokerFigures, limitAgeSeconds } from './conditions/figures';
-import { BROKER_STATES, type State, STATES } from './conditions/states';
+import { BROKER_STATES, hasFault, type State, STATES } from './conditions/states';
 import { diskProjectionSchema } from './disks/projection';
 import { isRunning, PRESENCES } from './evidence/reading';
 import type { Judgment } from './judge';
@@ -58,6 +58,9 @@ export const clusterSummarySchema = outputObject({ id: 'ClusterSummary' }, () =>
   name: z.string(),
   state: z.enum(STATES),
   summary: z.string().describe('One plain sentence.'),
+  hasFault: z
+    .boolean()
+    .describe('Whether `check` exits with 1: the state is not ok, and not only for want of a limit.'),
   utilization: utilizationSchema.nullable().describe('Of the mean of the live brokers.'),
   bindingResource: z
     .object({ ...ratioSchema.shape, broker: z.string() })
@@ -76,6 +79,9 @@ export const clusterSummarySchema = outputObject({ id: 'ClusterSummary' }, () =>
   staleAfterSeconds: z.number().describe('Data older than this must not look live.'),
   headroomRatio: z.number().describe('The utilization at which the headroom line lies.'),
   brokerCount: z.number().nullable().describe('Those that are not down. Null if none is known.'),
+  reportingBrokerCount: z
+    .number()
+    .describe('Those whose metrics arrive now. At 0 nothing is live, however new the data.'),
   canLoseBroker: lossOutcomeSchema
     .pick({ verdict: true, capacity: true, summary: true })
     .describe('What can-lose says of any one broker.'),
@@ -143,12 +149,14 @@ export function summaryOf(name: string, judgment: Judgment, nowMs: number): Clus
   const anyOne = losses.answer.outcomes[0]!;
   return {
     ...{ name, state, summary, utilization },
+    hasFault: hasFault(judgment),
     bindingResource: judgment.uses[0] ?? null,
     basis: basisIn(judgment),
     dataAgeSeconds: dataAtMs === null ? null : Math.max(0, nowMs - dataAtMs) / 1000,
     staleAfterSeconds: staleAfterMs / 1000,
     headroomRatio: headroomRatio(settings.thresholds),
     brokerCount: brokers.length > 0 ? brokers.filter(isRunning).length : null,
+    reportingBrokerCount: brokers.filter((broker) => broker.summary).length,
     canLoseBroker: { verdict: anyOne.verdict, capacity: anyOne.capacity, summary: anyOne.summary },
     brokersItCanLose: losses.count,
     hasLimit: limit !== null,

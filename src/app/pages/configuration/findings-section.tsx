@@ -2,7 +2,7 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
 import { LookLabel } from '../../../charts/status/look-label';
-import { NOT_LIVE, STATE_LOOKS } from '../../../charts/status/looks';
+import { lookOfState, NOT_LIVE } from '../../../charts/status/looks';
 import type { Findings } from '../../../core/api/cluster-replies';
 import { freshnessOf, type Contact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
@@ -49,9 +49,7 @@ function columnsOf(contact: Contact): Array<DataColumn<Row>> {
       header: 'State',
       width: 150,
       leads: true,
-      cell: (cluster) => (
-        <LookLabel look={freshnessOf(cluster, contact).current ? STATE_LOOKS[cluster.state] : NOT_LIVE} />
-      ),
+      cell: (cluster) => <LookLabel look={freshnessOf(cluster, contact).current ? lookOfState(cluster) : NOT_LIVE} />,
     },
     { header: 'Findings', leads: true, cell: (cluster) => <Problems cluster={cluster} /> },
   ];

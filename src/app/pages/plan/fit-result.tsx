@@ -50,7 +50,7 @@ export function FitResult({ answer, inTouch }: { answer: FitAnswer; inTouch: boo
       ),
     },
     { header: 'Left after a loss', cell: ({ leftRatio }) => known(leftRatio, formatLeft) },
-    { header: 'Binds', cell: ({ binding }) => known(binding, (name) => RESOURCES[name].label) },
+    { header: 'Runs out first', cell: ({ binding }) => known(binding, (name) => RESOURCES[name].label) },
     {
       header: 'Brokers to add',
       cell: ({ brokersToAdd, addedCostPerMonth: cost }) =>

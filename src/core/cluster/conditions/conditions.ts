@@ -6,7 +6,7 @@ import { counted, listNames } from '../../base/words';
 import { CONGESTION } from '../../capacity/congestion';
 import { doubtsOf, type Ratio } from '../../capacity/ratio';
 import { RESOURCES, type ResourceName } from '../../capacity/resources';
-import { describeUse } from '../../capacity/use-words';
+import { asSentence, describeUse, spokenName } from '../../capacity/use-words';
 import { describePending } from '../../capacity/words';
 import { rankUses, type Use } from './binding';
 import { describeDisk } from '../disks/words';
@@ -35,8 +35,9 @@ export interface Condition extends Comparison {
 function describePast(thresholdName: string): Condition['describe'] {
   return ({ threshold }, _, [worst]) => {
     const doubts = doubtsOf(worst!);
-    const use = describeUse(worst!, threshold).replace(/^broker /, 'Broker ');
-    return `${use} (${thresholdName}: ${formatPercent(threshold)})${doubts && `, though ${doubts}`}.`;
+    // Nobody needs a threshold to see that more than all of something is too much.
+    const past = worst!.value > 1 ? '' : `, past the ${formatPercent(threshold)} ${thresholdName}`;
+    return asSentence(`${describeUse(worst!, threshold)}${past}${doubts && `, though ${doubts}`}.`);
   };
 }
 
@@ -74,7 +75,9 @@ const slowProduce = (whileOverLine: 'brokerFirmUtilization' | 'brokerSoftUtiliza
     threshold: 'brokerProduceP99Threshold',
     unit: 'seconds',
     describe: ({ broker, value, threshold }: Met) =>
-      `${broker!.name} is over the headroom line, and its Produce p99 is ${formatCount(value * 1000)} ms (threshold: ${formatCount(threshold * 1000)} ms).`,
+      asSentence(
+        `${spokenName(broker!.name)} is over the headroom line, and its Produce p99 is ${formatCount(value * 1000)} ms (threshold: ${formatCount(threshold * 1000)} ms).`,
+      ),
   }) as const;
 
 const congestion = (code: keyof typeof CONGESTION) =>
@@ -84,7 +87,8 @@ const congestion = (code: keyof typeof CONGESTION) =>
     forbidsLoss: 'load',
     is: CONGESTION[code].is,
     unit: 'ratio',
-    describe: ({ broker, value, threshold }: Met) => CONGESTION[code].describe(broker?.name, value, threshold),
+    describe: ({ broker, value, threshold }: Met) =>
+      CONGESTION[code].describe(broker ? spokenName(broker.name) : undefined, value, threshold),
   }) as const;
 
 function diskFull(figure: 'firmDiskFull' | 'anyDiskFull', threshold: 'diskPageThreshold' | 'diskWarningThreshold') {
@@ -109,8 +113,8 @@ const ANY = { is: 'over', threshold: 0, unit: 'count', state: 'degraded', forbid
 
 const partitionsAre = (count: number) => `${counted(count, 'partition')} ${count > 1 ? 'are' : 'is'}`;
 
-function describeLoss({ verdict, lost, summary }: WorstLoss['outcome'], what = ''): string {
-  return `It ${verdict === 'no' ? 'cannot' : 'may not be able to'} lose ${what}${listNames(lost)}. ${summary}`;
+function describeLoss({ verdict, lostShownNames, summary }: WorstLoss['outcome'], what = ''): string {
+  return `It ${verdict === 'no' ? 'cannot' : 'may not be able to'} lose ${what}${listNames(lostShownNames)}. ${summary}`;
 }
 
 const TABLE = {
@@ -203,7 +207,7 @@ const TABLE = {
     threshold: 'handlerIdleWarningThreshold',
     unit: 'ratio',
     describe: ({ broker, value, threshold }) =>
-      `The request handlers of ${broker!.name} were idle only ${formatPercent(value)} of the time (warning: ${formatPercent(threshold)}).`,
+      `The request handlers of ${spokenName(broker!.name)} were idle only ${formatPercent(value)} of the time (warning: ${formatPercent(threshold)}).`,
   },
   limitPending: {
     code: 'limit-pending',

@@ -10,7 +10,7 @@ import { type BrokerFigures, type ClusterFigures, limitAgeSeconds, messageBytesO
 export type Value = number | boolean | null | undefined;
 
 /** The worst of several losses. The two ratios are the highest of any of them, and null if they are unknown. */
-export interface WorstLoss<Outcome = { verdict: 'yes' | 'no' | 'unknown'; lost: string[]; summary: string }> {
+export interface WorstLoss<Outcome = { verdict: 'yes' | 'no' | 'unknown'; lostShownNames: string[]; summary: string }> {
   outcome: Outcome;
   utilization: number | null;
   /** Of any resource. */

@@ -11,7 +11,6 @@ export type StateProblem = Problem & { state: State | null; resource?: ResourceN
 /** Of one broker, worst first. A shrunk replica set is the cluster's, since the follower is not known. */
 export const BROKER_STATES = ['congested', 'near-limit', 'down', 'metrics-missing', 'catching-up', 'up'] as const;
 
-/** Within a state, the config's order stays, so that rows do not swap places as traffic wanders. */
-export function worstFirst<Row extends { state: State }>(rows: readonly Row[]): Row[] {
-  return rows.toSorted((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
-}
+/** The want of a limit is no fault, and neither is a blind spot. */
+export const hasFault = ({ problems }: { problems: readonly StateProblem[] }) =>
+  problems.some(({ state, code }) => state !== null && code !== 'no-limit');

@@ -29,7 +29,8 @@ export const doubt = ({ code, message }: Problem): LossProblem => ({ code, messa
 export const refusal = ({ code, message }: Problem): LossProblem => ({ code, message, verdict: 'no' });
 
 const survivorSchema = outputObject({ id: 'Survivor' }, () => ({
-  name: z.string().describe('"broker 2", or the name of its metrics.'),
+  name: z.string().describe('"broker 2", or without an id the name of its metrics.'),
+  shownName: z.string().describe('As sentences, pages and alerts call it: by its metrics where those are known.'),
   id: z.number().nullable(),
   before: z.number().nullable().describe('Its utilization now.'),
   after: ratioSchema.nullable().describe('Its utilization after the loss.'),
@@ -60,7 +61,8 @@ export type UnavailablePartitions = z.infer<typeof unavailableSchema>;
 export const lossOutcomeSchema = outputObject({ id: 'LossOutcome' }, () => ({
   scenario: z.enum([...SCENARIOS, 'chosen']),
   title: z.string(),
-  lost: z.array(z.string()).describe('For people. With `any-one`, the broker whose loss is the worst.'),
+  lost: z.array(z.string()).describe('Such as "broker 2". With `any-one`, the broker whose loss is the worst.'),
+  lostShownNames: z.array(z.string()).describe('The same, as sentences, pages and alerts call them.'),
   verdict: lossVerdictSchema,
   capacity: lossVerdictSchema.describe("The verdict on the survivors' load alone."),
   summary: z.string(),

@@ -2,6 +2,8 @@
 import { maxBy } from '../../base/statistics';
 import { counted, listNames } from '../../base/words';
 import { type ClusterFigures, metadataOf } from '../conditions/figures';
+import { spokenName } from '../../capacity/use-words';
+import { configuredId } from '../evidence/broker-names';
 import { describeDisk } from '../disks/words';
 import type { Evaluation, Unavailable } from '../model/evaluate';
 import { type ClusterModel, labelOf, nameOf } from '../model/model';
@@ -107,10 +109,19 @@ export function idsOfBrokersDown({ evaluation: { model }, settings }: ClusterFig
   return [...new Set(down)].sort((a, b) => a - b);
 }
 
+/** A broker that is down has no metrics to match. The config tells its name, and so does being the only one down. */
+export function nameBrokerDown(figures: ClusterFigures, id: number): string {
+  const names = figures.brokers.filter(({ presence }) => presence === 'down').map(({ name }) => name);
+  const configured = names.find((name) => configuredId(figures.settings.brokerIds, name) === id);
+  const isOnlyOne = names.length === 1 && idsOfBrokersDown(figures).length === 1;
+  const only = isOnlyOne && configuredId(figures.settings.brokerIds, names[0]!) === undefined ? names[0] : undefined;
+  return spokenName(configured ?? only ?? String(id));
+}
+
 /** A rolling restart goes on only once the last broker is back, unless that is the one to go. */
 export function findBrokersDown(figures: ClusterFigures, chosen: readonly string[]): LossProblem[] {
   const down = idsOfBrokersDown(figures).filter((id) => !chosen.includes(String(id)));
-  const names = listNames(down.map((id) => `broker ${id}`));
+  const names = listNames(down.map((id) => nameBrokerDown(figures, id)));
   const message = `${names} ${down.length > 1 ? 'are' : 'is'} still down. If that is for good, reassign the replicas, or ask without waiting.`;
   return down.length > 0 ? [refusal({ code: 'broker-down', message })] : [];
 }

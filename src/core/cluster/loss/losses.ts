@@ -13,7 +13,7 @@ import { describeDisk } from '../disks/words';
 import { measuredUtilization } from '../model/evaluate';
 import { type Broker, type ClusterModel, standingEstimate } from '../model/model';
 import { fullestSurvivor, type LossAnswer, type LossOutcome, nearestToProven, overloadOf } from './answer';
-import { idsOfBrokersDown } from './availability';
+import { idsOfBrokersDown, nameBrokerDown } from './availability';
 import { GRAVITY, judgeLoss, type LossFacts } from './outcome';
 import type { Standing } from './standing';
 
@@ -103,7 +103,7 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
     (what) => what !== false,
   );
   const { topicsThatMayGoOffline: excused } = figures.settings;
-  const down = idsOfBrokersDown(figures).map((id) => `broker ${id}`);
+  const down = idsOfBrokersDown(figures).map((id) => nameBrokerDown(figures, id));
   return [
     down.length > 0 && `Down already, and taken to stay down: ${listNames(down)}.`,
     skipsLoad ? 'Load is not checked.' : 'Traffic stays as it is now, and every broker has the same limit.',

@@ -1,9 +1,10 @@
 import type { Steps } from '../../base/steps';
 import { describeRatio } from '../../capacity/ratio';
+import { asSentence } from '../../capacity/use-words';
 import type { ClusterFigures } from '../conditions/figures';
 import { apply } from '../model/apply';
 import { evaluate, type Evaluation } from '../model/evaluate';
-import { type Broker, nameOf, standingEstimate } from '../model/model';
+import { type Broker, idNameOf, nameOf, standingEstimate } from '../model/model';
 import { doubt, refusal, fullestSurvivor, type LossOutcome, type LossProblem, type LossVerdict } from './answer';
 import { judgePartitions, judgeQuorum, unsettledSurvivors } from './availability';
 import { describeProven } from './proven';
@@ -31,7 +32,7 @@ function describeFullest(outcome: Pick<LossOutcome, 'survivors'>, { model }: Eva
   const survivor = fullestSurvivor(outcome);
   const share =
     survivor?.fullest && describeRatio(survivor.fullest, model.thresholds.nearLimitRatio, survivor.isWorstCase);
-  return share ? `The fullest survivor, ${survivor.name}, would use ${share}` : undefined;
+  return share ? `The fullest survivor, ${survivor.shownName}, would use ${share}` : undefined;
 }
 
 function summaryOf(
@@ -39,7 +40,7 @@ function summaryOf(
   { figures, skipsLoad }: LossFacts,
   after: Evaluation,
 ): string {
-  const gravest = outcome.objections[0]?.message.replace(/^broker/, 'Broker');
+  const gravest = outcome.objections[0] && asSentence(outcome.objections[0].message);
   const fits = outcome.capacity === 'yes' && !skipsLoad && (describeProven(after) ?? describeFullest(outcome, after));
   const apart = figures.settings.topicsThatMayGoOffline.length > 0 ? ', apart from the topics that may go offline' : '';
   const keeps = `partition keeps its minimum ISR${apart}`;
@@ -97,10 +98,12 @@ export function* judgeLoss(
         all.findIndex((other) => other.code === code && other.verdict === verdict) === index,
     )
     .sort((a, b) => GRAVITY[b.verdict] - GRAVITY[a.verdict]);
+  const lostControllers = controllers.map((id) => `controller ${id}`);
   const outcome = {
     scenario,
     title,
-    lost: [...lost.map(nameOf), ...controllers.map((id) => `controller ${id}`)],
+    lost: [...lost.map(idNameOf), ...lostControllers],
+    lostShownNames: [...lost.map(nameOf), ...lostControllers],
     verdict: verdictOf(objections),
     capacity: verdictOf(load),
     objections,

@@ -9,7 +9,7 @@ import { headroomRatio, strictestUtilizationIn, utilizationIn } from '../../capa
 import { SLOW_BY_ANY_LIMIT_MS } from '../conditions/estimated';
 import type { BrokerFigures } from '../conditions/figures';
 import { type BrokerEvaluation, type Evaluation, measuredUtilization } from '../model/evaluate';
-import { nameOf, standingEstimate } from '../model/model';
+import { idNameOf, nameOf, standingEstimate } from '../model/model';
 import type { LossProblem, Survivor } from './answer';
 import { doubtsOfHistory, provenShareOf } from './proven';
 
@@ -36,7 +36,8 @@ export function survivorOf({ broker, ratios }: BrokerEvaluation, { model }: Eval
   const estimate = standingEstimate(model);
   const provenRatio = estimate && provenShareOf(estimate, broker.load.most)?.value;
   return {
-    name: nameOf(broker),
+    name: idNameOf(broker),
+    shownName: nameOf(broker),
     id: broker.id,
     before: broker.metrics.length === 1 ? (measuredUtilization(broker.measured.most, model) ?? null) : null,
     after,

@@ -4,6 +4,7 @@ import type { Estimate } from '../../capacity/estimate';
 import type { BrokerFacts, Capacities, Hardware, Volume } from '../../capacity/hardware';
 import type { Limit } from '../../capacity/limit';
 import type { Flow, Load } from '../../capacity/load';
+import { spokenName } from '../../capacity/use-words';
 import type { PartitionMetadata } from '../metadata';
 
 /** The two ends differ, and are two objects, only where it is not known which metrics are which broker's. */
@@ -39,15 +40,18 @@ export interface Broker {
   ofKafka?: BrokerFacts;
 }
 
-/** "broker 2", or "kafka-2:9404". */
-export function nameOf({ id, key }: Pick<Broker, 'id' | 'key'>): string {
+/** "broker 2", or without an id "kafka-2:9404". It stays the same whether or not its metrics are matched to it. */
+export function idNameOf({ id, key }: Pick<Broker, 'id' | 'key'>): string {
   return id === null ? key : `broker ${id}`;
 }
 
 /** As the series name it: by its metrics where it is known which those are. */
 export function labelOf(broker: Pick<Broker, 'id' | 'key' | 'metrics'>): string {
-  return broker.metrics.length === 1 ? broker.metrics[0]! : nameOf(broker);
+  return broker.metrics.length === 1 ? broker.metrics[0]! : idNameOf(broker);
 }
+
+/** Its one name in every sentence and on every screen: the one that the alerts and the dashboards give it. */
+export const nameOf = (broker: Pick<Broker, 'id' | 'key' | 'metrics'>) => spokenName(labelOf(broker));
 
 /** Where a partition lies. `isr` and `leader` name only running brokers. */
 export type Placement = Pick<PartitionMetadata, 'leader' | 'replicas' | 'isr'>;

@@ -26,7 +26,7 @@ test('traffic like the test has not drifted', () => {
 });
 
 test.each([
-  ['size', 'Utilization is soft at this size.', { batchBytes: 50_000 }, { messageBytes: 5000 }],
+  ['size', 'The limit is only a guess at this size.', { batchBytes: 50_000 }, { messageBytes: 5000 }],
   ['batching', 'The limit may be too high.', { batchBytes: 100_000 }, {}],
   ['batching', 'The limit may be too low.', { batchBytes: 0 }, {}],
   ['fan-out', 'The limit may be too high.', { consumerGroups: 0 }, {}],

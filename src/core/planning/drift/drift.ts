@@ -48,7 +48,7 @@ function sizeTrait({ messageBytes }: TrafficProfile, { points }: Limit): Trait {
   const sizes = points.map(countedBytesOf);
   const ends = new Set([Math.min(...sizes), Math.max(...sizes)].map(formatBytes));
   const hasDrifted = boundaryAt(points, messageBytes).soft.includes('untested-size');
-  const effect = hasDrifted ? 'Utilization is soft at this size.' : null;
+  const effect = hasDrifted ? 'The limit is only a guess at this size.' : null;
   const [tested, now] = [[...ends].join(' to '), formatBytes(messageBytes)];
   return { trait: 'size', label: 'Message size', tested, now, hasDrifted, effect };
 }

@@ -75,7 +75,7 @@ export function sufficiencyOf({ current, count, inPlace, margins, now, doubts, o
     brokersToAdd: number | null = null,
     binding: ResourceName | null = leastLeft ?? null,
   ): Sufficiency => {
-    const summary = message.replace(/^broker/, 'Broker');
+    const summary = message.replace(/^broker /, 'Broker ');
     return { verdict, binding, brokersToAdd, leftRatio, summary, problem: { code, message: summary } };
   };
 
@@ -103,7 +103,7 @@ export function sufficiencyOf({ current, count, inPlace, margins, now, doubts, o
     return answer('no', { ...overflow, message }, 1, overflow.kind);
   }
   if (objection?.verdict === 'no') {
-    const message = `It cannot lose a ${objection.what} as things stand. ${objection.message.replace(/^broker/, 'Broker')}`;
+    const message = `It cannot lose a ${objection.what} as things stand. ${objection.message.replace(/^broker /, 'Broker ')}`;
     return answer('no', { ...objection, message });
   }
   const doubt = doubts[0] ?? obstacle ?? inPlace?.placed.doubts[0] ?? objection;

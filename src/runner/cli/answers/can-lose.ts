@@ -49,16 +49,16 @@ function scenarioTable({ outcomes, threshold }: LossAnswer, showsLoad: boolean):
   return renderTable(
     ['Loss', 'Brokers', ...ofLoad('Fullest survivor'), 'Offline', 'Under min ISR', 'Answer'],
     outcomes.map((outcome) => {
-      const { title, lost, partitions, verdict } = outcome;
+      const { title, lostShownNames: lost, partitions, verdict } = outcome;
       const [survivor, nearest] = [fullestSurvivor(outcome), nearestToProven(outcome)];
       return [
         title,
         listNames(lost) || 'none that is running',
         ...ofLoad(
           nearest
-            ? `${formatProven(nearest.provenRatio!)} of proven (${nearest.name})`
+            ? `${formatProven(nearest.provenRatio!)} of proven (${nearest.shownName})`
             : survivor?.fullest
-              ? `${formatRatio(survivor.fullest, threshold, survivor.isWorstCase)} (${survivor.name})`
+              ? `${formatRatio(survivor.fullest, threshold, survivor.isWorstCase)} (${survivor.shownName})`
               : 'unknown',
         ),
         partitions?.offline ?? 'unknown',
@@ -72,9 +72,17 @@ function scenarioTable({ outcomes, threshold }: LossAnswer, showsLoad: boolean):
 function survivorTable({ survivors }: LossOutcome, threshold: number): string {
   const ofEstimate = (cell: string) => (nearestToProven({ survivors }) ? [cell] : []);
   return renderTable(
-    ['Survivor', 'Utilization now', 'After the loss', ...ofEstimate('Of proven'), 'Fullest resource after the loss'],
-    survivors.map(({ name, before, after, fullest, provenRatio = null, isWorstCase }) => [
-      name,
+    [
+      'Survivor',
+      'Id',
+      'Utilization now',
+      'After the loss',
+      ...ofEstimate('Of proven'),
+      'Fullest resource after the loss',
+    ],
+    survivors.map(({ shownName, id, before, after, fullest, provenRatio = null, isWorstCase }) => [
+      shownName,
+      id ?? '',
       orUnknown(before, formatPercent),
       orUnknown(after, (ratio) => formatRatio(ratio, threshold, isWorstCase)),
       ...ofEstimate(orUnknown(provenRatio, formatProven)),
@@ -91,7 +99,7 @@ async function ask(context: Context, name: string, options: LossOptions): Promis
   }
   const what =
     asked.scenario === 'chosen'
-      ? listNames(asked.lost) || 'a broker that is down already'
+      ? listNames(asked.lostShownNames) || 'a broker that is down already'
       : asked.title.replace(/^./, (first) => first.toLowerCase());
   const further = asked.objections.slice(1).map(({ message }) => message);
   const lacksLimit = asked.objections.some(({ code }) => code === 'no-limit');

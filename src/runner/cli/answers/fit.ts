@@ -96,7 +96,7 @@ function print({ summary, clusters, assumptions }: FitAnswer): void {
   printAnswer(
     [
       summary,
-      renderTable(['Cluster', 'Fits', 'Left after a loss', 'Binds', 'Brokers to add'], rows),
+      renderTable(['Cluster', 'Fits', 'Left after a loss', 'Runs out first', 'Brokers to add'], rows),
       bullets('Why:', reasons),
       bullets('Unseen, so they may run out sooner ("check" says what would show them):', unseen),
     ],

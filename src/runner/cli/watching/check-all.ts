@@ -3,7 +3,8 @@ import { formatPercent } from '../../../core/base/units';
 import { counted, listNames, orUnknown } from '../../../core/base/words';
 import { formatRatio } from '../../../core/capacity/ratio';
 import { RESOURCES } from '../../../core/capacity/resources';
-import { worstFirst } from '../../../core/cluster/conditions/states';
+import { worstFirst } from '../../../core/cluster/ranking';
+import { stateWordOf } from '../../../core/cluster/state-words';
 import { describeWhen } from '../../../core/planning/forecast/dates';
 import { isDue } from '../../../core/planning/forecast/forecast';
 import type { Context } from '../context';
@@ -11,12 +12,12 @@ import type { Documents } from '../documents';
 import { bullets, printJson, printText } from '../output/print';
 import { withProgressLine } from '../output/progress-line';
 import { renderTable } from '../output/table';
-import { checkDocumentOf, hasFault } from './check-document';
+import { checkDocumentOf } from './check-document';
 import { windowSecondsOf } from './look';
 
 type Row = Documents['check --all']['clusters'][number];
 
-const fullnessOf = ({ bindingResource }: Row) => bindingResource?.value ?? -1;
+const stateOf = ({ state, bindingResource }: Row) => stateWordOf(state, bindingResource).toLowerCase();
 
 const lossOf = ({ canLoseBroker: { verdict, capacity } }: Row) =>
   verdict === 'unknown' && capacity === 'yes' ? 'load fits' : verdict;
@@ -29,10 +30,10 @@ function whenOf({ forecast }: Row): string {
 
 function table(rows: readonly Row[]): string {
   return renderTable(
-    ['Cluster', 'State', 'Brokers', 'Binds', 'Used', 'Limit', 'Can lose one', 'Reaches its line'],
+    ['Cluster', 'State', 'Brokers', 'Runs out first', 'Used', 'Limit', 'Can lose one', 'Reaches its line'],
     rows.map((row) => [
       row.name,
-      row.state,
+      stateOf(row),
       orUnknown(row.brokerCount, String),
       orUnknown(row.bindingResource, ({ kind }) => RESOURCES[kind].label),
       row.bindingResource ? formatRatio(row.bindingResource) : '',
@@ -49,7 +50,7 @@ function sharedLines(rows: readonly Row[], textOf: (row: Row) => string): string
 }
 
 function report(rows: readonly Row[]): string {
-  const tally = [...groupBy(rows, ({ state }) => state)].map(([state, { length }]) => `${length} ${state}`);
+  const tally = [...groupBy(rows, stateOf)].map(([state, { length }]) => `${length} ${state}`);
   const unwell = rows.filter(({ state }) => state !== 'ok');
   const unforeseen = rows.filter(({ forecast }) => forecast.outcome === 'unknown');
   return [
@@ -84,10 +85,7 @@ export async function checkAll({ config, store, json }: Context, window: string)
     const { peaks, projection, ...dates } = forecast;
     return { ...checkDocumentOf(name, judgment, atMs), forecast: { ...dates, isDue: isDue(forecast, atMs) } };
   });
-  const byState = worstFirst(rows.toSorted((a, b) => fullnessOf(b) - fullnessOf(a)));
-  // Most clusters are unknown only for want of a limit, and must not bury one that is short of headroom.
-  const faulty = byState.filter(hasFault);
-  const clusters = [...faulty, ...byState.filter((row) => !hasFault(row))];
-  process.exitCode = faulty.length > 0 ? 1 : 0;
+  const clusters = worstFirst(rows);
+  process.exitCode = rows.some(({ hasFault }) => hasFault) ? 1 : 0;
   return json ? printJson<'check --all'>({ clusters }) : printText(report(clusters));
 }

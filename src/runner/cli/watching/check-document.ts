@@ -7,7 +7,3 @@ export function checkDocumentOf(name: string, judgment: Judgment, nowMs: number)
   const ratios = { binding: utilization?.binding ?? null, ratios: utilization?.ratios ?? [] };
   return { ...rest, utilization: utilization?.binding.value ?? null, ...ratios, namings: namingsOf(judgment) };
 }
-
-/** The want of a limit is none, and neither is a blind spot. */
-export const hasFault = ({ problems }: Pick<Documents['check'], 'problems'>) =>
-  problems.some(({ state, code }) => state !== null && code !== 'no-limit');

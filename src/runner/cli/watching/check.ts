@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../../core/base/failure';
 import type { Use } from '../../../core/cluster/conditions/binding';
+import { hasFault } from '../../../core/cluster/conditions/states';
+import { stateWordOf } from '../../../core/cluster/state-words';
+import { spokenName } from '../../../core/capacity/use-words';
 import { describeDisk } from '../../../core/cluster/disks/words';
 import { describeCatchUp, describeReplacement } from '../../../core/cluster/recovery/words';
 import { headlineOf, splitResources } from '../../../core/cluster/headline';
@@ -15,7 +18,7 @@ import { addPrometheusOptions, type Context, type LazyContext, withLazyContext }
 import { bullets, printJson, printText } from '../output/print';
 import { renderTable } from '../output/table';
 import { checkAll } from './check-all';
-import { checkDocumentOf, hasFault } from './check-document';
+import { checkDocumentOf } from './check-document';
 import { lookAt, windowOption } from './look';
 
 const EXAMPLES = `
@@ -35,7 +38,12 @@ function resourceTable(uses: readonly Use[]): string {
   const hasDoubts = uses.some(({ soft }) => soft.length > 0);
   return renderTable(
     ['Resource', 'Used', 'Fullest on', ...(hasDoubts ? ['Only warns, because'] : [])],
-    uses.map((use) => [RESOURCES[use.kind].label, formatRatio(use), use.broker, ...(hasDoubts ? [doubtsOf(use)] : [])]),
+    uses.map((use) => [
+      RESOURCES[use.kind].label,
+      formatRatio(use),
+      spokenName(use.broker),
+      ...(hasDoubts ? [doubtsOf(use)] : []),
+    ]),
   );
 }
 
@@ -52,7 +60,7 @@ function brokerTable(brokers: readonly BrokerStatus[]): string {
       'Runs out first',
     ],
     brokers.map((broker) => [
-      broker.name,
+      spokenName(broker.name),
       broker.presence,
       orUnknown(broker.messagesPerSecond, formatCount),
       orUnknown(broker.bytesPerSecond, formatBytesPerSecond),
@@ -96,7 +104,9 @@ function report(status: ClusterStatus, judgment: Judgment): string {
   const messages = (setsState: boolean) =>
     judgment.problems.filter(({ state }) => (state !== null) === setsState).map(({ message }) => message);
   const parts = [
-    [`${status.name}: ${status.state}. ${status.summary}`, ...facts].filter(Boolean).join('\n'),
+    [`${status.name}: ${stateWordOf(status.state, status.bindingResource).toLowerCase()}. ${status.summary}`, ...facts]
+      .filter(Boolean)
+      .join('\n'),
     seen.length > 0 && resourceTable(seen),
     status.brokers.length > 0 && brokerTable(status.brokers),
     diskLines(status),
@@ -137,7 +147,7 @@ export function registerCheck(program: Command): void {
     .command('check')
     .description("judge a few seconds of a cluster's metrics, and say what they cannot show")
     .argument('[cluster]', 'a name from the config, or from check --all')
-    .option('--all', 'every cluster, worst first, with what binds and when')
+    .option('--all', 'every cluster, worst first, with what runs out first and when')
     .addOption(windowOption('5s'))
     .addHelpText('after', EXAMPLES);
   withLazyContext(addPrometheusOptions(command), check);

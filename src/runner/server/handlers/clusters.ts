@@ -1,8 +1,10 @@
 import { version } from '../../../../package.json';
+import type { ClusterRow } from '../../../core/api/cluster-replies';
 import { PRODUCT } from '../../../core/api/replies';
 import type { Role } from '../../../core/api/roles';
 import { finish } from '../../../core/base/steps';
-import { worstFirst } from '../../../core/cluster/conditions/states';
+import { worstFirst } from '../../../core/cluster/ranking';
+import { runsOutOf } from '../../../core/cluster/runs-out';
 import { namingTitlesOf, statusOf, summaryOf } from '../../../core/cluster/status';
 import { runningRows } from '../../testing/records/rows';
 import { nowMs } from '../../../system/clock';
@@ -51,6 +53,9 @@ function sparklineOf({ store }: Call, { cluster, latest }: ClusterWatcher): Arra
   return line;
 }
 
+/** The order of the last answer, which the next one keeps where figures have only wobbled. */
+const lastLists = new WeakMap<Call['watchers'], ClusterRow[]>();
+
 function limitIdOf({ config, store }: Call, name: string): number | null {
   const owner = limitOwner(config, name);
   return owner.limit ? null : withoutStore(null, () => store().limits.activeId(owner.name));
@@ -72,11 +77,14 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
     const rows = [...call.watchers.values()].map((watcher) => ({
       ...summaryOf(watcher.cluster.name, watcher.latest.judgment, nowMs()),
       ...testabilityOf(watcher),
+      runsOut: runsOutOf(watcher.latest.judgment),
       sparkline: sparklineOf(call, watcher),
       labels: watcher.cluster.labels,
     }));
     const running = withoutStore([], () => runningRows(call.store()));
-    return { clusters: worstFirst(rows), sparklineSeconds: SPARKLINE.seconds, running };
+    const clusters = worstFirst(rows, lastLists.get(call.watchers));
+    lastLists.set(call.watchers, clusters);
+    return { clusters, sparklineSeconds: SPARKLINE.seconds, running };
   },
 
   cluster(call, { cluster }) {
@@ -86,6 +94,7 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
       ...statusOf(cluster, judgment, nowMs()),
       ...testabilityOf(watcher),
       loss: judgment.losses.answer,
+      runsOut: runsOutOf(judgment),
       trail,
       run: runOn(call, cluster),
       limitId: limitIdOf(call, cluster),

@@ -29,13 +29,13 @@ afterEach(() => jest.useRealTimers());
 
 test('answers for any one broker, and then for the chosen ones', async () => {
   await openApp('/clusters/production');
-  expect(text()).toMatch(/Yes At worst, without broker \d: The fullest survivor, broker \d, would use 80%/);
-  fireEvent.click(screen.getByLabelText('broker 1'));
+  expect(text()).toMatch(/Yes At worst, without kafka-\d: The fullest survivor, kafka-\d, would use 80%/);
+  fireEvent.click(screen.getByLabelText('kafka-0'));
   await pass(1);
-  fireEvent.click(screen.getByLabelText('broker 2'));
+  fireEvent.click(screen.getByLabelText('kafka-1'));
   await pass(1);
   expect(locationService.getSearch().get('lose')).toBe('1,2');
-  expect(text()).toContain('No Without broker 1 and broker 2: That would leave 6 partitions under the minimum ISR');
+  expect(text()).toContain('No Without kafka-0 and kafka-1: That would leave 6 partitions under the minimum ISR');
 });
 
 test('the headline and the section give one answer, also as it changes', async () => {
@@ -49,8 +49,8 @@ test('the headline and the section give one answer, also as it changes', async (
   metadata.partitions.push({ ...metadata.partitions[0], topic: 'single', replicas: [1], isr: [1] });
   judgeWith(metadata);
   await pass(6);
-  expect(headline()).toMatch(/^Low headroom.*It cannot lose broker 1.*single-0/);
-  expect(text()).toMatch(/No At worst, without broker 1.*single-0/);
+  expect(headline()).toMatch(/^Low headroom.*It cannot lose kafka-0.*single-0/);
+  expect(text()).toMatch(/No At worst, without kafka-0.*single-0/);
 });
 
 test('each resource is shown on its fullest broker, or as unseen', async () => {
@@ -63,9 +63,9 @@ test('each resource is shown on its fullest broker, or as unseen', async () => {
 test('never shows the answer to one choice for another', async () => {
   await openApp('/clusters/production?lose=2');
   respond = never;
-  fireEvent.click(screen.getByLabelText('broker 1'));
+  fireEvent.click(screen.getByLabelText('kafka-0'));
   await pass(1);
-  expect(text()).toMatch(/broker 3Working it out…$/);
+  expect(text()).toMatch(/kafka-2Working it out…$/);
 });
 
 test('without the assignment it speaks only of capacity', async () => {

@@ -40,7 +40,10 @@ function BrokerChoice({ brokers, chosen }: { brokers: LossAnswer['brokers']; cho
           <Checkbox
             key={broker.key}
             autoFocus={index === 0 && isOpen}
-            label={nameOf(broker) + (broker.rack ? ` (${broker.rack})` : '')}
+            label={
+              nameOf({ ...broker, metrics: broker.metrics ? [broker.metrics] : [] }) +
+              (broker.rack ? ` (${broker.rack})` : '')
+            }
             value={chosen.includes(broker.key)}
             onChange={({ currentTarget: { checked } }) =>
               choose(checked ? [...chosen, broker.key] : chosen.filter((key) => key !== broker.key))
@@ -59,7 +62,7 @@ function Answer({ answer, cluster, isCurrent }: { answer: LossAnswer; cluster: C
       <>
         <Verdict look={lookOfLoss(asked)} muted={!isCurrent}>
           {asked.lost.length > 0 &&
-            `${asked.scenario === 'chosen' ? 'Without' : 'At worst, without'} ${listNames(asked.lost)}: `}
+            `${asked.scenario === 'chosen' ? 'Without' : 'At worst, without'} ${listNames(asked.lostShownNames)}: `}
           {asked.summary}
         </Verdict>
         <Sentences label="Further objections" sentences={asked.objections.slice(1).map(({ message }) => message)} />

@@ -42,17 +42,12 @@ interface Props {
   isCurrent: boolean;
 }
 
-export function LossTable({ answer: { outcomes, threshold, brokers }, cluster, isCurrent }: Props) {
-  // The table of brokers above goes by the names of their metrics.
-  const aliasOf = (id: number | null) => {
-    const metrics = id !== null && brokers.find((broker) => broker.id === id)?.metrics;
-    return metrics ? ` (${metrics})` : '';
-  };
+export function LossTable({ answer: { outcomes, threshold }, cluster, isCurrent }: Props) {
   const columns: Array<DataColumn<LossOutcome>> = [
     {
       header: 'If it loses',
       leads: true,
-      cell: ({ scenario, title, lost }) => (
+      cell: ({ scenario, title, lostShownNames: lost }) => (
         <Stack direction="column" gap={0}>
           <Text weight="medium">{title}</Text>
           <Text color="secondary" variant="bodySmall">
@@ -76,12 +71,12 @@ export function LossTable({ answer: { outcomes, threshold, brokers }, cluster, i
         if (!survivor?.fullest) {
           return <Text color="secondary">{outcome.survivors.length > 0 ? 'Utilization unknown' : 'No survivor'}</Text>;
         }
-        const { name, id, fullest, isWorstCase } = survivor;
+        const { shownName, fullest, isWorstCase } = survivor;
         return (
           <>
             {formatRatio(fullest, threshold, isWorstCase)}{' '}
             <Text color="secondary">
-              {RESOURCES[fullest.kind].label.toLowerCase()}, on {name + aliasOf(id)}
+              {RESOURCES[fullest.kind].label.toLowerCase()}, on {shownName}
             </Text>
             <Meter ratio={fullest.value} tone={isCurrent ? toneOfRatio(fullest, cluster) : 'neutral'} />
           </>
