@@ -10,6 +10,9 @@ includeObjectNames:
   - 'kafka.server:type=BrokerTopicMetrics,name=TotalProduceRequestsPerSec,*'
   - 'kafka.server:type=BrokerTopicMetrics,name=ReplicationBytesInPerSec'
   - 'kafka.server:type=BrokerTopicMetrics,name=ReplicationBytesOutPerSec'
+  - 'kafka.server:type=Produce,*'
+  - 'kafka.server:type=Fetch,*'
+  - 'kafka.server:type=Request,*'
   - 'kafka.server:type=ReplicaManager,name=UnderReplicatedPartitions'
   - 'kafka.server:type=ReplicaManager,name=UnderMinIsrPartitionCount'
   - 'kafka.server:type=ReplicaManager,name=LeaderCount'
@@ -53,6 +56,17 @@ rules:
   - pattern: 'kafka.server<type=socket-server-metrics, listener=(\w+), networkProcessor=(\d+)><>(io-wait-ratio|connection-count):'
     name: kafka_server_socket_server_metrics_$3
     labels: { listener: '$1', networkProcessor: '$2' }
+    type: GAUGE
+    cache: true
+  # Kafka has these only once a quota exists. The names are those of Confluent's rules.
+  - pattern: 'kafka.server<type=(Produce|Fetch|Request), user=(.+), client-id=(.+)><>(byte-rate|request-time):'
+    name: kafka_server_$1_$4
+    labels: { user: '$2', client_id: '$3' }
+    type: GAUGE
+    cache: true
+  - pattern: 'kafka.server<type=(Produce|Fetch|Request), (user|client-id)=(.+)><>(byte-rate|request-time):'
+    name: kafka_server_$1_$4
+    labels: { $2: '$3' }
     type: GAUGE
     cache: true
   - pattern: 'kafka.log<type=Log, name=Size, topic=(.+), partition=(\d+)><>Value'

@@ -78,6 +78,8 @@ export function clusterStatus(changes: Partial<ClusterDetail> = {}): ClusterDeta
     trail: [],
     limit,
     pendingLimits: [],
+    topTopicsBy: 'boundary',
+    explanation: null,
     limitSource: limit && 'search 4f2a on staging',
     run: null,
     headroomRatio: 0.8,

@@ -6,9 +6,9 @@ import { smallestCapacities } from '../capacity/hardware';
 import type { Limit } from '../capacity/limit';
 import { asSentence, spokenName } from '../capacity/use-words';
 import { findGaps, type GapWeight } from '../metrics/blind-spots';
+import { type TopTopics, topTopicsOf } from './causes/top-topics';
 import { type ConditionReadings, problemsOf, readConditions } from './conditions/conditions';
 import type { Evidence } from './evidence/evidence';
-import { busiestOf } from './evidence/topics';
 import { usableEstimate } from './evidence/usable-estimate';
 import { estimateProblems, whyNoEstimate } from './conditions/estimated';
 import { type ClusterFigures, figuresOf, metadataOf } from './conditions/figures';
@@ -38,7 +38,8 @@ export type Judgment = Readonly<
     metricsMissing: boolean;
     losses: Losses;
     conditions: ConditionReadings;
-    topTopics: ReturnType<typeof busiestOf>;
+    topTopics: TopTopics['topics'];
+    topTopicsBy: TopTopics['resource'];
   }
 >;
 
@@ -159,6 +160,7 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
     ...estimateProblems(figures, losses.answer.outcomes[0]!.capacity === 'yes'),
   ].sort((a, b) => rankOf(a) - rankOf(b) || isBinding(b) - isBinding(a));
   const [worst] = problems;
+  const top = topTopicsOf(figures);
   return Object.freeze({
     ...figures,
     state: worst?.state ?? 'ok',
@@ -168,7 +170,8 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
     metricsMissing: missing.length > 0,
     losses,
     conditions,
-    topTopics: figures.traffic ? busiestOf(figures.topics) : [],
+    topTopics: top.topics,
+    topTopicsBy: top.resource,
   });
 }
 

@@ -4,6 +4,7 @@ import { problemSchema } from '../base/failure';
 import { outputObject } from '../base/output-schema';
 import { thresholdsSchema } from '../capacity/congestion';
 import { type Estimate, estimateSchema } from '../capacity/estimate';
+import { explanationSchema } from '../capacity/explanation';
 import { basisOf, limitSchema, withoutTrials } from '../capacity/limit';
 import { ratioSchema, resourceNameSchema, utilizationSchema } from '../capacity/ratio';
 import { RESOURCE_NAMES } from '../capacity/resources';
@@ -120,9 +121,28 @@ export const clusterStatusSchema = outputObject({ id: 'ClusterStatus' }, () => (
     ),
   traffic: trafficSampleSchema.nullable().describe('Null when it is unknown or old.'),
   topTopics: z
-    .array(z.object({ topic: z.string(), bytesPerSecond: z.number() }))
+    .array(
+      z.object({
+        topic: z.string(),
+        share: z.number().describe('Its share of what the traffic of the whole cluster uses of `topTopicsBy`.'),
+        bytesPerSecond: z.number(),
+        messagesPerSecond: z.number().nullable(),
+        batchesPerSecond: z.number().nullable(),
+        consumerBytesOutPerSecond: z.number().nullable(),
+      }),
+    )
     .optional()
-    .describe('For the whole cluster, busiest first.'),
+    .describe('For the whole cluster: the ten that use most of `topTopicsBy`, the largest share first.'),
+  topTopicsBy: resourceNameSchema
+    .nullable()
+    .describe(
+      'The resource that binds, or the first after it that traffic fills. Null where they are ranked by bytes in.',
+    ),
+  explanation: explanationSchema
+    .nullable()
+    .describe(
+      'What `explain` says of the present. Null without metrics, and for the seconds in which a change is looked into.',
+    ),
   limit: limitSchema.nullable().describe('Without its trials.'),
   estimate: estimateSchema
     .pick({ messageBytes: true, bytesPerSecond: true, binding: true, unseen: true })
@@ -227,6 +247,8 @@ export function statusOf(name: string, judgment: Judgment, nowMs: number): Clust
     oneBrokerRatio: losses.oneBrokerRatio,
     traffic: trafficSampleOf(judgment),
     topTopics,
+    topTopicsBy: judgment.topTopicsBy,
+    explanation: judgment.explanation ?? null,
     limit: limit && withoutTrials(limit),
     estimate: briefOf(judgment.evaluation.model.estimate),
     pendingLimits: (limit?.pending ?? []).map(({ id, cluster, reason }) => ({ id, cluster, reason })),

@@ -1,3 +1,4 @@
+import { isClientSeries } from './clients';
 import type { Pattern, Reading } from './interpret';
 import { MBEAN_NAMING } from './namings';
 import type { Labels } from './selector';
@@ -41,11 +42,14 @@ const isPlainLogSize = ({ signal, naming }: Pattern) => signal === 'logBytes' &&
  * of no interest, so only a line's name is looked at unless it is known. TYPE lines are ignored: they can be wrong.
  */
 export class ExpositionReader {
+  /** The clients' series, which are no signals of the broker. */
+  readonly clients: Array<Pick<Reading, 'labels' | 'value'>> = [];
   private readonly readings: Reading[] = [];
   /** The sizes of the logs so far, as one series for each pattern. */
   private readonly logs = new Map<Pattern, Reading>();
   private unfinished = '';
   private lastName = '';
+  private isLastOfClients = false;
   private lastPatterns: readonly Pattern[] | undefined;
 
   constructor(private readonly vocabulary: Vocabulary) {}
@@ -73,6 +77,10 @@ export class ExpositionReader {
     if (name !== this.lastName) {
       this.lastName = name;
       this.lastPatterns = this.vocabulary.named(name);
+      this.isLastOfClients = isClientSeries(name);
+    }
+    if (this.isLastOfClients) {
+      return void this.clients.push(...[parseRest(name, line, NAME.lastIndex) ?? []].flat());
     }
     if (this.lastPatterns?.every(isPlainLogSize)) {
       return this.addLog(this.lastPatterns, name, line);

@@ -71,6 +71,7 @@ function spell({ traffic, idleCount, idleOneMinute, idleLifetime, gauge, ...rest
     underReplicatedPartitions: gauge(REPLICAS, 'UnderReplicatedPartitions'),
     underMinIsrPartitions: gauge(REPLICAS, 'UnderMinIsrPartitionCount'),
     replicaCount: gauge(REPLICAS, 'PartitionCount'),
+    leaderCount: gauge(REPLICAS, 'LeaderCount'),
     replicaMaxLag: otherGauge('kafka_server_ReplicaFetcherManager', 'MaxLag'),
     brokerState: gauge('kafka_server_KafkaServer', 'BrokerState'),
     activeControllers: otherGauge(CONTROLLER, 'ActiveControllerCount'),

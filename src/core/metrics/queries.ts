@@ -113,9 +113,11 @@ export interface TopicQuery {
   /** How far the server's samples may lag. A rate over a range that they do not fill would be too low. */
   delaySeconds: number;
   count: number;
+  /** Only these topics. */
+  topics?: readonly string[];
 }
 
-/** Tells the signals apart in the answer to `topicRatesByBrokerQuery`. */
+/** Tells the signals apart in the answers about topics. */
 export const SIGNAL_LABEL = 'headroom_signal';
 
 /** A site's own names come first, since they win. */
@@ -149,7 +151,7 @@ function brokerTopicRates(vocabulary: Vocabulary, signal: TopicSignal, query: To
     const { topicLabel } = pattern.naming;
     const matchers = formatMatchers([
       ...pattern.matchers,
-      { label: topicLabel, operator: '!=', value: '' },
+      query.topics ? oneOf(topicLabel, query.topics) : { label: topicLabel, operator: '!=', value: '' },
       ...(aliases.length > 0 ? [oneOf(brokerLabel, aliases, '!~')] : []),
       ...cluster,
     ]);
@@ -164,10 +166,18 @@ function brokerTopicRates(vocabulary: Vocabulary, signal: TopicSignal, query: To
   return rates.length > 0 ? `(${rates.join(' or ')})` : null;
 }
 
-/** Bytes per second into the busiest topics, in the label `topic`. Null if the namings have no such series. */
+/** Joins what `ofRates` makes of each signal's rates. Null if the namings have no series by topic. */
+function forEachSignal(vocabulary: Vocabulary, query: TopicQuery, ofRates: (rates: string) => string): string | null {
+  const parts = TOPIC_SIGNALS.flatMap((signal) => {
+    const rates = brokerTopicRates(vocabulary, signal, query);
+    return rates === null ? [] : `label_replace(${ofRates(rates)}, "${SIGNAL_LABEL}", "${signal}", "topic", ".*")`;
+  });
+  return parts.length > 0 ? parts.join(' or ') : null;
+}
+
+/** For each signal, the highest rates of a topic in the whole cluster. */
 export function busiestTopicsQuery(vocabulary: Vocabulary, query: TopicQuery): string | null {
-  const rates = brokerTopicRates(vocabulary, 'bytesIn', query);
-  return rates && `topk(${query.count}, sum by (topic) ${rates})`;
+  return forEachSignal(vocabulary, query, (rates) => `topk(${query.count}, sum by (topic) ${rates})`);
 }
 
 /**
@@ -175,10 +185,24 @@ export function busiestTopicsQuery(vocabulary: Vocabulary, query: TopicQuery): s
  * has the signal by topic at all, which tells a quiet topic from an unseen one. Null if the namings have no such series.
  */
 export function topicRatesByBrokerQuery(vocabulary: Vocabulary, query: TopicQuery): string | null {
-  const parts = TOPIC_SIGNALS.flatMap((signal) => {
-    const rates = brokerTopicRates(vocabulary, signal, query);
-    const series = `topk(${query.count}, ${rates} > 0) or count by (${query.brokerLabel}) ${rates}`;
-    return rates === null ? [] : `label_replace(${series}, "${SIGNAL_LABEL}", "${signal}", "topic", ".*")`;
-  });
-  return parts.length > 0 ? parts.join(' or ') : null;
+  const { count, brokerLabel, topics } = query;
+  return forEachSignal(vocabulary, query, (rates) =>
+    topics ? rates : `topk(${count}, ${rates} > 0) or count by (${brokerLabel}) ${rates}`,
+  );
+}
+
+/** Cuts topics into lists that are short enough for one query, which names each about `mentions` times. */
+export function topicBatches(topics: readonly string[], mentions = 2 * TOPIC_SIGNALS.length): string[][] {
+  const batches: string[][] = [];
+  let characters = Infinity;
+  for (const topic of topics) {
+    const own = mentions * (JSON.stringify(oneOf('', [topic]).value).length - 1);
+    characters += own;
+    if (characters > MOST_QUERY_CHARACTERS * 0.75) {
+      batches.push([]);
+      characters = own;
+    }
+    batches.at(-1)!.push(topic);
+  }
+  return batches;
 }

@@ -1,6 +1,6 @@
 import { median, Slope } from '../base/statistics';
 import { countOf, type Sample, type Signal, TOPIC_SIGNALS, type TopicSignal, TRAFFIC } from './sample';
-import type { TopicRates } from './window';
+import { type TopicRates, topicRatesOf } from './window';
 
 /** A node's samples, split at its restarts. */
 export type Lives = ReadonlyArray<readonly Sample[]>;
@@ -188,16 +188,15 @@ export function topicRates(lives: Lives, fromMs: number): Map<string, TopicRates
     // A broker that nobody has written to has no per-topic series yet, and that is no gap.
     return counterRate(lives, 'bytesIn', fromMs) === 0 ? new Map() : null;
   }
-  const [messagesOf, bytesOf, bytesOutOf] = TOPIC_SIGNALS.map((signal) => topicRateOf(lives, signal, fromMs));
+  const readers = new Map(TOPIC_SIGNALS.map((signal) => [signal, topicRateOf(lives, signal, fromMs)]));
   const rates = new Map<string, TopicRates>();
   for (const { topics } of samples) {
     for (const topic of topics?.keys() ?? []) {
       if (!rates.has(topic)) {
-        rates.set(topic, {
-          messagesPerSecond: messagesOf!(topic),
-          bytesPerSecond: bytesOf!(topic),
-          consumerBytesOutPerSecond: bytesOutOf!(topic),
-        });
+        rates.set(
+          topic,
+          topicRatesOf((signal) => readers.get(signal)!(topic)),
+        );
       }
     }
   }

@@ -43,6 +43,7 @@ const GAUGES = [
   'activeControllers',
   'offlinePartitions',
   'replicaCount',
+  'leaderCount',
   'replicaMaxLag',
   'brokerState',
   'processStartSeconds',
@@ -60,7 +61,7 @@ export type Values = Partial<Record<Signal, number>>;
 
 export const isCounter = (signal: Signal) => (COUNTERS as readonly Signal[]).includes(signal);
 
-export const TOPIC_SIGNALS = ['messagesIn', 'bytesIn', 'bytesOut'] as const;
+export const TOPIC_SIGNALS = ['messagesIn', 'bytesIn', 'bytesOut', 'batchesIn'] as const;
 export type TopicSignal = (typeof TOPIC_SIGNALS)[number];
 export type TopicCounts = Partial<Record<TopicSignal, number>>;
 

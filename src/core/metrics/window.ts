@@ -1,4 +1,5 @@
 import type { Problem } from '../base/failure';
+import type { TopicSignal } from './sample';
 
 export const LEAST_SAMPLES = 3;
 
@@ -7,6 +8,23 @@ export interface TopicRates {
   messagesPerSecond: number | null;
   bytesPerSecond: number | null;
   consumerBytesOutPerSecond: number | null;
+  batchesPerSecond: number | null;
+}
+
+export const TOPIC_FIELDS = {
+  messagesIn: 'messagesPerSecond',
+  bytesIn: 'bytesPerSecond',
+  bytesOut: 'consumerBytesOutPerSecond',
+  batchesIn: 'batchesPerSecond',
+} as const satisfies Record<TopicSignal, keyof TopicRates>;
+
+export function topicRatesOf(rateOf: (signal: TopicSignal) => number | null): TopicRates {
+  return {
+    messagesPerSecond: rateOf('messagesIn'),
+    bytesPerSecond: rateOf('bytesIn'),
+    consumerBytesOutPerSecond: rateOf('bytesOut'),
+    batchesPerSecond: rateOf('batchesIn'),
+  };
 }
 
 /** What one broker's metrics say about a stretch of time. Null is unknown, and never stands for zero. */
@@ -18,7 +36,6 @@ export interface BrokerWindow extends TopicRates {
   /** From 0 to 1, already corrected on a combined broker and controller. */
   handlerIdleRatio: number | null;
   replicationBytesOutPerSecond: number | null;
-  batchesPerSecond: number | null;
   /** The share of the window in which a partition led here had a shrunk in-sync replica set. */
   isrShrunkShare: number | null;
   /** The next three are the latest readings. */

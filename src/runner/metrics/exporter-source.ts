@@ -1,5 +1,6 @@
 import { Failure, messageOf, type Problem } from '../../core/base/failure';
 import type { KnownKinds } from '../../core/metrics/checks/series-kinds';
+import { clientMeasureOf, clientNameOf, type ClientRates, clientRatesOf } from '../../core/metrics/clients';
 import { ExpositionReader } from '../../core/metrics/exposition';
 import { identifyNodes, type KafkaNode } from '../../core/metrics/nodes';
 import { SampleBuffer } from '../../core/metrics/sample-buffer';
@@ -16,6 +17,8 @@ interface Exporter {
   name: string;
   address?: string;
   history: SampleBuffer;
+  /** On the latest page. */
+  clients: ClientRates[];
   /** The wall clock's, when the scrape of the latest sample began. */
   clockOffsetMs: number;
   failure: Problem | null;
@@ -49,6 +52,7 @@ export class ExporterSource implements MetricsSource {
       url,
       name: names[index] ?? url.host,
       history: new SampleBuffer(options.retention, this.knownKinds),
+      clients: [],
       clockOffsetMs: Infinity,
       failure: null,
       scraping: null,
@@ -73,6 +77,10 @@ export class ExporterSource implements MetricsSource {
         failure,
       })),
     );
+  }
+
+  async clientRates(): Promise<ClientRates[]> {
+    return this.exporters.flatMap(({ clients, failure }) => (failure ? [] : clients));
   }
 
   failure(): null {
@@ -113,6 +121,12 @@ export class ExporterSource implements MetricsSource {
       // Exporters read every value before they send the first, so the time to transfer the page does not count.
       const uncertaintyMs = ((firstByteMs ?? nowMs()) - startMs) / 2;
       exporter.history.add({ ...reading, atMs: startMs + uncertaintyMs, uncertaintyMs });
+      exporter.clients = clientRatesOf(
+        reader.clients.flatMap(({ labels, value }) => {
+          const measure = clientMeasureOf(labels);
+          return measure ? { ...clientNameOf(labels), broker: exporter.name, measure, value } : [];
+        }),
+      );
       exporter.address = peer + url.pathname + url.search;
       exporter.failure = null;
     } catch (error) {

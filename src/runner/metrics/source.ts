@@ -1,6 +1,7 @@
 import type { Problem } from '../../core/base/failure';
 import type { BrokerFacts } from '../../core/capacity/hardware';
 import type { Row } from '../../core/hosts/rows';
+import type { ClientRates } from '../../core/metrics/clients';
 import type { KafkaNode } from '../../core/metrics/nodes';
 import type { PastBrokers } from '../../core/metrics/past-brokers';
 import type { Retention } from '../../core/metrics/sample-buffer';
@@ -38,13 +39,15 @@ export interface MetricsSource {
   caveat?(): Problem | null;
   /** Reads the signals that have many series a broker, where a poll leaves them out. It never throws. */
   gather?(): Promise<void>;
-  /** Bytes per second into the busiest topics, where the samples do not carry them. */
-  busiestTopics?(seconds: number, count: number): Promise<Map<string, number>>;
+  /** The whole cluster's rates of the busiest topics by each signal, where the samples do not carry them. */
+  busiestTopics?(seconds: number): Promise<Map<string, TopicRates>>;
   /**
    * Each broker's rates by topic, where the samples do not carry them. Only the busiest are given, and the rest count
    * as 0. A signal that a broker does not export by topic is null, and a broker that exports none is left out.
    */
   topicRatesByBroker?(seconds: number): Promise<Map<string, Map<string, TopicRates>>>;
+  /** The largest clients of each broker, over about this long. Empty where the brokers export none. */
+  clientRates?(seconds: number): Promise<ClientRates[]>;
   /** The brokers of this much time before now, where the source keeps a history. */
   pastBrokers?(reachMs: number): Promise<PastBrokers>;
   /** Other series than the brokers', where the source is a server that has any. It fails unless the answer is whole. */

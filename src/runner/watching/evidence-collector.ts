@@ -6,7 +6,7 @@ import type { Evidence } from '../../core/cluster/evidence/evidence';
 import { Observer } from '../../core/cluster/evidence/observer';
 import type { BrokerReading } from '../../core/cluster/evidence/reading';
 import { trafficSeconds, transitMs } from '../../core/cluster/evidence/settings';
-import { TOP_TOPICS } from '../../core/cluster/evidence/topics';
+import type { ClientRates } from '../../core/metrics/clients';
 import { findMovedClock } from '../../core/metrics/moved-clock';
 import { isReporting, lastSampleMs } from '../../core/metrics/nodes';
 import { latestValue } from '../../core/metrics/sample';
@@ -37,7 +37,8 @@ export class EvidenceCollector {
   private readonly hosts: HostsReader | null;
   private readonly diskPast: DiskPastReader;
   private topicsByBroker: ReadonlyMap<string, Map<string, TopicRates>> | undefined;
-  private busiestTopics: Map<string, number> | undefined;
+  private busiestTopics: Map<string, TopicRates> | undefined;
+  private clients: ClientRates[] | undefined;
 
   constructor(
     private readonly cluster: ClusterConfig,
@@ -66,15 +67,16 @@ export class EvidenceCollector {
     await Promise.all([this.source.gather?.(), this.past.read()]);
   }
 
-  /** Where the samples carry no topics. Partitions need each broker's, and otherwise the cluster's busiest will do. */
+  /** The clients, and the topics where the samples carry none. Partitions need each broker's, and otherwise the cluster's busiest will do. */
   async queryTopics(): Promise<void> {
     const { source, cluster } = this;
     const seconds = trafficSeconds(cluster.watch);
     if (cluster.bootstrap) {
       this.topicsByBroker = await source.topicRatesByBroker?.(seconds).catch(() => undefined);
     } else {
-      this.busiestTopics = await source.busiestTopics?.(seconds, TOP_TOPICS).catch(() => undefined);
+      this.busiestTopics = await source.busiestTopics?.(seconds).catch(() => undefined);
     }
+    this.clients = await source.clientRates?.(seconds).catch(() => undefined);
   }
 
   /** Whether the hosts' series are yet to be asked for, or to answer, for the first time. */
@@ -130,6 +132,7 @@ export class EvidenceCollector {
       metadata: 'code' in metadata || metadata.laterFailure ? null : metadata,
       topicsByBroker: this.topicsByBroker,
       busiestTopics: this.busiestTopics,
+      clients: this.clients,
       factsByBroker: hosts?.factsByBroker,
       // A finished test's overload would otherwise stay in the window and alert once the silence ends.
       notBeforeMs: isLoaded ? undefined : this.lastLoadedMs,

@@ -41,11 +41,11 @@ beforeEach(() => {
 afterEach(() => jest.useRealTimers());
 
 test('shows the sentence, brokers, topics and the limit', async () => {
-  await open({ topTopics: [{ topic: 'orders', bytesPerSecond: 60e6 }] });
+  await open({ topTopics: [{ topic: 'orders', share: 0.8, bytesPerSecond: 60e6 }] });
   expect(stateWord()).toBe('OK');
   expect(textOf('State')).toMatch(/It can lose a broker.*Traffic in on kafka-150%Utilization50%/);
   expect(textOf('Brokers')).toMatch(/kafka-1Up50% Traffic in50%25,00025 MB\/s70%0$/);
-  expect(textOf('Top topics')).toContain('orders60 MB/s');
+  expect(textOf('Top topics')).toContain('orders80%60 MB/s');
   expect(textOf('Limit per broker')).toMatch(/at least 6,000 msg.*Bytes outunchecked.*search 4f2a on staging/);
 });
 
@@ -142,7 +142,7 @@ test('hostile broker and topic names stay text', async () => {
   await open({
     bindingResource,
     brokers: [brokerAt(name, 0.9), brokerAt('b', 0.1)],
-    topTopics: [{ topic: name, bytesPerSecond: 1 }],
+    topTopics: [{ topic: name, share: 1, bytesPerSecond: 1 }],
   });
   ['Utilization', 'Safe region', 'Brokers', 'Top topics'].forEach((part) => expect(textOf(part)).toContain(name));
   expect(document.querySelector('img')).toBeNull();

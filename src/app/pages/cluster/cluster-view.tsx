@@ -61,7 +61,7 @@ export function ClusterView({ cluster, freshness, history, time }: Props) {
       <div className={styles.boxes}>
         {cluster.disks.length > 0 && <DisksSection cluster={cluster} live={freshness.live} />}
         {hasRecovery && <RecoverySection cluster={cluster} live={freshness.live} />}
-        <TopicsSection topics={cluster.topTopics ?? []} live={freshness.live} />
+        <TopicsSection cluster={cluster} live={freshness.live} />
         <LimitSection cluster={cluster} />
         {cluster.run && <RunSection run={cluster.run} current={freshness.current} />}
         <RemarksSection status={cluster} />

@@ -1,25 +1,34 @@
 import { Stack, Text } from '@grafana/ui';
 import { NotLiveBadge } from '../../../charts/status/look-label';
-import { formatBytesPerSecond } from '../../../core/base/units';
-import type { ClusterStatus } from '../../../core/cluster/status';
+import type { ClusterDetail } from '../../../core/api/cluster-replies';
+import { formatPercent } from '../../../core/base/units';
+import { RESOURCES } from '../../../core/capacity/resources';
+import { describeTopicRates } from '../../../core/capacity/topic-words';
 import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
 
-/** Bytes in, for the whole cluster. Bars are drawn against the busiest topic's. */
-export function TopicsSection({ topics, live }: { topics: NonNullable<ClusterStatus['topTopics']>; live: boolean }) {
-  const most = topics[0]?.bytesPerSecond || 1;
+/** For the whole cluster, ranked by what binds. */
+export function TopicsSection({ cluster, live }: { cluster: ClusterDetail; live: boolean }) {
+  const { topTopics: topics = [], topTopicsBy } = cluster;
   return (
     <Section title="Top topics" badge={!live && topics.length > 0 && <NotLiveBadge />}>
-      {topics.length === 0 && <Text color="secondary">The metrics show no traffic by topic.</Text>}
-      {topics.map(({ topic, bytesPerSecond }) => (
-        <div key={topic}>
+      <Text color="secondary" variant="bodySmall">
+        {topics.length === 0
+          ? 'The metrics show no traffic by topic.'
+          : `By their share of: ${topTopicsBy ? RESOURCES[topTopicsBy].label : 'Bytes in'}`}
+      </Text>
+      {topics.map((rates) => (
+        <div key={rates.topic}>
           <Stack justifyContent="space-between" gap={2}>
-            <span>{topic}</span>
+            <span>{rates.topic}</span>
             <Stack shrink={0}>
-              <Text tabular>{formatBytesPerSecond(bytesPerSecond)}</Text>
+              <Text tabular>{formatPercent(rates.share)}</Text>
             </Stack>
           </Stack>
-          <Meter ratio={bytesPerSecond / most} tone={live ? 'info' : 'neutral'} />
+          <Meter ratio={rates.share} tone={live ? 'info' : 'neutral'} />
+          <Text color="secondary" variant="bodySmall">
+            {describeTopicRates(rates)}
+          </Text>
         </div>
       ))}
     </Section>

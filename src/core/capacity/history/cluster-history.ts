@@ -14,6 +14,7 @@ export const SIGNS = [
   'underReplicatedPartitions',
   'underMinIsrPartitions',
   'replicaCount',
+  'leaderCount',
 ] as const satisfies readonly Measure[];
 
 export type KeptMeasure = LoadMeasure | Measure;

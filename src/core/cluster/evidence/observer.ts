@@ -1,6 +1,7 @@
 import type { Problem } from '../../base/failure';
 import type { BrokerFacts } from '../../capacity/hardware';
 import { trialGaps } from '../../metrics/blind-spots';
+import type { ClientRates } from '../../metrics/clients';
 import { findMixedClusters } from '../../metrics/mixed-clusters';
 import { byName, isReporting, type KafkaNode, lastSampleMs } from '../../metrics/nodes';
 import type { PastBrokers } from '../../metrics/past-brokers';
@@ -18,7 +19,7 @@ import { readControllers } from './controllers';
 import { DiskPasts } from './disk-pasts';
 import { Outages } from './outages';
 import type { BrokerReading, ClusterReading } from './reading';
-import { ratesOfBytes, sumRates, sumTopics, withinTotal } from './topics';
+import { sumRates, sumTopics, withinTotal } from './topics';
 import { Roster, type Silent } from './roster';
 import { trafficSeconds, transitMs, type WatchSettings } from './settings';
 
@@ -43,9 +44,10 @@ export interface WatchInput {
   past?: PastBrokers | Problem;
   /** Null if Kafka was not asked or did not answer. */
   metadata: ClusterMetadata | null;
-  /** Where the samples carry no topics: each broker's rates, or else the bytes into the cluster's busiest. */
+  /** Where the samples carry no topics: each broker's rates, or else those of the cluster's busiest. */
   topicsByBroker?: ReadonlyMap<string, Map<string, TopicRates>>;
-  busiestTopics?: ReadonlyMap<string, number>;
+  busiestTopics?: Map<string, TopicRates>;
+  clients?: readonly ClientRates[];
   /** What other series than their own show of the brokers, by the names of their metrics. */
   factsByBroker?: ReadonlyMap<string, readonly BrokerFacts[]>;
   /** What came before this, a load test, is not judged. */
@@ -162,8 +164,9 @@ export class Observer {
       observedSeconds: Math.min(windowMs, endMs - Math.max(fromMs, firstMs)) / 1000,
       brokers: brokers.sort(byName),
       topics: evidence.busiestTopics
-        ? withinTotal(ratesOfBytes(evidence.busiestTopics), sumRates(window.brokers))
+        ? withinTotal(evidence.busiestTopics, sumRates(window.brokers))
         : yield* sumTopics(brokers),
+      clients: evidence.clients?.filter(({ broker }) => summaries.has(broker)),
       kafkaVersion: sharedKafkaVersion(live),
       isrShrunkShare: window.isrShrunkShare,
       ...controllers,

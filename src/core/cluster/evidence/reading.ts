@@ -1,5 +1,6 @@
 import type { BrokerFacts } from '../../capacity/hardware';
 import type { DiskTrend } from '../../capacity/disk-trend';
+import type { ClientRates } from '../../metrics/clients';
 import type { TopicRates } from '../../metrics/window';
 import type { BrokerSummary } from '../../metrics/summarize';
 import type { Problem } from '../../base/failure';
@@ -36,6 +37,8 @@ export interface ClusterReading {
   brokers: BrokerReading[];
   /** Each topic's rates in the whole cluster: of every topic, of the busiest ones, or of none. */
   topics: ReadonlyMap<string, TopicRates>;
+  /** The largest clients of each broker that reports. Empty or absent where the brokers export none. */
+  clients?: readonly ClientRates[];
   /** Where the brokers export it. */
   kafkaVersion: string | undefined;
   /** Leaves out the time in which a broker was down or catching up. */

@@ -1,10 +1,10 @@
 import type { Steps } from '../../base/steps';
-import type { TopicRates } from '../../metrics/window';
+import { TOPIC_FIELDS, type TopicRates, topicRatesOf } from '../../metrics/window';
 import type { BrokerReading } from './reading';
 
 export const TOP_TOPICS = 10;
 
-const NO_RATES: TopicRates = { messagesPerSecond: 0, bytesPerSecond: 0, consumerBytesOutPerSecond: 0 };
+const NO_RATES: TopicRates = topicRatesOf(() => 0);
 
 /** It only weighs partitions and ranks topics, so a rate that is not exported adds nothing. */
 function addRates(a: TopicRates, b: TopicRates): TopicRates {
@@ -12,6 +12,7 @@ function addRates(a: TopicRates, b: TopicRates): TopicRates {
     messagesPerSecond: (a.messagesPerSecond ?? 0) + (b.messagesPerSecond ?? 0),
     bytesPerSecond: (a.bytesPerSecond ?? 0) + (b.bytesPerSecond ?? 0),
     consumerBytesOutPerSecond: (a.consumerBytesOutPerSecond ?? 0) + (b.consumerBytesOutPerSecond ?? 0),
+    batchesPerSecond: (a.batchesPerSecond ?? 0) + (b.batchesPerSecond ?? 0),
   };
 }
 
@@ -25,11 +26,6 @@ export function* sumTopics(brokers: readonly BrokerReading[]): Steps<Map<string,
     yield;
   }
   return totals;
-}
-
-export function ratesOfBytes(topics: ReadonlyMap<string, number>): Map<string, TopicRates> {
-  const unknown = { messagesPerSecond: null, consumerBytesOutPerSecond: null };
-  return new Map([...topics].map(([topic, bytesPerSecond]) => [topic, { ...unknown, bytesPerSecond }]));
 }
 
 /** Topics and their total are read over different seconds, so after a rise they can differ by this much. */
@@ -47,17 +43,6 @@ export function withinTotal(topics: Map<string, TopicRates>, total: TopicRates):
   }
   const scaled = (rates: TopicRates, rate: keyof TopicRates) =>
     rates[rate] && isOver(rate) ? (rates[rate] * total[rate]!) / listed[rate]! : rates[rate];
-  const within = (rates: TopicRates): TopicRates => ({
-    messagesPerSecond: scaled(rates, 'messagesPerSecond'),
-    bytesPerSecond: scaled(rates, 'bytesPerSecond'),
-    consumerBytesOutPerSecond: scaled(rates, 'consumerBytesOutPerSecond'),
-  });
+  const within = (rates: TopicRates) => topicRatesOf((signal) => scaled(rates, TOPIC_FIELDS[signal]));
   return new Map([...topics].map(([topic, rates]) => [topic, within(rates)]));
-}
-
-export function busiestOf(topics: ReadonlyMap<string, TopicRates>) {
-  return [...topics]
-    .flatMap(([topic, { bytesPerSecond }]) => (bytesPerSecond ? { topic, bytesPerSecond } : []))
-    .sort((a, b) => b.bytesPerSecond - a.bytesPerSecond)
-    .slice(0, TOP_TOPICS);
 }

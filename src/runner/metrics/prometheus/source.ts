@@ -1,9 +1,22 @@
 import { Failure, messageOf, type Problem } from '../../../core/base/failure';
 import type { KnownKinds } from '../../../core/metrics/checks/series-kinds';
+import {
+  clientNameOf,
+  type ClientMeasure,
+  type ClientRates,
+  clientRatesOf,
+  clientRatesQuery,
+  MEASURE_LABEL,
+} from '../../../core/metrics/clients';
 import { gatherQuery } from '../../../core/metrics/gathering';
 import { byName, identifyNodes, type KafkaNode } from '../../../core/metrics/nodes';
 import { type PastBrokers, pastBrokersQuery, readPastBrokers } from '../../../core/metrics/past-brokers';
-import { busiestTopicsQuery, type TopicQuery, topicRatesByBrokerQuery } from '../../../core/metrics/queries';
+import {
+  busiestTopicsQuery,
+  topicBatches,
+  type TopicQuery,
+  topicRatesByBrokerQuery,
+} from '../../../core/metrics/queries';
 import { TOPIC_SIGNALS } from '../../../core/metrics/sample';
 import type { Retention } from '../../../core/metrics/sample-buffer';
 import { SLOWEST_COMMON_INTERVAL_MS, typicalIntervalMs, usualRhythm } from '../../../core/metrics/scrape-interval';
@@ -20,7 +33,7 @@ import { regroupScrapes } from './scrapes';
 import { ServerClock } from './server-clock';
 import { SignalReader } from './signal-reader';
 import { StoredTarget } from './stored-target';
-import { readTopicRates } from './topic-rates';
+import { leadersIfCut, readBusiestTopics, readTopicRates } from './topic-rates';
 
 /** Enough for three samples at the slowest common scrape interval, a minute. */
 const LEAST_RANGE_MS = 200_000;
@@ -34,6 +47,9 @@ const EDGE_MS = 3000;
 const GATHERED_SCRAPES = 3.5;
 /** For each signal. It keeps the answer under a megabyte, however many topics there are. */
 const MOST_BROKER_TOPICS = 2000;
+const MOST_CLUSTER_TOPICS = 50;
+/** For each signal, so many of the busiest topics are given whole. */
+const WHOLE_TOPICS = 10;
 
 /**
  * Reads raw samples from a Prometheus-compatible API. A range selector gives each sample with the time of its scrape,
@@ -113,16 +129,27 @@ export class PrometheusSource implements MetricsSource {
     return this.isPartial ? this.api.partial : null;
   }
 
-  async busiestTopics(seconds: number, count: number): Promise<Map<string, number>> {
-    const query = busiestTopicsQuery(this.vocabulary, this.topicQuery(this.nodes(nowMs()), seconds, count));
-    const series = query === null ? [] : await this.api.query(query);
-    return new Map(series.map(({ metric, value }) => [metric.topic ?? '', Number(value?.[1])]));
+  async busiestTopics(seconds: number): Promise<Map<string, TopicRates>> {
+    const query = this.topicQuery(this.nodes(nowMs()), seconds, MOST_CLUSTER_TOPICS);
+    return readBusiestTopics(await this.askOfTopics(busiestTopicsQuery, query));
   }
 
   async topicRatesByBroker(seconds: number): Promise<Map<string, Map<string, TopicRates>>> {
     const nodes = this.nodes(nowMs() - seconds * 1000);
-    const query = topicRatesByBrokerQuery(this.vocabulary, this.topicQuery(nodes, seconds, MOST_BROKER_TOPICS));
-    return readTopicRates(query === null ? [] : await this.api.query(query), nodes, this.config.brokerLabel);
+    const query = this.topicQuery(nodes, seconds, MOST_BROKER_TOPICS);
+    return readTopicRates(await this.askOfTopics(topicRatesByBrokerQuery, query), nodes, this.config.brokerLabel);
+  }
+
+  async clientRates(seconds: number): Promise<ClientRates[]> {
+    const query = this.topicQuery(this.nodes(nowMs()), seconds, 0);
+    return clientRatesOf(
+      (await this.api.query(clientRatesQuery(query))).map(({ metric, value }) => ({
+        ...clientNameOf(metric),
+        broker: metric[query.brokerLabel] ?? '',
+        measure: metric[MEASURE_LABEL] as ClientMeasure,
+        value: Number(value?.[1]),
+      })),
+    );
   }
 
   async pastBrokers(reachMs: number): Promise<PastBrokers> {
@@ -164,6 +191,16 @@ export class PrometheusSource implements MetricsSource {
 
   close(): void {
     this.api.close();
+  }
+
+  private async askOfTopics(queryOf: typeof busiestTopicsQuery, query: TopicQuery): Promise<Series[]> {
+    const ask = async (topics?: string[]): Promise<Series[]> => {
+      const text = queryOf(this.vocabulary, { ...query, topics });
+      return text === null ? [] : this.api.query(text);
+    };
+    const series = await ask();
+    const named = await Promise.all(topicBatches(leadersIfCut(series, query.count, WHOLE_TOPICS)).map(ask));
+    return series.concat(...named);
   }
 
   private topicQuery(nodes: readonly KafkaNode[], seconds: number, count: number): TopicQuery {
