@@ -64,10 +64,17 @@ export const displayUrl = (url: URL) => url.origin + url.pathname;
 export const basicAuthorization = (user: string, password = '') =>
   `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
 
+let generation = 0;
+
+/** Each client connects anew for its next request, and so reads its certificates again. */
+export function retireConnections(): void {
+  generation++;
+}
+
 /** Requests with a deadline and a size limit. No redirect or proxy is followed, so credentials stay where meant. */
 export class HttpClient {
   /** By URL. `peer` is the socket address of its latest connection. */
-  private readonly servers = new Map<string, { pool: Pool; peer: string }>();
+  private readonly servers = new Map<string, { pool: Pool; peer: string; generation: number }>();
   private readonly closing = new AbortController();
 
   constructor(private readonly options: Options) {
@@ -151,7 +158,7 @@ export class HttpClient {
   private serverAt(url: URL) {
     this.closing.signal.throwIfAborted();
     const known = this.servers.get(url.href);
-    if (known) {
+    if (known?.generation === generation) {
       return known;
     }
     const connect = buildConnector({
@@ -169,7 +176,9 @@ export class HttpClient {
           done(...outcome);
         }),
     });
-    const server = { pool, peer: '' };
+    // Its requests that are under way go on.
+    known?.pool.close().catch(() => undefined);
+    const server = { pool, peer: '', generation };
     this.servers.set(url.href, server);
     return server;
   }

@@ -8,10 +8,11 @@ export function asGrafanaUser(token: string, role: string, login = role.toLowerC
 }
 
 /** A client of the runner's API, at its own address or at the proxy's. */
-export function apiAt(base: string, headers: Record<string, string> = {}) {
+export function apiAt(base: string, headers: Record<string, string> = {}, more?: RequestInit) {
   async function send<Name extends RouteName>(name: Name, input = {} as Input<Name>) {
     const { method, path, body } = toHttp(name, input);
     const response = await fetch(`${base}/${path}`, {
+      ...more,
       method,
       headers: { ...headers, ...(body && { 'content-type': 'application/json' }) },
       body: body && JSON.stringify(body),

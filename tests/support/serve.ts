@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { Agent } from 'undici';
 import { API_PREFIX } from '../../src/core/api/routes';
 import { apiAt, asGrafanaUser } from './api';
 import { type CliOptions, spawnCli } from './cli';
@@ -22,19 +23,23 @@ export const API_WITH_TOKEN = { token: 'token-of-the-tests' };
 
 /**
  * Starts the built `serve` on a free loopback port. With Grafana's token, its calls are an Admin's. That of
- * API_WITH_TOKEN need not be given.
+ * API_WITH_TOKEN need not be given. `ca` is for one that speaks TLS.
  */
-export async function startServe(configPath: string, given: CliOptions & { token?: string } = {}) {
+export async function startServe(
+  configPath: string,
+  given: CliOptions & { token?: string; port?: number; ca?: string[] } = {},
+) {
   const usual = readFileSync(configPath, 'utf8').includes(API_WITH_TOKEN.token) ? API_WITH_TOKEN.token : undefined;
-  const { token = usual, ...options } = given;
-  const cli = spawnCli(['serve', '--listen', '127.0.0.1:0', '--json', '--config', configPath], options);
+  const { token = usual, port = 0, ca, ...options } = given;
+  const cli = spawnCli(['serve', '--listen', `127.0.0.1:${port}`, '--json', '--config', configPath], options);
   const { url } = await eventually((): { url?: string } => JSON.parse(cli.output.stdout));
   if (url === undefined) {
     throw new Error(`serve did not start: ${(await cli.done).stderr}`);
   }
   const headers = token ? asGrafanaUser(token, 'Admin') : {};
-  const get = (path: string) => fetch(url + path, { headers });
-  const api = apiAt(url + API_PREFIX, headers);
+  const trust = (ca && { dispatcher: new Agent({ connect: { ca } }) }) as RequestInit | undefined;
+  const get = (path: string) => fetch(url + path, { ...trust, headers });
+  const api = apiAt(url + API_PREFIX, headers, trust);
   return {
     ...cli,
     url,

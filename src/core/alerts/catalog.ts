@@ -201,11 +201,26 @@ export const ALERTS: readonly AlertDefinition[] = [
     advice: "Restore the runner's data folder or the limit file from a backup, import the limit, or search again.",
   }),
   alert('warning', 'StoreFailing', {
-    condition: { kind: 'store-failing' },
+    condition: { kind: 'runner-problem', codes: ['store-unavailable'] },
     isCapacity: false,
     meaning: "A runner's database is damaged, gone, locked, or cannot be written.",
     summary: "A Kafka Headroom runner's database fails, so history and forecasts are missing and no test can run.",
     advice: "The runner's log and the page of any of its clusters name the cause and what to do.",
+  }),
+  alert('warning', 'ConfigNotApplied', {
+    condition: { kind: 'runner-problem', codes: ['config-refused', 'restart-needed'] },
+    isCapacity: false,
+    meaning: 'A runner refused a changed config, token or certificate, or needs a restart for a change.',
+    summary: 'A Kafka Headroom runner does not do what its config now says.',
+    advice:
+      'Its log and the Configuration page name the cause. Mend a refused config before any restart: the runner would not start with it.',
+  }),
+  alert('warning', 'CertificateExpiring', {
+    condition: { kind: 'runner-problem', codes: ['certificate-expiring'] },
+    isCapacity: false,
+    meaning: "A runner's certificate has under a tenth of its life left, and under two weeks.",
+    summary: "A Kafka Headroom runner's certificate expires soon. Prometheus will then stop scraping it.",
+    advice: 'Renew the files that api.tls names. The runner takes them up by itself.',
   }),
   alert('warning', 'LimitMisfit', {
     condition: { kind: 'limit-misfit' },

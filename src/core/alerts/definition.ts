@@ -1,3 +1,4 @@
+import type { Code } from '../base/codes/catalog';
 import type { Comparison } from '../cluster/conditions/comparison';
 import type { ConditionName } from '../cluster/conditions/conditions';
 import type { Hold } from './timing';
@@ -13,8 +14,8 @@ export type Trigger =
   | { kind: 'limit-misfit' }
   /** The cluster had a limit, and has none though nobody removed it. */
   | { kind: 'limit-lost' }
-  /** Some runner cannot read or write its database. */
-  | { kind: 'store-failing' }
+  /** Some runner has a problem of its own, which it reports on each of its clusters. */
+  | { kind: 'runner-problem'; codes: readonly Code[] }
   /** The cluster is not seen. With `pages`: for the whole hold time, or soon after another page. */
   | { kind: 'blind'; lacks: 'metrics' | 'runner'; pages: boolean }
   /** No runner is scraped, and none is remembered. */
@@ -39,7 +40,7 @@ export interface AlertDefinition {
 }
 
 export function isPerCluster({ condition }: AlertDefinition): boolean {
-  return !['no-runner', 'label-lost', 'store-failing'].includes(condition.kind);
+  return !['no-runner', 'label-lost', 'runner-problem'].includes(condition.kind);
 }
 
 /** Utilization and the other ratios must get this far back from their threshold before an alert ends. */

@@ -103,7 +103,7 @@ function detailsOfCondition({ condition, hold }: AlertDefinition, timing: Timing
       return condition.lacks === 'metrics' ? { subject: blaming(missing) } : {};
     }
     case 'limit-lost':
-    case 'store-failing':
+    case 'runner-problem':
     case 'no-runner':
     case 'label-lost':
       return {};
@@ -137,8 +137,8 @@ function plainExcess({ condition, hold }: AlertDefinition, timing: Timing, engin
       return all.merged('limitMisfit', 'max', NOT_OLD);
     case 'limit-lost':
       return lostLimitsQuery((key) => all.recent(key));
-    case 'store-failing':
-      return `count(${all.recent('problem', 'code="store-unavailable"')})`;
+    case 'runner-problem':
+      return `count(${all.recent('problem', `code=~"${condition.codes.join('|')}"`)})`;
     case 'blind':
       return blindness(condition, timing, (seconds) => pagedWithin(seconds, timing, engine));
     case 'no-runner':

@@ -36,8 +36,8 @@ function figuresOf({ condition }: AlertDefinition, judgment: Judgment): Figures 
       return { ...NO_FIGURES, holds: problems.some(({ code }) => code !== 'limit-misfit-old' && misfitReasonOf(code)) };
     case 'limit-lost':
       return { ...NO_FIGURES, holds: problems.some(({ code }) => code === 'limit-lost') };
-    case 'store-failing':
-      return { ...NO_FIGURES, holds: problems.some(({ code }) => code === 'store-unavailable') };
+    case 'runner-problem':
+      return { ...NO_FIGURES, holds: problems.some(({ code }) => condition.codes.includes(code)) };
     case 'blind': {
       const broker = brokers.find(({ presence }) => presence === 'metrics-missing')?.name ?? null;
       return condition.lacks === 'metrics' ? { ...NO_FIGURES, broker, holds: metricsMissing } : null;

@@ -73,6 +73,15 @@ export const DOCUMENTS = {
   error: z.object({ error: problemSchema }).describe('In place of any other, if the command fails.'),
   demo: z.object({ url: z.string(), configFile: z.string() }).describe('Once the page is up.'),
   init: initOutcomeSchema,
+  validate: z
+    .object({
+      file: z.string(),
+      clusters: z.array(z.string()),
+      offeredForLoadTests: z.array(z.string()).describe('The clusters that a test may overload.'),
+      unsetVariables: z.array(z.string()).describe('They are not set here, so their values were not checked.'),
+      keysWithoutFile: z.array(z.string()).describe('Keys that name a file which is not here, such as api.tokenFile.'),
+    })
+    .describe('For a good config. A bad one gives `error`, with a line of its message for each mistake.'),
   check: checkDocumentSchema,
   'check --all': z.object({
     clusters: z

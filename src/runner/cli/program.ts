@@ -19,6 +19,7 @@ import { registerLimits } from './records/limits';
 import { registerRuns } from './records/runs';
 import { registerDemo } from './setup/demo';
 import { registerInit } from './setup/init';
+import { registerValidate } from './setup/validate';
 import { registerCheck } from './watching/check';
 import { registerRules } from './watching/rules';
 import { registerServe } from './watching/serve';
@@ -66,6 +67,7 @@ export function createProgram(): Command {
 
   registerDemo(program);
   registerInit(program);
+  registerValidate(program);
   registerCheck(program);
   registerSearch(program);
   registerLoad(program);

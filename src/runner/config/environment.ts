@@ -3,6 +3,9 @@ import { UsageError } from '../../core/base/failure';
 /** A shorter value is no secret, and would match parts of ordinary words. */
 const MIN_HIDDEN_LENGTH = 4;
 
+/** Stands where a variable is not set. No variable can hold a NUL, and no text file. */
+export const UNSET_MARK = /\0(\w+)\0/g;
+
 /** Expands `${NAME}` in a config's values, and remembers what it put in so that messages can leave it out. */
 export class Environment {
   private readonly quotedTemplates = new Map<string, string>();
@@ -33,7 +36,7 @@ export class Environment {
     }
     const value = this.variables[name];
     if (typeof value !== 'string') {
-      throw new UsageError('bad-config', `The environment variable ${name} is not set.`);
+      return `\0${name}\0`;
     }
     if (value.length >= MIN_HIDDEN_LENGTH) {
       this.references.set(value, `\${${name}}`);

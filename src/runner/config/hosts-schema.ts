@@ -6,7 +6,10 @@ import { scalarText } from './values';
 /** `metrics.prometheus.hosts`: how to find the brokers' machines where their labels do not tell. */
 export function hostsSchema(selector: z.ZodType<string>, labelName: z.ZodType<string>) {
   return z.strictObject({
-    enabled: z.boolean().default(true).describe('Whether to read node_exporter, cAdvisor and kubelet series.'),
+    enabled: z
+      .boolean()
+      .default(true)
+      .describe('Whether to read node_exporter, cAdvisor and kubelet series. By default, true.'),
     selector: selector.optional().describe('Label matchers that every host series must meet, such as a site.'),
     label: labelName.optional().describe('A label that has the same value on a broker and on its node_exporter.'),
     names: z

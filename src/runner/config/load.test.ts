@@ -99,8 +99,35 @@ describe('environment variables', () => {
     expect(clusterConfig(config, 'staging').allowLoadTests).toBe(`${id}-\${KEPT}`);
   });
 
-  test('must be set', () => {
-    expect(refusal(staging('allowLoadTests: ${ID}'))).toEqual(naming('line 4:', ' ID '));
+  test.each([
+    'allowLoadTests: ${ID}',
+    'bootstrap: ${ID}',
+    'bootstrap: ["${ID}:9092"]',
+    'limit: { from: "${ID}" }',
+    'limit: { file: "${ID}/limit.json" }',
+    'caps: { rate: "${ID}", duration: "${ID}", diskFloor: "${ID}" }',
+    'watch: { interval: "${ID}", window: "${ID}" }',
+    'workers: { launcher: "${ID}", listen: "${ID}", runnerAddress: "${ID}" }',
+    'setup: { kafkaVersion: "${ID}", acks: "${ID}" }',
+  ])('that are not set stop only their own cluster, which can reach nothing: %s', (line) => {
+    const config = load(
+      `${staging(line)}\n  other:\n    metrics: { exporters: [http://a] }\n    limit: { from: staging }`,
+    );
+    expect(() => clusterConfig(config, 'staging')).toThrow(/line 4: .* ID is not set/);
+    expect(config.clusters.get('staging')).toMatchObject({ metrics: { exporters: [] }, bootstrap: undefined });
+    expect(clusterConfig(config, 'other').metrics.exporters).toEqual(['http://a']);
+  });
+
+  test('that are not set stop every cluster that shares them by an anchor, and hide no mistake', () => {
+    const shared = 'clusters:\n  a: { metrics: &m { exporters: ["${URL}"] } }\n  b: { metrics: *m }';
+    expect([...load(shared).clusters.values()].map(({ unusable }) => unusable)).toEqual([naming('URL'), naming('URL')]);
+    expect(refusal(`${shared}\n  c: { metrics: *m, limit: { from: d } }`)).toEqual(naming('line 4:', '"d"'));
+    expect(refusal(staging('workers: { count: "${COUNT}" }'))).toEqual(naming('workers.count'));
+  });
+
+  test('that are not set stop only serve under api, and everything elsewhere', () => {
+    expect(load(`${staging()}\napi: { token: "\${TOKEN}" }`).unservable).toEqual(naming(' TOKEN '));
+    expect(refusal(`${staging()}\ndataDir: \${DATA}`)).toEqual(naming(' DATA '));
   });
 
   test.each([

@@ -102,6 +102,12 @@ function sentenceOf({ path, message }: z.core.$ZodIssue): string {
   return `${nameOf(path)}${/^[a-z]/.test(message) ? ' ' : ': '}${message}${/[.?]$/.test(message) ? '' : '.'}`;
 }
 
+/** The places whose value is of the right type, and is refused all the same. */
+export function refusedPaths(schema: z.ZodType, value: unknown): Path[] {
+  const issues = flatten(schema.safeParse(value).error?.issues ?? []);
+  return issues.filter(({ code }) => code !== 'invalid_type').map(({ path }) => path);
+}
+
 /** Parses a value, or says in plain words what is wrong with it. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,

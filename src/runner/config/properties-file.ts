@@ -34,6 +34,11 @@ export class PropertiesFile {
     return value ? resolve(dirname(this.path), value) : undefined;
   }
 
+  /** The key stores and certificates that it names. */
+  locations(): string[] {
+    return [...this.values.keys()].filter((key) => key.endsWith('.location')).flatMap((key) => this.pathAt(key) ?? []);
+  }
+
   refusal(message: string): UsageError {
     return new UsageError('bad-client-properties', `${this.path}: ${message}`);
   }

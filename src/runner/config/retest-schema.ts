@@ -47,7 +47,7 @@ export const retestSchema = z
       .string()
       .refine(isTimezone, 'must be a time zone, such as Europe/Berlin')
       .default('UTC')
-      .describe('The IANA time zone of the schedule.'),
+      .describe('The IANA time zone of the schedule, such as Europe/Berlin. By default, UTC.'),
     sizes: z
       .array(bytesSchema.pipe(z.number().min(1).max(MOST_MESSAGE_BYTES)))
       .min(1)

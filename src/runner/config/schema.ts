@@ -3,6 +3,7 @@ import { thresholdsSchema } from '../../core/capacity/congestion';
 import { apiSchema } from './api-schema';
 import { capsSchema } from './caps-schema';
 import { prometheusServerSchema } from './metrics-schema';
+import { replicasSchema } from './replicas-schema';
 import { retestSchema } from './retest-schema';
 import { httpUrl, type PathSchema, pathSchema } from './values';
 import { clusterWatchShape } from './watch-schema';
@@ -27,7 +28,7 @@ function limitSourceSchema(path: PathSchema) {
   return z
     .strictObject({
       from: z.string().optional().describe('The cluster whose limit applies here too.'),
-      file: path.optional().describe('A limit file.'),
+      file: path.optional().describe('A limit file, as "limits export" writes it or typed in.'),
     })
     .transform(({ from, file }, context): { from: string } | { file: string } => {
       if (from !== undefined && file === undefined) {
@@ -43,25 +44,39 @@ function limitSourceSchema(path: PathSchema) {
 
 function clusterSchema(path: PathSchema) {
   return z.strictObject({
-    bootstrap: bootstrapSchema.optional().describe('Brokers as host:port, in a list or separated by commas.'),
-    clientProperties: path.optional().describe('A Kafka client.properties file, for TLS and SASL.'),
+    bootstrap: bootstrapSchema
+      .optional()
+      .describe(
+        'Brokers as host:port, in a list or separated by commas. Load tests need it. Watching works without it, but then knows nothing of partitions, racks and controllers.',
+      ),
+    clientProperties: path
+      .optional()
+      .describe('A Kafka client.properties file, for TLS and SASL. By default, plaintext.'),
     allowLoadTests: z
       .string('must be the id that the Kafka cluster reports')
       .trim()
       .optional()
-      .describe('The cluster id that Kafka reports. Only with it may the cluster be loaded until it congests.'),
+      .describe(
+        'The cluster id that Kafka reports. Only with it may the cluster be loaded until it congests. The refusal without it gives the line to add. Taking it out stops a running test.',
+      ),
     limit: limitSourceSchema(path).optional().describe('Where its limit comes from. By default, its own searches.'),
     thresholds: thresholdsSchema
       .prefault({})
       .describe('What counts as congested or near the limit. Shares are written from 0 to 1.'),
-    caps: capsSchema.prefault({}).describe('What no run may pass.'),
+    caps: capsSchema.prefault({}).describe('What no run may pass. A run keeps the caps that it began with.'),
     workers: workersSchema(path).prefault({}).describe('Who generates its load.'),
-    retest: retestSchema.optional().describe('A schedule on which serve searches for the limit again.'),
+    retest: retestSchema
+      .optional()
+      .describe('A schedule on which serve searches for the limit again. By default, it never does.'),
     ...clusterWatchShape(path),
   });
 }
 
-export type ClusterConfig = z.output<ReturnType<typeof clusterSchema>> & { name: string };
+export type ClusterConfig = z.output<ReturnType<typeof clusterSchema>> & {
+  name: string;
+  /** Why it cannot be reached: one of its variables is not set. */
+  unusable?: string;
+};
 
 function limitSourceProblem(clusters: Map<string, ClusterConfig>, cluster: ClusterConfig): string | undefined {
   const visited = new Set<ClusterConfig>();
@@ -109,22 +124,41 @@ function clustersSchema(path: PathSchema) {
   });
 }
 
-/** The schema of a config file that lies in `folder`. Its paths come out absolute. */
-export function configSchema(folder: string) {
-  const path = pathSchema(folder);
+/** The schema of a config file that lies in `folder`. Its paths come out absolute, and `notePath` is told of each. */
+export function configSchema(folder: string, notePath?: (path: string) => void) {
+  const path = pathSchema(folder, notePath);
   const history = z.strictObject({
     prometheus: prometheusServerSchema(path)
       .optional()
       .describe("A server that keeps the brokers' series for longer, or else the runner's."),
   });
-  return z.strictObject({
-    dataDir: path.prefault('./data').describe('The folder of the database. Paths are relative to this file.'),
-    clusters: clustersSchema(path).describe('Kafka clusters, by the names that commands, pages and alerts use.'),
-    api: apiSchema(path).prefault({}).describe('Who may call the API, and how often.'),
-    history: history.default({}).describe("Where history is read from, in place of each cluster's own source."),
-    grafanaUrl: httpUrl.optional().describe("Grafana's address, for the links in alerts."),
-    runbookUrl: httpUrl.optional().describe('The address of your runbook, for the links in alerts.'),
-  });
+  return z
+    .strictObject({
+      dataDir: path
+        .prefault('./data')
+        .describe(
+          'The folder of the database, on a local disk. Like every path, it is relative to this file. By default, ./data. A change needs a restart.',
+        ),
+      clusters: clustersSchema(path).describe(
+        'Kafka clusters, by the names that commands, pages and alerts use. A name has 1 to 100 printable characters.',
+      ),
+      api: apiSchema(path).prefault({}).describe('Who may call the API, how often, and over what connection.'),
+      replicas: replicasSchema(path)
+        .optional()
+        .describe('Runners that watch the same clusters and stand in for each other. By default, there is one runner.'),
+      history: history.default({}).describe("Where history is read from, in place of each cluster's own source."),
+      grafanaUrl: httpUrl.optional().describe("Grafana's address, for the links in alerts."),
+      runbookUrl: httpUrl.optional().describe('The address of your runbook, for the links in alerts.'),
+    })
+    .superRefine(({ api, replicas }, context) => {
+      const refuse = (message: string) => context.addIssue({ code: 'custom', message, path: ['replicas'] });
+      if (replicas && api.token === undefined && api.tokenFile === undefined) {
+        refuse('needs api.token or api.tokenFile, the same on each runner. By that they know each other');
+      }
+      if (api.tls && replicas?.urls.some((url) => url.startsWith('http:'))) {
+        refuse('needs https:// addresses, since api.tls is set');
+      }
+    });
 }
 
 export type Config = Omit<z.output<ReturnType<typeof configSchema>>, 'dataDir'> & {
@@ -132,6 +166,10 @@ export type Config = Omit<z.output<ReturnType<typeof configSchema>>, 'dataDir'> 
   path: string;
   /** Null for clusters that were found without a file. Nothing is then read from or written to a disk. */
   dataDir: string | null;
+  /** The files that it names. */
+  files?: string[];
+  /** Why `serve` cannot use it: `api` or `replicas` holds a stand-in for a variable that is not set. */
+  unservable?: string;
 };
 
 export type FileConfig = Config & { dataDir: string };

@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import { UsageError } from '../../core/base/failure';
 import { readTextFile } from '../../system/text-file';
 import { tokenSchema } from './values';
@@ -12,6 +13,17 @@ export function readSecretFile(path: string, key?: string): string {
   const name = key ? `the file that ${key} names` : path;
   const refusal = (cause: string) => new UsageError('bad-secret-file', `Cannot read ${name}: ${cause}.`);
   return readTextFile(path, MAX_SECRET_FILE_BYTES, refusal).replace(/^\n+|\n+$/g, '');
+}
+
+export function readCertificates(path: string): string {
+  const text = readSecretFile(path);
+  try {
+    // TLS would skip a bad file in silence, and then blame the other side.
+    new X509Certificate(text);
+  } catch {
+    throw new UsageError('bad-secret-file', `${path} holds no certificate in PEM format.`);
+  }
+  return text;
 }
 
 export function readTokenFile(path: string, key: string): string {

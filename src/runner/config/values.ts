@@ -62,13 +62,17 @@ const MAX_FILE_NAME_LENGTH = 255;
 const canBePath = (text: string) =>
   !/[\n\0]/.test(text) && text.split(/[/\\]/).every((name) => name.length <= MAX_FILE_NAME_LENGTH);
 
-/** A path, which comes out resolved against the config file's folder. */
-export function pathSchema(folder: string) {
+/** A path, which comes out resolved against the config file's folder. `note` is told of each. */
+export function pathSchema(folder: string, note?: (path: string) => void) {
   return z
     .string()
     .min(1)
     .refine(canBePath, "must be a file's path, and not its content")
-    .transform((path) => resolvePath(folder, path));
+    .transform((text) => {
+      const path = resolvePath(folder, text);
+      note?.(path);
+      return path;
+    });
 }
 
 export type PathSchema = ReturnType<typeof pathSchema>;

@@ -7,9 +7,17 @@ import { type PathSchema, scalarText, secondsBetween } from './values';
 
 const watchSchema = z
   .strictObject({
-    interval: secondsBetween(0.5, 300, '500ms to 5m').prefault('15s').describe('How often the metrics are read.'),
-    window: secondsBetween(2, 3600, '2s to 1h').prefault('5m').describe('The time over which congestion is judged.'),
-    maxLimitAge: secondsBetween(1, Infinity, '1s up').prefault('180d').describe('An older limit is reported as old.'),
+    interval: secondsBetween(0.5, 300, '500ms to 5m')
+      .prefault('15s')
+      .describe('How often the metrics are read, from 500ms to 5m. By default, 15s.'),
+    window: secondsBetween(2, 3600, '2s to 1h')
+      .prefault('5m')
+      .describe(
+        'The time over which congestion is judged, from 2s to 1h and at least three intervals. By default, 5m.',
+      ),
+    maxLimitAge: secondsBetween(1, Infinity, '1s up')
+      .prefault('180d')
+      .describe('An older limit is reported as old. By default, 180d.'),
   })
   .refine(({ interval, window }) => window >= 3 * interval, 'needs a window of at least three intervals')
   .transform(({ interval, window, maxLimitAge }) => ({
@@ -49,7 +57,9 @@ export function clusterWatchShape(path: PathSchema) {
     expectedBrokers: z
       .union([z.int().min(1).max(10_000), z.array(scalarText).min(1)])
       .optional()
-      .describe('How many brokers there should be, or their names.'),
+      .describe(
+        'How many brokers there should be, or their names. By default, those that Kafka lists or that the metrics have lately shown.',
+      ),
     brokerIds: z
       .record(z.string(), z.int().min(0))
       .refine(
@@ -66,9 +76,12 @@ export function clusterWatchShape(path: PathSchema) {
       )
       .default([])
       .describe(
-        'Topics whose partitions may be offline or under their minimum ISR. They block no restart, and page nobody.',
+        'Topics whose partitions may be offline or under their minimum ISR. They block no restart, and page nobody. A name that ends in * stands for all that begin so.',
       ),
-    labels: z.record(routingLabel, scalarText).default({}).describe("Labels that route the cluster's alerts."),
+    labels: z
+      .record(routingLabel, scalarText)
+      .default({})
+      .describe("Labels that the cluster's alerts carry, to route them by, such as team: payments."),
     setup: setupSchema
       .default({})
       .describe('What the cluster runs, so that a limit measured under other conditions is noticed.'),

@@ -56,19 +56,33 @@ export type KubernetesConfig = z.output<ReturnType<typeof kubernetesSchema>>;
 export function workersSchema(path: PathSchema) {
   return z
     .strictObject({
-      launcher: choiceOf(LAUNCHER_NAMES).prefault('local').describe('What starts the workers.'),
-      count: count.optional().describe('How many workers a run starts with.'),
-      max: count.optional().describe('When the generator is the bottleneck, a run adds workers up to this.'),
+      launcher: choiceOf(LAUNCHER_NAMES)
+        .prefault('local')
+        .describe('What starts the workers. By default, local: processes beside the runner.'),
+      count: count
+        .optional()
+        .describe(
+          'How many workers a run starts with. By default, 2, and for the local launcher a number that suits the cores.',
+        ),
+      max: count
+        .optional()
+        .describe('When the generator is the bottleneck, a run adds workers up to this. By default, it adds none.'),
       startTimeout: secondsSchema
         .pipe(z.number().positive())
         .prefault('5m')
-        .describe('How long workers may take to dial the runner.'),
+        .describe('How long workers may take to dial the runner. By default, 5m.'),
       listen: z
         .string()
         .transform(parsedBy(parseListenAddress))
         .optional()
-        .describe('The host:port on which a run waits for its workers.'),
-      runnerAddress: runnerAddressSchema.optional().describe('The host or host:port that workers dial.'),
+        .describe(
+          'The host:port on which a run waits for its workers. By default, a free port, or that of runnerAddress.',
+        ),
+      runnerAddress: runnerAddressSchema
+        .optional()
+        .describe(
+          'The host or host:port that workers dial. By default, the address from which the runner reaches Kafka. With replicas, it must lead to this very runner.',
+        ),
       tls: z
         .strictObject({
           certFile: path.describe('The certificate for runnerAddress, as PEM.'),
@@ -76,7 +90,9 @@ export function workersSchema(path: PathSchema) {
           caFile: path.optional().describe('Its issuer, if workers do not trust it already.'),
         })
         .optional()
-        .describe('TLS between the workers and the runner.'),
+        .describe(
+          'TLS between the workers and the runner. Workers on other machines get no Kafka credentials without it.',
+        ),
       spark: sparkSchema(path).prefault({}).describe('For the spark launcher.'),
       kubernetes: kubernetesSchema(path).optional().describe('For the kubernetes launcher.'),
     })

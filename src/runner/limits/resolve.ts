@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Limit } from '../../core/capacity/limit';
 import { withPending } from '../../core/capacity/limit-change';
-import { clusterConfig } from '../config/load';
+import { stampOf } from '../../system/file-stamp';
+import { listedCluster } from '../config/load';
 import type { ClusterConfig, Config } from '../config/schema';
 import { believed, type StoredLimit } from '../store/limits';
 import type { Store } from '../store/store';
@@ -15,16 +15,6 @@ export interface ResolvedLimit {
 }
 
 const files = new Map<string, { stamp: string; limit: Limit }>();
-
-function stampOf(path: string): string | undefined {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-    return [ino, size, mtimeMs, ctimeMs].join();
-  } catch {
-    // Reading it will name the cause.
-    return undefined;
-  }
-}
 
 /** A file that has gone bad throws every time: its earlier limit is not kept in its place. */
 function currentLimitIn(path: string): Limit {
@@ -42,7 +32,7 @@ function currentLimitIn(path: string): Limit {
 
 /** The cluster at the end of a chain of `limit.from`, which is the cluster itself if it has none. */
 export function limitOwner(config: Config, name: string): ClusterConfig {
-  const cluster = clusterConfig(config, name);
+  const cluster = listedCluster(config, name);
   return cluster.limit !== undefined && 'from' in cluster.limit ? limitOwner(config, cluster.limit.from) : cluster;
 }
 

@@ -1,10 +1,8 @@
-import { X509Certificate } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import { unescape } from 'node:querystring';
-import { UsageError } from '../../core/base/failure';
 import { basicAuthorization, HttpClient } from '../../system/http-client';
 import type { Access } from '../config/metrics-schema';
-import { readSecretFile, readTokenFile } from '../config/secret';
+import { readCertificates, readSecretFile, readTokenFile } from '../config/secret';
 
 /** The most that is read of one exporter page or one Prometheus answer, after unpacking. */
 const MAX_RESPONSE_BYTES = 64_000_000;
@@ -13,17 +11,6 @@ export function describeStatus(status: number): string {
   const advice = status === 401 || status === 403 ? '. Check the credentials' : '';
   const redirect = status >= 300 && status < 400 ? '. Redirects are not followed, so give the final address' : '';
   return `it answered ${status} ${STATUS_CODES[status] ?? ''}`.trim() + advice + redirect;
-}
-
-function readCertificates(path: string): string {
-  const text = readSecretFile(path);
-  try {
-    // TLS would skip a bad file in silence, and then blame the server.
-    new X509Certificate(text);
-  } catch {
-    throw new UsageError('bad-secret-file', `${path} holds no certificate in PEM format.`);
-  }
-  return text;
 }
 
 function authorizationOf({ bearerToken, bearerTokenFile, basicAuth }: Access, url: URL): string | undefined {

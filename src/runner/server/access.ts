@@ -5,6 +5,7 @@ import { Failure, UsageError } from '../../core/base/failure';
 import { type ListenAddress, splitAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import { type Caller, readTokens, type Token } from './callers';
+import { type Certificate, readCertificate } from './certificate';
 import { BadRequest } from './errors';
 
 const LOOPBACK = new BlockList();
@@ -19,10 +20,16 @@ function isLoopback(host: string): boolean {
 export interface Access {
   tokens: Token[];
   isLoopback: boolean;
+  requestsPerSecond: number;
+  /** Null without TLS. */
+  certificate: Certificate | null;
 }
 
-/** Only a runner that listens on loopback may go without tokens. */
-export function accessFor(config: Pick<Config, 'api'>, { host }: ListenAddress): Access {
+/** It reads the tokens and the certificate. Only a runner that listens on loopback may go without tokens. */
+export function accessFor(config: Pick<Config, 'api' | 'unservable'>, { host }: ListenAddress): Access {
+  if (config.unservable !== undefined) {
+    throw new UsageError('bad-config', config.unservable);
+  }
   const tokens = readTokens(config);
   if (tokens.length === 0 && !isLoopback(host)) {
     throw new UsageError(
@@ -30,7 +37,8 @@ export function accessFor(config: Pick<Config, 'api'>, { host }: ListenAddress):
       `Listening on ${host} opens the API to other hosts, so it needs a token. Add "api: { token: '\${RUNNER_TOKEN}' }" to the config.`,
     );
   }
-  return { tokens, isLoopback: isLoopback(host) };
+  const { requestsPerSecond, tls } = config.api;
+  return { tokens, isLoopback: isLoopback(host), requestsPerSecond, certificate: tls ? readCertificate(tls) : null };
 }
 
 export function assertMay({ name, role }: Caller, least: Role, { tokens }: Access): void {
@@ -45,8 +53,9 @@ export function assertMay({ name, role }: Caller, least: Role, { tokens }: Acces
 }
 
 /** A web page can reach loopback: directly, which shows in Origin, or by a name of its own, which shows in Host. */
-export function assertNotForeign({ host = '', origin }: IncomingHttpHeaders): void {
-  if (!isLoopback(splitAddress(host)?.host ?? '') || (origin !== undefined && origin !== `http://${host}`)) {
+export function assertNotForeign({ host = '', origin }: IncomingHttpHeaders, { certificate }: Access): void {
+  const own = `${certificate ? 'https' : 'http'}://${host}`;
+  if (!isLoopback(splitAddress(host)?.host ?? '') || (origin !== undefined && origin !== own)) {
     throw new Failure(
       'foreign-host',
       'On loopback, the runner answers only to localhost or a loopback address, and to no web page.',

@@ -25,22 +25,31 @@ const contextSchema = z.object({ Login: z.string().optional(), OrgRole: z.string
 /** Digests are compared, so that the time taken tells nothing of a token, not even its length. */
 const digestOf = (text: string) => createHash('sha256').update(text).digest();
 
-export function readTokens({ api }: Pick<Config, 'api'>): Token[] {
-  const holders = [
-    { ...api, script: undefined },
+type Holder = Pick<Config['api'], 'token' | 'tokenFile'> & Pick<Token, 'script'>;
+
+/** Each holder's token, as `read` gives it. It throws if two have the same. */
+export function distinctTokens({ api }: Pick<Config, 'api'>, read: (holder: Holder) => string | undefined) {
+  const holders: Holder[] = [
+    api,
     ...Object.entries(api.scripts).map(([name, { role, ...source }]) => ({ ...source, script: { name, role } })),
   ];
-  const tokens = holders.flatMap(({ token, tokenFile, script }) => {
-    const text = tokenFile
-      ? readTokenFile(tokenFile, `api${script ? `.scripts.${script.name}` : ''}.tokenFile`)
-      : token;
-    return text === undefined ? [] : { digest: digestOf(text), script };
+  const tokens = holders.flatMap((holder) => {
+    const text = read(holder);
+    return text === undefined ? [] : { text, script: holder.script };
   });
-  const repeated = tokens.find(({ digest }, at) => tokens.slice(0, at).some((other) => other.digest.equals(digest)));
+  const repeated = tokens.find(({ text }, at) => tokens.slice(0, at).some((other) => other.text === text));
   if (repeated) {
     throw new UsageError('bad-config', `api.scripts.${repeated.script?.name} needs a token that nothing else has.`);
   }
   return tokens;
+}
+
+function tokenOf({ token, tokenFile, script }: Holder): string | undefined {
+  return tokenFile ? readTokenFile(tokenFile, `api${script ? `.scripts.${script.name}` : ''}.tokenFile`) : token;
+}
+
+export function readTokens(config: Pick<Config, 'api'>): Token[] {
+  return distinctTokens(config, tokenOf).map(({ text, script }) => ({ digest: digestOf(text), script }));
 }
 
 function grafanaUser(header: IncomingHttpHeaders[string]): Caller {

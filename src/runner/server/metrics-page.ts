@@ -7,13 +7,17 @@ import type { Config } from '../config/schema';
 
 const CONTENT_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 
-function emitRunner(emit: Emit, { grafanaUrl = '', runbookUrl = '' }: Config): void {
+/** The runner's own series that have no labels. */
+export type RunnerFigures = Partial<Record<SeriesKey, number | boolean | null>>;
+
+function emitRunner(emit: Emit, { grafanaUrl = '', runbookUrl = '' }: Config, figures: RunnerFigures): void {
   const { user, system } = process.cpuUsage();
   emit('buildInfo', { version }, 1);
   emit('linksInfo', { grafana_url: grafanaUrl, runbook_url: runbookUrl }, 1);
   emit('startTime', {}, performance.timeOrigin / 1000);
   emit('cpu', {}, (user + system) / 1e6);
   emit('memory', {}, process.memoryUsage.rss());
+  Object.entries(figures).forEach(([series, value]) => emit(series as SeriesKey, {}, value));
 }
 
 const SPECIAL = /[\\"\n]/;
@@ -32,7 +36,7 @@ function formatLabels(labels: Labels): string {
  * The page is made anew for each scrape, so nothing that has become unknown can linger on it. It is written here and
  * not by a client library, whose cost per series is too high for the 120,000 of a large fleet.
  */
-export function renderMetrics(config: Config, clusters: readonly WatchedCluster[]) {
+export function renderMetrics(config: Config, clusters: readonly WatchedCluster[], figures: RunnerFigures = {}) {
   const families = new Map<SeriesKey, { parts: Buffer[]; lines: string[] }>();
   // A broker's series come one after another, with the same labels.
   let last = { labels: {}, text: '' };
@@ -48,7 +52,7 @@ export function renderMetrics(config: Config, clusters: readonly WatchedCluster[
   };
   // Until it is joined, a line takes several times its length in memory. As bytes, it is outside the collected heap.
   const joinLines = () => families.forEach(({ parts, lines }) => parts.push(Buffer.from(lines.splice(0).join(''))));
-  emitRunner(emit, config);
+  emitRunner(emit, config, figures);
   joinLines();
   for (const cluster of clusters) {
     emitCluster(emit, cluster, nowMs(), wallClockOffsetMs());

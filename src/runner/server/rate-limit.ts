@@ -29,24 +29,25 @@ function allowanceOf({ headers, ip }: FastifyRequest, { tokens }: Access): strin
 }
 
 /** Each caller has an allowance of its own, so a flood shuts out only whoever makes it. */
-export function limitRequestRate(server: FastifyInstance, access: Access, requestsPerSecond: number): void {
-  const refusal = new Failure(
-    'too-many-requests',
-    `One user or script may make ${counted(requestsPerSecond, 'request')} a second. Try again, or raise api.requestsPerSecond in the runner's config.`,
-  );
+export function limitRequestRate(server: FastifyInstance, access: () => Access): void {
+  const refusal = () =>
+    new Failure(
+      'too-many-requests',
+      `One user or script may make ${counted(access().requestsPerSecond, 'request')} a second. Try again, or raise api.requestsPerSecond in the runner's config.`,
+    );
   void server.register(rateLimit, { global: false }).after(() => {
     const count = server.createRateLimit({
-      max: requestsPerSecond,
+      max: () => access().requestsPerSecond,
       timeWindow: WINDOW_MS,
       // The library ends a window by the wall clock. Set back an hour, that would shut callers out for as long.
-      keyGenerator: (request) => `${Math.floor(performance.now() / WINDOW_MS)} ${allowanceOf(request, access)}`,
+      keyGenerator: (request) => `${Math.floor(performance.now() / WINDOW_MS)} ${allowanceOf(request, access())}`,
       allowList: (request) => NEVER_REFUSED.has(request.routeOptions.url),
     });
     server.addHook('onRequest', async (request, reply) => {
       const allowance = await count(request);
       if (!allowance.isAllowed && allowance.isExceeded) {
         void reply.header('retry-after', WINDOW_MS / 1000);
-        throw refusal;
+        throw refusal();
       }
     });
   });

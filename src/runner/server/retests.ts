@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
 import { Failure, messageOf } from '../../core/base/failure';
 import { retestOrder } from '../../core/testing/order/run-order';
 import { nextRetestMs } from '../config/retest-schema';
-import type { ClusterConfig } from '../config/schema';
+import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
 import { whenUnlocked } from '../store/transactions';
 import type { RunManager } from './run-manager';
@@ -71,4 +72,31 @@ export function scheduleRetests(cluster: ClusterConfig, parts: Parts, signal: Ab
   };
   signal.addEventListener('abort', () => clearTimeout(timer), { once: true });
   look();
+}
+
+/** Every cluster's retests, as the config changes. */
+export class RetestSchedule {
+  private readonly scheduled = new Map<string, { cluster: ClusterConfig; stop: AbortController }>();
+
+  constructor(private readonly parts: Parts) {}
+
+  follow({ clusters }: Pick<Config, 'clusters'>): void {
+    for (const [name, { cluster, stop }] of this.scheduled) {
+      if (!isDeepStrictEqual(cluster, clusters.get(name))) {
+        stop.abort();
+        this.scheduled.delete(name);
+      }
+    }
+    for (const [name, cluster] of clusters) {
+      if (!this.scheduled.has(name)) {
+        const stop = new AbortController();
+        this.scheduled.set(name, { cluster, stop });
+        scheduleRetests(cluster, this.parts, stop.signal);
+      }
+    }
+  }
+
+  stop(): void {
+    this.follow({ clusters: new Map() });
+  }
 }

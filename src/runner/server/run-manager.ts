@@ -4,7 +4,7 @@ import type { Plan } from '../../core/api/run-replies';
 import { Failure, messageOf } from '../../core/base/failure';
 import type { RunOrder } from '../../core/testing/order/run-order';
 import type { RunRequest } from '../../core/testing/run';
-import type { ClusterConfig } from '../config/schema';
+import type { ClusterConfig, Config } from '../config/schema';
 import type { PlannedRun } from '../testing/runs/execute';
 import { Stop } from '../testing/runs/guards';
 import { planLoadRun } from '../testing/runs/load-run';
@@ -15,6 +15,9 @@ import { planSearches } from '../testing/runs/study-run';
 import type { Idempotency } from '../store/runs';
 import { mostWorkers } from '../testing/launchers/choose';
 import type { Store } from '../store/store';
+import { whenUnlocked } from '../store/transactions';
+
+const BY_RELOAD = 'a change of the config';
 
 type How = { by: string; idempotency?: Idempotency; resumeId?: string };
 
@@ -32,7 +35,7 @@ function planRun(testCluster: TestCluster, request: RunRequest): Promise<Planned
 /** Executes runs inside `serve`, by the same code as the command line. Each method answers once the run has its id. */
 export class RunManager {
   private readonly stopping = new AbortController();
-  private readonly active = new Set<Promise<unknown>>();
+  private readonly active = new Map<Promise<unknown>, { cluster: ClusterConfig; withdrawal: AbortController }>();
   /** By idempotency key, until the store has it. */
   private readonly starting = new Map<string, { digest: string; runId: Promise<string> }>();
 
@@ -92,7 +95,30 @@ export class RunManager {
   /** Stops every run of this process, and waits until they have cleaned up. */
   async stop(): Promise<void> {
     this.stopping.abort(new Stop('The runner was shut down.'));
-    await Promise.all(this.active);
+    await Promise.all(this.active.keys());
+  }
+
+  /** Stops each run on a cluster that was offered, and no longer is under that name and id. Each cleans up as usual. */
+  stopWithdrawn(before: Config, after: Config): void {
+    const offerOf = (cluster?: ClusterConfig) => cluster?.bootstrap && cluster.allowLoadTests;
+    const isWithdrawn = (cluster?: ClusterConfig) =>
+      offerOf(cluster) && offerOf(cluster) !== offerOf(after.clusters.get(cluster!.name));
+    // This needs no store, and also reaches a run that is still being planned.
+    for (const { cluster, withdrawal } of this.active.values()) {
+      if (isWithdrawn(cluster)) {
+        withdrawal.abort(new Stop(`The config no longer offers ${cluster.name} for load tests.`));
+      }
+    }
+    // Those of the command line and of other runners learn of it through the store.
+    for (const { name } of [...before.clusters.values()].filter(isWithdrawn)) {
+      whenUnlocked(() => {
+        const { runs } = this.store();
+        const run = runs.active(name);
+        return run && runs.requestStop(run.id, BY_RELOAD);
+      }).catch((error: unknown) =>
+        this.log.error({ cluster: name }, `A run of another process cannot be told to stop. ${messageOf(error)}`),
+      );
+    }
   }
 
   /** Only an early answer. What keeps two runs apart is the lock in the cluster. */
@@ -112,7 +138,8 @@ export class RunManager {
     requestOf: (testCluster: TestCluster) => RunRequest,
     how: How,
   ): Promise<string> {
-    const { signal } = this.stopping;
+    const withdrawal = new AbortController();
+    const signal = AbortSignal.any([this.stopping.signal, withdrawal.signal]);
     const log = this.log.child({ cluster: cluster.name });
     const reporter = { activity() {}, trial() {}, log: (message: string) => log.info(message) };
     return new Promise((resolve, reject) => {
@@ -132,7 +159,7 @@ export class RunManager {
           reject(error);
         })
         .finally(() => this.active.delete(ended));
-      this.active.add(ended);
+      this.active.set(ended, { cluster, withdrawal });
     });
   }
 }

@@ -16,7 +16,7 @@ import type { Call, Handlers, Parts } from './handlers/contract';
 import { estimateHandlers } from './handlers/estimate';
 import { limitHandlers } from './handlers/limits';
 import { runHandlers } from './handlers/runs';
-import { renderMetrics } from './metrics-page';
+import { renderMetrics, type RunnerFigures } from './metrics-page';
 import { QuestionQueue } from './question-queue';
 import { limitRequestRate } from './rate-limit';
 
@@ -32,11 +32,12 @@ const HANDLERS: Handlers<RouteName> = {
 /** What these say or record depends on who asks, so two callers never share an answer. */
 const PERSONAL_ROUTES: readonly RouteName[] = ['me', 'exportLimit'];
 
-function readinessOf({ runManager, watchers }: Parts): Readiness {
-  if (runManager.isStopping) {
-    return { status: 'stopping' };
-  }
-  return { status: [...watchers.values()].every(({ hasJudged }) => hasJudged) ? 'ready' : 'starting' };
+/** Asked for each request, since a reload changes the answers. */
+export interface Runner {
+  readonly access: Access;
+  parts(): Parts;
+  readiness(): Readiness;
+  figures(): RunnerFigures;
 }
 
 function inputOf({ method, input }: Route, { query, body = {} }: FastifyRequest): unknown {
@@ -52,7 +53,7 @@ function inputOf({ method, input }: Route, { query, body = {} }: FastifyRequest)
   return result.data;
 }
 
-function addRoute(server: FastifyInstance, name: RouteName, parts: Parts, access: Access): void {
+function addRoute(server: FastifyInstance, name: RouteName, runner: Runner): void {
   const route: Route = ROUTES[name];
   const handle = HANDLERS[name] as (call: Call, input: unknown) => unknown;
   const questions = new QuestionQueue();
@@ -62,12 +63,13 @@ function addRoute(server: FastifyInstance, name: RouteName, parts: Parts, access
     bodyLimit: maxBodyBytes(name),
     // Before the body is read.
     async onRequest(request) {
+      const { access } = runner;
       const caller = identify(request.headers, access.tokens);
       assertMay(caller, route.role, access);
       request.setDecorator('caller', caller);
     },
     async handler(request, reply) {
-      const call = { ...parts, caller: request.getDecorator<Caller>('caller'), id: request.params.id ?? '' };
+      const call = { ...runner.parts(), caller: request.getDecorator<Caller>('caller'), id: request.params.id ?? '' };
       const input = inputOf(route, request);
       // An order, such as to stop a load, waits for no viewer.
       if (route.method === 'POST') {
@@ -80,7 +82,7 @@ function addRoute(server: FastifyInstance, name: RouteName, parts: Parts, access
   });
 }
 
-export function createServer(parts: Parts, access: Access, log: Logger): FastifyInstance {
+export function createServer(runner: Runner, log: Logger): FastifyInstance {
   const fail = (error: unknown, reply: FastifyReply) => {
     const known = replyTo(error);
     if (!known) {
@@ -89,7 +91,9 @@ export function createServer(parts: Parts, access: Access, log: Logger): Fastify
     const unknown = { error: { code: 'internal-error', message: 'The runner failed. Its log has the cause.' } };
     void reply.code(known?.status ?? 500).send(known?.body ?? unknown);
   };
+  const { certificate } = runner.access;
   const server = Fastify({
+    https: certificate && { cert: certificate.cert, key: certificate.key },
     forceCloseConnections: true,
     requestTimeout: 30_000,
     bodyLimit: MAX_BODY_BYTES,
@@ -109,23 +113,24 @@ export function createServer(parts: Parts, access: Access, log: Logger): Fastify
   server.addHook('onRequest', async (request, reply) => {
     void reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     assertNoDotSegments(request.originalUrl);
-    if (access.isLoopback) {
-      assertNotForeign(request.headers);
+    if (runner.access.isLoopback) {
+      assertNotForeign(request.headers, runner.access);
     }
   });
-  limitRequestRate(server, access, parts.config.api.requestsPerSecond);
+  limitRequestRate(server, () => runner.access);
 
   // Probes and scrapes carry no token.
   server.get(`${API_PREFIX}/health`, () => ({ status: 'ok', version }));
   server.get(`${API_PREFIX}/ready`, async (_request, reply) => {
-    const readiness = readinessOf(parts);
+    const readiness = runner.readiness();
     return reply.code(readiness.status === 'ready' ? 200 : 503).send(readiness);
   });
   server.get('/metrics', async (_request, reply) => {
-    const clusters = [...parts.watchers.values()].map((watcher) => watcher.latest);
-    const { contentType, body } = renderMetrics(parts.config, clusters);
+    const { config, watchers } = runner.parts();
+    const clusters = [...watchers.values()].map((watcher) => watcher.latest);
+    const { contentType, body } = renderMetrics(config, clusters, runner.figures());
     return reply.type(contentType).send(body);
   });
-  (Object.keys(ROUTES) as RouteName[]).forEach((name) => addRoute(server, name, parts, access));
+  (Object.keys(ROUTES) as RouteName[]).forEach((name) => addRoute(server, name, runner));
   return server;
 }

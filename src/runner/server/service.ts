@@ -1,80 +1,151 @@
 import { setMaxListeners } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import { Server as TlsServer } from 'node:tls';
+import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
+import type { Readiness } from '../../core/api/replies';
 import { READ_ONLY_REASON } from '../../core/api/roles';
-import { Failure, messageOf } from '../../core/base/failure';
+import { Failure, messageOf, type Problem } from '../../core/base/failure';
+import { retireConnections } from '../../system/http-client';
 import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
 import { keepCleaningUp } from '../testing/runs/cleanup-loop';
 import type { Store } from '../store/store';
-import { ClusterWatcher } from '../watching/cluster-watcher';
 import { keepEstimating } from '../watching/estimate-loop';
 import { keepForecasting } from '../watching/forecast-loop';
 import { ChartReader } from '../watching/history/chart-reader';
-import { keepWatching } from '../watching/watch-loop';
-import { accessFor } from './access';
+import { type Access, accessFor } from './access';
+import { findExpiry } from './certificate';
+import type { Parts } from './handlers/contract';
+import type { Reloader } from './reloader';
+import { RetestSchedule } from './retests';
 import { RunManager } from './run-manager';
-import { scheduleRetests } from './retests';
-import { createServer } from './server';
+import { createServer, type Runner } from './server';
+import { Watchers } from './watchers';
 
-export interface Service {
-  /** With the real port, where port 0 was asked for. */
-  url: string;
-  stop(): Promise<void>;
-}
+/**
+ * Watches every cluster of the config, serves the API and /metrics, and executes the runs that the API starts. The
+ * config can be replaced at any time, so a loop is given a function or `watchers.byName`, and never a copy of either.
+ */
+export class Service implements Runner {
+  access: Access;
+  private config: Config;
+  private history: ChartReader;
+  private wasReady = false;
+  private readonly watchers: Watchers;
+  private readonly runManager: RunManager;
+  private readonly retests: RetestSchedule;
+  private readonly server: FastifyInstance;
+  private readonly stopping = new AbortController();
 
-/** Watches every cluster of the config, serves the API and /metrics, and executes the runs that the API starts. */
-export async function startService(
-  config: Config,
-  store: () => Store,
-  listen: ListenAddress,
-  log: Logger,
-): Promise<Service> {
-  const access = accessFor(config, listen);
-  const watchers = new Map(
-    [...config.clusters].map(([name, cluster]) => [name, new ClusterWatcher(config, cluster, store)]),
-  );
-  const runManager = new RunManager(store, log);
-  const server = createServer(
-    {
-      config,
-      store,
-      watchers,
-      history: new ChartReader(config, store),
-      runManager,
-      needsToken: access.tokens.length > 0,
-    },
-    access,
-    log,
-  );
-  try {
-    await server.listen(listen);
-  } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'the port is in use' : messageOf(error);
-    throw new Failure('cannot-listen', `Cannot listen on ${listen.host}:${listen.port}: ${cause}.`);
+  constructor(
+    private readonly reloader: Reloader,
+    private readonly store: () => Store,
+    private readonly listen: ListenAddress,
+    private readonly log: Logger,
+  ) {
+    this.config = reloader.config;
+    this.access = accessFor(this.config, listen);
+    this.history = new ChartReader(this.config, store);
+    this.watchers = new Watchers(store, { remarks: () => this.problems() }, log);
+    this.runManager = new RunManager(store, log);
+    this.retests = new RetestSchedule({ runManager: this.runManager, store, log });
+    this.server = createServer(this, log);
   }
 
-  if (access.tokens.length === 0) {
-    log.warn(READ_ONLY_REASON);
+  /** Gives its address, with the real port where port 0 was asked for. */
+  async start(): Promise<string> {
+    const { listen, log, store, server, watchers } = this;
+    const { signal } = this.stopping;
+    try {
+      await server.listen(listen);
+    } catch (error) {
+      const cause = (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'the port is in use' : messageOf(error);
+      throw new Failure('cannot-listen', `Cannot listen on ${listen.host}:${listen.port}: ${cause}.`);
+    }
+    this.warnOfAccess();
+    watchers.follow(this.config);
+    this.retests.follow(this.config);
+
+    setMaxListeners(0, signal);
+    const clusterNamed = (name: string) => this.config.clusters.get(name);
+    // Never awaited: a stop must not wait for Prometheus, nor for a cluster that an earlier run has left topics in.
+    void keepCleaningUp(clusterNamed, store, (text) => log.info(text), signal);
+    void keepEstimating(watchers.byName, log, signal);
+    void keepForecasting(watchers.byName, signal);
+    void this.reloader.watchFiles(() => this.reload(), signal);
+
+    const { address, family, port } = server.server.address() as AddressInfo;
+    return `${this.access.certificate ? 'https' : 'http'}://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
   }
 
-  const stopping = new AbortController();
-  setMaxListeners(2 * watchers.size + 4, stopping.signal);
-  const loops = [...watchers.values()].map((watcher, index) => keepWatching(watcher, index, log, stopping.signal));
-  // Never awaited: a stop must not wait for Prometheus, nor for a cluster that an earlier run has left topics in.
-  void keepCleaningUp(config, store, (text) => log.info(text), stopping.signal);
-  void keepEstimating([...watchers.values()], log, stopping.signal);
-  void keepForecasting([...watchers.values()], stopping.signal);
-  config.clusters.forEach((cluster) => scheduleRetests(cluster, { runManager, store, log }, stopping.signal));
-  const { address, family, port } = server.server.address() as AddressInfo;
-  return {
-    url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,
-    async stop() {
-      // First, so that pages and alerts can follow the runs to their end.
-      await runManager.stop();
-      stopping.abort();
-      watchers.forEach((watcher) => watcher.close());
-      await Promise.all([server.close(), ...loops]);
-    },
-  };
+  /** It never throws: a config that is refused becomes a problem of every cluster. */
+  reload(): void {
+    if (!this.runManager.isStopping) {
+      this.reloader.reload((config) => this.apply(config));
+    }
+  }
+
+  async stop(): Promise<void> {
+    // First, so that pages and alerts can follow the runs to their end.
+    await this.runManager.stop();
+    this.stopping.abort();
+    this.retests.stop();
+    await Promise.all([this.watchers.stop(), this.server.close()]);
+  }
+
+  parts(): Parts {
+    const { config, store, history, runManager } = this;
+    const needsToken = this.access.tokens.length > 0;
+    return { config, store, watchers: this.watchers.byName, history, runManager, needsToken };
+  }
+
+  /** Once ready it stays so, or adding a cluster would take every replica out of service at once. */
+  readiness(): Readiness {
+    const watchers = [...this.watchers.byName.values()];
+    this.wasReady ||= watchers.length > 0 && watchers.every(({ hasJudged }) => hasJudged);
+    return { status: this.runManager.isStopping ? 'stopping' : this.wasReady ? 'ready' : 'starting' };
+  }
+
+  figures() {
+    return {
+      configApplied: this.reloader.problem === null,
+      configLoadedAt: this.reloader.loadedAtMs / 1000,
+      certificateExpiry: this.access.certificate && this.access.certificate.validToMs / 1000,
+    };
+  }
+
+  /** What is wrong with the runner itself. */
+  private problems(): Problem[] {
+    const { certificate } = this.access;
+    return [this.reloader.problem ?? [], certificate ? findExpiry(certificate, Date.now()) : []].flat();
+  }
+
+  private apply(config: Config): void {
+    // All that can be refused comes first.
+    const access = accessFor(config, this.listen);
+    const { server: listener } = this.server;
+    if (access.certificate && listener instanceof TlsServer) {
+      // For new connections. Those that are open go on.
+      listener.setSecureContext({ cert: access.certificate.cert, key: access.certificate.key });
+    }
+    this.readiness();
+    this.runManager.stopWithdrawn(this.config, config);
+    [this.config, this.access] = [config, access];
+    this.history = new ChartReader(config, this.store);
+    retireConnections();
+    this.watchers.follow(config);
+    this.retests.follow(config);
+    this.warnOfAccess();
+  }
+
+  private warnOfAccess(): void {
+    const { tokens, isLoopback, certificate } = this.access;
+    if (tokens.length === 0) {
+      this.log.warn(READ_ONLY_REASON);
+    }
+    if (!isLoopback && !certificate) {
+      this.log.warn('Tokens cross the network in the clear, unless a proxy or a mesh encrypts them. Set api.tls.');
+    }
+  }
 }

@@ -12,6 +12,7 @@ import { nowMs } from '../../system/clock';
 import { inSlices } from '../../system/slices';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
+import { isSampledAlike } from './config-change';
 import { Estimator } from './estimator';
 import { EvidenceCollector } from './evidence-collector';
 import { Forecaster } from './forecaster';
@@ -19,6 +20,20 @@ import type { Work } from './history/open-history';
 import { ClusterRecords } from './records';
 
 const TRAIL_SAMPLES = 240;
+/** A new watcher that has not heard from its sources after this long says so. */
+const WARM_UP_MS = 10_000;
+
+/** What `serve` knows beside the cluster's own sources. */
+export interface Surroundings {
+  /** What is wrong with the runner itself. */
+  remarks(): Problem[];
+}
+
+interface Serving {
+  surroundings?: Surroundings;
+  /** The cluster's watcher under the config before. The caller closes it afterwards. */
+  predecessor?: ClusterWatcher;
+}
 
 /** What readers get. It is replaced whole, and never changed. */
 export type Watched = Readonly<WatchedCluster & { trail: TrafficSample[] }>;
@@ -30,6 +45,12 @@ export class ClusterWatcher {
   readonly estimator: Estimator;
   /** Whether it has had a turn, whatever that found. */
   hasJudged = false;
+  /** Whether it still waits for its first samples or for Kafka's first answer. */
+  isWarmingUp = true;
+  private warmUpEndMs: number | undefined;
+  /** Its predecessor's last judgment is shown while it warms up, so that a reload leaves no gap. */
+  private readonly hasStandIn: boolean;
+  private readonly surroundings: Surroundings | undefined;
   private readonly records: ClusterRecords;
   private published: Watched;
   private judging: Promise<unknown> = Promise.resolve();
@@ -40,16 +61,33 @@ export class ClusterWatcher {
 
   constructor(
     config: Config,
-    readonly cluster: ClusterConfig,
+    public cluster: ClusterConfig,
     store: () => Store,
     work: Work = 'beside-judging',
+    { surroundings, predecessor }: Serving = {},
   ) {
+    this.surroundings = surroundings;
     this.records = new ClusterRecords(config, cluster, store);
-    this.collector = new EvidenceCollector(cluster, this.records);
+    this.collector = new EvidenceCollector(cluster, this.records, predecessor?.collector);
     this.forecaster = new Forecaster(config, cluster, store, { work: 'beside-judging' });
     this.estimator = new Estimator(config, cluster, store, { work });
     const { name, labels } = cluster;
-    this.published = { name, labels, judgment: finish(this.collectAndJudge()), pollSeconds: null, trail: [] };
+    if (predecessor && isSampledAlike(predecessor.cluster, cluster)) {
+      // Until they are made anew. Without them, a cluster that has no limit would turn unknown.
+      this.estimator.latest = predecessor.estimator.latest;
+      this.forecaster.latest = predecessor.forecaster.latest;
+      this.shortages = predecessor.shortages;
+    }
+    this.hasStandIn = predecessor !== undefined;
+    this.published = predecessor
+      ? { ...predecessor.latest, labels }
+      : { name, labels, judgment: finish(this.collectAndJudge()), pollSeconds: null, trail: [] };
+  }
+
+  /** For a config of the cluster that differs only in what no judgment depends on. */
+  relabel(cluster: ClusterConfig): void {
+    this.cluster = cluster;
+    this.published = Object.freeze({ ...this.published, labels: cluster.labels });
   }
 
   /** Reading it changes nothing, and waits for nothing. */
@@ -114,6 +152,7 @@ export class ClusterWatcher {
     return yield* judge(
       {
         ...evidence,
+        remarks: [...(evidence.remarks ?? []), ...(this.surroundings?.remarks() ?? [])],
         shortages: this.shortages,
         estimate: this.estimator.latest,
         outlook: forecast && outlookOf(forecast, nowMs()),
@@ -136,7 +175,18 @@ export class ClusterWatcher {
     }
   }
 
+  private awaitsSources({ problems }: Judgment): boolean {
+    const metadata = this.collector.kafka.current();
+    this.warmUpEndMs ??= nowMs() + WARM_UP_MS;
+    const all = [...problems, ...('code' in metadata ? [metadata] : [])];
+    return nowMs() < this.warmUpEndMs && all.some(({ code }) => code === 'metrics-pending');
+  }
+
   private publish(judgment: Judgment): Judgment {
+    this.isWarmingUp &&= this.awaitsSources(judgment);
+    if (this.isWarmingUp && this.hasStandIn) {
+      return judgment;
+    }
     this.shortages = judgment.shortages;
     const { trail: earlier } = this.published;
     const sample = trafficSampleOf(judgment);

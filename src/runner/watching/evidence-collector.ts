@@ -16,6 +16,7 @@ import { hostSettingsOf } from '../config/hosts-schema';
 import type { ClusterConfig } from '../config/schema';
 import { openSource } from '../metrics/open-source';
 import type { MetricsSource } from '../metrics/source';
+import { isObservedAlike, isSampledAlike } from './config-change';
 import { DiskPastReader } from './disk-past-reader';
 import { HostsReader } from './hosts-reader';
 import { MetadataPoller } from './kafka/metadata-poller';
@@ -32,7 +33,7 @@ export class EvidenceCollector {
   /** How long the latest poll of the metrics took. */
   pollSeconds: number | null = null;
   /** When a run was last seen to load it. */
-  lastLoadedMs = -Infinity;
+  lastLoadedMs: number;
   private readonly past: PastBrokersReader;
   private readonly hosts: HostsReader | null;
   private readonly diskPast: DiskPastReader;
@@ -40,9 +41,13 @@ export class EvidenceCollector {
   private busiestTopics: Map<string, TopicRates> | undefined;
   private clients: ClientRates[] | undefined;
 
+  private ownsSource = true;
+
+  /** From the cluster's collector under an earlier config, it takes over all that still holds. */
   constructor(
     private readonly cluster: ClusterConfig,
     private readonly records: ClusterRecords,
+    predecessor?: EvidenceCollector,
   ) {
     const { windowSeconds, intervalSeconds } = cluster.watch;
     const retention = {
@@ -51,12 +56,17 @@ export class EvidenceCollector {
       // The traffic window reaches a quarter of a sample interval further, and Prometheus may scrape once a minute.
       topicsMs: (trafficSeconds(cluster.watch) + Math.max(intervalSeconds, 15)) * 1000,
     };
-    this.source = openSource(cluster, { retention, allTopics: false, startsOverAfterSleep: true });
+    this.source =
+      predecessor && isSampledAlike(predecessor.cluster, cluster)
+        ? predecessor.handOverSource()
+        : openSource(cluster, { retention, allTopics: false, startsOverAfterSleep: true });
+    this.lastLoadedMs = predecessor?.lastLoadedMs ?? -Infinity;
     this.past = new PastBrokersReader(this.source);
     const hostSettings = cluster.metrics.prometheus && hostSettingsOf(cluster.metrics.prometheus);
     this.hosts = hostSettings ? new HostsReader(cluster, hostSettings, (query) => this.source.query!(query)) : null;
     this.kafka = new MetadataPoller(cluster);
-    this.observer = new Observer(cluster);
+    this.observer =
+      predecessor && isObservedAlike(predecessor.cluster, cluster) ? predecessor.observer : new Observer(cluster);
     this.diskPast = new DiskPastReader(cluster, this.source, this.observer.disks);
   }
 
@@ -121,10 +131,11 @@ export class EvidenceCollector {
     const hasHeard = this.pollSeconds !== null || nodes.some(({ samples }) => samples.length > 0);
     const metadata = this.kafka.current();
     const hosts = this.hosts?.current();
+    const { unusable } = this.cluster;
     const reading = yield* observer.observe({
       nowMs: nowMs(),
       nodes,
-      sourceFailure: hasHeard ? source.failure() : STARTING,
+      sourceFailure: unusable ? { code: 'bad-config', message: unusable } : hasHeard ? source.failure() : STARTING,
       partial: source.caveat?.(),
       rosterDoubts: [(this.cluster.metrics.prometheus && records.rosterDoubt()) ?? []].flat(),
       past: this.past.latest,
@@ -158,8 +169,15 @@ export class EvidenceCollector {
   }
 
   close(): void {
-    this.source.close();
+    if (this.ownsSource) {
+      this.source.close();
+    }
     this.kafka.close();
     this.records.limitMemory.close();
+  }
+
+  private handOverSource(): MetricsSource {
+    this.ownsSource = false;
+    return this.source;
   }
 }

@@ -7,10 +7,14 @@ const FIRST_PAUSE_MS = 60_000;
 const PAUSE_MS = 5 * 60_000;
 
 /** Keeps the forecasts on /metrics fresh. One cluster at a time, since each may ask Prometheus for months. */
-export async function keepForecasting(watchers: readonly ClusterWatcher[], signal: AbortSignal): Promise<void> {
+export async function keepForecasting(
+  watchers: ReadonlyMap<string, ClusterWatcher>,
+  signal: AbortSignal,
+): Promise<void> {
   for (let round = 0; !signal.aborted; round++) {
-    for (const watcher of watchers) {
-      if (!signal.aborted) {
+    for (const name of [...watchers.keys()]) {
+      const watcher = watchers.get(name);
+      if (watcher && !signal.aborted) {
         const startMs = nowMs();
         // Only the store can fail it, and each cluster's problems name that fault.
         await watcher.forecaster.renew(watcher.latest.judgment, { asksPrometheus: round > 0 }).catch(() => {});

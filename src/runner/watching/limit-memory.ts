@@ -2,7 +2,7 @@ import { HOUR_MS, MINUTE_MS } from '../../core/base/units';
 import { hadLimitQuery } from '../../core/cluster/lost-limit';
 import type { LimitStatus } from '../../core/cluster/missing-limit';
 import { waitAtMost } from '../../system/waiting';
-import { clusterConfig, historyServerOf } from '../config/load';
+import { historyServerOf, listedCluster } from '../config/load';
 import type { ClusterConfig, Config } from '../config/schema';
 import { limitOwner, resolveLimit } from '../limits/resolve';
 import { PrometheusApi } from '../metrics/prometheus/api';
@@ -79,7 +79,7 @@ export class LimitMemory {
 /** For a command that does not watch the cluster. A bad limit file throws, since it is bad configuration there. */
 export async function limitStatusOf(config: Config, name: string, store: Store): Promise<LimitStatus> {
   const limit = resolveLimit(config, name, store)?.limit ?? null;
-  const memory = new LimitMemory(config, clusterConfig(config, name));
+  const memory = new LimitMemory(config, listedCluster(config, name));
   try {
     if (!memory.isLost(limit !== null)) {
       await waitAtMost(RECALL_MS, memory.asking);

@@ -163,6 +163,23 @@ export function testFaultStories(rulesFile: string): void {
     story.pass(8).end({ '/StoreFailing': 1 });
   });
 
+  test.each([
+    ['config-refused', '/ConfigNotApplied'],
+    ['restart-needed', '/ConfigNotApplied'],
+    ['certificate-expiring', '/CertificateExpiring'],
+  ] as const)('%s warns once for all clusters and runners, and not if it is soon mended', (code, alert) => {
+    const clusters = { staging: new SimulatedWatch(3, at(0.1)), production: new SimulatedWatch(3, at(0.5)) };
+    const story = new Story(rulesFile, clusters);
+    const report = (isWrong: boolean) => (story.evidence = { remarks: isWrong ? [{ code, message: 'Wrong.' }] : [] });
+    story.runners.add('runner-b');
+    story.pass(6, (minutes) => report(minutes < 2)).firing();
+    story.pass(6, () => report(true)).firing(alert);
+    story
+      .pass(8, () => report(false))
+      .firing()
+      .end({ [alert]: 1 });
+  });
+
   test('promtool refuses a story that ends otherwise', () => {
     expect(() => beginIncident(rulesFile).story.end({})).toThrow(/KafkaHeadroomNearLimit/);
   });

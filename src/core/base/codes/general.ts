@@ -24,6 +24,9 @@ export const USAGE_CODES = {
 
 /** The runner's HTTP server. */
 export const API_CODES = {
+  'config-refused': 'A changed config, token or certificate is bad, so the runner goes on with the one before.',
+  'restart-needed': 'The config has a change that only a restart can make.',
+  'certificate-expiring': "The API's certificate has expired, or soon will.",
   'cannot-listen': 'The port cannot be opened.',
   'token-required': 'The API would be open to other hosts without a token.',
   'bad-request': "The request does not fit its route's schema.",

@@ -113,9 +113,8 @@ async function fit(context: Context, names: string[], options: Options): Promise
   });
   const { config } = context;
   const { clusterConfig } = await import('../../config/load');
-  const clusters = [...new Set(names.length > 0 ? names : config.clusters.keys())].map((name) =>
-    clusterConfig(config, name),
-  );
+  const clusters =
+    names.length > 0 ? [...new Set(names)].map((name) => clusterConfig(config, name)) : [...config.clusters.values()];
   const answer = rankFits(order, await Promise.all(clusters.map((each) => tryCluster(context, each, order, timeout))));
   process.exitCode = answer.clusters[0]?.verdict === 'yes' ? 0 : 1;
   setTimeout(() => process.stdout.write('', () => process.exit()), EXIT_GRACE_MS).unref();

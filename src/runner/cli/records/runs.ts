@@ -56,7 +56,7 @@ async function list({ config, json, store }: Context, cluster: string | undefine
   const runs = store().runs.list({ cluster, limit: options.last });
   if (cluster !== undefined && runs.length === 0) {
     // Only now, because the runs of a cluster that has left the config can still be listed.
-    (await import('../../config/load')).clusterConfig(config, cluster);
+    (await import('../../config/load')).listedCluster(config, cluster);
   }
   if (json) {
     return printJson<'runs list'>({ runs });

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../core/base/failure';
 import { nowMs } from '../../../system/clock';
-import type { ClusterConfig, Config } from '../../config/schema';
+import type { ClusterConfig } from '../../config/schema';
 import { KafkaCluster } from '../../../kafka/cluster';
 import { connectionOf } from '../../config/kafka-connection';
 import type { Store } from '../../store/store';
@@ -36,7 +36,12 @@ function readLeftovers(store: () => Store) {
  * Cleans up after dead runs until the signal aborts. Once at the start would not do: a run that died in another
  * container passes for alive until its heartbeat is old, and a command can die beside `serve`.
  */
-export async function keepCleaningUp(config: Config, store: () => Store, log: Log, signal: AbortSignal): Promise<void> {
+export async function keepCleaningUp(
+  clusterNamed: (name: string) => ClusterConfig | undefined,
+  store: () => Store,
+  log: Log,
+  signal: AbortSignal,
+): Promise<void> {
   const tried = new Map<string, { endedAt: string | null; atMs: number }>();
   while (!signal.aborted) {
     const due = readLeftovers(store).filter(({ run }) => {
@@ -45,7 +50,7 @@ export async function keepCleaningUp(config: Config, store: () => Store, log: Lo
     });
     due.forEach(({ run }) => tried.set(run.id, { endedAt: run.endedAt, atMs: nowMs() }));
     for (const name of new Set(due.map(({ run }) => run.cluster))) {
-      await cleanUp(config.clusters.get(name), store, log).catch((error: unknown) =>
+      await cleanUp(clusterNamed(name), store, log).catch((error: unknown) =>
         log(`What an earlier run left in ${name} cannot be removed now. ${messageOf(error)}`),
       );
     }

@@ -5,7 +5,10 @@ import type { ClusterConfig, Config } from '../../config/schema';
 import { limitOwner } from '../../limits/resolve';
 
 /** Why the config lets nobody load a cluster, or null if it does. Kafka is not asked. */
-export function whyNotOffered({ name, bootstrap, allowLoadTests }: ClusterConfig): string | null {
+export function whyNotOffered({ name, bootstrap, allowLoadTests, unusable }: ClusterConfig): string | null {
+  if (unusable !== undefined) {
+    return unusable;
+  }
   if (!bootstrap) {
     return `Cluster ${name} is only watched. To load it, give it "bootstrap" and "allowLoadTests" in the config file.`;
   }

@@ -1,0 +1,15 @@
+import { statSync } from 'node:fs';
+
+/**
+ * Text that changes when a file is written, replaced by a rename, or reached through a link that was swapped. Undefined
+ * for anything but an ordinary file that is there.
+ */
+export function stampOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : undefined;
+  } catch {
+    // Reading it will name the cause.
+    return undefined;
+  }
+}
