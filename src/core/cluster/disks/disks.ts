@@ -5,6 +5,7 @@ import type { Volume } from '../../capacity/hardware';
 import { diskKeyOf } from '../evidence/disk-pasts';
 import type { ClusterReading, DiskTrends } from '../evidence/reading';
 import type { ClusterMetadata } from '../metadata';
+import { volumeOf } from '../model/directories';
 import { type Broker, type ClusterModel, labelOf } from '../model/model';
 import { prospectByPast } from './by-past';
 import { type Backlog, growthOf, MINOR_SHARE, prospectByRetention } from './by-retention';
@@ -34,16 +35,6 @@ interface Disk extends Space {
 /** Brokers that read one volume a moment apart find its free space to differ by up to this much. */
 const SAME_VOLUME_BYTES = 64e6;
 const AT_AN_HOUR = HORIZONS.findIndex((seconds) => seconds >= 3600);
-
-const isUnder = (path: string, mount: string) => `${path}/`.startsWith(mount.endsWith('/') ? mount : `${mount}/`);
-
-/** Kafka names a volume by its log directories, and a host by the mount point above them. */
-function volumeOf(path: string, volumes: readonly Volume[]): Volume | undefined {
-  const fitOf = ({ paths }: Volume) =>
-    Math.max(-1, ...paths.map((mount) => (isUnder(path, mount) ? mount.length : -1)));
-  const best = maxBy(volumes, fitOf);
-  return best && (volumes.length === 1 || fitOf(best) >= 0) ? best : undefined;
-}
 
 function disksOf(broker: Broker, { growths, backlogs }: DiskFacts): Disk[] {
   const { volumes, capacities, measured } = broker;

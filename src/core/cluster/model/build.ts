@@ -95,7 +95,10 @@ function* partitionsOf(
   const shares = yield* sharePartitions(all, traffic, isListed, metadata.fetchesFromFollowers);
   const measured = new Map(brokers.map(({ id, load }) => [id!, load]));
   const replicationFactor = yield* meanReplicationFactor({ all, ...shares, measured }, metadata);
-  return { all, ...shares, measured, hostedBy, incomplete, replicationFactor, moved: new Map() };
+  const byDirectory = new Map(
+    metadata.brokers.flatMap(({ id, replicasByPath }) => (replicasByPath ? [[id, replicasByPath] as const] : [])),
+  );
+  return { all, ...shares, measured, hostedBy, byDirectory, incomplete, replicationFactor, moved: new Map() };
 }
 
 /** Kafka's own word where it gave one. Otherwise the nodes whose metrics show a controller, if some broker is one. */

@@ -154,14 +154,18 @@ function findUnavailable(partitions: Partitions, brokers: readonly Broker[]): Un
   return unavailable;
 }
 
+export function evaluateBroker(broker: Broker, model: ClusterModel): BrokerEvaluation {
+  const ratios = mapRange(broker.load, (load, end) =>
+    ratiosAfter(load, broker.measured[end], model, broker.capacities),
+  );
+  return { broker, ratios };
+}
+
 /** Each broker's ratio for each resource, and the partitions that cannot be used. */
 export function evaluate(model: ClusterModel): Evaluation {
   return {
     model,
-    brokers: model.brokers.map((broker) => ({
-      broker,
-      ratios: mapRange(broker.load, (load, end) => ratiosAfter(load, broker.measured[end], model, broker.capacities)),
-    })),
+    brokers: model.brokers.map((broker) => evaluateBroker(broker, model)),
     unavailable: model.partitions && findUnavailable(model.partitions, model.brokers),
   };
 }

@@ -34,7 +34,7 @@ export interface Broker {
   measured: Range<Load>;
   /** Where several metrics may be its own, the smallest of each. */
   capacities: Capacities;
-  /** As they were measured. Empty where they cannot be seen. */
+  /** Empty where they cannot be seen. */
   volumes: readonly Volume[];
   /** What Kafka itself says of it, which is known by its id whichever its metrics are. */
   ofKafka?: BrokerFacts;
@@ -54,7 +54,10 @@ export function labelOf(broker: Pick<Broker, 'id' | 'key' | 'metrics'>): string 
 export const nameOf = (broker: Pick<Broker, 'id' | 'key' | 'metrics'>) => spokenName(labelOf(broker));
 
 /** Where a partition lies. `isr` and `leader` name only running brokers. */
-export type Placement = Pick<PartitionMetadata, 'leader' | 'replicas' | 'isr'>;
+export interface Placement extends Pick<PartitionMetadata, 'leader' | 'replicas' | 'isr'> {
+  /** By broker id: the log directories of the replicas that a change has put into one. */
+  directories?: ReadonlyMap<number, string>;
+}
 
 /** Reads that a follower serves (KIP-392), as a share of that broker's measured bytes to consumers. */
 export interface FollowerRead {
@@ -73,6 +76,8 @@ export interface Partitions {
   measured: ReadonlyMap<number, Range<Load>>;
   /** The partitions of which each broker held a replica when they were measured. */
   hostedBy: ReadonlyMap<number, readonly number[]>;
+  /** Of the brokers that have several log directories: the partitions in each, when they were measured. */
+  byDirectory: ReadonlyMap<number, ReadonlyMap<string, readonly number[]>>;
   /** Those that had no leader, or a replica out of sync, when they were measured. */
   incomplete: readonly number[];
   followerReads: ReadonlyMap<number, readonly FollowerRead[]>;
@@ -111,10 +116,12 @@ export function placementOf({ all, moved }: Partitions, index: number): Placemen
 }
 
 /** Kafka's controller keeps a leader that is still there, and otherwise takes the first replica that is in sync. */
-export function placeWithout({ leader, replicas, isr }: Placement, isRunning: (id: number) => boolean): Placement {
+export function placeWithout(placement: Placement, isRunning: (id: number) => boolean): Placement {
+  const { leader, replicas, isr, directories } = placement;
   const inSync = isr.filter(isRunning);
   const keepsLeader = leader < 0 || isRunning(leader);
-  return { replicas, isr: inSync, leader: keepsLeader ? leader : (replicas.find((id) => inSync.includes(id)) ?? -1) };
+  const next = keepsLeader ? leader : (replicas.find((id) => inSync.includes(id)) ?? -1);
+  return directories ? { replicas, isr: inSync, leader: next, directories } : { replicas, isr: inSync, leader: next };
 }
 
 /** Every running replica but the leader fetches a copy, in sync or not. */

@@ -9,15 +9,15 @@ import { type Broker, type ClusterModel, countFollowers, labelOf, type Partition
 import type { Replacement, Throttle } from './answer';
 
 /** A throttle aims this far under the near-limit threshold, since Kafka keeps to it only on average. */
-const THROTTLE_MARGIN = 0.05;
+export const THROTTLE_MARGIN = 0.05;
 
 /** What a copy passes on its way out of a leader, and on its way into the new broker. */
-const LEADER_PATH: ReadonlyArray<[ResourceName, LoadMeasure]> = [
+export const LEADER_PATH: ReadonlyArray<[ResourceName, LoadMeasure]> = [
   ['bytes-out', 'replicationBytesOut'],
   ['network-out', 'linkBytesToFollowers'],
   ['disk-io', 'diskIoBytes'],
 ];
-const FOLLOWER_PATH: typeof LEADER_PATH = [
+export const FOLLOWER_PATH: typeof LEADER_PATH = [
   ['network-in', 'linkBytesIn'],
   ['disk-io', 'diskIoBytes'],
 ];
@@ -35,7 +35,11 @@ interface End {
 }
 
 /** The bytes a second that each resource on the path has to spare, until it is at a given ratio. */
-function sparesOf({ broker, load }: End, path: typeof LEADER_PATH, { limit }: ClusterModel) {
+export function sparesOf(
+  { broker, load }: Pick<End, 'broker' | 'load'>,
+  path: typeof LEADER_PATH,
+  { limit }: ClusterModel,
+) {
   const sources = { limit, capacities: broker.capacities };
   return path.flatMap(([resource, measure]) => {
     const ratioWith = (more: number) =>
@@ -120,7 +124,7 @@ function evenLeadersOf({ measured: { most } }: Broker, before: ClusterModel, aft
 const secondsAt = ({ bytes, inflow }: End, rate: number) => (rate > inflow ? bytes / (rate - inflow) : Infinity);
 
 /** To two digits, so that like brokers get one figure. */
-function roundedDown(rate: number): number {
+export function roundedDown(rate: number): number {
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(rate)) - 1);
   return Math.floor(rate / unit + 1e-6) * unit || 0;
 }
