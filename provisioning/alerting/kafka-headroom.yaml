@@ -9,8 +9,8 @@ groups:
       - uid: kafka-headroom-near-limit
         title: KafkaHeadroomNearLimit
         condition: holds
-        for: 3m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -31,8 +31,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time(((max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[209999ms:30s]) >= 7
+                or 0 * count_over_time(((max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="page"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -86,7 +88,7 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-slow-produce
         title: KafkaHeadroomSlowProduce
         condition: holds
@@ -191,8 +193,8 @@ groups:
       - uid: kafka-headroom-handlers-busy
         title: KafkaHeadroomHandlersBusy
         condition: holds
-        for: 3m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -212,8 +214,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time(((max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[209999ms:30s]) >= 7
+                or 0 * count_over_time(((max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_threshold_ratio[2m]))))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -279,12 +283,12 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-replicas-behind
         title: KafkaHeadroomReplicasBehind
         condition: holds
-        for: 3m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -304,8 +308,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time(((max by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[209999ms:30s]) >= 7
+                or 0 * count_over_time(((max by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_isr_shrunk_threshold_ratio[2m]))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -371,7 +377,7 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-disk-full-soon
         title: KafkaHeadroomDiskFullSoon
         condition: holds
@@ -765,8 +771,8 @@ groups:
       - uid: kafka-headroom-near-soft-limit
         title: KafkaHeadroomNearSoftLimit
         condition: holds
-        for: 5m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -787,8 +793,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time(((max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[329999ms:30s]) >= 11
+                or 0 * count_over_time(((max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts="warn"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -842,7 +850,7 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-slow-produce-soft-limit
         title: KafkaHeadroomSlowProduceSoftLimit
         condition: holds
@@ -947,8 +955,8 @@ groups:
       - uid: kafka-headroom-handlers-strained
         title: KafkaHeadroomHandlersStrained
         condition: holds
-        for: 5m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -968,8 +976,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_warning_threshold_ratio[2m]))))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time(((max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_warning_threshold_ratio[2m]))))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[329999ms:30s]) >= 11
+                or 0 * count_over_time(((max by (kafka_cluster) (-(min by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_handler_idle_ratio[2m])) - on (kafka_cluster) group_left () max by (kafka_cluster) (last_over_time(kafka_headroom_handler_idle_warning_threshold_ratio[2m]))))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -1035,12 +1045,12 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-over-line
         title: KafkaHeadroomOverLine
         condition: holds
-        for: 5m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -1061,8 +1071,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m])))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time(((max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[329999ms:30s]) >= 11
+                or 0 * count_over_time(((max by (kafka_cluster) (max by (kafka_cluster, broker) (last_over_time(kafka_headroom_broker_resource_ratio{alerts!="own"}[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_line_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -1128,7 +1140,7 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-disk-filling
         title: KafkaHeadroomDiskFilling
         condition: holds
@@ -1220,8 +1232,8 @@ groups:
       - uid: kafka-headroom-cannot-lose-broker
         title: KafkaHeadroomCannotLoseBroker
         condition: holds
-        for: 5m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -1241,8 +1253,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () ((max by (kafka_cluster) (last_over_time(kafka_headroom_broker_loss_refused[2m])) > 0 or max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_broker_loss_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time((((max by (kafka_cluster) (last_over_time(kafka_headroom_broker_loss_refused[2m])) > 0 or max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_broker_loss_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[329999ms:30s]) >= 11
+                or 0 * count_over_time((((max by (kafka_cluster) (last_over_time(kafka_headroom_broker_loss_refused[2m])) > 0 or max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_broker_loss_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -1308,12 +1322,12 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-cannot-lose-rack
         title: KafkaHeadroomCannotLoseRack
         condition: holds
-        for: 5m
-        keepFiringFor: 5m
+        for: 0s
+        keepFiringFor: 0s
         noDataState: OK
         execErrState: KeepLast
         labels:
@@ -1333,8 +1347,10 @@ groups:
             model:
               refId: excess
               expr: |-
-                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () ((max by (kafka_cluster) (last_over_time(kafka_headroom_rack_loss_refused[2m])) > 0 or max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_rack_loss_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
-                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1)
+                0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) + on (kafka_cluster) group_left () (count_over_time((((max by (kafka_cluster) (last_over_time(kafka_headroom_rack_loss_refused[2m])) > 0 or max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_rack_loss_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > 0)[329999ms:30s]) >= 11
+                or 0 * count_over_time((((max by (kafka_cluster) (last_over_time(kafka_headroom_rack_loss_refused[2m])) > 0 or max by (kafka_cluster) (last_over_time(kafka_headroom_resource_after_rack_loss_ratio[2m])) - on (kafka_cluster) group_left () min by (kafka_cluster) (last_over_time(kafka_headroom_near_limit_threshold_ratio[2m])))
+                unless on (kafka_cluster) max_over_time(kafka_headroom_load_test_running[2m]) == 1) > -0.03)[329999ms:30s]))
                 or on (kafka_cluster) 0 * topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m]))) - 1
               instant: true
               range: false
@@ -1400,7 +1416,7 @@ groups:
                   unloadEvaluator:
                     type: lt
                     params:
-                      - -0.03
+                      - -0.5
       - uid: kafka-headroom-no-controller
         title: KafkaHeadroomNoController
         condition: holds

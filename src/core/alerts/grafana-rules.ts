@@ -4,7 +4,7 @@ import { type AlertDefinition, recoveryMargin } from './definition';
 import { type Details, detailsOf, excessOf, labelsOf, LINKS_QUERY, pendingSeconds } from './expressions';
 import { GROUP_NAME } from './prometheus-rules';
 import { RuleSelectors } from './promql';
-import { duration } from './timing';
+import { duration, type Timing } from './timing';
 
 export const DATASOURCE_UID = /^[\w-]{1,40}$/;
 export const DEFAULT_DATASOURCE_UID = 'prometheus';
@@ -29,12 +29,34 @@ function lookupsOf(
   };
 }
 
-function conditionOf(alert: AlertDefinition) {
-  const margin = recoveryMargin(alert);
-  const thresholds = {
-    evaluator: { type: 'gt', params: [0] },
-    ...(margin > 0 && { unloadEvaluator: { type: 'lt', params: [-margin] } }),
-  };
+/** A subquery over the evaluations that span this time, both ends included, and how many they are. */
+function lookBack(seconds: number, { interval }: Timing) {
+  const count = Math.ceil(seconds / interval) + 1;
+  // A millisecond short, because Prometheus 2 includes a range's first moment and Prometheus 3 does not.
+  return { count, subquery: `[${count * interval * 1000 - 1}ms:${duration(interval)}]` };
+}
+
+/**
+ * When a rule fires and ends. Grafana applies a recovery threshold while an alert is Pending, and not while it is
+ * Recovering, and Prometheus's rules need the opposite. So a rule with a margin has neither state, and its query keeps
+ * both times: it is over 0 once the condition has lasted, and 0 until the figure has been clear of the margin for long
+ * enough. The recovery threshold then only remembers whether the alert has fired.
+ */
+function firingOf(alert: AlertDefinition, timing: Timing) {
+  const excess = `(${excessOf(alert, timing, 'grafana')})`;
+  const [margin, holdSeconds] = [recoveryMargin(alert), pendingSeconds(alert, timing)];
+  const evaluator = { type: 'gt', params: [0] };
+  if (margin === 0) {
+    return { excess, holdSeconds, keepSeconds: timing.keepFiring, thresholds: { evaluator } };
+  }
+  const [hold, keep] = [lookBack(holdSeconds, timing), lookBack(timing.keepFiring, timing)];
+  const hasLasted = `count_over_time((${excess} > 0)${hold.subquery}) >= ${hold.count}`;
+  const lingers = `0 * count_over_time((${excess} > -${margin})${keep.subquery})`;
+  const thresholds = { evaluator, unloadEvaluator: { type: 'lt', params: [-0.5] } };
+  return { excess: `(${hasLasted}\nor ${lingers})`, holdSeconds: 0, keepSeconds: 0, thresholds };
+}
+
+function conditionOf(thresholds: object) {
   const model = { refId: 'holds', type: 'threshold', expression: 'excess', conditions: [thresholds] };
   return { refId: 'holds', datasourceUid: '__expr__', model };
 }
@@ -43,7 +65,7 @@ function ruleOf(alert: AlertDefinition, options: RuleOptions, datasourceUid: str
   const { timing } = options;
   const labels = labelsOf(alert);
   const details = detailsOf(alert, timing, new RuleSelectors());
-  const excess = `(${excessOf(alert, timing, 'grafana')})`;
+  const { excess, holdSeconds, keepSeconds, thresholds } = firingOf(alert, timing);
   const query = (refId: string, expr: string) => ({
     refId,
     datasourceUid,
@@ -59,8 +81,8 @@ function ruleOf(alert: AlertDefinition, options: RuleOptions, datasourceUid: str
     uid: alert.name.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase(),
     title: alert.name,
     condition: 'holds',
-    for: duration(pendingSeconds(alert, timing)),
-    keepFiringFor: duration(timing.keepFiring),
+    for: duration(holdSeconds),
+    keepFiringFor: duration(keepSeconds),
     // The alerts for a runner that is gone speak for all the others.
     noDataState: 'OK',
     // So does one of them for a Prometheus that does not answer, while the rest stay as they were.
@@ -73,7 +95,7 @@ function ruleOf(alert: AlertDefinition, options: RuleOptions, datasourceUid: str
     data: [
       query('excess', everyCluster),
       ...lookups.map(([refId, expr]) => query(refId, `(${expr})\nor on () ${PLACEHOLDER}`)),
-      conditionOf(alert),
+      conditionOf(thresholds),
     ],
   };
 }

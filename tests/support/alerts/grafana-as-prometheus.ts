@@ -11,10 +11,10 @@ function translate(rule: GrafanaFile['groups'][number]['rules'][number]) {
   const model = (id: string): Model => rule.data.find(({ refId }) => refId === id)!.model;
   const { evaluator, unloadEvaluator } = model(rule.condition).conditions![0]!;
   const excess = `(${model('excess').expr})`;
-  const firing = `ALERTS{alertname="${rule.title}", alertstate="firing"}`;
-  const staysLoaded = unloadEvaluator
-    ? ` or ${excess} >= ${unloadEvaluator.params[0]} and on (kafka_cluster) ${firing}`
-    : '';
+  // Grafana applies the recovery threshold to the alerts that are Pending or Alerting, and not to those that are
+  // Recovering (loaded_metrics_reader.go). Those are the ones whose condition was met at the evaluation before.
+  const met = `met:${rule.title}`;
+  const staysMet = unloadEvaluator ? ` or ${excess} >= ${unloadEvaluator.params[0]} and ${met}` : '';
   const capture = (_whole: string, id: string) => {
     const ofCluster = `(${model(id).expr!.replaceAll('\n', ' ')}) and on (kafka_cluster) label_replace(vector(1), "kafka_cluster", %q, "", "")`;
     return `{{ $found := query (printf \`${ofCluster}\` $labels.kafka_cluster) }}{{ with and $found (first $found) }}`;
@@ -23,14 +23,17 @@ function translate(rule: GrafanaFile['groups'][number]['rules'][number]) {
     key,
     text.replace(/\{\{ with \$values\.(\w+) \}\}/g, capture),
   ]);
-  return {
-    alert: rule.title,
-    expr: `${excess} > ${evaluator.params[0]}${staysLoaded}`,
-    for: rule.for,
-    keep_firing_for: rule.keepFiringFor,
-    labels: rule.labels,
-    annotations: Object.fromEntries(annotations),
-  };
+  return [
+    { record: met, expr: `${excess} > ${evaluator.params[0]}${staysMet}` },
+    {
+      alert: rule.title,
+      expr: met,
+      for: rule.for,
+      keep_firing_for: rule.keepFiringFor,
+      labels: rule.labels,
+      annotations: Object.fromEntries(annotations),
+    },
+  ];
 }
 
 /**
@@ -38,5 +41,5 @@ function translate(rule: GrafanaFile['groups'][number]['rules'][number]) {
  * are; only Grafana's threshold expression and its `$values` are spelled in Prometheus's terms.
  */
 export function grafanaAsPrometheus({ groups }: GrafanaFile) {
-  return { groups: groups.map(({ name, interval, rules }) => ({ name, interval, rules: rules.map(translate) })) };
+  return { groups: groups.map(({ name, interval, rules }) => ({ name, interval, rules: rules.flatMap(translate) })) };
 }

@@ -35,6 +35,23 @@ export function testTrafficStories(rulesFile: string): void {
     story.end({ ...HOT_ONCE, NearLimit: 1, 'warm/OverLine': 1 });
   });
 
+  test('a broker just under its threshold that touches it does not page, and one that has paged stays so', () => {
+    const { cluster, story } = begin(rulesFile);
+    const stay = (share: number, minutes: number) => {
+      cluster.brokers[0].set(at(share));
+      return story.pass(minutes);
+    };
+    stay(0.93, 8).firing(...HOT);
+    stay(0.97, 2);
+    stay(0.93, 6).firing(...HOT);
+    stay(0.97, 6).firing(...HOT, 'NearLimit');
+    // Clear of the margin for less than the time that an alert is kept, and then back within it.
+    stay(0.88, 4);
+    stay(0.93, 10).firing(...HOT, 'NearLimit');
+    stay(0.88, 8).firing(...HOT);
+    story.end({ ...HOT_ONCE, NearLimit: 1 });
+  });
+
   test('traffic far over an estimate only warns, and the warning says that it is one', () => {
     const { cluster, story } = begin(rulesFile, 6, {}, null);
     cluster.evidence.estimate = estimateOf({ days: 2, offered: daily(10e6), handlers: ({ bytes }) => bytes / 25e6 });
