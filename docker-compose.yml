@@ -49,14 +49,14 @@ services:
     ports: ['127.0.0.1:3000:3000']
     environment:
       <<: *token
+      # Grafana does not start if an app that it is to provision has not been loaded.
       GF_PLUGINS_ALLOW_LOADING_UNSIGNED_PLUGINS: headroom-kafka-app,headroom-kafka-panel
       GF_AUTH_ANONYMOUS_ENABLED: 'true'
-      GF_USERS_HOME_PAGE: /a/headroom-kafka-app
+      GF_USERS_HOME_PAGE: /a/headroom-kafka-app/clusters
       GF_ANALYTICS_REPORTING_ENABLED: 'false'
     volumes:
       - ./compose/grafana/datasources:/etc/grafana/provisioning/datasources:ro
       - ./compose/grafana/plugins:/etc/grafana/provisioning/plugins:ro
-      - ./compose/grafana/dashboards:/etc/grafana/provisioning/dashboards:ro
       - ./provisioning/alerting:/etc/grafana/provisioning/alerting:ro
     depends_on: [prometheus, runner]
 

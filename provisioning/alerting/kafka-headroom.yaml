@@ -2045,7 +2045,79 @@ groups:
               to: 0
             model:
               refId: excess
-              expr: (count(last_over_time(kafka_headroom_problem_info{code="store-unavailable"}[2m]))) or vector(-1)
+              expr: (count(last_over_time(kafka_headroom_problem_info{code=~"store-unavailable"}[2m]))) or vector(-1)
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-config-not-applied
+        title: KafkaHeadroomConfigNotApplied
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: A Kafka Headroom runner does not do what its config now says.
+          description: "A runner refused a changed config, token or certificate, or needs a restart for a change. Its log and the Configuration page name the cause. Mend a refused config before any restart: the runner would not start with it."
+          dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomconfignotapplied'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: (count(last_over_time(kafka_headroom_problem_info{code=~"config-refused|restart-needed"}[2m]))) or vector(-1)
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+      - uid: kafka-headroom-certificate-expiring
+        title: KafkaHeadroomCertificateExpiring
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: A Kafka Headroom runner's certificate expires soon. Prometheus will then stop scraping it.
+          description: A runner's certificate has under a tenth of its life left, and under two weeks. Renew the files that api.tls names. The runner takes them up by itself.
+          dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomcertificateexpiring'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: (count(last_over_time(kafka_headroom_problem_info{code=~"certificate-expiring"}[2m]))) or vector(-1)
               instant: true
               range: false
           - refId: holds

@@ -537,7 +537,7 @@ spec:
         - alert: KafkaHeadroomStoreFailing
           expr: |-
             (
-              count(last_over_time(kafka_headroom_problem_info{code="store-unavailable"}[2m]))
+              count(last_over_time(kafka_headroom_problem_info{code=~"store-unavailable"}[2m]))
             ) > 0
           for: 5m
           keep_firing_for: 5m
@@ -548,6 +548,34 @@ spec:
             description: A runner's database is damaged, gone, locked, or cannot be written. The runner's log and the page of any of its clusters name the cause and what to do.
             dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
             runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomstorefailing'
+        - alert: KafkaHeadroomConfigNotApplied
+          expr: |-
+            (
+              count(last_over_time(kafka_headroom_problem_info{code=~"config-refused|restart-needed"}[2m]))
+            ) > 0
+          for: 5m
+          keep_firing_for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: A Kafka Headroom runner does not do what its config now says.
+            description: "A runner refused a changed config, token or certificate, or needs a restart for a change. Its log and the Configuration page name the cause. Mend a refused config before any restart: the runner would not start with it."
+            dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
+            runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomconfignotapplied'
+        - alert: KafkaHeadroomCertificateExpiring
+          expr: |-
+            (
+              count(last_over_time(kafka_headroom_problem_info{code=~"certificate-expiring"}[2m]))
+            ) > 0
+          for: 5m
+          keep_firing_for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: A Kafka Headroom runner's certificate expires soon. Prometheus will then stop scraping it.
+            description: A runner's certificate has under a tenth of its life left, and under two weeks. Renew the files that api.tls names. The runner takes them up by itself.
+            dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
+            runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomcertificateexpiring'
         - alert: KafkaHeadroomLimitMisfit
           expr: |-
             topk by (kafka_cluster) (1, max without (job, instance, pod, replica, prometheus_replica, __replica__, receive_replica) (last_over_time(kafka_headroom_cluster_info[2m])))

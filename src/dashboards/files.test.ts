@@ -23,6 +23,11 @@ describe.each(files)('%s', (_name, text) => {
     expect(new Set(sources)).toEqual(new Set(['${datasource}']));
   });
 
+  test('shows its links, gives a timeline no pager, and opens on the default data source', () => {
+    expect(text).not.toMatch(/inControlsMenu|perPage/);
+    expect(templating.list[0]).toMatchObject({ type: 'datasource', current: { text: 'default', value: 'default' } });
+  });
+
   test('fills its grid without overlap', () => {
     const cells = panels.flatMap(({ gridPos: { x, y, w, h } }) =>
       Array.from({ length: w * h }, (_, cell) => (y + Math.floor(cell / w)) * 24 + x + (cell % w)),

@@ -15,7 +15,7 @@ import {
   stateTimeline,
 } from './parts';
 import { Queries, SHOWN_STATES, stateCode } from './promql';
-import { joinedTable, PERCENT } from './table';
+import { joinedTable, PERCENT, THRESHOLD } from './table';
 
 const all = new Queries(NAMED);
 
@@ -50,7 +50,7 @@ function clusters() {
         expr: all.isEstimated(),
         options: { mappings: mapping({ 0: { text: 'No' }, 1: { text: 'Yes' } }) },
       },
-      { title: 'Headroom line', expr: all.now('headroomLineThreshold', 'min'), options: PERCENT },
+      { title: 'Headroom line', expr: all.now('headroomLineThreshold', 'min'), options: THRESHOLD },
       { title: 'Busiest broker', expr: all.busiestBroker(), options: PERCENT },
       { title: 'One broker lost', expr: all.now('fullestAfterLoss'), options: PERCENT },
       { title: 'Can lose', expr: all.now('brokersItCanLose', 'min') },

@@ -10,7 +10,11 @@ import { joinedTable, PERCENT } from './table';
 
 export const ON_CALL_UID = 'kafka-headroom-on-call';
 
-const one = new Queries('kafka_cluster="$cluster"');
+/**
+ * A raw string. Between double quotes, Grafana's own escaping leaves a `"` as it is and puts a backslash before a `'`,
+ * and none of its other formats escapes both a quote and a backslash.
+ */
+const one = new Queries('kafka_cluster=`${cluster:raw}`');
 /** A graph of a hundred brokers cannot be read, so each step keeps its worst few. */
 const WORST_BROKERS = 10;
 

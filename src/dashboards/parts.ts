@@ -98,6 +98,14 @@ export function stateTimeline(queries: Queries) {
     .noValue(UNKNOWN);
 }
 
+/** Without `current`, Grafana takes the first data source by name, and not the default one. */
+function dataSourcePicker() {
+  return new dashboard.DatasourceVariableBuilder('datasource')
+    .label('Data source')
+    .type(DATASOURCE.type)
+    .current({ text: 'default', value: 'default' });
+}
+
 /** What both dashboards have: the data source picker, load tests as annotations, and links to each other and the app. */
 export function frame(title: string, uid: string, queries: Queries, appUrl: string) {
   const loadTests = new dashboard.AnnotationQueryBuilder()
@@ -117,7 +125,7 @@ export function frame(title: string, uid: string, queries: Queries, appUrl: stri
     .tags([TAG, 'kafka'])
     .refresh('30s')
     .tooltip(dashboard.DashboardCursorSync.Crosshair)
-    .withVariable(new dashboard.DatasourceVariableBuilder('datasource').label('Data source').type(DATASOURCE.type))
+    .withVariable(dataSourcePicker())
     .annotation(loadTests)
     .link(link('Dashboards', dashboard.DashboardLinkType.Dashboards).tags([TAG]).includeVars(true))
     .link(link('Open in Kafka Headroom', dashboard.DashboardLinkType.Link).url(appUrl));

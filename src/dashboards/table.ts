@@ -15,6 +15,8 @@ export interface Column {
 }
 
 export const PERCENT = { unit: 'percentunit', decimals: 0 };
+/** With as many decimals as it has. */
+export const THRESHOLD = { unit: PERCENT.unit };
 
 const refIdOf = ({ title }: Column) => title.toLowerCase().replace(/\W+/g, '_');
 

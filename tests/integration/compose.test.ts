@@ -55,6 +55,15 @@ function provisioned(kind) {
   return readdirSync(folder).map((file) => parse(read(path.join(folder, file))));
 }
 
+/** A provisioned value as Grafana reads it: first `${NAME}` is expanded, and then what came of that is expanded again. */
+function expanded(text, environment) {
+  const lookUp = (_, braced, bare) => environment[braced ?? bare] ?? '';
+  return text
+    .split('$$')
+    .map((part) => part.replace(/\$\{([^}]+)\}/g, lookUp).replace(/\$\{([^}]+)\}|\$(\w+)/g, lookUp))
+    .join('$');
+}
+
 const dockerfileOf = ({ build }) => read(path.join(build.context, build.dockerfile ?? 'Dockerfile'));
 
 /** The instructions of a service's image, with those of the stages that it starts from. */
@@ -215,8 +224,9 @@ describe('Grafana', () => {
     const used = new Set(JSON.stringify(app.routes).match(/(?<=JsonData\.)\w+/g));
     expect([type, new Set(Object.keys({ ...jsonData, ...secureJsonData }))]).toEqual([app.id, used]);
     expect(jsonData.runnerUrl).toBe(`http://${runnerAddress}`);
-    const token = secureJsonData.runnerToken.replace(/\$\{(\w+)\}/, (_, name) => grafana.environment[name]);
-    expect(token).toBe(config.api.token);
+    expect(expanded(secureJsonData.runnerToken, grafana.environment)).toBe(config.api.token);
+    const withDollars = 'one$two${three}$$';
+    expect(expanded(secureJsonData.runnerToken, { HEADROOM_TOKEN: withDollars })).toBe(withDollars);
   });
 
   test('has the data source that the alerts name', () => {
@@ -228,14 +238,20 @@ describe('Grafana', () => {
     expect(new Set(uids)).toEqual(new Set([uid, '__expr__']));
   });
 
-  test("provisions the plugin's own dashboards, so that importing them too cannot make copies", () => {
-    const [{ options }] = provisioned('dashboards')[0].providers;
-    const folder = path.relative(pluginFolder, options.path);
-    const files = readdirSync(path.join(ROOT, 'dist', app.id, folder)).map((file) => `${folder}/${file}`);
-    expect(files).toEqual(app.includes.filter(({ type }) => type === 'dashboard').map((include) => include.path));
+  test('leaves the dashboards to the app, since Grafana 13 refuses one that a file provides too', () => {
+    expect(app.includes.filter(({ type }) => type === 'dashboard')).toHaveLength(2);
+    expect(mountsOf(grafana).filter(({ target }) => target.includes('dashboards'))).toEqual([]);
   });
 
-  test.each(['datasources', 'plugins', 'dashboards', 'alerting'])('finds only version 1 files in %s', (kind) => {
+  test('provisions only an app that it loads, since it would not start otherwise', () => {
+    const allowed = grafana.environment.GF_PLUGINS_ALLOW_LOADING_UNSIGNED_PLUGINS.split(',');
+    const loaded = allowed.filter((id) => pluginFolder === `/var/lib/grafana/plugins/${id}`);
+    expect(provisioned('plugins').flatMap(({ apps }) => apps.map(({ type }) => type))).toEqual(loaded);
+    // A volume would hide the image's copy.
+    expect(mountsOf(grafana).filter(({ target }) => pluginFolder.startsWith(target))).toEqual([]);
+  });
+
+  test.each(['datasources', 'plugins', 'alerting'])('finds only version 1 files in %s', (kind) => {
     expect(new Set(provisioned(kind).map(({ apiVersion }) => apiVersion))).toEqual(new Set([1]));
   });
 });

@@ -21,7 +21,7 @@ import { newRun } from '../support/stored-samples';
 const built = (name) => JSON.parse(readFileSync(path.join(__dirname, '../../dist/headroom-kafka-app', name), 'utf8'));
 const [fleet, onCall] = [built('dashboards/fleet.json'), built('dashboards/on-call.json')];
 const safeRegion = onCall.panels.find(({ type }) => type === built('panel/plugin.json').id);
-const HOSTILE = '<img src=x onerror=alert(1)> "eu" \\';
+const HOSTILE = '<img src=x onerror=alert(1)> "eu" o\'hare $cluster \\';
 
 const limitFile = path.join(tempFolder(), 'limit.json');
 function writeLimit(messagesPerSecondAt1kB) {

@@ -21,11 +21,14 @@ interface Result {
   values?: Array<[number, string]>;
 }
 
+/** Without the toggle prometheusSpecialCharsInLabelValues, which is off by default, a double quote stays as it is. */
+const escaped = (value: string) => value.replaceAll('\\', '\\\\').replaceAll("'", "\\\\'");
+
 function interpolate(expr: string, { fromMs, toMs, stepSeconds, cluster = '' }: Asking): string {
   return expr
     .replaceAll('$__interval', `${stepSeconds}s`)
     .replaceAll('$__range', `${Math.round((toMs - fromMs) / 1000)}s`)
-    .replaceAll('$cluster', () => cluster.replace(/["\\]/g, '\\$&'));
+    .replace(/\$cluster|\$\{cluster:raw\}/g, (variable) => (variable === '$cluster' ? escaped(cluster) : cluster));
 }
 
 async function ask(url: string, expr: string, resultType: 'vector' | 'matrix', asking: Asking): Promise<Result[]> {
