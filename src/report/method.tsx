@@ -1,7 +1,7 @@
 import { headroomRatio } from '../core/capacity/utilization';
 import type { Report } from '../core/testing/report/report';
 import { CLOSED_RATIO } from '../core/capacity/limit';
-import { formatCount, formatPercent } from '../core/base/units';
+import { formatPercent, formatThreshold } from '../core/base/units';
 
 /** Enough for a reader who has never seen the product to judge the figures. */
 export function Method({ report: { run, thresholds } }: { report: Report }) {
@@ -14,14 +14,17 @@ export function Method({ report: { run, thresholds } }: { report: Report }) {
       </p>
       <ul>
         <li>
-          handlers-busy: a broker&apos;s request handlers are idle under {formatPercent(handlerIdleRatio)} of the time.
+          handlers-busy: a broker&apos;s request handlers are idle under {formatThreshold(handlerIdleRatio)} of the
+          time.
         </li>
-        <li>replicas-behind: an in-sync replica set is shrunk over {formatPercent(isrShrunkShare)} of the time.</li>
+        <li>replicas-behind: an in-sync replica set is shrunk over {formatThreshold(isrShrunkShare)} of the time.</li>
         <li>
           falling-behind: a backlog of unsent, unreplicated or unread messages grows by over{' '}
-          {formatPercent(backlogGrowthRatio)} of the offered rate.
+          {formatThreshold(backlogGrowthRatio)} of the offered rate.
         </li>
-        {latencyP99Ms !== undefined && <li>too-slow: the p99 latency is over {formatCount(latencyP99Ms)} ms.</li>}
+        {latencyP99Ms !== undefined && (
+          <li>too-slow: the p99 latency is over {latencyP99Ms.toLocaleString('en-US')} ms.</li>
+        )}
       </ul>
       <p>
         A trial is <strong>inconclusive</strong>, and so neither safe nor congested, if the generator or a quota set the
@@ -32,8 +35,8 @@ export function Method({ report: { run, thresholds } }: { report: Report }) {
           At each size, the search narrows the bracket between the highest safe and the lowest congested rate to{' '}
           {formatPercent(CLOSED_RATIO - 1)}, and confirms the safe end in a longer trial. That point is{' '}
           <strong>measured</strong> if a higher trial was congested, and otherwise <strong>at-least</strong>. The
-          boundary joins the points. The headroom line lies at {formatPercent(headroomRatio(thresholds))} of it, which
-          leaves room to lose {formatPercent(brokerLossRatio)} of the brokers.
+          boundary joins the points. The headroom line lies at {formatThreshold(headroomRatio(thresholds))} of it, which
+          leaves room to lose {formatThreshold(brokerLossRatio)} of the brokers.
         </p>
       )}
       <p>

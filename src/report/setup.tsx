@@ -1,7 +1,7 @@
 import { describeReplay } from '../core/testing/replay/outcome';
 import type { Report } from '../core/testing/report/report';
 import type { RunRequest } from '../core/testing/run';
-import { formatBytes, formatBytesPerSecond, formatSeconds } from '../core/base/units';
+import { formatBytes, formatBytesPerSecond, formatSetSeconds } from '../core/base/units';
 import { describeWorkload } from '../core/capacity/workload';
 import { type Fact, Facts, Section } from './parts';
 
@@ -11,7 +11,7 @@ function factsOfRequest(request: RunRequest): Fact[] {
       ['Sizes', request.sizesBytes.map(formatBytes).join(', ')],
       ['Profile', request.profile],
       ['Strategy', request.strategy],
-      ['Soak', request.soakSeconds ? formatSeconds(request.soakSeconds) : undefined],
+      ['Soak', request.soakSeconds ? formatSetSeconds(request.soakSeconds) : undefined],
       ['In a study of', request.study?.factor],
     ];
   }
@@ -20,7 +20,7 @@ function factsOfRequest(request: RunRequest): Fact[] {
   }
   const { bytesPerSecond, messageBytes, durationSeconds } = request;
   const rate = bytesPerSecond === 'max' ? 'Full speed' : `${formatBytesPerSecond(bytesPerSecond)} in all`;
-  return [['Load', `${rate}, in messages of ${formatBytes(messageBytes)}, for ${formatSeconds(durationSeconds)}`]];
+  return [['Load', `${rate}, in messages of ${formatBytes(messageBytes)}, for ${formatSetSeconds(durationSeconds)}`]];
 }
 
 export function Setup({ report: { run, limit } }: { report: Report }) {

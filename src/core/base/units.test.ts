@@ -6,7 +6,10 @@ import {
   formatBytesPerSecond,
   formatCount,
   formatPercent,
+  formatPercentAgainst,
   formatSeconds,
+  formatSetSeconds,
+  formatThreshold,
   parseBytes,
   parseBytesPerSecond,
   parseSeconds,
@@ -45,6 +48,30 @@ describe('parsing', () => {
   test('a duration needs its unit', () => {
     expect(['500ms', '30s', '20m', '1.5h', '1d'].map(parseSeconds)).toEqual([0.5, 30, 1200, 5400, 86_400]);
     expect(() => parseSeconds('30')).toThrow(failure('bad-quantity', '"30"'));
+  });
+});
+
+test('a capital M is not taken for minutes', () => {
+  expect(() => parseSeconds('6M')).toThrow(failure('bad-quantity', 'months'));
+});
+
+describe('thresholds', () => {
+  test('are never rounded into another value', () => {
+    expect([0.875, 0.95, 1 - 0.875, 1 - 0.7, 0.9995].map(formatThreshold).join(' ')).toBe('87.5% 95% 12.5% 30% 99.95%');
+    expect([150, 180, 216_000, 7260, 2_592_000, 0.5].map(formatSetSeconds).join()).toBe(
+      '150 s,3 min,60 h,121 min,30 days,0.5 s',
+    );
+  });
+
+  test('a figure is shown on its own side of one', () => {
+    const share = (steps) => fc.integer({ min: 0, max: steps }).map((step) => 0.8 + step / steps / 10);
+    fc.assert(
+      fc.property(share(997), share(100), (ratio, threshold) => {
+        const gap = parseFloat(formatPercentAgainst(ratio, threshold)) - parseFloat(formatThreshold(threshold));
+        expect(Math.sign(gap)).toBe(Math.sign(ratio - threshold));
+      }),
+      { seed: 1, numRuns: 2000 },
+    );
   });
 });
 

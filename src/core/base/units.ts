@@ -18,13 +18,24 @@ const BYTE_UNITS: Record<string, number> = {
 };
 const SECOND_UNITS: Record<string, number> = { ms: 0.001, s: 1, sec: 1, m: 60, min: 60, h: 3600, d: 86_400 };
 
+const adviceOnCommas = (text: string) =>
+  /\d,\d/.test(text) ? ' Write a number with a decimal point and no commas.' : '';
+
+/** Half the world writes fifteen hundred as 1.500, and nobody who means one and a half needs the last zero. */
+function refuseGroupingPoint(text: string): void {
+  const [, number] = /^\s*([1-9]\d{0,2}\.\d\d0)\s*b?\s*$/i.exec(text) ?? [];
+  if (number) {
+    const readings = `${Number(number)} or ${number.replace('.', '')}`;
+    throw new UsageError('bad-quantity', `"${text.trim()}" could mean ${readings}. Write one of those.`);
+  }
+}
+
 function parseQuantity(text: string, units: Record<string, number>, expected: string, typed = text): number {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)$/i.exec(text.trim()) ?? [];
   const factor = Object.hasOwn(units, unit.toLowerCase()) ? units[unit.toLowerCase()] : undefined;
   const quantity = Number(amount) * (factor ?? NaN);
   if (!Number.isFinite(quantity)) {
-    const advice = /\d,\d/.test(text) ? ' Write a number with a decimal point and no commas.' : '';
-    throw new UsageError('bad-quantity', `"${typed}" is not ${expected}.${advice}`);
+    throw new UsageError('bad-quantity', `"${typed}" is not ${expected}.${adviceOnCommas(text)}`);
   }
   return quantity;
 }
@@ -34,19 +45,29 @@ function parseByteQuantity(text: string, expected: string, typed: string): numbe
   if (/[MGT]b\s*$|bit|bps/.test(text)) {
     throw new UsageError('bad-quantity', `"${typed}" could mean bits or bytes. Give bytes, with a capital B: MB, GB.`);
   }
+  refuseGroupingPoint(text);
   return parseQuantity(text, BYTE_UNITS, expected, typed);
 }
 
-/** "100", "1kB", "1 KB", "16KiB". kB is 1000 bytes in any letter case. */
 export function parseNumber(text: string): number {
   if (!/^\s*\d+(\.\d+)?\s*$/.test(text) || Number(text) === Infinity) {
-    throw new UsageError('bad-quantity', 'Give a number.');
+    throw new UsageError('bad-quantity', `Give a number.${adviceOnCommas(text)}`);
   }
+  refuseGroupingPoint(text);
   return Number(text);
 }
 
+/** "100", "1kB", "1 KB", "16KiB". kB is 1000 bytes in any letter case. */
 export function parseBytes(text: string): number {
-  return Math.round(parseByteQuantity(text, 'a size, such as 100, 1kB or 16KiB', text));
+  const bytes = parseByteQuantity(text, 'a size, such as 100, 1kB or 16KiB', text);
+  // 16.384 is a number with a thousands separator, or lacks its unit. Either way it is not 16 B.
+  if (/^\s*[1-9]\d{0,2}\.\d{3}\s*b?\s*$/i.test(text)) {
+    throw new UsageError(
+      'bad-quantity',
+      `"${text}" is not a whole number of bytes. Leave out the point, or give a unit.`,
+    );
+  }
+  return Math.round(bytes);
 }
 
 export function parseBytesPerSecond(text: string): number {
@@ -86,6 +107,13 @@ export function parseCapacityRate(text: string): number {
 
 /** The unit is required: a bare 30 could be seconds or minutes. */
 export function parseSeconds(text: string): number {
+  // In Grafana's time picker, that is a month.
+  if (/\d\s*M\s*$/.test(text)) {
+    throw new UsageError(
+      'bad-quantity',
+      `"${text}" could mean minutes or months. Write min, or give days, such as 30d.`,
+    );
+  }
   return parseQuantity(text, SECOND_UNITS, 'a duration, such as 30s, 20m or 2h');
 }
 
@@ -110,13 +138,21 @@ export function formatPercent(ratio: number): string {
   return `${Math.round(ratio * 100)}%`;
 }
 
-/** For a figure beside its threshold: with a decimal where it would otherwise read as the threshold itself. */
+/** For a share that someone has set, which `formatPercent` would turn into another: 0.875 is "87.5%". */
+export function formatThreshold(ratio: number): string {
+  const exact = Number((ratio * 100).toFixed(8));
+  // A line that is worked out from two others, as the handlers' warning line is, may never end.
+  return `${exact === Number(exact.toFixed(4)) ? exact : Number(exact.toFixed(2))}%`;
+}
+
+/** For a figure beside its threshold: with a decimal where it would otherwise read as on it, or on its other side. */
 export function formatPercentAgainst(ratio: number, threshold: number): string {
-  if (formatPercent(ratio) !== formatPercent(threshold)) {
-    return formatPercent(ratio);
+  if (ratio === threshold) {
+    return formatThreshold(ratio);
   }
+  const shownGap = parseFloat(formatPercent(ratio)) - parseFloat(formatThreshold(threshold));
   const away = ratio < threshold ? Math.floor : Math.ceil;
-  return `${away(ratio * 1000) / 10}%`;
+  return shownGap * (ratio - threshold) > 0 ? formatPercent(ratio) : `${away(ratio * 1000) / 10}%`;
 }
 
 export function formatSeconds(seconds: number): string {
@@ -127,4 +163,14 @@ export function formatSeconds(seconds: number): string {
     return `${Math.round(seconds / 60)} min`;
   }
   return seconds < 172_800 ? `${Number((seconds / 3600).toFixed(1))} h` : `${Math.round(seconds / 86_400)} days`;
+}
+
+/** For a time that someone has set, which `formatSeconds` would turn into another: 150 s is not "3 min". */
+export function formatSetSeconds(seconds: number): string {
+  const rounded = formatSeconds(seconds);
+  if (!(seconds >= 0 && seconds < Infinity) || parseSeconds(rounded.replace('days', 'd')) === seconds) {
+    return rounded;
+  }
+  const unit = seconds % 3600 === 0 ? 'h' : seconds % 60 === 0 ? 'min' : 's';
+  return `${Number((seconds / SECOND_UNITS[unit]!).toFixed(3))} ${unit}`;
 }

@@ -3,7 +3,7 @@ import type { ClusterWindow } from '../metrics/window';
 import type { CongestionCode } from '../base/codes/testing';
 import type { Problem } from '../base/failure';
 import { maxBy } from '../base/statistics';
-import { formatPercent, formatPercentAgainst } from '../base/units';
+import { formatPercentAgainst, formatThreshold } from '../base/units';
 
 const share = z.number().gt(0).lt(1);
 
@@ -49,12 +49,12 @@ export const CONGESTION = {
   'handlers-busy': {
     is: 'under',
     describe: (broker: string | undefined, idle: number, threshold: number) =>
-      `The request handlers of ${broker} were idle ${formatPercentAgainst(idle, threshold)} of the time (threshold: ${formatPercent(threshold)}).`,
+      `The request handlers of ${broker} were idle ${formatPercentAgainst(idle, threshold)} of the time (threshold: ${formatThreshold(threshold)}).`,
   },
   'replicas-behind': {
     is: 'over',
     describe: (leader: string | undefined, share: number, threshold: number) =>
-      `An in-sync replica set was shrunk ${formatPercentAgainst(share, threshold)} of the time (threshold: ${formatPercent(threshold)}), mostly on partitions that ${leader} leads.`,
+      `An in-sync replica set was shrunk ${formatPercentAgainst(share, threshold)} of the time (threshold: ${formatThreshold(threshold)}), mostly on partitions that ${leader} leads.`,
   },
 } as const;
 

@@ -4,7 +4,7 @@ import { IconButton, Text, useStyles2 } from '@grafana/ui';
 import { useState } from 'react';
 import { LookLabel } from '../../../charts/status/look-label';
 import type { AlertReading, AlertRule } from '../../../core/api/alert-replies';
-import { formatSeconds } from '../../../core/base/units';
+import { formatSetSeconds } from '../../../core/base/units';
 import { ADVICE } from '../../../core/capacity/advice';
 import { RESOURCES } from '../../../core/capacity/resources';
 import { DataTable, type DataColumn } from '../../components/data-table';
@@ -41,7 +41,7 @@ export function RuleRow({ rule, current }: { rule: AlertRule; current: boolean }
   const { name, meaning, advice, holdSeconds, readings } = rule;
   const { reading, others } = summarize(rule);
   const threshold = describeThreshold(rule, reading);
-  const hold = holdSeconds > 0 ? `for ${formatSeconds(holdSeconds)}` : 'at once';
+  const hold = holdSeconds > 0 ? `for ${formatSetSeconds(holdSeconds)}` : 'at once';
   return (
     <div role="group" aria-label={name} className={styles.rule}>
       <div className={styles.toggle}>

@@ -61,7 +61,7 @@ test('takes quantities as people type them, and pasted settings with any line en
 test.each(
   [
     ['sizesBytes', ' ', 'Fill this in.'],
-    ['sizesBytes', '1,000', 'not 1,000'],
+    ['sizesBytes', '1,000', '"1,000" could be one number'],
     ['replicationFactor', '0', 'Give at least 1.'],
     ['topics', '1.5', 'Give a whole number.'],
     ['consumerGroups', '11', 'Give at most 10.'],

@@ -1,5 +1,5 @@
 import type { RunDetail } from '../../../core/api/run-replies';
-import { formatSeconds } from '../../../core/base/units';
+import { formatSetSeconds } from '../../../core/base/units';
 import { counted } from '../../../core/base/words';
 import { describeWorkers } from '../../../core/testing/workers';
 import { describeWorkload } from '../../../core/capacity/workload';
@@ -26,7 +26,7 @@ export function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
           search ? ['Sizes', describeSizes(search)] : ['Load', describeOrder(request)],
           ['Profile', search?.profile],
           ['Strategy', search?.strategy],
-          ['Soak', search?.soakSeconds ? formatSeconds(search.soakSeconds) : undefined],
+          ['Soak', search?.soakSeconds ? formatSetSeconds(search.soakSeconds) : undefined],
           ['Workload', describeWorkload(request.workload)],
           ['Workers', describeWorkers(request)],
         ]}

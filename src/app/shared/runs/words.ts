@@ -1,6 +1,6 @@
 import { dateTimeFormat } from '@grafana/data';
 import type { AuditEvent, RunRow } from '../../../core/api/run-replies';
-import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../../core/base/units';
+import { formatBytes, formatBytesPerSecond, formatSeconds, formatSetSeconds } from '../../../core/base/units';
 import { describeReplay } from '../../../core/testing/replay/outcome';
 import { type RunRequest, sizesOf } from '../../../core/testing/run';
 import { describeVariant } from '../../../core/testing/study';
@@ -50,7 +50,7 @@ export function describeOrder(request: RunRequest): string {
     return describeReplay(request);
   }
   const rate = request.bytesPerSecond === 'max' ? 'Full speed' : formatBytesPerSecond(request.bytesPerSecond);
-  return `${rate} of ${formatBytes(request.messageBytes)} for ${formatSeconds(request.durationSeconds)}`;
+  return `${rate} of ${formatBytes(request.messageBytes)} for ${formatSetSeconds(request.durationSeconds)}`;
 }
 
 export function describeTimeLeft({ secondsLeft, isStopping }: RunRow): string {

@@ -1,7 +1,7 @@
 /** Each condition stands here once. It sets the state, becomes its alert's rule, and fills its row on the Alerts page. */
 import type { Code } from '../../base/codes/catalog';
 import { groupBy, maxBy } from '../../base/statistics';
-import { formatCount, formatPercent, formatSeconds } from '../../base/units';
+import { formatCount, formatPercentAgainst, formatSeconds, formatSetSeconds, formatThreshold } from '../../base/units';
 import { counted, listNames } from '../../base/words';
 import { CONGESTION } from '../../capacity/congestion';
 import { doubtsOf, type Ratio } from '../../capacity/ratio';
@@ -36,7 +36,7 @@ function describePast(thresholdName: string): Condition['describe'] {
   return ({ threshold }, _, [worst]) => {
     const doubts = doubtsOf(worst!);
     // Nobody needs a threshold to see that more than all of something is too much.
-    const past = worst!.value > 1 ? '' : `, past the ${formatPercent(threshold)} ${thresholdName}`;
+    const past = worst!.value > 1 ? '' : `, past the ${formatThreshold(threshold)} ${thresholdName}`;
     return asSentence(`${describeUse(worst!, threshold)}${past}${doubts && `, though ${doubts}`}.`);
   };
 }
@@ -207,7 +207,7 @@ const TABLE = {
     threshold: 'handlerIdleWarningThreshold',
     unit: 'ratio',
     describe: ({ broker, value, threshold }) =>
-      `The request handlers of ${spokenName(broker!.name)} were idle only ${formatPercent(value)} of the time (warning: ${formatPercent(threshold)}).`,
+      `The request handlers of ${spokenName(broker!.name)} were idle only ${formatPercentAgainst(value, threshold)} of the time (warning: ${formatThreshold(threshold)}).`,
   },
   limitPending: {
     code: 'limit-pending',
@@ -226,7 +226,7 @@ const TABLE = {
     threshold: 'limitAgeThreshold',
     unit: 'seconds',
     describe: ({ value, threshold }) =>
-      `The limit is ${formatSeconds(value)} old (threshold: ${formatSeconds(threshold)}). Search again.`,
+      `The limit is ${formatSeconds(value)} old (threshold: ${formatSetSeconds(threshold)}). Search again.`,
   },
   lineAhead: {
     code: null,

@@ -1,7 +1,7 @@
 /** The losses that are tried at every judgment, and what follows from them. */
 import { groupBy, maxBy } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
-import { formatPercent } from '../../base/units';
+import { formatThreshold } from '../../base/units';
 import { listNames } from '../../base/words';
 import { MEASURES } from '../../capacity/load';
 import { OF_TRAFFIC, RESOURCE_NAMES, RESOURCES } from '../../capacity/resources';
@@ -146,7 +146,7 @@ export function* judgeScenarios(
     'busiest',
     brokers.length > 0 ? [['The busiest broker', ranked.slice(0, 1)]] : [],
   );
-  const shareTitle = `${formatPercent(thresholds.brokerLossRatio)} of the brokers`;
+  const shareTitle = `${formatThreshold(thresholds.brokerLossRatio)} of the brokers`;
   const share = yield* worstOf(facts, 'share', shareCount > 0 ? [[shareTitle, ranked.slice(0, shareCount)]] : []);
   const largest = racks.filter(([, { length }]) => length === largestSize);
   const rack = yield* worstOf(

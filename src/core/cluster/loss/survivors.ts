@@ -1,6 +1,6 @@
 /** Whether the brokers that are left can carry the load. */
 import { maxBy } from '../../base/statistics';
-import { formatCount, formatPercent } from '../../base/units';
+import { formatCount, formatThreshold } from '../../base/units';
 import { listNames } from '../../base/words';
 import type { Thresholds } from '../../capacity/congestion';
 import { describeRatio, fullestOf, type Ratio, SOFT_REASONS } from '../../capacity/ratio';
@@ -68,7 +68,7 @@ function tooFull({ brokers, model: { thresholds } }: Evaluation): LossProblem[] 
   const bound = isExact || ratio.soft.includes('at-least') ? '' : sure ? 'at least ' : 'at most ';
   const doubts = listNames(ratio.soft.map((reason) => SOFT_REASONS[reason])) || 'its metrics are not matched to it';
   const using = `${nameOf(broker)} ${MOVED_BY_LOSS.has(ratio.kind) ? 'would use' : 'already uses'} ${bound}${describeRatio(ratio, thresholds.nearLimitRatio)}`;
-  const message = `${using} (threshold: ${formatPercent(thresholds.nearLimitRatio)})${sure ? '' : `, though ${doubts}`}.${ratio.soft.map((reason) => TO_SETTLE[reason] ?? '').join('')}`;
+  const message = `${using} (threshold: ${formatThreshold(thresholds.nearLimitRatio)})${sure ? '' : `, though ${doubts}`}.${ratio.soft.map((reason) => TO_SETTLE[reason] ?? '').join('')}`;
   const overload = { ...ratio, survivor: nameOf(broker) };
   return [{ code: 'survivor-near-limit', verdict: sure ? 'no' : 'unknown', message, overload }];
 }

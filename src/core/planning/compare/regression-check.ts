@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { outputObject } from '../../base/output-schema';
-import { formatPercent, formatPercentAgainst } from '../../base/units';
+import { formatPercentAgainst, formatThreshold } from '../../base/units';
 import { type Limit, PROFILE_NAMES, ROUNDING_RATIO } from '../../capacity/limit';
 import { awaitsAcceptance } from '../../capacity/utilization';
 import { changedSettings, clientsOf, type Workload } from '../../capacity/workload';
@@ -65,7 +65,7 @@ function ofPart(comparison: Comparison, part: ComparedPart, index: number, failB
   }
   const keeps = (rate: number, of: number) => (rate / of) * ROUNDING_RATIO >= failBelow;
   const low = after.low / gainBySize(comparison, part, index);
-  const share = `${at}, ${name} keeps ${formatPercentAgainst(low / before.low, failBelow)} (threshold: ${formatPercent(failBelow)})`;
+  const share = `${at}, ${name} keeps ${formatPercentAgainst(low / before.low, failBelow)} (threshold: ${formatThreshold(failBelow)})`;
   if (!keeps(low, before.low)) {
     return isClosed(after) || !keeps(after.high ?? Infinity, before.low)
       ? [{ outcome: 'failed', reason: `${share}.` }]

@@ -1,6 +1,6 @@
 /** When one series of daily peaks reaches a line. */
 import type { Steps } from '../../base/steps';
-import { formatPercent } from '../../base/units';
+import { formatPercent, formatThreshold } from '../../base/units';
 import { counted } from '../../base/words';
 import { dateOf } from '../peaks/peak';
 import type { Observation } from './events';
@@ -74,7 +74,7 @@ function readTrend(trend: Trend, series: PeakSeries, today: number): Crossing {
   const common = { ratio: ahead[0]!.likely, growthRatio, projection, trend };
 
   const now = describeNow(trend, series, ahead[0]!.likely);
-  const theLine = `the ${lineName} at ${formatPercent(line)}`;
+  const theLine = `the ${lineName} at ${formatThreshold(line)}`;
   if (middle === 0) {
     return { ...common, ...reachedOn(today), latest, summary: `${now}, so it has reached ${theLine}.` };
   }
@@ -102,7 +102,7 @@ export function* crossingOf(series: PeakSeries, today: number): Steps<Crossing> 
         ? readTrend(yield* fitTrend(busy), series, today)
         : undated('unknown', `The history has no whole day of traffic in the last ${MOST_SILENT_DAYS}.`);
   const over = days.filter((each) => isRecent(each) && each.value >= line).length;
-  const summary = `The peak was over the ${lineName} at ${formatPercent(line)} of ${capacityName} on ${over} of the last 7 days.`;
+  const summary = `The peak was over the ${lineName} at ${formatThreshold(line)} of ${capacityName} on ${over} of the last 7 days.`;
   return over >= REACHED_DAYS ? { ...found, ...reachedOn(today), summary } : found;
 }
 

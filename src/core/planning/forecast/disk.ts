@@ -1,6 +1,6 @@
 /** Puts the disks' own projection in the forecast's terms, so that the two never differ. */
 import { minBy } from '../../base/statistics';
-import { DAY_MS, formatPercent } from '../../base/units';
+import { DAY_MS, formatThreshold } from '../../base/units';
 import { counted } from '../../base/words';
 import type { DiskProjection } from '../../cluster/disks/projection';
 import { describeDisk } from '../../cluster/disks/words';
@@ -29,7 +29,7 @@ export function diskCrossingOf(disks: readonly DiskProjection[], line: number, t
   if (!disk) {
     return null;
   }
-  const [days, theLine] = [daysToLine(disk, line), `the headroom line at ${formatPercent(line)}`];
+  const [days, theLine] = [daysToLine(disk, line), `the headroom line at ${formatThreshold(line)}`];
   const said = (outcome: Crossing['outcome'], more = '') => ({
     ...undated(outcome, `${describeDisk(disk)} ${more}`.trim()),
     ratio: shareOf(disk),

@@ -1,7 +1,7 @@
 /** Whether the cluster that is there will do. `plan` and `fit` both say what this says. */
 import type { Problem } from '../../base/failure';
 import { maxBy } from '../../base/statistics';
-import { formatPercent, formatPercentAgainst } from '../../base/units';
+import { formatPercentAgainst, formatThreshold } from '../../base/units';
 import { counted, listNames } from '../../base/words';
 import { describeRatio, type Ratio, SOFT_REASONS } from '../../capacity/ratio';
 import type { ResourceName } from '../../capacity/resources';
@@ -46,7 +46,7 @@ function overflowIn(placed: Placed, margins: Margins) {
         isSure: ratio.soft.length === 0 && !isWithin(leastValue, bound),
         excess: ratio.value / bound,
         code,
-        message: `As the load lies, ${broker} would use ${describeRatio(ratio, bound, leastValue < ratio.value)}${when} (threshold: ${formatPercent(bound)})${though(ratio)}.`,
+        message: `As the load lies, ${broker} would use ${describeRatio(ratio, bound, leastValue < ratio.value)}${when} (threshold: ${formatThreshold(bound)})${though(ratio)}.`,
       })),
   );
   const sure = all.filter(({ isSure }) => isSure);

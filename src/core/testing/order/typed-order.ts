@@ -14,13 +14,51 @@ export function parseMessageBytes(text: string): number {
   return bytes;
 }
 
+/**
+ * Whether digits with commas and no spaces between them may well be one number: 1,500 and 16,384 and 1,5kB may, while
+ * 1,3,5 and 100,1kB and 128,256,512 are lists.
+ */
+function mayBeOneNumber(word: string, hasSpacedCommas: boolean): boolean {
+  if (/\d,0\d\d(?!\d)/.test(word) || (hasSpacedCommas && /^\d\d?,\d\d?[a-z]*$/i.test(word))) {
+    return true;
+  }
+  // Whoever writes four digits in a row does not group them.
+  if (/\d{4}/.test(word)) {
+    return false;
+  }
+  const groups = /^[1-9]\d{0,2}(,\d{3})+(?![\d,])/.exec(word)?.[0].split(',');
+  const isRising = groups?.every((group, at) => group.length === 3 && Number(group) > Number(groups[at - 1] ?? 0));
+  const isGrouped = groups !== undefined && (!isRising || Number(groups.join('')) % 1024 === 0);
+  return isGrouped || /(?<![\d.])([1-9],\d{3}(?!\d)|[1-9]\d?,\d\d?[a-z])/i.test(word);
+}
+
+const ambiguousIn = (text: string) =>
+  text
+    .replace(/(?<=\d)\s+(?=[a-z])/gi, '')
+    .split(/,?\s+|,$/)
+    .find((word) => mayBeOneNumber(word, /,\s+\S/.test(text)));
+
+/** The items between commas. It refuses a comma that could be part of a number and still leave `leastItems`. */
+function splitList(text: string, leastItems = 1): string[] {
+  const items = text.replace(/,\s*$/, '').split(',');
+  const word = items.length > leastItems && ambiguousIn(text);
+  if (word) {
+    throw new UsageError(
+      'bad-quantity',
+      `"${word}" could be one number or a list. Write a number without commas, such as 1500 or 1.5kB, and a list with a space after each comma.`,
+    );
+  }
+  return items.map((item) => item.trim());
+}
+
+/** One word for a command line, which `parseSizes` reads back. */
+export function spellSizes(sizesBytes: readonly number[]): string {
+  return ambiguousIn(sizesBytes.join()) ? sizesBytes.map((size) => `${size}B`).join() : sizesBytes.join();
+}
+
 /** "100, 1kB", in any order. */
 export function parseSizes(text: string): number[] {
-  if (/\d,0\d\d(?!\d)/.test(text)) {
-    throw new UsageError('bad-quantity', 'A comma separates sizes here. Write 1000 or 1kB, not 1,000.');
-  }
-  const parts = text.replace(/,\s*$/, '').split(',');
-  const sizes = [...new Set(parts.map((part) => parseMessageBytes(part.trim())))].sort((a, b) => a - b);
+  const sizes = [...new Set(splitList(text).map(parseMessageBytes))].sort((a, b) => a - b);
   if (sizes.length > MOST_SIZES) {
     throw new UsageError('bad-quantity', `Give at most ${MOST_SIZES} sizes.`);
   }
@@ -37,7 +75,7 @@ export function parseTopicSetting(text: string): [name: string, value: string] {
 
 /** "1, 3, 5". */
 export function parseValues(text: string): string[] {
-  const values = [...new Set(text.split(',').map((value) => value.trim()))].filter(Boolean);
+  const values = [...new Set(splitList(text, 2))].filter(Boolean);
   if (values.length < 2 || values.length > MOST_VARIANTS) {
     throw new UsageError('bad-usage', `Give 2 to ${MOST_VARIANTS} different values, separated by commas.`);
   }

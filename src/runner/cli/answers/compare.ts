@@ -13,7 +13,7 @@ import {
 } from '../../../core/planning/compare/compare';
 import { type RegressionCheck, checkRegression } from '../../../core/planning/compare/regression-check';
 import { UsageError } from '../../../core/base/failure';
-import { formatPercent } from '../../../core/base/units';
+import { formatThreshold } from '../../../core/base/units';
 import { type LazyContext, withLazyContext } from '../context';
 import { bullets, printAnswer, printJson } from '../output/print';
 import { renderTable } from '../output/table';
@@ -49,7 +49,7 @@ function print({ limits, parts, findings, differences, assumptions }: Comparison
     .filter(({ cells }) => cells.some((cell) => cell && cell.produceP99Ms !== null))
     .map(({ label, cells }) => [label, ...cells.map((cell) => (cell && formatProduceP99(cell)) ?? 'not recorded')]);
   const settings = differences.map(({ setting, values }) => [setting, ...values.map((value) => value ?? 'not set')]);
-  const verdict = gate && `Gate at ${formatPercent(gate.failBelow)}: ${OUTCOME_WORDS[gate.outcome]}.`;
+  const verdict = gate && `Gate at ${formatThreshold(gate.failBelow)}: ${OUTCOME_WORDS[gate.outcome]}.`;
   printAnswer(
     [
       findings.map(({ summary }) => summary).join('\n'),

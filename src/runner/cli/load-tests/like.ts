@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { Failure } from '../../../core/base/failure';
 import { findDrift } from '../../../core/planning/drift/drift';
 import type { Imitation } from '../../../core/planning/drift/similar-search';
+import { spellSizes } from '../../../core/testing/order/typed-order';
 import { formatBytes } from '../../../core/base/units';
 import { flagOf } from '../arguments';
 import type { Context } from '../context';
@@ -11,7 +12,7 @@ import { DEFAULT_LOOK, lookAt } from '../watching/look';
 /** As the flags that say the same. */
 export function describeImitation({ sizesBytes, workload }: Imitation): string {
   const flags = Object.entries(workload).map(([key, value]) => `${flagOf(key)} ${value}`);
-  return [`--sizes ${sizesBytes.join(',')}`, ...flags].join(' ');
+  return [`--sizes ${spellSizes(sizesBytes)}`, ...flags].join(' ');
 }
 
 export function addLikeOption(command: Command): Command {

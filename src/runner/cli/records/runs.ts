@@ -4,7 +4,7 @@ import { Failure } from '../../../core/base/failure';
 import { describeReplay } from '../../../core/testing/replay/outcome';
 import type { Run, RunRequest } from '../../../core/testing/run';
 import { describeVariant } from '../../../core/testing/study';
-import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../../core/base/units';
+import { formatBytes, formatBytesPerSecond, formatSeconds, formatSetSeconds } from '../../../core/base/units';
 import { resultsOf } from '../../testing/records/run-results';
 import { nowMs } from '../../../system/clock';
 import type { RunArtifact } from '../../store/artifacts';
@@ -41,7 +41,7 @@ function describeRequest(request: RunRequest): string {
     return `replay of ${describeReplay(request)}`;
   }
   const rate = request.bytesPerSecond === 'max' ? 'full speed' : formatBytesPerSecond(request.bytesPerSecond);
-  return `load of ${formatBytes(request.messageBytes)} at ${rate} for ${formatSeconds(request.durationSeconds)}`;
+  return `load of ${formatBytes(request.messageBytes)} at ${rate} for ${formatSetSeconds(request.durationSeconds)}`;
 }
 
 function durationOf({ startedAt, endedAt }: Run): string {
