@@ -1,3 +1,4 @@
+import { locationService } from '@grafana/runtime';
 import { screen } from '@testing-library/react';
 import { answerWith, openApp, pass, refusal, reply } from '../../tests/support/app';
 import { clusterRow, clusterStatus, historyOf } from '../../tests/support/cluster-status';
@@ -67,7 +68,7 @@ describe.each([
 
   test('takes its data away from a user who loses the role', async () => {
     await open();
-    answer = () => reply(403, { message: 'Access denied' });
+    answer = () => reply(403, { message: 'Access denied', accessErrorId: 'ACE0123456789' });
     await pass(3);
     expect(alertText()).toMatch(/You may not see this.*Access denied/);
     expect(document.body.textContent).not.toContain(content);
@@ -80,6 +81,11 @@ test.each([
   ['a wrong address', () => reply(404), 'No runner answers at that address'],
   ['a login page at the address', () => reply(200, '<html>Sign in</html>'), 'Something else answers'],
   ['another API at the address', () => reply(200, { status: 'ok' }), 'Something else answers'],
+  ['a web server that forbids', () => reply(403, '<html>Forbidden</html>'), /No runner.*refuses the request. Check/],
+  ['an API that forbids', () => reply(403, { message: 'Access denied' }), /No runner answers.*Open configuration/],
+  ['an API that takes no such request', () => reply(400, 'Bad request'), 'Something else answers'],
+  ['a service with a login', ({ path }) => reply(path.endsWith('rotate') ? 200 : 401), /No runner.*a login of its own/],
+  ['a session that has ended', () => reply(401, { messageId: 'session.token.rotate' }), 'Sign in to Grafana again'],
   ['a fault in the runner', () => refusal(500, 'internal', 'Disk full.'), /The runner failed.*Disk full\./],
   ['a lost network', () => Promise.reject(new TypeError('Failed to fetch')), 'Grafana cannot be reached'],
 ])('names %s, and goes on doing so during the next attempt', async (_name, fail, words) => {
@@ -104,10 +110,16 @@ test('sends a POST once, whatever becomes of it', async () => {
   expect(sent).toMatchObject([{ method: 'POST', path: 'runs/7/stop' }]);
 });
 
+test('a write goes through once Grafana has renewed the session', async () => {
+  answer = () => reply(sent.length === 1 ? 401 : 200, {});
+  await callRunner('stopRun', { id: '7' });
+  expect(sent.map(({ path }) => path)).toEqual(['runs/7/stop', '/api/user/auth-tokens/rotate', 'runs/7/stop']);
+});
+
 test.each(['production', 'eu.1-a', '..', '100%', 'a/b?c#d&e=+', '<img src=x onerror=alert(1)>', 'größe'])(
   'the link to a cluster named %s opens it, and the name stays text',
   async (name) => {
-    await openApp(links.cluster(name).replace(links.clusters(), ''));
+    await openApp(links.cluster(name).replace('/a/headroom-kafka-app', ''));
     expect(screen.getByRole('heading', { level: 1 }).textContent).toBe(name);
     expect(sent).toContainEqual(expect.objectContaining({ path: 'status', query: { cluster: name } }));
     expect(document.querySelector('img')).toBeNull();
@@ -116,6 +128,7 @@ test.each(['production', 'eu.1-a', '..', '100%', 'a/b?c#d&e=+', '<img src=x oner
 
 test("an alert's link opens its cluster", async () => {
   await openApp('?cluster=production');
+  expect(locationService.getLocation().pathname).toBe(links.clusters());
   expect(screen.getByLabelText('State').textContent).toContain('Utilization50%');
 });
 

@@ -1,6 +1,6 @@
 import type { AppRootProps } from '@grafana/data';
 import { LinkButton } from '@grafana/ui';
-import { Route, Routes, useParams } from 'react-router';
+import { Navigate, Route, Routes, useLocation, useParams } from 'react-router';
 import { QueriesProvider } from './api/polling';
 import { Empty } from './components/empty';
 import { BannerSlot, Page } from './components/page';
@@ -25,6 +25,11 @@ function ClusterOrClusters() {
   return name ? <ClusterPage key={name} name={name} /> : <ClustersPage />;
 }
 
+/** Grafana's menu has no entry at the app's own address, so a page there would have neither a title nor a place. */
+function Home() {
+  return <Navigate replace to={{ pathname: 'clusters', search: useLocation().search }} />;
+}
+
 function RunOfAddress() {
   const { id = '' } = useParams();
   return <RunPage key={id} id={id} />;
@@ -47,7 +52,7 @@ export function App({ meta }: AppRootProps<AppSettings>) {
     <QueriesProvider>
       <BannerSlot.Provider value={<RunningBanner />}>
         <Routes>
-          <Route index element={<ClusterOrClusters />} />
+          <Route index element={<Home />} />
           <Route path="clusters/:name?" element={<ClusterOrClusters />} />
           <Route path="new-test" element={<NewTestPage />} />
           <Route path="runs" element={<RunsAndLimitsPage />} />

@@ -67,6 +67,8 @@ test.each([
   ['hidden by an earlier route', manifest(({ routes }) => routes.unshift({ ...routes[0], method: 'POST' }))],
   ['outside the app', manifest(({ includes }) => (includes[0].path = '/a/other-app'))],
   ['no page is in the menu', manifest(({ includes }) => includes.forEach((include) => delete include.addToNav))],
+  ['drops it from the menu', manifest(({ includes }) => (includes[0].path = '/a/headroom-kafka-app'))],
+  ['drops it from the menu', manifest(({ includes }) => (includes[0].defaultNav = true))],
   ['is not declared', manifest((json) => (json.includes = json.includes.filter(({ type }) => type !== 'panel')))],
   ['fleet.json is not there', remove('dashboards/fleet.json')],
   ['another uid', edit('dashboards/fleet.json', (json) => (json.uid = 'other'))],

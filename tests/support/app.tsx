@@ -33,7 +33,11 @@ export interface Sent {
 
 export const never = () => new Promise<never>(() => undefined);
 
-export const reply = (status: number, body: unknown = '') => ({
+/** A 403 is by default the one that Grafana's proxy gives for a role that is too low. */
+export const reply = (
+  status: number,
+  body: unknown = status === 403 ? { message: 'plugin proxy route access denied' } : '',
+) => ({
   status,
   ok: status < 400,
   text: async () => (typeof body === 'string' ? body : JSON.stringify(body)),

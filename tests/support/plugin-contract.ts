@@ -97,6 +97,10 @@ function checkManifest(manifest: Manifest, folder: string): Check[] {
   return [
     [id.endsWith(`-${type}`), `the id does not end in -${type}`],
     [type !== 'app' || menu.length > 0, 'no page is in the menu'],
+    ...menu.map((page): Check => {
+      const isHome = page.path === `/a/${id}` || ('defaultNav' in page && page.defaultNav);
+      return [!isHome, `${page.name} has the app's own address, so Grafana drops it from the menu`];
+    }),
     ...Object.values(info.logos).map((logo): Check => [existsSync(path.join(folder, logo)), `${logo} is not there`]),
     ...nested.map((file): Check => [includes.some((include) => include.path === file), `${file} is not declared`]),
     ...includes.flatMap((include) => checkInclude(include, manifest, folder)),

@@ -1,7 +1,7 @@
-import { isFetchError } from '@grafana/runtime';
+import { type FetchError, isFetchError } from '@grafana/runtime';
 import { TimeoutError } from 'rxjs';
 import type { Code } from '../../core/base/codes/catalog';
-import { messageOf } from '../../core/base/failure';
+import { Failure, messageOf } from '../../core/base/failure';
 import { reasonOf } from '../grafana/request';
 
 /**
@@ -49,6 +49,22 @@ const KINDS_OF_CODES = new Map<Code, FailureKind>([
   ['not-found', 'wrong-address'],
 ]);
 
+/** The proxy passes on any status, and a runner always gives a code. So a denial that is not Grafana's is a stranger's. */
+function explainDenial(error: FetchError): RequestFailure {
+  const { message, messageId, accessErrorId } = error.data ?? {};
+  if (String(messageId).startsWith('session.')) {
+    return new RequestFailure('forbidden', 'Sign in to Grafana again.');
+  }
+  if (accessErrorId || message === 'plugin proxy route access denied') {
+    return new RequestFailure('forbidden', `Ask a Grafana Admin for a role that allows it.${reasonOf(error)}`);
+  }
+  const what = error.status === 401 ? 'asks for a login of its own' : 'refuses the request';
+  return new RequestFailure(
+    'wrong-address',
+    `Something else answers at that address, or stands in front of the runner, and ${what}. Check the runner's address.${reasonOf(error)}`,
+  );
+}
+
 export function explain(error: unknown, timeoutSeconds: number): RequestFailure {
   if (error instanceof TimeoutError) {
     return new RequestFailure('unreachable', `It did not answer within ${timeoutSeconds} s.`);
@@ -62,14 +78,13 @@ export function explain(error: unknown, timeoutSeconds: number): RequestFailure 
     // A newer runner may give a code that this plugin does not know. It then matches none, which is right.
     return new RequestFailure(KINDS_OF_CODES.get(code as Code) ?? otherwise, message, code as Code, field);
   }
+  if (error.status === 401 || error.status === 403) {
+    return explainDenial(error);
+  }
   switch (error.status) {
-    case 401:
-      return new RequestFailure(
-        'forbidden',
-        `Sign in to Grafana again. If that does not help, check the runner's address.${reasonOf(error)}`,
-      );
-    case 403:
-      return new RequestFailure('forbidden', `Ask a Grafana Admin for a role that allows it.${reasonOf(error)}`);
+    case 400:
+    case 405:
+      return new RequestFailure('wrong-address', `${NOT_A_RUNNER.message}${reasonOf(error)}`);
     case 404:
       return new RequestFailure(
         'wrong-address',
@@ -90,5 +105,7 @@ export function explain(error: unknown, timeoutSeconds: number): RequestFailure 
 }
 
 export function asRequestFailure(error: unknown): RequestFailure {
-  return error instanceof RequestFailure ? error : new RequestFailure('failed', messageOf(error));
+  return error instanceof RequestFailure
+    ? error
+    : new RequestFailure(error instanceof Failure ? 'refused' : 'failed', messageOf(error));
 }

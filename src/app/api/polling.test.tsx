@@ -76,6 +76,21 @@ test('what is asked only once is asked again after a rate limit, and then no mor
   expect(sent.filter(({ path }) => path === 'runs/4f2a')).toHaveLength(2);
 });
 
+test.each([
+  ['/clusters/production', 'history'],
+  ['/new-test?from=4f2a', 'runs/4f2a'],
+  ['/runs/4f2a', 'clusters'],
+])('on %s, %s is asked for again as soon as the runner is back', async (address, route) => {
+  answer = (request) => (request.path === route ? reply(502) : healthy(request));
+  await openApp(address);
+  await pass(5);
+  answer = healthy;
+  sent.length = 0;
+  await pass(2.5);
+  expect(sent.map(({ path }) => path)).toContain(route);
+  expect(text()).not.toContain('Check that it is running');
+});
+
 test("a run's chart does not pass the default headroom line off as the cluster's", async () => {
   answer = (request) => (request.path === 'clusters' ? limited() : healthy(request));
   await openApp('/runs/4f2a');

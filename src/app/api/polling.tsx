@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { Replies } from '../../core/api/route-replies';
 import type { Input, RouteName } from '../../core/api/routes';
 import { callRunner } from './call-runner';
-import { asRequestFailure, type RequestFailure } from './failure';
+import { asRequestFailure, type FailureKind, type RequestFailure } from './failure';
 
 const POLL_SECONDS = 2;
 const TYPING_PAUSE_MS = 600;
@@ -13,6 +13,26 @@ const TYPING_PAUSE_MS = 600;
  * It is random, or the same one of a page's questions could come last and be refused every time.
  */
 const pauseAfterRateLimitMs = () => 4000 + Math.random() * 4000;
+
+/**
+ * How soon a question is asked again after each kind of failure, however seldom it is asked otherwise. The runner does
+ * not see the first three kinds, so they cost it nothing. A refusal, or a thing that is not there, is an answer.
+ */
+const RETRY_SECONDS: Partial<Record<FailureKind, number>> = {
+  offline: POLL_SECONDS,
+  unreachable: POLL_SECONDS,
+  'wrong-address': POLL_SECONDS,
+  'bad-token': 10,
+  forbidden: 10,
+  failed: 10,
+};
+
+function pauseMsAfter({ kind }: RequestFailure, pollSeconds: number | false): number | undefined {
+  const seconds = RETRY_SECONDS[kind];
+  return kind === 'rate-limited'
+    ? pauseAfterRateLimitMs()
+    : seconds && Math.min(seconds, pollSeconds || seconds) * 1000;
+}
 
 /** Grafana mounts the app and its configuration page apart, and each needs one. */
 export function QueriesProvider({ children }: { children: ReactNode }) {
@@ -42,7 +62,7 @@ interface Attempt<T> extends Pick<Polled<T>, 'answer' | 'failure'> {
 }
 
 interface Options {
-  /** False asks once, unless that is refused by a rate limit. */
+  /** False asks until there is an answer, and then no more. */
   pollSeconds?: number | false;
   enabled?: boolean;
   /** Shows the answer to the former input until the new one is in, as when paging. */
@@ -77,7 +97,7 @@ export function usePolled<T>(key: unknown[], ask: () => Promise<T>, options: Opt
         return {
           answer: client.getQueryData<Attempt<T>>(queryKey)?.answer ?? null,
           failure,
-          pauseMs: failure.kind === 'rate-limited' ? pauseAfterRateLimitMs() : undefined,
+          pauseMs: pauseMsAfter(failure, pollSeconds),
         };
       }
     },

@@ -1,8 +1,9 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useRef } from 'react';
 import { asRequestFailure, type RequestFailure } from './failure';
 
 interface Action<Given, Result> {
-  /** Resolves to null if it failed. */
+  /** Resolves to null if it failed, or if the same is under way already, as after a double click. */
   run(given: Given): Promise<Result | null>;
   isPending: boolean;
   result: Result | null;
@@ -24,8 +25,19 @@ export function useAction<Given = void, Result = unknown>(
     networkMode: 'always',
     onSettled: () => void queries.invalidateQueries(),
   });
+  // `isPending` reaches a button only with the next render, which a second click can beat.
+  const underWay = useRef(new Set<string | undefined>());
   return {
-    run: (given) => mutateAsync(given).catch(() => null),
+    async run(given) {
+      const key = JSON.stringify(given);
+      if (underWay.current.has(key)) {
+        return null;
+      }
+      underWay.current.add(key);
+      return mutateAsync(given)
+        .catch(() => null)
+        .finally(() => underWay.current.delete(key));
+    },
     isPending,
     result: data ?? null,
     failure: error && asRequestFailure(error),

@@ -13,8 +13,9 @@ export async function requestGrafana<T = unknown>(
     // Pages show failures in place, where a toast for each poll would bury them.
     showErrorAlert: false,
     showSuccessAlert: false,
-    // After a 401 Grafana renews the login and sends the request again, unless it looks like a repeat already.
-    retry: (request.method ?? 'GET') === 'GET' ? 0 : 1,
+    // After a 401 Grafana renews the session and sends the request again. That is safe for a write too: the runner never
+    // answers 401, so the first one did not reach it.
+    retry: 0,
     ...request,
   });
   return (await firstValueFrom(answers.pipe(timeout(timeoutSeconds * 1000)))).data;
@@ -27,5 +28,6 @@ export function statusOf(error: unknown): number | null {
 /** What Grafana said about a failed request, as a sentence to append. */
 export function reasonOf(error: unknown): string {
   const message: unknown = isFetchError(error) ? error.data?.message : undefined;
-  return typeof message === 'string' ? ` The answer was: ${message.slice(0, 300)}` : '';
+  // A whole error page is no reason that anyone could read.
+  return typeof message === 'string' && /^\s*[^\s<]/.test(message) ? ` The answer was: ${message.slice(0, 300)}` : '';
 }

@@ -1,14 +1,25 @@
-import { TextLink } from '@grafana/ui';
+/**
+ * Links to one of `links`. Grafana 13's TextLink and LinkButton decode their address, which cuts a name short at an `&`
+ * or a `#`. These put it back as it was.
+ */
+import { LinkButton, TextLink } from '@grafana/ui';
 import type { ComponentProps, MouseEvent } from 'react';
 import { goTo } from './links';
 
-/** A link to one of `links`. Grafana 13's TextLink decodes its address, which cuts a name short at an `&` or a `#`. */
-export function AppLink(props: ComponentProps<typeof TextLink>) {
-  const follow = (event: MouseEvent) => {
+const leadingTo = (href: string) => ({
+  ref: (anchor: HTMLAnchorElement | null) => anchor?.setAttribute('href', href),
+  onClick(event: MouseEvent) {
     if (!event.ctrlKey && !event.metaKey && !event.shiftKey && !event.altKey) {
       event.preventDefault();
-      goTo(props.href);
+      goTo(href);
     }
-  };
-  return <TextLink {...props} ref={(anchor) => anchor?.setAttribute('href', props.href)} onClick={follow} />;
+  },
+});
+
+export function AppLink(props: ComponentProps<typeof TextLink>) {
+  return <TextLink {...props} {...leadingTo(props.href)} />;
+}
+
+export function AppLinkButton(props: ComponentProps<typeof LinkButton> & { href: string; tooltip?: never }) {
+  return <LinkButton {...props} {...leadingTo(props.href)} />;
 }

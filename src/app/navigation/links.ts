@@ -14,7 +14,7 @@ const APP = `/a/${PLUGIN_ID}`;
 
 /** Addresses for an anchor's `href`. Grafana follows such links without loading the page again. */
 export const links = {
-  clusters: (query?: Query) => link(APP, query),
+  clusters: (query?: Query) => link(`${APP}/clusters`, query),
   /** Grafana's history decodes paths, which mangles a `%`, so a name that needs escaping goes in the query. */
   cluster: (name: string, query?: Query) =>
     /^\w[\w.-]*$/.test(name) ? link(`${APP}/clusters/${name}`, query) : link(APP, { cluster: name, ...query }),

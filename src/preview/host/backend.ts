@@ -9,16 +9,27 @@ function parseBody(text: string): unknown {
   }
 }
 
-async function send({ url, method = 'GET', data, headers }: BackendSrvRequest, signal: AbortSignal) {
+async function sendOnce({ url, method = 'GET', data, headers }: BackendSrvRequest, signal: AbortSignal) {
   const body =
     data === undefined
       ? { headers }
       : { body: JSON.stringify(data), headers: { 'content-type': 'application/json', ...headers } };
   const response = await fetch(url, { method, signal, ...body });
-  const answer = { status: response.status, statusText: response.statusText, data: parseBody(await response.text()) };
-  if (!response.ok) {
-    // Grafana rejects with this plain object, not with an Error.
-    throw answer;
+  const { ok, status, statusText } = response;
+  return { ok, status, statusText, data: parseBody(await response.text()) };
+}
+
+/** As in Grafana, a first attempt that gets a 401 is sent again, whatever its method, once the session is renewed. */
+async function send(request: BackendSrvRequest, signal: AbortSignal) {
+  let answer = await sendOnce(request, signal);
+  if (answer.status === 401 && !request.retry) {
+    const renewal = await sendOnce({ url: '/api/user/auth-tokens/rotate', method: 'POST' }, signal);
+    answer = renewal.ok ? await sendOnce(request, signal) : renewal;
+  }
+  if (!answer.ok) {
+    // Grafana rejects with a plain object, not with an Error, and makes a message of a body that is text.
+    const { data } = answer;
+    throw { ...answer, data: data && typeof data === 'string' ? { message: data, response: data } : data };
   }
   return answer;
 }

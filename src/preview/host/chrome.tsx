@@ -4,7 +4,7 @@ import { config } from '@grafana/runtime';
 import { Badge, Icon, IconButton, useStyles2, useTheme2 } from '@grafana/ui';
 import { createContext, useEffect, useState, type ReactNode } from 'react';
 import manifest from '../../plugin.json';
-import { Menu, useMenuPage } from './menu';
+import { HOME, Menu, useMenuPage } from './menu';
 
 /** How a page below one of the menu's adds itself to the breadcrumbs. */
 export const SetPageName = createContext<(name: string | undefined) => void>(() => undefined);
@@ -22,7 +22,7 @@ export function Chrome({ children }: { children: ReactNode }) {
   const styles = useStyles2(getStyles, isOpen);
   const otherTheme = useTheme2().isDark ? 'light' : 'dark';
   const menuPage = useMenuPage();
-  const crumbs = [{ name: manifest.name, path: `/a/${manifest.id}` }, ...(menuPage ? [menuPage] : [])];
+  const crumbs = [{ name: manifest.name, path: HOME }, ...(menuPage ? [menuPage] : [])];
   const last = pageName ?? crumbs.pop()?.name;
   useEffect(() => void (document.title = `${last} - ${manifest.name}`), [last]);
   return (

@@ -10,9 +10,14 @@ interface MenuPage {
   name: string;
   path: string;
   role: Role;
+  defaultNav?: boolean;
 }
 
-const PAGES = manifest.includes.filter(({ type }) => type === 'page') as MenuPage[];
+const ALL_PAGES = manifest.includes.filter(({ type }) => type === 'page') as MenuPage[];
+
+/** As in Grafana, the app's own entry leads to its default page or its root, and no entry below it may lead there too. */
+export const HOME = ALL_PAGES.find(({ defaultNav }) => defaultNav)?.path ?? `/a/${manifest.id}`;
+const PAGES = ALL_PAGES.filter(({ path }) => path !== HOME);
 
 const LOGO = `/public/plugins/${manifest.id}/${manifest.info.logos.small}`;
 

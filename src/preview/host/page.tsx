@@ -3,6 +3,7 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import type { PluginPageProps } from '@grafana/runtime';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
 import { useContext, useEffect } from 'react';
+import manifest from '../../plugin.json';
 import { SetPageName } from './chrome';
 import { useMenuPage } from './menu';
 
@@ -20,7 +21,7 @@ export function Page({ pageNav, subTitle, actions, children }: PluginPageProps) 
     <>
       <div className={styles}>
         <Stack alignItems="center" justifyContent="space-between" wrap="wrap" columnGap={3} rowGap={1}>
-          <Text element="h1">{name ?? menuPage?.name ?? ''}</Text>
+          <Text element="h1">{name ?? menuPage?.name ?? manifest.name}</Text>
           {actions && <Stack wrap="wrap">{actions}</Stack>}
         </Stack>
         {subTitle && <Text color="secondary">{subTitle}</Text>}

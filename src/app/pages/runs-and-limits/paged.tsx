@@ -1,9 +1,10 @@
-import { Button, Pagination, Stack, Text, LinkButton } from '@grafana/ui';
+import { Button, Pagination, Stack, Text } from '@grafana/ui';
 import type { ReactNode } from 'react';
 import type { Page } from '../../../core/api/replies';
 import type { Polled } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
+import { AppLinkButton } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 import { setQueryParams } from '../../navigation/use-query-params';
 
@@ -55,7 +56,7 @@ export function Nothing({ what, cluster, children }: { what: string; cluster: st
   return (
     <Empty
       title={`No ${what} yet${cluster ? ` on ${cluster}` : ''}`}
-      button={<LinkButton href={links.newTest({ cluster })}>Set up a test</LinkButton>}
+      button={<AppLinkButton href={links.newTest({ cluster })}>Set up a test</AppLinkButton>}
     >
       {children}
     </Empty>
