@@ -14,8 +14,20 @@ await chmod('dist/runner/cli.js', 0o755);
 // The Spark launcher submits this job, and ships the worker with these packages.
 await copyFile('src/runner/testing/launchers/spark-job.py', 'dist/runner/spark-job.py');
 const imported = metafile.outputs['dist/runner/worker.js'].imports.map(({ path }) => path);
-const packages = imported.filter((path) => !isBuiltin(path)).map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
+const packages = imported
+  .filter((path) => !isBuiltin(path) && !path.startsWith('.'))
+  .map((path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
 await writeFile('dist/runner/worker-packages.json', JSON.stringify([...new Set(packages)]));
+
+// Installed, the AWS SDK takes 28 MB. Its ES modules let all that is unused be left out.
+await build({
+  ...FOR_NODE,
+  external: [],
+  entryPoints: { aws: 'src/system/aws/sdk.ts' },
+  outdir: 'dist/runner',
+  mainFields: ['module', 'main'],
+  conditions: ['module'],
+});
 
 // The report draws with the app's charts. React is inside its bundle, and a plain theme stands in for Grafana's.
 await build({

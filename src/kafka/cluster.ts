@@ -59,7 +59,7 @@ export class KafkaCluster {
           reasons.add(messageOf(error));
           refusal = error instanceof Failure ? error : refusal;
           // One broker's certificate may be bad alone. A password is wrong for all, and more tries could lock the account.
-          if (refusal?.code === 'wrong-credentials') {
+          if (refusal?.code === 'wrong-credentials' || refusal?.code === 'no-aws-credentials') {
             break;
           }
         }

@@ -1,5 +1,6 @@
 // How a client proves who it is, and whom it trusts. It holds contents and never paths, because it travels to workers
 // on other hosts. It is never stored, logged or put in a message.
+import type { AwsIdentity } from '../system/aws/identity';
 
 export interface TlsSettings {
   /** PEM, as are `cert` and `key`. Without it, Node's own authorities are trusted. */
@@ -29,7 +30,14 @@ export interface OAuthSettings {
   extensions: Record<string, string>;
 }
 
-export type SaslSettings = PasswordSettings | OAuthSettings;
+/** It is spoken as OAUTHBEARER, which MSK offers on the same port. */
+export interface IamSettings {
+  mechanism: 'AWS_MSK_IAM';
+  /** It stays with the runner, which signs its workers' tokens too. */
+  identity?: AwsIdentity;
+}
+
+export type SaslSettings = PasswordSettings | OAuthSettings | IamSettings;
 
 export interface Security {
   tls?: TlsSettings;

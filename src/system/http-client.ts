@@ -32,13 +32,21 @@ const CAUSES: Record<string, string> = {
   ERR_SSL_PACKET_LENGTH_TOO_LONG: NO_TLS,
 };
 
+export interface OutgoingRequest {
+  url: URL;
+  method: 'GET' | 'POST';
+  body?: string;
+}
+
+type Headers = Record<string, string | undefined>;
+
 interface Options {
   /** The most that is read of an answer, after unpacking. */
   maxBytes: number;
   /** Is asked only for an https address. */
   tls(): SecureContextOptions;
-  /** Is asked for each request, because tokens are rotated. */
-  authorization(url: URL): string | undefined;
+  /** The headers that say who asks. Is asked for each request, because tokens are rotated and a signature fits only one. */
+  credentials(request: OutgoingRequest): Headers | Promise<Headers>;
   /** What to do about a certificate whose authority is not trusted. */
   untrustedAdvice: string;
 }
@@ -119,17 +127,19 @@ export class HttpClient {
   private async sendOnce(url: URL, scope: string, { headers, form, onText }: Request): Promise<Outcome | null> {
     const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
     try {
+      const [method, body] = [form ? 'POST' : 'GET', form?.toString()] as const;
+      const credentials = await this.options.credentials({ url, method, body });
       const server = this.serverAt(url);
       const response = await this.request(server.pool, {
         path: url.pathname + url.search,
-        method: form ? 'POST' : 'GET',
+        method,
         headers: {
           'user-agent': 'kafka-headroom',
           'content-type': form && 'application/x-www-form-urlencoded',
-          authorization: this.options.authorization(url),
+          ...credentials,
           ...headers,
         },
-        body: form?.toString(),
+        body,
         signal,
       });
       if (heedRetryAfter(scope, response.statusCode, response.headers)) {

@@ -1,6 +1,7 @@
 import { Failure } from '../core/base/failure';
 import type { WorkerSaturation } from '../core/testing/trial/observation';
 import type { BatchShape } from '../core/capacity/workload';
+import type { FetchToken } from '../kafka/wire/login';
 import { MAX_TIMER_MS } from '../system/clock';
 import { type BatchPool, buildPool } from './load/batches/pool';
 import type { WorkerApi, WorkerObservation, WorkerProgress, WorkerShare } from './contract/protocol';
@@ -43,6 +44,8 @@ export class WorkerService implements WorkerApi {
   private lastPool: { key: string; pool: BatchPool } | null = null;
   private samples?: Buffer;
 
+  constructor(private readonly fetchIamToken: FetchToken) {}
+
   /** Null unless a load has begun. */
   progress(): WorkerProgress | null {
     return this.job?.begun ? progressOf(this.job) : null;
@@ -58,7 +61,7 @@ export class WorkerService implements WorkerApi {
     if (this.job) {
       throw new Failure('bad-call', 'The worker has a load already.');
     }
-    const load = new WorkerLoad(assignment, pool);
+    const load = new WorkerLoad(assignment, pool, this.fetchIamToken);
     const job: Job = { load, assignment, localAddresses: [], peakRssBytes: 0 };
     this.job = job;
     job.localAddresses = await load.connect();

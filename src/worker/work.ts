@@ -11,6 +11,7 @@ import {
   type WorkerApi,
   type WorkerMessage,
 } from './contract/protocol';
+import { RunnerTokens } from './runner-tokens';
 import { WorkerService } from './service';
 
 /**
@@ -37,7 +38,13 @@ const callSchema = z.object({
   method: z.string(),
   argument: z.unknown().optional(),
 });
-const messageSchema = z.discriminatedUnion('type', [z.object({ type: z.enum(['heartbeat', 'dismiss']) }), callSchema]);
+const tokenSchema = z.object({ value: z.string().regex(/^[!-~]+$/), lifeSeconds: z.number() });
+const messageSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['heartbeat', 'dismiss']) }),
+  z.object({ type: z.literal('token'), token: tokenSchema }),
+  z.object({ type: z.literal('no-token'), reason: z.string() }),
+  callSchema,
+]);
 type Call = z.infer<typeof callSchema>;
 
 function readMessage(text: string): z.infer<typeof messageSchema> | null {
@@ -80,12 +87,13 @@ interface Options {
 
 /** Serves a runner until it dismisses this worker, and throws if it is lost. Either way the load has stopped. */
 export async function work(invitation: Invitation, options: Options = {}): Promise<void> {
-  const { onConnected, signal, service = new WorkerService() } = options;
   // Opening connections makes much garbage, for which V8 would grow the heap and keep it.
   setFlagsFromString('--heap-growing-percent=20');
   const socket = await dial(invitation);
   // Failing to send means that the runner is gone, which 'close' handles.
   const send = (message: WorkerMessage) => socket.send(JSON.stringify(message), () => undefined);
+  const tokens = new RunnerTokens(() => send({ type: 'need-token' }));
+  const { onConnected, signal, service = new WorkerService(() => tokens.fetch()) } = options;
   let heartbeat: NodeJS.Timeout | undefined;
   onConnected?.();
   try {
@@ -109,6 +117,8 @@ export async function work(invitation: Invitation, options: Options = {}): Promi
           lose('sent a malformed message');
         } else if (message.type === 'call') {
           void answer(service, message).then(send);
+        } else if (message.type === 'token' || message.type === 'no-token') {
+          tokens.receive(message);
         } else if (message.type === 'dismiss') {
           resolve();
         }
@@ -118,6 +128,7 @@ export async function work(invitation: Invitation, options: Options = {}): Promi
   } finally {
     clearInterval(heartbeat);
     socket.removeAllListeners('message');
+    tokens.close();
     await service.abandon();
     socket.terminate();
   }

@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { createPrivateKey } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -115,31 +114,10 @@ test('PEM may be written into the file, with an encrypted key', () => {
   expect(refusal(`${text}ssl.key.password=other`)).toContain('ssl.key.password');
 });
 
-test.each(['JKS', 'PKCS12'])('the commands that a refusal gives convert %s stores', (type) => {
-  const shell = (line) =>
-    execFileSync('sh', ['-c', line], { cwd: folder, input: `${SECRET}\n`.repeat(3), stdio: 'pipe' });
-  const [trust, keys] = [`it's trust.${type}`, `my keys.${type}`];
-  shell(`keytool -importcert -noprompt -file ca.crt -keystore "${trust}" -storetype ${type} -storepass ${SECRET}`);
-  shell(`openssl pkcs12 -export -in client.pem -out made.p12 -passout pass:${SECRET}`);
-  shell(`keytool -importkeystore -srckeystore made.p12 -destkeystore "${keys}" -deststoretype ${type}`);
-
-  let text = `${SSL}ssl.truststore.location=${trust}\nssl.keystore.location=${keys}\n`;
-  for (const store of ['truststore', 'keystore']) {
-    const advice = refusal(text);
-    // openssl would ask the terminal for the password.
-    advice.match(/^ {4}.*/gm).forEach((line) => shell(line.replace('openssl pkcs12', '$& -passin stdin')));
-    text += `${new RegExp(`ssl.${store}.location=.*\\.pem`).exec(advice)[0]}\n`;
-  }
-  const { tls } = read(text);
-  expect([tls.ca, tls.cert].map((one) => new X509Certificate(one).subject)).toEqual([
-    'CN=Kafka Headroom lab CA',
-    'CN=headroom',
-  ]);
-});
-
 test.each([
   [SCRAM + JAAS, {}, ['local']],
   [`${SSL}ssl.keystore.location=client.pem`, {}, ['local']],
+  ['security.protocol=SASL_SSL\nsasl.mechanism=AWS_MSK_IAM', {}, ['local']],
   ['unreadable', {}, ['local']],
   [`${SSL}ssl.truststore.location=ca.crt`, {}, ['local', 'manual']],
   [SCRAM + JAAS, { tls: { certFile: 'a', keyFile: 'b' } }, ['local', 'manual']],

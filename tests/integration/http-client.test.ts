@@ -11,7 +11,12 @@ import { serveHttp } from '../support/scripted-broker';
 
 let client, server, token;
 beforeEach(() => {
-  client = new HttpClient({ maxBytes: 10e6, tls: () => ({}), authorization: () => token, untrustedAdvice: '' });
+  client = new HttpClient({
+    maxBytes: 10e6,
+    tls: () => ({}),
+    credentials: () => ({ authorization: token }),
+    untrustedAdvice: '',
+  });
 });
 afterEach(() => {
   client.close();

@@ -1,5 +1,13 @@
 /** Just enough of Kafka's protocol, at the versions that kafkajs and the generator use, to stand in for a broker. */
-export const API = { produce: 0, listOffsets: 2, metadata: 3, findCoordinator: 10, apiVersions: 18 };
+export const API = {
+  produce: 0,
+  listOffsets: 2,
+  metadata: 3,
+  findCoordinator: 10,
+  saslHandshake: 17,
+  apiVersions: 18,
+  saslAuthenticate: 36,
+};
 
 export class FrameReader {
   constructor(

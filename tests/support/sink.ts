@@ -30,6 +30,9 @@ const VERSIONS = [
   [API.listOffsets, 1],
   [API.metadata, 6],
   [API.apiVersions, 2],
+  // For a gate in front, which answers these itself.
+  [API.saslHandshake, 1],
+  [API.saslAuthenticate, 1],
 ] as const;
 
 const readBuffer = Buffer.alloc(256 * 1024);

@@ -15,10 +15,13 @@ export class ControlConnection {
       throw new Error('The connections were closed.');
     }
     const session = (this.session ??= this.dialer.open(this.address));
+    let api: ControlApi | undefined;
     try {
-      return await request((await session).api);
+      api = (await session).api;
+      return await request(api);
     } catch (error) {
-      if (errorCodeOf(error) === null && this.session === session) {
+      // An error code leaves the connection usable, unless it was the login that got one.
+      if ((!api || errorCodeOf(error) === null) && this.session === session) {
         this.close();
       }
       throw error;

@@ -5,7 +5,7 @@ import { CHECKS_CERTIFICATE } from '../../system/tls-checks';
 import type { KafkaConnection } from '../client';
 import type { TlsSettings } from '../security';
 import { type Address, logIn, type OpenSession, type Session, sessionOpener } from './kafkajs-internals';
-import { createLogin, type Login } from './login';
+import { createLogin, type FetchToken, type Login } from './login';
 
 /** Is given the first `length` bytes of a buffer that is overwritten as soon as it returns. */
 export type Receiver = (buffer: Buffer, length: number) => void;
@@ -23,9 +23,11 @@ function socketOpener(tls: TlsSettings | undefined): OpenSocket {
   if (!tls) {
     return (address, onread, onConnect) => connect({ ...address, noDelay: true, onread }, onConnect);
   }
+  // Java trusts whatever a truststore holds, be it an intermediate CA or the broker's own certificate.
+  const trust = { ca: tls.ca, allowPartialTrustChain: tls.ca !== undefined };
   const shared = {
     // Once, because parsing the certificates costs more than a handshake.
-    secureContext: createSecureContext({ ca: tls.ca, cert: tls.cert, key: tls.key }),
+    secureContext: createSecureContext({ ...trust, cert: tls.cert, key: tls.key }),
     checkServerIdentity: tls.checksHostName ? checkServerIdentity : () => undefined,
     ...CHECKS_CERTIFICATE,
   };
@@ -45,9 +47,9 @@ export class Dialer {
   private readonly login?: Login;
   closed = false;
 
-  constructor(kafka: KafkaConnection) {
+  constructor(kafka: KafkaConnection, fetchIamToken?: FetchToken) {
     this.openSocket = socketOpener(kafka.tls);
-    this.login = kafka.sasl && createLogin(kafka.sasl, kafka.tls?.ca);
+    this.login = kafka.sasl && createLogin(kafka.sasl, kafka.tls?.ca, fetchIamToken);
     this.openSession = sessionOpener(kafka, { socketFactory: this.createSocket, sasl: this.login?.options });
   }
 

@@ -15,3 +15,4 @@ export const INVALID_CONFIG = 40;
 export const POLICY_VIOLATION = 44;
 export const NON_EMPTY_GROUP = 68;
 export const GROUP_ID_NOT_FOUND = 69;
+export const SASL_AUTHENTICATION_FAILED = 58;

@@ -1,7 +1,11 @@
 import type { Mechanism, SASLOptions } from 'kafkajs';
-import type { OAuthSettings, SaslSettings } from '../security';
-import { AccessFailure } from './access-failure';
-import { TokenSource } from './token-source';
+import { signMskToken } from '../../system/aws/signing';
+import { type Expiring, Renewed } from '../../system/renewed';
+import type { IamSettings, OAuthSettings, SaslSettings } from '../security';
+import { refusedLogin } from './access-failure';
+import { fetchOAuthToken } from './oauth-token';
+
+export type FetchToken = () => Promise<Expiring<string>>;
 
 /** SASL as kafkajs takes it. */
 export interface Login {
@@ -21,27 +25,30 @@ function encodeGreeting(token: string, extensions: Record<string, string>): Buff
 }
 
 /** A broker refuses a token by answering with a challenge, which kafkajs's own OAUTHBEARER takes for success. */
-function oauthLogin(settings: OAuthSettings, ca?: string): Login {
-  const tokens = new TokenSource(settings, ca);
+function tokenLogin(sasl: OAuthSettings | IamSettings, fetchToken: FetchToken): Login {
+  const tokens = new Renewed(fetchToken);
   const authenticationProvider: Mechanism['authenticationProvider'] = ({ host, port, saslAuthenticate }) => ({
     async authenticate() {
-      const greeting = encodeGreeting(await tokens.get(), settings.extensions);
+      const greeting = encodeGreeting(await tokens.get(), 'extensions' in sasl ? sasl.extensions : {});
       const challenged = await saslAuthenticate({
         request: { encode: () => greeting },
         response: { decode: (bytes) => bytes, parse: (bytes) => bytes.length > SIZE_BYTES },
       });
       if (challenged) {
-        const message = `The broker at ${host}:${port} refused the OAuth token. Check the scope, and the issuer and audience that it expects.`;
-        throw new AccessFailure('token-refused', message);
+        throw refusedLogin(sasl, `${host}:${port}`);
       }
     },
   });
   return { options: { mechanism: 'OAUTHBEARER', authenticationProvider }, prepare: () => tokens.get() };
 }
 
-export function createLogin(sasl: SaslSettings, ca?: string): Login {
+/** IAM tokens are signed in this process, unless `fetchIamToken` gets them from another. */
+export function createLogin(sasl: SaslSettings, ca?: string, fetchIamToken?: FetchToken): Login {
   if (sasl.mechanism === 'OAUTHBEARER') {
-    return oauthLogin(sasl, ca);
+    return tokenLogin(sasl, () => fetchOAuthToken(sasl, ca));
+  }
+  if (sasl.mechanism === 'AWS_MSK_IAM') {
+    return tokenLogin(sasl, fetchIamToken ?? (() => signMskToken(sasl.identity ?? {})));
   }
   return { options: { ...sasl, mechanism: sasl.mechanism.toLowerCase() } as SASLOptions, prepare: async () => null };
 }

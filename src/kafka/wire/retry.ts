@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, messageOf, UsageError } from '../../core/base/failure';
-import { AccessFailure } from './access-failure';
+import { AccessFailure, isThrottledLogin } from './access-failure';
 import type { Dialer } from './dialer';
 import { describeKafkaError } from './kafka-error';
 import { errorCodeOf } from './kafkajs-internals';
@@ -30,7 +30,7 @@ export async function patiently<T>(dialer: Dialer, what: string, step: () => Pro
       const code = errorCodeOf(error);
       const hopeless =
         code === null ? ++connectionFailures >= MAX_CONNECTION_FAILURES : !(error as { retriable?: boolean }).retriable;
-      if (hopeless || dialer.closed || performance.now() > deadlineMs) {
+      if ((hopeless && !isThrottledLogin(error)) || dialer.closed || performance.now() > deadlineMs) {
         const reason = describeKafkaError(error) ?? messageOf(error);
         throw AUTHORIZATION_ERRORS.includes(code ?? 0)
           ? new Failure('missing-acl', `Could not ${what}: ${reason} The runner's Kafka user lacks an ACL for that.`)

@@ -1,4 +1,5 @@
-import { type OAuthSettings, PASSWORD_MECHANISMS, type SaslSettings } from '../../kafka/security';
+import { type IamSettings, type OAuthSettings, PASSWORD_MECHANISMS, type SaslSettings } from '../../kafka/security';
+import { regionOfHost, ROLE_ARN } from '../../system/aws/identity';
 import type { PropertiesFile } from './properties-file';
 
 const JAAS = 'sasl.jaas.config';
@@ -56,15 +57,47 @@ function readOAuth(file: PropertiesFile, options: Options): OAuthSettings {
   };
 }
 
-export function readSasl(file: PropertiesFile): SaslSettings {
+/** The options are those of AWS's Java library, aws-msk-iam-auth. */
+function readIam(file: PropertiesFile, options: Options, bootstrap: string[]): IamSettings {
+  const option = (name: string) => options.get(name) || undefined;
+  const [roleArn, accessKeyId, secretAccessKey] = ['Arn', 'AccessKeyId', 'SecretAccessKey'].map((name) =>
+    option(`awsRole${name}`),
+  );
+  if (roleArn && !ROLE_ARN.test(roleArn)) {
+    throw file.refusal('awsRoleArn must be the ARN of a role, such as arn:aws:iam::123456789012:role/kafka-headroom.');
+  }
+  if ((accessKeyId ?? secretAccessKey) && !(accessKeyId && secretAccessKey && roleArn)) {
+    throw file.refusal('awsRoleAccessKeyId and awsRoleSecretAccessKey go together, and with awsRoleArn.');
+  }
+  const sessionToken = option('awsRoleSessionToken');
+  const identity = {
+    region: bootstrap.map((address) => regionOfHost(address.replace(/:\d+$/, ''))).find(Boolean),
+    profile: option('awsProfileName'),
+    roleArn,
+    roleSessionName: option('awsRoleSessionName'),
+    externalId: option('awsRoleExternalId'),
+    stsRegion: option('awsStsRegion'),
+    keys: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
+  };
+  return { mechanism: 'AWS_MSK_IAM', identity };
+}
+
+/** Over OAUTHBEARER, only the name of a handler shows that AWS is meant. */
+const namesIamHandler = (file: PropertiesFile) =>
+  ['login', 'client'].some((kind) => file.get(`sasl.${kind}.callback.handler.class`)?.includes('.msk.auth.iam.'));
+
+export function readSasl(file: PropertiesFile, bootstrap: string[]): SaslSettings {
   const named = (file.get('sasl.mechanism') ?? file.get('sasl.mechanisms'))?.toUpperCase();
+  if (named === 'AWS_MSK_IAM' || (named === 'OAUTHBEARER' && namesIamHandler(file))) {
+    return readIam(file, readJaasOptions(file), bootstrap);
+  }
   if (named === 'OAUTHBEARER') {
     return readOAuth(file, readJaasOptions(file));
   }
   const mechanism = PASSWORD_MECHANISMS.find((known) => known === named);
   if (!mechanism) {
     throw file.refusal(
-      `sasl.mechanism must be set to ${PASSWORD_MECHANISMS.join(', ')} or OAUTHBEARER. Kerberos (GSSAPI, which is Kafka's default) and AWS_MSK_IAM are not supported.`,
+      `sasl.mechanism must be set to ${PASSWORD_MECHANISMS.join(', ')}, OAUTHBEARER or AWS_MSK_IAM. Kerberos (GSSAPI, which is Kafka's default) is not supported.`,
     );
   }
   const options = readJaasOptions(file);

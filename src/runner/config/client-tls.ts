@@ -1,8 +1,10 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from 'node:crypto';
-import { asTyped } from '../../core/base/shell-words';
+import { messageOf } from '../../core/base/failure';
 import type { TlsSettings } from '../../kafka/security';
 import type { PropertiesFile } from './properties-file';
-import { readTextFile } from '../../system/text-file';
+import { readFileBytes, textOf } from '../../system/text-file';
+import { WrongPassword } from './key-stores/contents';
+import { identityPem, isKeyStore, trustedPem } from './key-stores/to-pem';
 
 const MAX_STORE_BYTES = 2_000_000;
 const PEM_BLOCK = /-----BEGIN ([A-Z ]+)-----([^-]*)-----END \1-----/g;
@@ -15,22 +17,18 @@ interface Pem {
   text: string;
 }
 
-/** keytool tells JKS, JCEKS and PKCS12 apart by itself, so one recipe serves them all. */
-function conversionAdvice(store: Store, path: string): string {
-  const [from, between, to] = [path, `${path}.p12`, `${path}.pem`].map((file) => asTyped([file]));
-  const commands =
-    store === 'truststore'
-      ? [`keytool -list -rfc -keystore ${from} > ${to}`]
-      : [
-          `keytool -importkeystore -srckeystore ${from} -destkeystore ${between} -deststoretype PKCS12`,
-          `openssl pkcs12 -nodes -in ${between} -out ${to}`,
-          `rm ${between}`,
-        ];
-  return [
-    `The ${store} ${path} is not PEM, and JKS and PKCS12 cannot be read. Convert it:`,
-    commands.map((command) => `    ${command}`).join('\n'),
-    `Then set ssl.${store}.type=PEM and ssl.${store}.location=${path}.pem, and remove ssl.${store}.password.`,
-  ].join('\n\n');
+function pemOfJavaStore(file: PropertiesFile, store: Store, path: string, bytes: Buffer): string {
+  const password = file.get(`ssl.${store}.password`);
+  try {
+    return store === 'truststore'
+      ? trustedPem(bytes, password)
+      : identityPem(bytes, password, file.get('ssl.key.password'));
+  } catch (error) {
+    const wrongPassword = password ? `ssl.${store}.password does not open it` : `it needs ssl.${store}.password`;
+    const causes = { store: wrongPassword, key: 'ssl.key.password does not open its private key' };
+    const cause = error instanceof WrongPassword ? causes[error.of] : messageOf(error);
+    throw file.refusal(`Cannot read the ${store} ${path}: ${cause}.`);
+  }
 }
 
 /** From the first key that is set: Kafka's for text, Kafka's for a file, or librdkafka's for a file. */
@@ -43,14 +41,15 @@ function readPem(file: PropertiesFile, store: Store, textKey: string, librdkafka
   if (path === undefined) {
     return undefined;
   }
+  const unreadable = (cause: string) => file.refusal(`Cannot read ${path}: ${cause}.`);
+  const bytes = readFileBytes(path, MAX_STORE_BYTES, unreadable);
   // By content, since the type that a file declares is often left at its default.
-  const content = readTextFile(
-    path,
-    MAX_STORE_BYTES,
-    (cause) => file.refusal(`Cannot read ${path}: ${cause}.`),
-    () => file.refusal(conversionAdvice(store, path)),
-  );
-  return { source: path, text: content };
+  return {
+    source: path,
+    text: isKeyStore(bytes)
+      ? pemOfJavaStore(file, store, path, bytes)
+      : textOf(bytes, unreadable, () => unreadable('it is not PEM, JKS or PKCS12')),
+  };
 }
 
 /** Lines that a properties file has joined are split again, as OpenSSL wants them. */

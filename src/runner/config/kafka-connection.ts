@@ -7,8 +7,8 @@ import type { ClusterConfig } from './schema';
 
 const PROTOCOLS = ['PLAINTEXT', 'SSL', 'SASL_PLAINTEXT', 'SASL_SSL'];
 
-/** The security settings in a Kafka client's properties file. Its other keys are passed over. */
-export function readClientProperties(path: string): Security {
+/** The security settings in a Kafka client's properties file. Its other keys are passed over. MSK's addresses tell the region. */
+export function readClientProperties(path: string, bootstrap: string[] = []): Security {
   const file = new PropertiesFile(path);
   const protocol = file.get('security.protocol')?.toUpperCase();
   // Kafka would take a missing protocol for PLAINTEXT, which cannot be what someone who names this file wants.
@@ -17,7 +17,7 @@ export function readClientProperties(path: string): Security {
   }
   return {
     ...(protocol.endsWith('SSL') && { tls: readTls(file) }),
-    ...(protocol.startsWith('SASL') && { sasl: readSasl(file) }),
+    ...(protocol.startsWith('SASL') && { sasl: readSasl(file, bootstrap) }),
   };
 }
 
@@ -26,10 +26,10 @@ export function readClientProperties(path: string): Security {
  * rotated credentials need no restart.
  */
 export function connectionOf({ bootstrap, clientProperties }: ClusterConfig): KafkaConnection | null {
-  return bootstrap ? { bootstrap, ...(clientProperties && readClientProperties(clientProperties)) } : null;
+  return bootstrap ? { bootstrap, ...(clientProperties && readClientProperties(clientProperties, bootstrap)) } : null;
 }
 
-/** Whether workers would be sent a password, a client secret or a private key. */
+/** Whether workers would be sent a password, a client secret, a token or a private key. */
 export function holdsSecrets(cluster: ClusterConfig): boolean {
   try {
     const connection = connectionOf(cluster);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DEFAULT_CLUSTER_LABELS } from '../../core/metrics/mixed-clusters';
 import { SIGNALS } from '../../core/metrics/sample';
 import { compileMatchers, LABEL_NAME, parseSelector } from '../../core/metrics/selector';
+import { ROLE_ARN } from '../../system/aws/identity';
 import { hostsSchema } from './hosts-schema';
 import {
   checkedBy,
@@ -74,6 +75,26 @@ const ONE_CREDENTIAL = [
   notBoth('bearerTokenFile', 'basicAuth'),
 ];
 
+const sigv4Schema = z
+  .strictObject({
+    region: z
+      .string()
+      .regex(/^[a-z]+(-[a-z]+)+-\d+$/, 'must be an AWS region, such as eu-west-1')
+      .optional()
+      .describe("The workspace's region. By default the one in the address, or else AWS_REGION."),
+    profile: scalarText.optional().describe('A profile in ~/.aws to sign with, in place of the usual credentials.'),
+    roleArn: z
+      .string()
+      .regex(ROLE_ARN, 'must be the ARN of a role, such as arn:aws:iam::123456789012:role/metrics-reader')
+      .optional()
+      .describe('A role to assume first, as for a workspace in another account.'),
+    externalId: scalarText.optional().describe('The external id that the role asks for.'),
+  })
+  .refine(({ roleArn, externalId }) => roleArn ?? externalId === undefined, {
+    message: 'needs roleArn beside it',
+    path: ['externalId'],
+  });
+
 export function prometheusServerSchema(path: PathSchema) {
   return z
     .strictObject({
@@ -85,8 +106,13 @@ export function prometheusServerSchema(path: PathSchema) {
         .default('X-Scope-OrgID')
         .describe('The header that carries the tenant.'),
       ...accessSchema(path).shape,
+      sigv4: sigv4Schema
+        .optional()
+        .describe(
+          "Signs each request with AWS credentials, for Amazon's managed Prometheus. An aps-workspaces address is signed without this. For any other, {} is enough.",
+        ),
     })
-    .check(...ONE_CREDENTIAL);
+    .check(...ONE_CREDENTIAL, ...['bearerToken', 'bearerTokenFile', 'basicAuth'].map((key) => notBoth(key, 'sigv4')));
 }
 
 export type PrometheusServer = z.output<ReturnType<typeof prometheusServerSchema>>;

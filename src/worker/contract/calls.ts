@@ -31,6 +31,7 @@ const connectionSchema = z.strictObject({
   sasl: z
     .discriminatedUnion('mechanism', [
       z.strictObject({ mechanism: z.enum(PASSWORD_MECHANISMS), username: z.string(), password: z.string() }),
+      z.strictObject({ mechanism: z.literal('AWS_MSK_IAM') }),
       z.strictObject({
         mechanism: z.literal('OAUTHBEARER'),
         tokenUrl: z.string(),

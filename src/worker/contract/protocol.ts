@@ -7,12 +7,13 @@ import type { Problem } from '../../core/base/failure';
 import type { BatchShape } from '../../core/capacity/workload';
 import type { Share } from '../../core/testing/pacing';
 import type { WorkerSaturation } from '../../core/testing/trial/observation';
+import type { Expiring } from '../../system/renewed';
 import type { LoadSpec, LoadTotals, Tuning } from './load';
 import type { BrokerLayout } from './layout';
 import type { Counts } from './counts';
 
 /** Raise it with any change to a message, or to what a worker does for one. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 /** How often each side speaks, whatever else happens. */
 export const HEARTBEAT_MS = 250;
@@ -79,9 +80,16 @@ export interface WorkerApi {
 
 type Call = { type: 'call'; id: number; method: keyof WorkerApi; argument?: unknown };
 
-export type RunnerMessage = { type: 'heartbeat' } | { type: 'dismiss' } | Call;
+/**
+ * The answer to `need-token`. Only the runner has AWS credentials, so a worker needs neither a role nor AWS's libraries,
+ * and is never sent more than a token that opens Kafka for 15 minutes.
+ */
+export type TokenAnswer = { type: 'token'; token: Expiring<string> } | { type: 'no-token'; reason: string };
+
+export type RunnerMessage = { type: 'heartbeat' } | { type: 'dismiss' } | Call | TokenAnswer;
 
 export type WorkerMessage =
   | { type: 'progress'; progress: WorkerProgress }
+  | { type: 'need-token' }
   | { type: 'result'; id: number; result: unknown }
   | { type: 'failure'; id: number; problem: Problem; usage: boolean };

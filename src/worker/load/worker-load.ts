@@ -1,6 +1,7 @@
 import { clamp } from '../../core/base/statistics';
 import { LINGER_SECONDS } from '../../core/capacity/batching';
 import { Dialer } from '../../kafka/wire/dialer';
+import type { FetchToken } from '../../kafka/wire/login';
 import { waitAtMost, waitUntil } from '../../system/waiting';
 import type { BatchPool } from './batches/pool';
 import type { LoadContext } from './context';
@@ -28,10 +29,11 @@ export class WorkerLoad {
   private readonly members: GroupMember[];
   private ticker?: NodeJS.Timeout;
 
-  constructor(assignment: WorkerShare, pool: BatchPool) {
+  constructor(assignment: WorkerShare, pool: BatchPool, fetchIamToken: FetchToken) {
     const { spec, layout } = assignment;
     this.tally = new Tally(layout.length, spec.groups.length);
-    const context = (this.context = { ...assignment, pool, tally: this.tally, dialer: new Dialer(spec.kafka) });
+    const dialer = new Dialer(spec.kafka, fetchIamToken);
+    const context = (this.context = { ...assignment, pool, tally: this.tally, dialer });
     this.producers = layout.map((_, index) => new BrokerProducers(context, index));
     this.readers = layout.map((_, index) => new BrokerReaders(context, index));
     this.members = spec.groups.map((group, index) => {

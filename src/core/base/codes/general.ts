@@ -50,7 +50,8 @@ export const KAFKA_CODES = {
   'wrong-host-name': "The broker's certificate is for another host name.",
   'client-certificate-refused': "The broker wants a client certificate, or refused the runner's.",
   'token-unavailable': 'The OAuth token endpoint gave no token.',
-  'token-refused': 'The broker refused the OAuth token.',
+  'token-refused': 'The broker refused the OAuth token or the IAM login.',
+  'no-aws-credentials': 'No AWS credentials, or no region, could be found to sign with.',
   'missing-acl': "The runner's Kafka user lacks an ACL.",
 } as const;
 

@@ -1,4 +1,5 @@
 import { Failure, UsageError } from '../../../core/base/failure';
+import { signMskToken } from '../../../system/aws/signing';
 import { localLauncher } from '../launchers/local';
 import { describeMistake, loadSpecSchema } from '../../../worker/contract/calls';
 import { loadSamples } from '../../../worker/contract/payload-file';
@@ -15,8 +16,16 @@ const BEGIN_MS = 10_000;
 const MOST_ATTEMPTS = 3;
 const LOCAL_START_SECONDS = 60;
 
+/** Without the AWS identity, which may hold keys. Workers ask the runner for tokens. */
+function forWorkers(spec: LoadSpec): LoadSpec {
+  const { kafka } = spec;
+  return kafka.sasl?.mechanism === 'AWS_MSK_IAM'
+    ? { ...spec, kafka: { ...kafka, sasl: { mechanism: 'AWS_MSK_IAM' } } }
+    : spec;
+}
+
 function checkSpec(spec: LoadSpec): void {
-  const { error } = loadSpecSchema.safeParse(spec);
+  const { error } = loadSpecSchema.safeParse(forWorkers(spec));
   if (error) {
     throw new UsageError('bad-load', `No worker would take this load (${describeMistake(error)}).`);
   }
@@ -38,9 +47,13 @@ async function shareSamples({ workload: { payload } }: LoadSpec, workers: Remote
 async function beginTogether(spec: LoadSpec, workers: RemoteWorker[]): Promise<Load> {
   const layout = await discoverLayout(spec);
   await shareSamples(spec, workers);
+  const { sasl } = spec.kafka;
+  for (const worker of workers) {
+    worker.signToken = sasl?.mechanism === 'AWS_MSK_IAM' ? () => signMskToken(sasl.identity ?? {}) : undefined;
+  }
   const [shape] = await Promise.all(
     workers.map((worker, index) =>
-      worker.call('prepare', PREPARE_MS, { spec, layout, share: { index, of: workers.length } }),
+      worker.call('prepare', PREPARE_MS, { spec: forWorkers(spec), layout, share: { index, of: workers.length } }),
     ),
   );
   await Promise.all(

@@ -1,6 +1,7 @@
 import type { WebSocket } from 'ws';
 import { Failure, messageOf, UsageError } from '../../../core/base/failure';
 import type { WorkerRow } from '../../../core/testing/workers';
+import type { FetchToken } from '../../../kafka/wire/login';
 import {
   HEARTBEAT_MS,
   type RunnerMessage,
@@ -22,6 +23,8 @@ export class RemoteWorker {
   readonly gauge = new Gauge();
   /** The digest of the payload samples that it holds. */
   samplesSha256?: string;
+  /** Set while its load logs in by IAM. */
+  signToken?: FetchToken;
   alive = true;
   private readonly closed: Promise<void>;
   private readonly calls = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
@@ -129,11 +132,20 @@ export class RemoteWorker {
     this.socket.send(JSON.stringify(message), () => undefined);
   }
 
+  private sendToken(): void {
+    (this.signToken?.() ?? Promise.reject(new Error('This load does not log in by IAM.'))).then(
+      (token) => this.send({ type: 'token', token }),
+      (error: unknown) => this.send({ type: 'no-token', reason: messageOf(error) }),
+    );
+  }
+
   private receive(message: WorkerMessage): void {
     this.silentBeats = 0;
     if (message.type === 'progress') {
       this.progress = message.progress;
       this.gauge.add(message.progress);
+    } else if (message.type === 'need-token') {
+      this.sendToken();
     } else if (message.type === 'result') {
       this.calls.get(message.id)?.resolve(message.result);
     } else {

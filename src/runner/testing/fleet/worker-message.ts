@@ -80,6 +80,7 @@ const RESULTS: { [Method in keyof WorkerApi]: z.ZodType<ResultOf<Method>> } = {
 
 const messageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('progress'), progress: progressSchema }),
+  z.object({ type: z.literal('need-token') }),
   z.object({ type: z.literal('result'), id: z.int(), result: z.unknown().optional() }),
   z.object({
     type: z.literal('failure'),

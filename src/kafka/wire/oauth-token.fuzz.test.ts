@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { fuzzing, garbledJson } from '../../../tests/support/fuzz';
 import { serveHttp } from '../../../tests/support/scripted-broker';
 import { Failure } from '../../core/base/failure';
-import { TokenSource } from './token-source';
+import { fetchOAuthToken } from './oauth-token';
 
 test("a token endpoint's damaged answer gives a token that fits in a login, or a message that does not quote it", async () => {
   let answer;
@@ -14,8 +14,8 @@ test("a token endpoint's damaged answer gives a token that fits in a login, or a
   );
   const property = fc.asyncProperty(fc.record({ status: fc.constantFrom(200, 200, 401, 500), body }), async (given) => {
     answer = given;
-    await new TokenSource({ tokenUrl: endpoint.url, clientId: 'c', clientSecret: 's' }).get().then(
-      (token) => expect([given.status, token]).toEqual([200, expect.stringMatching(/^[!-~]+$/)]),
+    await fetchOAuthToken({ tokenUrl: endpoint.url, clientId: 'c', clientSecret: 's' }).then(
+      ({ value: token }) => expect([given.status, token]).toEqual([200, expect.stringMatching(/^[!-~]+$/)]),
       (error) => expect([error instanceof Failure, error.message.includes('swordfish')]).toEqual([true, false]),
     );
   });
