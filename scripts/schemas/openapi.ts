@@ -33,6 +33,8 @@ const SUMMARIES: Record<RouteName, string> = {
   ruleFile: 'The alert rules as a file',
   ruleGroup: "The alert rules as a group for Grafana's provisioning API",
   canLose: 'What losing brokers would do',
+  safeHours: 'The hours of the coming week in which brokers can go, and the next window',
+  rolling: 'The order of a rolling restart, with the brokers that can go together',
   sizing: 'How many brokers some traffic needs',
   fit: 'On which clusters a new topic fits, best first',
   forecast: 'When the daily peaks reach the headroom line',

@@ -1,5 +1,6 @@
 /** What the routes of the planning answers take. All are GETs, so a list is its items with commas between them. */
 import { z } from 'zod';
+import { SCENARIOS } from '../cluster/loss/answer';
 import { MOST_COMPARED } from '../planning/compare/compare';
 import { RUN_FILE_FORMATS } from '../testing/report/report';
 import { fitShape } from '../planning/sizing/fit';
@@ -12,12 +13,29 @@ const list = (least: number, most: number) =>
     .transform((text) => text.split(',').flatMap((item) => item.trim() || []))
     .pipe(z.array(z.string()).min(least).max(most));
 
-export const canLoseSchema = ofClusterSchema.extend({
-  /** Ids, or the names of their metrics. */
-  brokers: list(1, 1000).optional(),
-  rack: z.string().min(1).max(200).optional(),
-  /** Only availability counts. */
-  skipLoad: z.stringbool().optional(),
+const lost = {
+  brokers: list(1, 1000).optional().describe('Ids, or the names of their metrics, separated by commas.'),
+  rack: z.string().min(1).max(200).optional().describe('Every broker of this rack.'),
+  scenario: z.enum(SCENARIOS).optional().describe('What is asked about without those. By default `any-one`.'),
+};
+const skipLoad = z.stringbool().optional().describe('Only availability counts.');
+const at = z
+  .string()
+  .max(100)
+  .optional()
+  .describe('`peak` for the worst hour of the coming week, or a time in it with its zone, as 2027-01-05T02:00Z.');
+const work = {
+  forSeconds: z.coerce.number<number>().min(1).max(604_800).optional().describe('How long the work takes.'),
+  timeZone: z.string().max(100).default('UTC').describe('Whose clock the hours go by, as Europe/Berlin.'),
+};
+
+export const canLoseSchema = ofClusterSchema.extend({ ...lost, skipLoad, at, ...work });
+
+export const safeHoursSchema = ofClusterSchema.extend({ ...lost, ...work });
+
+export const rollingSchema = ofClusterSchema.extend({
+  together: z.coerce.number<number>().int().min(1).optional().describe('The most brokers in one step.'),
+  ...{ skipLoad, at, ...work },
 });
 
 export const sizingSchema = ofClusterSchema.extend(sizingShape);

@@ -1,5 +1,7 @@
 import type { z } from 'zod';
 import { lossAnswerSchema } from '../cluster/loss/answer';
+import { rollingAnswerSchema } from '../cluster/loss/rolling-answer';
+import { safeHoursSchema } from '../planning/cycle/safe-hours-answer';
 import { historySchema } from '../planning/history/points';
 import { fitAnswerSchema } from '../planning/sizing/fit';
 import { alertsSchema, ruleGroupSchema } from './alert-replies';
@@ -47,6 +49,8 @@ export const REPLIES = {
   ruleFile: downloadSchema,
   ruleGroup: ruleGroupSchema,
   canLose: lossAnswerSchema,
+  safeHours: safeHoursSchema,
+  rolling: rollingAnswerSchema,
   sizing: sizingReplySchema,
   fit: fitAnswerSchema,
   forecast: forecastReplySchema,

@@ -45,6 +45,8 @@ export const ROUTES = {
   ruleFile:      { method: 'GET',  path: 'alerts/file',         role: 'Viewer', input: request.ruleFileSchema },
   ruleGroup:     { method: 'GET',  path: 'alerts/grafana',      role: 'Viewer', input: request.ruleGroupSchema },
   canLose:       { method: 'GET',  path: 'can-lose',            role: 'Viewer', input: question.canLoseSchema },
+  safeHours:     { method: 'GET',  path: 'safe-hours',          role: 'Viewer', input: question.safeHoursSchema },
+  rolling:       { method: 'GET',  path: 'rolling-restart',     role: 'Viewer', input: question.rollingSchema },
   sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
   fit:           { method: 'GET',  path: 'fit',                 role: 'Viewer', input: question.fitSchema },
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },

@@ -7,6 +7,8 @@ import { problemSchema } from '../../core/base/failure';
 import { limitSchema } from '../../core/capacity/limit';
 import { ratioSchema } from '../../core/capacity/ratio';
 import { lossOutcomeSchema, lossAnswerSchema } from '../../core/cluster/loss/answer';
+import { rollingAnswerSchema } from '../../core/cluster/loss/rolling-answer';
+import { safeHoursSchema } from '../../core/planning/cycle/safe-hours-answer';
 import { replayOutcomeSchema } from '../../core/testing/replay/outcome';
 import { RUN_FILE_FORMATS } from '../../core/testing/report/report';
 import { runSchema, runWithTrialsSchema, runStatusSchema } from '../../core/testing/run';
@@ -115,6 +117,8 @@ export const DOCUMENTS = {
   'can-lose': z
     .object({ cluster: z.string(), ...lossOutcomeSchema.shape, ...lossAnswerSchema.shape })
     .describe('The outcome that was asked for, and all of them in `outcomes`.'),
+  'can-lose --hours': z.object({ cluster: z.string(), ...safeHoursSchema.shape }),
+  'can-lose --rolling': z.object({ cluster: z.string(), ...rollingAnswerSchema.shape }),
   plan: sizingAnswerSchema,
   fit: fitAnswerSchema,
   forecast: z.object({ cluster: z.string(), ...forecastReplySchema.shape }),

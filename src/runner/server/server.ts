@@ -15,6 +15,7 @@ import { clusterHandlers } from './handlers/clusters';
 import type { Call, Handlers, Parts } from './handlers/contract';
 import { estimateHandlers } from './handlers/estimate';
 import { limitHandlers } from './handlers/limits';
+import { lossHandlers } from './handlers/losses';
 import { runHandlers } from './handlers/runs';
 import { renderMetrics, type RunnerFigures } from './metrics-page';
 import { QuestionQueue } from './question-queue';
@@ -27,6 +28,7 @@ const HANDLERS: Handlers<RouteName> = {
   ...alertHandlers,
   ...answerHandlers,
   ...estimateHandlers,
+  ...lossHandlers,
 };
 
 /** What these say or record depends on who asks, so two callers never share an answer. */

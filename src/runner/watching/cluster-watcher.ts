@@ -16,6 +16,7 @@ import { isSampledAlike } from './config-change';
 import { Estimator } from './estimator';
 import { EvidenceCollector } from './evidence-collector';
 import { Forecaster } from './forecaster';
+import { CycleReader } from './history/cycle-reader';
 import type { Work } from './history/open-history';
 import { ClusterRecords } from './records';
 
@@ -43,6 +44,7 @@ export class ClusterWatcher {
   readonly collector: EvidenceCollector;
   readonly forecaster: Forecaster;
   readonly estimator: Estimator;
+  readonly cycle: CycleReader;
   /** Whether it has had a turn, whatever that found. */
   hasJudged = false;
   /** Whether it still waits for its first samples or for Kafka's first answer. */
@@ -71,6 +73,7 @@ export class ClusterWatcher {
     this.collector = new EvidenceCollector(cluster, this.records, predecessor?.collector);
     this.forecaster = new Forecaster(config, cluster, store, { work: 'beside-judging' });
     this.estimator = new Estimator(config, cluster, store, { work });
+    this.cycle = new CycleReader(config, cluster, store, { work });
     const { name, labels } = cluster;
     if (predecessor && isSampledAlike(predecessor.cluster, cluster)) {
       // Until they are made anew. Without them, a cluster that has no limit would turn unknown.
@@ -144,6 +147,7 @@ export class ClusterWatcher {
     clearTimeout(this.staleTimer);
     this.collector.close();
     this.estimator.close();
+    this.cycle.close();
   }
 
   private *collectAndJudge(): Steps<Judgment> {

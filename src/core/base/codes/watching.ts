@@ -109,6 +109,7 @@ export const BROKER_LOSS_CODES = {
   'quorum-lost': 'Fewer than a majority of the controllers would be running and caught up.',
   'under-replicated': "Replicas are out of sync by only one of the brokers' gauges and the metadata.",
   'leaders-not-back': 'The broker that was restarted last does not lead its partitions yet.',
+  'cycle-unknown': 'The history does not show what that hour of the week brings.',
   'brokers-differ': "The metrics and Kafka's metadata name different brokers.",
   'topics-hidden': 'Topics that take traffic are not listed by Kafka.',
 } as const;

@@ -26,6 +26,9 @@ export function readControllers(nodes: readonly KafkaNode[], reporting: readonly
   return {
     controllers: nodes.filter(isKraftController).map(({ name }) => name),
     hasActiveController,
+    activeControllers: reporting
+      .filter(({ samples }) => latestValue(samples, 'activeControllers'))
+      .map(({ name }) => name),
     inactiveControllers: inactive.length,
     inactiveVoters: inactive.filter((node) => node.role === 'controller' || isKraftController(node)).length,
     // Under KRaft every controller reports the whole cluster's count.

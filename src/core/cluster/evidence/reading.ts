@@ -47,6 +47,8 @@ export interface ClusterReading {
   controllers: string[];
   /** Whether some node says that it is the active controller, or is seen to follow one. */
   hasActiveController: boolean;
+  /** The nodes that say so now. */
+  activeControllers?: string[];
   /** How many nodes say whether they are the active controller, if all of them say no. Otherwise 0. */
   inactiveControllers: number;
   /** How many of those are KRaft controllers. Some versions' plain brokers have the gauge too, always at 0. */

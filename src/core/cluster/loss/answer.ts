@@ -3,13 +3,14 @@ import { z } from 'zod';
 import { type Problem, problemSchema } from '../../base/failure';
 import { outputObject, outputSchema } from '../../base/output-schema';
 import { maxBy } from '../../base/statistics';
+import { listNames } from '../../base/words';
 import { ratioSchema } from '../../capacity/ratio';
 import { replacementSchema } from '../recovery/answer';
 
 export const SCENARIOS = ['any-one', 'busiest', 'share', 'largest-rack'] as const;
 export type Scenario = (typeof SCENARIOS)[number];
 
-const lossVerdictSchema = outputSchema({ id: 'LossVerdict' }, () => z.enum(['yes', 'no', 'unknown']));
+export const lossVerdictSchema = outputSchema({ id: 'LossVerdict' }, () => z.enum(['yes', 'no', 'unknown']));
 export type LossVerdict = z.infer<typeof lossVerdictSchema>;
 
 const lossProblemSchema = outputObject(
@@ -58,6 +59,16 @@ const unavailableSchema = outputObject({ id: 'UnavailablePartitions' }, () => ({
 }));
 export type UnavailablePartitions = z.infer<typeof unavailableSchema>;
 
+export const lossTurnSchema = outputObject(
+  { id: 'LossTurn', description: 'When the weekly cycle ends a yes.' },
+  () => ({
+    at: z.string().nullable().describe('An ISO time. Null if the yes holds for the next 7 days.'),
+    verdict: lossVerdictSchema.describe('From then on. `unknown` also where history does not show that hour.'),
+    summary: z.string(),
+  }),
+);
+export type LossTurn = z.infer<typeof lossTurnSchema>;
+
 export const lossOutcomeSchema = outputObject({ id: 'LossOutcome' }, () => ({
   scenario: z.enum([...SCENARIOS, 'chosen']),
   title: z.string(),
@@ -69,6 +80,10 @@ export const lossOutcomeSchema = outputObject({ id: 'LossOutcome' }, () => ({
   objections: z.array(lossProblemSchema).describe('Gravest first. Empty exactly when the verdict is yes.'),
   survivors: z.array(survivorSchema).describe('Busiest first.'),
   partitions: unavailableSchema.nullable().describe('Null without the replica assignment.'),
+  at: z.string().optional().describe('Where a time was asked about: the start of its worst hour, which this is of.'),
+  until: lossTurnSchema
+    .optional()
+    .describe('Only on the outcome that was asked for, if that is a yes for now and the history was read in time.'),
 }));
 export type LossOutcome = z.infer<typeof lossOutcomeSchema>;
 
@@ -95,6 +110,13 @@ export const lossAnswerSchema = outputObject({ id: 'LossAnswer' }, () => ({
   assumptions: z.array(z.string()),
 }));
 export type LossAnswer = z.infer<typeof lossAnswerSchema>;
+
+/** Completes "Can it lose …". */
+export function describeLost({ scenario, title, lostShownNames }: LossOutcome): string {
+  return scenario === 'chosen'
+    ? listNames(lostShownNames) || 'a broker that is down already'
+    : title.replace(/^./, (first) => first.toLowerCase());
+}
 
 /** The resource that stands against a loss, if one does. */
 export const overloadOf = ({ objections }: Pick<LossOutcome, 'objections'>) =>

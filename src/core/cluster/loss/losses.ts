@@ -12,7 +12,14 @@ import { DISK_WARNING_SECONDS } from '../disks/due';
 import { describeDisk } from '../disks/words';
 import { measuredUtilization } from '../model/evaluate';
 import { type Broker, type ClusterModel, standingEstimate } from '../model/model';
-import { fullestSurvivor, type LossAnswer, type LossOutcome, nearestToProven, overloadOf } from './answer';
+import {
+  fullestSurvivor,
+  type LossAnswer,
+  type LossOutcome,
+  nearestToProven,
+  overloadOf,
+  type Scenario,
+} from './answer';
 import { idsOfBrokersDown, nameBrokerDown } from './availability';
 import { GRAVITY, judgeLoss, type LossFacts } from './outcome';
 import type { Standing } from './standing';
@@ -28,8 +35,21 @@ export interface Losses extends LossFigures {
   answer: LossAnswer;
 }
 
+export interface LossCase {
+  title: string;
+  lost: readonly Broker[];
+  /** The ids of nodes that are only controllers. */
+  controllers?: readonly string[];
+}
+
+/** What is asked about. Its outcome is that of its worst case, and it has none where it does not apply. */
+export interface Loss {
+  scenario: LossOutcome['scenario'];
+  casesIn(model: ClusterModel): LossCase[];
+}
+
 /** `ofTraffic` is the highest ratio of a resource that follows the traffic. */
-type Worst = WorstLoss<LossOutcome> & { ofTraffic: number };
+type Worst = WorstLoss<LossOutcome> & { ofTraffic: number; lossCase: LossCase };
 
 const fullestIn = (outcome: LossOutcome) => fullestSurvivor(outcome)?.fullest?.value ?? null;
 const trafficIn = ({ survivors }: LossOutcome) =>
@@ -42,21 +62,21 @@ const weightOf = (outcome: LossOutcome) =>
   nearestToProven(outcome)?.provenRatio ?? Math.max(overloadOf(outcome)?.value ?? 0, trafficIn(outcome));
 const higher = (a: number | null, b: number | null | undefined) => (a === null ? (b ?? null) : Math.max(a, b ?? a));
 
-function* worstOf(
+export const isWorse = (outcome: LossOutcome, than: LossOutcome) =>
+  (GRAVITY[outcome.verdict] - GRAVITY[than.verdict] || weightOf(outcome) - weightOf(than)) > 1e-9;
+
+export function* worstOf(
   facts: LossFacts,
-  scenario: LossOutcome['scenario'],
-  cases: ReadonlyArray<[title: string, lost: Broker[]]>,
+  scenario: Loss['scenario'],
+  cases: readonly LossCase[],
 ): Steps<Worst | null> {
   let worst: Worst | null = null;
-  for (const [title, lost] of cases) {
-    const outcome = yield* judgeLoss(facts, scenario, title, lost);
-    const earlier: Worst = worst ?? { outcome, utilization: null, fullest: null, ofTraffic: 0 };
-    const isWorse: boolean =
-      (GRAVITY[outcome.verdict] - GRAVITY[earlier.outcome.verdict] || weightOf(outcome) - weightOf(earlier.outcome)) >
-      1e-9;
+  for (const lossCase of cases) {
+    const outcome = yield* judgeLoss(facts, scenario, lossCase.title, lossCase.lost, lossCase.controllers);
+    const earlier: Worst = worst ?? { outcome, lossCase, utilization: null, fullest: null, ofTraffic: 0 };
     const utilization = outcome.survivors[0]?.after?.value;
     worst = {
-      outcome: isWorse ? outcome : earlier.outcome,
+      ...(isWorse(outcome, earlier.outcome) ? { outcome, lossCase } : earlier),
       utilization: higher(earlier.utilization, utilization),
       // Without the limit's ratios, the others alone could look calm.
       fullest: higher(earlier.fullest, utilization === undefined ? null : fullestIn(outcome)),
@@ -91,7 +111,9 @@ function worthLosing({ brokers, partitions, quorum }: ClusterModel, ranked: read
   return brokers.filter((broker) => chosen.has(broker) || quorum?.voters.some(({ key }) => key === broker.key));
 }
 
-function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
+const STEADY_TRAFFIC = 'Traffic stays as it is now, and every broker has the same limit.';
+
+export function assumptionsOf({ figures, skipsLoad }: LossFacts, ofTraffic = [STEADY_TRAFFIC]): string[] {
   const { brokers, partitions, quorum } = figures.evaluation.model;
   const unmatched = [...new Set(brokers.flatMap(({ metrics }) => (metrics.length > 1 ? metrics : [])))];
   const hasRates = metadataOf(figures)?.partitions.some(({ messagesPerSecond }) => messagesPerSecond !== null);
@@ -106,7 +128,7 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
   const down = idsOfBrokersDown(figures).map((id) => nameBrokerDown(figures, id));
   return [
     down.length > 0 && `Down already, and taken to stay down: ${listNames(down)}.`,
-    skipsLoad ? 'Load is not checked.' : 'Traffic stays as it is now, and every broker has the same limit.',
+    ...(skipsLoad ? ['Load is not checked.'] : ofTraffic),
     !skipsLoad &&
       standingEstimate(figures.evaluation.model) !== null &&
       'The limit is an estimate. A yes needs traffic that a broker has carried calmly for over an hour, and credit for disk or CPU can last longer than that.',
@@ -124,36 +146,42 @@ function assumptionsOf({ figures, skipsLoad }: LossFacts): string[] {
   ].filter((assumption) => assumption !== false);
 }
 
+const racksOf = ({ brokers }: ClusterModel) =>
+  [...groupBy(brokers, ({ rack }) => rack)].filter(([rack]) => rack !== null);
+
+const CASES: Record<Scenario, Loss['casesIn']> = {
+  'any-one'(model) {
+    const singles = model.brokers.length > 0 ? worthLosing(model, busiestFirst(model)).map((broker) => [broker]) : [[]];
+    return singles.map((lost) => ({ title: 'Any one broker', lost }));
+  },
+  busiest: (model) =>
+    model.brokers.length > 0 ? [{ title: 'The busiest broker', lost: busiestFirst(model).slice(0, 1) }] : [],
+  share(model) {
+    const { brokerLossRatio } = model.thresholds;
+    const lost = busiestFirst(model).slice(0, Math.ceil(model.brokers.length * brokerLossRatio - 1e-9));
+    return lost.length > 0 ? [{ title: `${formatThreshold(brokerLossRatio)} of the brokers`, lost }] : [];
+  },
+  'largest-rack'(model) {
+    const racks = racksOf(model);
+    const largestSize = maxBy(racks, ([, { length }]) => length)?.[1].length;
+    const largest = racks.filter(([, { length }]) => length === largestSize);
+    return largest.map(([name, lost]) => ({ title: `The largest rack, ${name}`, lost }));
+  },
+};
+
+export const scenarioLoss = (scenario: Scenario): Loss => ({ scenario, casesIn: CASES[scenario] });
+
 /** Each scenario that applies. The first is that of any one broker. */
 export function* judgeScenarios(
   facts: LossFacts,
 ): Steps<{ answer: LossAnswer; broker: Worst | null; rack: Worst | null }> {
   const { model } = facts.figures.evaluation;
   const { brokers, thresholds } = model;
-  const ranked = busiestFirst(model);
-  const singles = brokers.length > 0 ? worthLosing(model, ranked).map((broker) => [broker]) : [[]];
-  const shareCount = Math.ceil(brokers.length * thresholds.brokerLossRatio - 1e-9);
-  const racks = [...groupBy(brokers, ({ rack }) => rack)].filter(([rack]) => rack !== null);
-  const largestSize = maxBy(racks, ([, { length }]) => length)?.[1].length;
-
-  const broker = yield* worstOf(
-    facts,
-    'any-one',
-    singles.map((lost) => ['Any one broker', lost]),
-  );
-  const busiest = yield* worstOf(
-    facts,
-    'busiest',
-    brokers.length > 0 ? [['The busiest broker', ranked.slice(0, 1)]] : [],
-  );
-  const shareTitle = `${formatThreshold(thresholds.brokerLossRatio)} of the brokers`;
-  const share = yield* worstOf(facts, 'share', shareCount > 0 ? [[shareTitle, ranked.slice(0, shareCount)]] : []);
-  const largest = racks.filter(([, { length }]) => length === largestSize);
-  const rack = yield* worstOf(
-    facts,
-    'largest-rack',
-    largest.map(([name, lost]) => [`The largest rack, ${name}`, lost]),
-  );
+  const worstIn = (scenario: Scenario) => worstOf(facts, scenario, CASES[scenario](model));
+  const broker = yield* worstIn('any-one');
+  const busiest = yield* worstIn('busiest');
+  const share = yield* worstIn('share');
+  const rack = yield* worstIn('largest-rack');
   const answer = {
     threshold: thresholds.nearLimitRatio,
     brokers: brokers.map(({ key, id, rack, metrics }) => ({
@@ -166,7 +194,7 @@ export function* judgeScenarios(
     replacements: facts.figures.recovery.replacements,
     assumptions: assumptionsOf(facts),
   };
-  return { answer, broker: brokers.length > 1 ? broker : null, rack: racks.length > 1 ? rack : null };
+  return { answer, broker: brokers.length > 1 ? broker : null, rack: racksOf(model).length > 1 ? rack : null };
 }
 
 function* choicesOf<Item>(items: readonly Item[], size: number): Generator<Item[]> {

@@ -18,6 +18,8 @@ export interface LossFacts {
   standing: Standing;
   /** Only availability counts. */
   skipsLoad?: boolean;
+  /** The loads are those of a quieter hour, and the writes that are slow now will not be then. */
+  ignoresSlowWrites?: boolean;
   /** By the key of a broker: what stands against any loss that leaves it running. */
   whileItStays?: ReadonlyMap<string, LossProblem>;
 }
@@ -26,6 +28,19 @@ export const GRAVITY = { yes: 0, unknown: 1, no: 2 };
 
 function verdictOf(objections: readonly LossProblem[]): LossVerdict {
   return objections.some(({ verdict }) => verdict === 'no') ? 'no' : objections.length > 0 ? 'unknown' : 'yes';
+}
+
+/** The same with one more doubt about the load. What was said of a load that fits is then no longer true. */
+export function withObjection(outcome: LossOutcome, objection: LossProblem): LossOutcome {
+  const objections = [...outcome.objections, objection].sort((a, b) => GRAVITY[b.verdict] - GRAVITY[a.verdict]);
+  const isNews = outcome.capacity === 'yes' && outcome.verdict !== 'no';
+  return {
+    ...outcome,
+    objections,
+    verdict: verdictOf(objections),
+    capacity: outcome.capacity === 'no' ? 'no' : objection.verdict,
+    summary: isNews ? objection.message : outcome.summary,
+  };
 }
 
 function describeFullest(outcome: Pick<LossOutcome, 'survivors'>, { model }: Evaluation): string | undefined {
@@ -72,7 +87,7 @@ export function* judgeLoss(
       ? [refusal({ code: 'no-survivor', message: 'No broker would be left.' })]
       : [];
   const ofBoth = [...nobodyLeft, ...unsettledSurvivors(model, figures, standing)];
-  const predicted = objectionsToLoad(after, figures.brokers);
+  const predicted = objectionsToLoad(after, facts.ignoresSlowWrites ? [] : figures.brokers);
   const ofSurvivors = predicted.length > 0 ? predicted : doubtsOfUnplaced(after, lost, standing.unplaced);
   const load = [...standing.load, ...ofSurvivors, ...ofBoth];
   if (

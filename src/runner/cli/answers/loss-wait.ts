@@ -3,8 +3,8 @@ import { Failure } from '../../../core/base/failure';
 import { finish } from '../../../core/base/steps';
 import { formatSeconds, parseSeconds } from '../../../core/base/units';
 import type { Judgment } from '../../../core/cluster/judge';
-import type { Scenario } from '../../../core/cluster/loss/answer';
-import { canLose, type LossQuestion } from '../../../core/cluster/loss/can-lose';
+import type { LossAnswer } from '../../../core/cluster/loss/answer';
+import { canLose, type LossQuestion, whyNoScenario } from '../../../core/cluster/loss/can-lose';
 import { nowMs } from '../../../system/clock';
 import type { Context } from '../context';
 import { printable } from '../output/print';
@@ -13,25 +13,26 @@ import { keepLookingAt } from '../watching/look';
 /** A yes must last for this many windows, so that it rests on samples that the first yes did not. */
 const STEADY_WINDOWS = 2;
 
-export interface LossOptions extends Pick<LossQuestion, 'brokers' | 'rack' | 'skipLoad'> {
+export interface LossOptions extends Omit<LossQuestion, 'needsLeadersBack'> {
   wait?: number;
-  scenario?: Scenario;
   window: string;
 }
 
-function answerFrom(judgment: Judgment, { scenario, wait, brokers, rack, skipLoad }: LossOptions) {
-  const answer = finish(canLose(judgment, { brokers, rack, skipLoad, needsLeadersBack: wait !== undefined }));
-  const asked = answer.outcomes.find((outcome) => scenario === undefined || outcome.scenario === scenario);
+export function askedIn({ outcomes }: LossAnswer, judgment: Judgment, { scenario }: LossQuestion) {
+  const asked = outcomes.find((outcome) => scenario === undefined || outcome.scenario === scenario);
   if (!asked) {
-    const { metadata } = judgment;
-    const why = 'code' in metadata ? metadata.message : 'No broker has a rack, or the share of brokers is 0.';
-    throw new Failure('not-enough-data', `The scenario ${scenario} cannot be worked out. ${why}`);
+    throw new Failure('not-enough-data', whyNoScenario(judgment, scenario!));
   }
-  return { answer, asked };
+  return asked;
 }
 
-/** The first answer or, with `--wait`, the one that ends the waiting. */
-export async function findAnswer(context: Context, name: string, options: LossOptions) {
+function answerFrom(judgment: Judgment, options: LossOptions) {
+  const answer = finish(canLose(judgment, { ...options, needsLeadersBack: options.wait !== undefined }));
+  return { judgment, answer, asked: askedIn(answer, judgment, options) };
+}
+
+/** The first answer or, with `--wait`, the one that ends the waiting. `onYes` hears of each yes on the way. */
+export async function findAnswer(context: Context, name: string, options: LossOptions, onYes: () => void) {
   const { wait, window } = options;
   const deadlineMs = nowMs() + (wait ?? 0) * 1000;
   let yesSinceMs: number | null = null;
@@ -52,6 +53,9 @@ export async function findAnswer(context: Context, name: string, options: LossOp
     }
     const found = answerFrom(judgment, options);
     const [objection] = found.asked.objections;
+    if (!objection) {
+      onYes();
+    }
     yesSinceMs = objection ? null : (yesSinceMs ?? nowMs());
     const steadySeconds = wait === undefined ? 0 : STEADY_WINDOWS * parseSeconds(window);
     // Without bootstrap there can be no yes, however long one waits.

@@ -4,7 +4,6 @@ import { Failure } from '../../../core/base/failure';
 import { isDue } from '../../../core/planning/forecast/forecast';
 import { findDrift } from '../../../core/planning/drift/drift';
 import { withoutTrials } from '../../../core/capacity/limit';
-import { canLose } from '../../../core/cluster/loss/can-lose';
 import { factsOfCluster, type SizingFacts } from '../../../core/planning/sizing/facts';
 import {
   blindnessOf,
@@ -24,9 +23,6 @@ import { inSpareTime } from '../../../system/slices';
 import { waitAtMost } from '../../../system/waiting';
 import type { ClusterWatcher } from '../../watching/cluster-watcher';
 import { type Handlers, watcherOf } from './contract';
-
-/** A script restarts a broker on this answer, so Kafka is asked anew. Questions that come together share one poll. */
-const FRESH_METADATA_MS = 1000;
 
 /** Without a limit a plan rests on the estimate, which a runner that has just started may not have made yet. */
 async function factsOf(watcher: ClusterWatcher): Promise<SizingFacts> {
@@ -54,49 +50,44 @@ async function tryCluster(watcher: ClusterWatcher, order: FitOrder): Promise<Clu
   }
 }
 
-export const answerHandlers: Handlers<'canLose' | 'sizing' | 'fit' | 'forecast' | 'drift' | 'comparison' | 'runFile'> =
-  {
-    async canLose(call, { cluster, ...question }) {
-      return inSpareTime(canLose(await watcherOf(call, cluster).refreshMetadata(FRESH_METADATA_MS), question));
-    },
+export const answerHandlers: Handlers<'sizing' | 'fit' | 'forecast' | 'drift' | 'comparison' | 'runFile'> = {
+  async sizing(call, { cluster, ...order }) {
+    const facts = await factsOf(watcherOf(call, cluster));
+    return { ...(await inSpareTime(sizeCluster(order, facts))), limit: facts.limit && withoutTrials(facts.limit) };
+  },
 
-    async sizing(call, { cluster, ...order }) {
-      const facts = await factsOf(watcherOf(call, cluster));
-      return { ...(await inSpareTime(sizeCluster(order, facts))), limit: facts.limit && withoutTrials(facts.limit) };
-    },
+  async fit({ watchers }, order) {
+    return rankFits(order, await Promise.all([...watchers.values()].map((watcher) => tryCluster(watcher, order))));
+  },
 
-    async fit({ watchers }, order) {
-      return rankFits(order, await Promise.all([...watchers.values()].map((watcher) => tryCluster(watcher, order))));
-    },
+  async forecast(call, { cluster }) {
+    const watcher = watcherOf(call, cluster);
+    if (!watcher.latest.judgment.limit) {
+      await watcher.estimate();
+    }
+    const forecast = await watcher.forecaster.renew(watcher.latest.judgment);
+    return { ...forecast, isDue: isDue(forecast, nowMs()) };
+  },
 
-    async forecast(call, { cluster }) {
-      const watcher = watcherOf(call, cluster);
-      if (!watcher.latest.judgment.limit) {
-        await watcher.estimate();
+  drift(call, { cluster }) {
+    const watcher = watcherOf(call, cluster);
+    return {
+      ...findDrift(watcher.latest.judgment, watcher.cluster.setup),
+      testCluster: testClusterFor(call.config, cluster),
+    };
+  },
+
+  comparison({ store }, { limits, failBelow }) {
+    const compared = limits.map((reference) => {
+      const found = findStoredLimit(store(), reference);
+      if (!found) {
+        throw new Failure('unknown-limit', `There is no limit "${reference}".`);
       }
-      const forecast = await watcher.forecaster.renew(watcher.latest.judgment);
-      return { ...forecast, isDue: isDue(forecast, nowMs()) };
-    },
+      return named(found);
+    });
+    const comparison = compareLimits(compared);
+    return { ...comparison, gate: failBelow === undefined ? null : checkRegression(comparison, failBelow) };
+  },
 
-    drift(call, { cluster }) {
-      const watcher = watcherOf(call, cluster);
-      return {
-        ...findDrift(watcher.latest.judgment, watcher.cluster.setup),
-        testCluster: testClusterFor(call.config, cluster),
-      };
-    },
-
-    comparison({ store }, { limits, failBelow }) {
-      const compared = limits.map((reference) => {
-        const found = findStoredLimit(store(), reference);
-        if (!found) {
-          throw new Failure('unknown-limit', `There is no limit "${reference}".`);
-        }
-        return named(found);
-      });
-      const comparison = compareLimits(compared);
-      return { ...comparison, gate: failBelow === undefined ? null : checkRegression(comparison, failBelow) };
-    },
-
-    runFile: (call, { format }) => runFile(call, call.id, format),
-  };
+  runFile: (call, { format }) => runFile(call, call.id, format),
+};

@@ -23,7 +23,7 @@ const LOOKS: Record<LossVerdict, Look> = {
 };
 const LOAD_FITS: Look = { ...NOT_ENOUGH_DATA, word: 'Load fits' };
 
-export function lookOfLoss({ verdict, capacity }: LossOutcome): Look {
+export function lookOfLoss({ verdict, capacity }: Pick<LossOutcome, 'verdict' | 'capacity'>): Look {
   return verdict === 'unknown' && capacity === 'yes' ? LOAD_FITS : LOOKS[verdict];
 }
 

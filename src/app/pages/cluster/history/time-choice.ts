@@ -1,4 +1,5 @@
 import { dateMath, dateTime, getTimeZone, type DateTime, type TimeRange } from '@grafana/data';
+import { useEffect } from 'react';
 import { setQueryParams, useQueryParams } from '../../../navigation/use-query-params';
 
 const DEFAULT = { from: 'now-1h', to: 'now' };
@@ -45,7 +46,30 @@ export function useTimeChoice(): TimeChoice & { isUnreadable: boolean } {
   return tryResolve(asked) ? { ...asked, isUnreadable: false } : { ...DEFAULT, timeZone, isUnreadable: true };
 }
 
-export function chooseTime(from: string | number | DateTime, to: string | number | DateTime): void {
-  const textOf = (time: typeof from) => (typeof time === 'string' ? time : dateTime(time).toISOString());
+/** "browser" is another zone for each reader, so a link and the runner need its name. */
+function nameOfZone(timeZone: string): string {
+  const isBrowsers = timeZone === 'browser' || !isTimeZone(timeZone);
+  return new Intl.DateTimeFormat('en', isBrowsers ? {} : { timeZone }).resolvedOptions().timeZone;
+}
+
+export const useZoneName = () => nameOfZone(useTimeChoice().timeZone);
+
+type Time = string | number | DateTime;
+
+export function chooseTime(from: Time, to: Time): void {
+  const textOf = (time: Time) => (typeof time === 'string' ? time : dateTime(time).toISOString());
   setQueryParams({ from: textOf(from), to: textOf(to) });
+}
+
+const goesByZone = ({ from, to }: Omit<TimeChoice, 'timeZone'>) =>
+  [from, to].some((text) => (text.startsWith('now') ? text.includes('/') : !/^\d{9,}$|Z$/.test(text)));
+
+/** "Yesterday" is another day in another zone, so the address of such a range always names its zone. */
+export function useZoneInAddress({ from, to, timeZone }: TimeChoice): void {
+  const zone = useQueryParams().get('timezone');
+  useEffect(() => {
+    if (goesByZone({ from, to }) && (zone !== timeZone || zone === 'browser')) {
+      setQueryParams({ timezone: nameOfZone(timeZone) }, 'replace');
+    }
+  }, [from, to, timeZone, zone]);
 }

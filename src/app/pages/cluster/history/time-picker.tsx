@@ -1,8 +1,9 @@
 import { TimeRangePicker } from '@grafana/ui';
 import { setQueryParams } from '../../../navigation/use-query-params';
-import { type TimeChoice, resolveTime, chooseTime } from './time-choice';
+import { type TimeChoice, resolveTime, chooseTime, useZoneInAddress } from './time-choice';
 
 export function TimePicker({ choice }: { choice: TimeChoice }) {
+  useZoneInAddress(choice);
   /** Moves each end by this many lengths of the range, but not into the future. */
   const move = (fromLengths: number, toLengths: number) => () => {
     const { from, to } = resolveTime(choice);

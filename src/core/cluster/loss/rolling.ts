@@ -1,0 +1,183 @@
+/** The order of a rolling restart. Every step is a loss, and is judged as any other. */
+import { maxBy } from '../../base/statistics';
+import { forEachInSteps, type Steps } from '../../base/steps';
+import { counted, listNames } from '../../base/words';
+import { type ClusterFigures, metadataOf } from '../conditions/figures';
+import { mayGoOffline } from '../evidence/settings';
+import type { Judgment } from '../judge';
+import { knownQuorumOf } from '../metadata';
+import { leastInSync } from '../model/evaluate';
+import type { Broker, ClusterModel } from '../model/model';
+import { fullestSurvivor, type LossOutcome } from './answer';
+import { findBrokersDown } from './availability';
+import { factsOf } from './can-lose';
+import { assumptionsOf, type Loss, type LossCase } from './losses';
+import { GRAVITY, judgeLoss, type LossFacts } from './outcome';
+import type { RollingAnswer, RollingStep } from './rolling-answer';
+
+/** A step is full once this many brokers have been tried in vain. It bounds the work, and costs a step at worst. */
+const MOST_REFUSALS = 4;
+
+export interface RollingQuestion {
+  skipLoad?: boolean;
+  /** The most brokers in one step. */
+  together?: number;
+}
+
+/** A broker, a controller or both. */
+interface Node {
+  key: string;
+  broker: Broker | undefined;
+  controller: RollingStep['controller'];
+  /** It is behind or silent already. Restarting it costs least, and the others may have to wait for it. */
+  isUnready: boolean;
+}
+
+function nodesOf({ figures, standing }: LossFacts): Node[] {
+  const { brokers, quorum } = figures.evaluation.model;
+  const metadata = metadataOf(figures);
+  const leader = knownQuorumOf(metadata)?.leader;
+  const isActive = (key: string, broker?: Broker) =>
+    leader === undefined
+      ? (broker?.metrics ?? [key]).some((name) => figures.activeControllers?.includes(name))
+      : key === String(leader);
+  const keys = new Set([...brokers, ...(quorum?.voters ?? [])].map(({ key }) => key));
+  return [...keys].map((key) => {
+    const [broker, voter] = [brokers.find((each) => each.key === key), quorum?.voters.find((each) => each.key === key)];
+    const isSilent = metadata?.brokers.some(({ id, answers }) => id === broker?.id && !answers) ?? false;
+    return {
+      ...{ key, broker },
+      controller: isActive(key, broker) ? 'active' : voter ? 'standby' : null,
+      isUnready: standing.lagging.has(key) || voter?.isCaughtUp === false || isSilent,
+    };
+  });
+}
+
+/** For each broker, those with which it holds a partition that cannot spare two. It only saves trying them. */
+function* findPartners({ evaluation: { model }, settings }: ClusterFigures): Steps<Map<number, Set<number>>> {
+  const partners = new Map(model.brokers.map(({ id }) => [id!, new Set<number>()]));
+  yield* forEachInSteps(model.partitions?.all ?? [], ({ topic, replicas, isr, minIsr }) => {
+    if (isr.length - 2 < leastInSync(replicas.length, minIsr ?? Infinity) && !mayGoOffline(settings, topic)) {
+      isr.forEach((id) => isr.forEach((other) => partners.get(id)?.add(other)));
+    }
+  });
+  return partners;
+}
+
+function caseOf(keys: readonly string[], { brokers }: ClusterModel): LossCase {
+  const lost = brokers.filter(({ key }) => keys.includes(key));
+  return { title: '', lost, controllers: keys.filter((key) => !lost.some((broker) => broker.key === key)) };
+}
+
+/** The worst step of an order, as one loss. */
+export const lossOfSteps = ({ steps }: RollingAnswer): Loss => ({
+  scenario: 'chosen',
+  casesIn: (model) => steps.map(({ brokers }) => caseOf(brokers, model)),
+});
+
+interface Group {
+  nodes: Node[];
+  outcome: LossOutcome;
+}
+
+/** Those that are unready come first, then the standby controllers, the brokers rack by rack, and the active controller. */
+function rankOf({ isUnready, controller, broker }: Node): number {
+  return controller === 'active' ? 3 : isUnready ? 0 : broker ? 2 : 1;
+}
+
+function* groupNodes(facts: LossFacts, together: number): Steps<Group[]> {
+  function* judge(nodes: Node[]): Steps<Group> {
+    const keys = nodes.map(({ key }) => key);
+    const { lost, controllers } = caseOf(keys, facts.figures.evaluation.model);
+    return { nodes, outcome: yield* judgeLoss(facts, 'chosen', '', lost, controllers) };
+  }
+  const rackOf = ({ broker }: Node) => broker?.rack ?? '';
+  const ordered = nodesOf(facts).sort((a, b) => rankOf(a) - rankOf(b) || rackOf(a).localeCompare(rackOf(b), 'en'));
+  const waiting = new Set<Group>();
+  for (const node of ordered) {
+    waiting.add(yield* judge([node]));
+  }
+  const partners = yield* findPartners(facts.figures);
+  // The nodes of a step do not stop in one instant, so each must also be able to go alone.
+  const mayShare = ({ nodes: [node], outcome }: Group) => outcome.verdict === 'yes' && rankOf(node!) === 2;
+  const clash = (a: Node, b: Node) =>
+    (a.controller !== null && b.controller !== null) || partners.get(a.broker!.id!)?.has(b.broker!.id!);
+
+  const groups: Group[] = [];
+  for (const first of waiting) {
+    waiting.delete(first);
+    let [group, refusals] = [first, 0];
+    for (const other of mayShare(first) ? [...waiting].filter(mayShare) : []) {
+      const [node] = other.nodes as [Node];
+      if (group.nodes.length < together && refusals < MOST_REFUSALS && !group.nodes.some((each) => clash(each, node))) {
+        const larger = yield* judge([...group.nodes, node]);
+        if (larger.outcome.verdict === 'yes') {
+          group = larger;
+          waiting.delete(other);
+        } else {
+          refusals++;
+        }
+      }
+    }
+    groups.push(group);
+  }
+  return groups;
+}
+
+function stepOf({ nodes, outcome }: Group): RollingStep {
+  const { lostShownNames: names, verdict, capacity, summary, objections } = outcome;
+  return {
+    brokers: nodes.map(({ key }) => key),
+    racks: [...new Set(nodes.flatMap(({ broker }) => broker?.rack ?? []))],
+    controller: nodes.find(({ controller }) => controller)?.controller ?? null,
+    ...{ names, verdict, capacity, summary, objections },
+    fullest: fullestSurvivor(outcome)?.fullest ?? null,
+  };
+}
+
+function summaryOf(steps: readonly RollingStep[], worst: RollingStep): string {
+  const nodes = steps.reduce((count, { brokers }) => count + brokers.length, 0);
+  const most = Math.max(...steps.map(({ brokers }) => brokers.length));
+  const held = steps.filter(({ verdict }) => verdict !== 'yes').length;
+  if (held === 0) {
+    const pace = most > 1 ? `up to ${most} at a time` : 'one at a time';
+    return `${counted(nodes, 'node')} can restart in ${counted(steps.length, 'step')}, ${pace}.`;
+  }
+  const which = `${held === steps.length ? 'No step is a yes' : `${held} of ${steps.length} steps ${held > 1 ? 'are' : 'is'} not a yes`}`;
+  return `${which}. Without ${listNames(worst.names)}: ${worst.summary}`;
+}
+
+/** `assumptions` are those of the loss. */
+export function* orderRestart(
+  facts: LossFacts,
+  { together = Infinity }: RollingQuestion,
+  assumptions: readonly string[],
+): Steps<RollingAnswer> {
+  const steps = (yield* groupNodes(facts, together)).map(stepOf);
+  const worst = maxBy(steps, ({ verdict }) => GRAVITY[verdict]);
+  const ofOrder = [
+    'Each step starts only once the nodes of the one before are back, in sync and leading their partitions.',
+    ...(steps.some(({ controller }) => controller === 'active')
+      ? ['The active controller goes last and alone, so that there is one election. Ask again if it changes.']
+      : ['It is not known which node is the active controller. Restart that one last.']),
+  ];
+  const unseen = facts.figures.failures[0]?.message ?? '';
+  return {
+    verdict: worst?.verdict ?? 'unknown',
+    summary: worst ? summaryOf(steps, worst) : `No running broker is known. ${unseen}`.trim(),
+    steps,
+    assumptions: [...ofOrder, ...assumptions],
+  };
+}
+
+/** No restart begins while a broker is down. */
+export function rollingFactsOf(judgment: Judgment, { skipLoad }: RollingQuestion): LossFacts {
+  const facts = factsOf(judgment, { skipLoad });
+  const availability = [...facts.standing.availability, ...findBrokersDown(judgment, [])];
+  return { ...facts, standing: { ...facts.standing, availability } };
+}
+
+export function planRolling(judgment: Judgment, question: RollingQuestion = {}): Steps<RollingAnswer> {
+  const facts = rollingFactsOf(judgment, question);
+  return orderRestart(facts, question, assumptionsOf(facts));
+}
