@@ -16,7 +16,7 @@ const LAYERS = {
     ['core', 'charts', 'report'],
   ],
   'src/core': [['base', 'metrics', 'capacity', 'hosts', 'cluster', 'planning', ['testing', 'alerts'], 'api']],
-  'src/runner': [['config', ['store', 'metrics'], 'limits', ['watching', 'testing'], 'server', 'cli']],
+  'src/runner': [['config', ['store', 'metrics'], 'limits', ['watching', 'testing', 'replicas'], 'server', 'cli']],
   'src/app': [['grafana', ['api', 'navigation'], 'components', 'shared', 'pages', 'app.tsx']],
 };
 

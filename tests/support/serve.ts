@@ -46,6 +46,13 @@ export async function startServe(
     token,
     headers,
     get,
+    post: (path: string, body: object) =>
+      fetch(url + path, {
+        ...trust,
+        method: 'POST',
+        headers: { ...headers, 'content-type': 'application/json' },
+        body: JSON.stringify(body),
+      }),
     api,
     metrics: async () => (await get('/metrics')).text(),
     status: (cluster: string) => api.call('cluster', { cluster }),

@@ -215,6 +215,14 @@ export const ALERTS: readonly AlertDefinition[] = [
     advice:
       'Its log and the Configuration page name the cause. Mend a refused config before any restart: the runner would not start with it.',
   }),
+  alert('warning', 'ReplicasApart', {
+    condition: { kind: 'runner-problem', codes: ['replica-unreachable', 'replica-differs'] },
+    isCapacity: false,
+    meaning: 'A runner cannot reach its replica, or the two differ in config, release or clock.',
+    summary: 'The Kafka Headroom runners cannot stand in for each other.',
+    advice:
+      'Watching goes on. The Configuration page names the runner and the cause. Bring it back, or make the two alike.',
+  }),
   alert('warning', 'CertificateExpiring', {
     condition: { kind: 'runner-problem', codes: ['certificate-expiring'] },
     isCapacity: false,

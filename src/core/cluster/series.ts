@@ -38,7 +38,7 @@ export const SERIES = {
   metricsAge: cluster('metrics_age_seconds', 'The age of the newest broker sample.'),
   window: cluster('window_seconds', 'The time that congestion is judged over.'),
   observed: cluster('window_observed_seconds', 'How much of the window the samples cover. It starts over when a load test ends.'),
-  loadTestRunning: cluster('load_test_running', '1 while a run in this runner\'s store loads this configured name.'),
+  loadTestRunning: cluster('load_test_running', '1 while a run of this runner, of a command beside it or of a replica loads this configured name.'),
   brokers: cluster('brokers', 'How many brokers are up, catching-up, down or metrics-missing.', 'presence'),
 
   messages: cluster('messages_per_second', 'Messages received per broker, as the mean of the brokers that report.'),
@@ -135,6 +135,8 @@ export const SERIES = {
   configApplied: runner('config_applied', '1 if the runner does all that its config files say. 0 if it refused a change, or needs a restart for one.'),
   configLoadedAt: runner('config_loaded_timestamp_seconds', 'When the runner last took up its config.'),
   certificateExpiry: runner('certificate_expiry_timestamp_seconds', "When the API's certificate expires. Absent without TLS."),
+  conducting: runner('conducting', '1 if this runner answers the API and starts the tests. Of replicas that reach each other, one does.'),
+  replicasMissing: runner('replicas_missing', 'How many of the other replicas this runner cannot reach. Absent without replicas.'),
   startTime: runner('process_start_time_seconds', 'When the runner started.'),
   cpu: runner('process_cpu_seconds_total', "The runner's user and system CPU time."),
   memory: runner('process_resident_memory_bytes', "The runner's resident memory."),

@@ -4,7 +4,9 @@ import { hasRole, READ_ONLY_REASON, type Role } from '../../core/api/roles';
 import { Failure, UsageError } from '../../core/base/failure';
 import { type ListenAddress, splitAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
-import { type Caller, readTokens, type Token } from './callers';
+import { readCertificates } from '../config/secret';
+import type { Credentials } from '../replicas/link';
+import { type Caller, type Keys, readKeys } from './callers';
 import { type Certificate, readCertificate } from './certificate';
 import { BadRequest } from './errors';
 
@@ -17,20 +19,21 @@ function isLoopback(host: string): boolean {
   return family === 0 ? host.toLowerCase() === 'localhost' : LOOPBACK.check(host, family === 6 ? 'ipv6' : 'ipv4');
 }
 
-export interface Access {
-  tokens: Token[];
+export interface Access extends Keys {
   isLoopback: boolean;
   requestsPerSecond: number;
   /** Null without TLS. */
   certificate: Certificate | null;
+  /** For calling the other replicas. Null without any. */
+  credentials: Credentials | null;
 }
 
 /** It reads the tokens and the certificate. Only a runner that listens on loopback may go without tokens. */
-export function accessFor(config: Pick<Config, 'api' | 'unservable'>, { host }: ListenAddress): Access {
+export function accessFor(config: Pick<Config, 'api' | 'replicas' | 'unservable'>, { host }: ListenAddress): Access {
   if (config.unservable !== undefined) {
     throw new UsageError('bad-config', config.unservable);
   }
-  const tokens = readTokens(config);
+  const { tokens, replicaToken } = readKeys(config);
   if (tokens.length === 0 && !isLoopback(host)) {
     throw new UsageError(
       'token-required',
@@ -38,7 +41,15 @@ export function accessFor(config: Pick<Config, 'api' | 'unservable'>, { host }: 
     );
   }
   const { requestsPerSecond, tls } = config.api;
-  return { tokens, isLoopback: isLoopback(host), requestsPerSecond, certificate: tls ? readCertificate(tls) : null };
+  const { caFile, serverName } = config.replicas ?? {};
+  return {
+    tokens,
+    replicaToken,
+    isLoopback: isLoopback(host),
+    requestsPerSecond,
+    certificate: tls ? readCertificate(tls) : null,
+    credentials: replicaToken ? { token: replicaToken, ca: caFile && readCertificates(caFile), serverName } : null,
+  };
 }
 
 export function assertMay({ name, role }: Caller, least: Role, { tokens }: Access): void {

@@ -5,6 +5,7 @@ import { hasRole, type Role } from '../../core/api/roles';
 import { Failure, UsageError } from '../../core/base/failure';
 import type { Config } from '../config/schema';
 import { readTokenFile } from '../config/secret';
+import { CALLER_HEADER, replicaTokenOf } from '../replicas/protocol';
 
 export interface Caller {
   /** As it goes into the record. */
@@ -13,12 +14,19 @@ export interface Caller {
   role: string;
 }
 
-export interface Token {
+interface Token {
   digest: Buffer;
   /** Absent for Grafana's token, whose caller is the user that Grafana names. */
   script?: { name: string; role: Role };
 }
 
+export interface Keys {
+  tokens: Token[];
+  /** What replicas call each other with. Null without any. */
+  replicaToken: string | null;
+}
+
+const callerSchema = z.object({ name: z.string(), role: z.string() });
 const MAX_NAME_LENGTH = 190;
 const contextSchema = z.object({ Login: z.string().optional(), OrgRole: z.string() });
 
@@ -48,8 +56,29 @@ function tokenOf({ token, tokenFile, script }: Holder): string | undefined {
   return tokenFile ? readTokenFile(tokenFile, `api${script ? `.scripts.${script.name}` : ''}.tokenFile`) : token;
 }
 
-export function readTokens(config: Pick<Config, 'api'>): Token[] {
-  return distinctTokens(config, tokenOf).map(({ text, script }) => ({ digest: digestOf(text), script }));
+export function readKeys(config: Pick<Config, 'api' | 'replicas'>): Keys {
+  const texts = distinctTokens(config, tokenOf);
+  const grafanas = texts.find(({ script }) => !script);
+  return {
+    tokens: texts.map(({ text, script }) => ({ digest: digestOf(text), script })),
+    replicaToken: config.replicas && grafanas ? replicaTokenOf(grafanas.text) : null,
+  };
+}
+
+const bearerDigestOf = ({ authorization = '' }: IncomingHttpHeaders) =>
+  digestOf(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
+
+export function isFromReplica(headers: IncomingHttpHeaders, { replicaToken }: Keys): boolean {
+  return replicaToken !== null && timingSafeEqual(digestOf(replicaToken), bearerDigestOf(headers));
+}
+
+/** Whoever the replica that passed the request on has found its caller to be. */
+function callerBehindReplica(header: IncomingHttpHeaders[string]): Caller {
+  try {
+    return callerSchema.parse(JSON.parse(decodeURIComponent(String(header))));
+  } catch {
+    throw new Failure('no-user', 'A replica must name the caller of a request that it passes on.');
+  }
 }
 
 function grafanaUser(header: IncomingHttpHeaders[string]): Caller {
@@ -66,13 +95,17 @@ function grafanaUser(header: IncomingHttpHeaders[string]): Caller {
 }
 
 /** A runner without tokens is on loopback, where anyone can claim any role. So a claim can only take rights away. */
-export function identify(headers: IncomingHttpHeaders, tokens: readonly Token[]): Caller {
+export function identify(headers: IncomingHttpHeaders, keys: Keys): Caller {
+  if (isFromReplica(headers, keys)) {
+    return callerBehindReplica(headers[CALLER_HEADER]);
+  }
+  const { tokens } = keys;
   const context = headers['x-grafana-context'];
   if (tokens.length === 0) {
     const { name, role } = context === undefined ? { name: 'local', role: 'Viewer' } : grafanaUser(context);
     return { name, role: hasRole(role, 'Viewer') ? 'Viewer' : role };
   }
-  const digest = digestOf(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+  const digest = bearerDigestOf(headers);
   const token = tokens.find((known) => timingSafeEqual(known.digest, digest));
   if (!token) {
     throw new Failure('bad-token', 'The token is missing or wrong.');

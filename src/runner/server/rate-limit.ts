@@ -4,7 +4,7 @@ import { API_PREFIX, ROUTES } from '../../core/api/routes';
 import { Failure } from '../../core/base/failure';
 import { counted } from '../../core/base/words';
 import type { Access } from './access';
-import { identify } from './callers';
+import { identify, isFromReplica } from './callers';
 
 const WINDOW_MS = 1000;
 
@@ -20,9 +20,9 @@ const NEVER_REFUSED = new Set<string | undefined>([
 ]);
 
 /** All of Grafana's users come from one address with one token, so they are told apart by name. */
-function allowanceOf({ headers, ip }: FastifyRequest, { tokens }: Access): string {
+function allowanceOf({ headers, ip }: FastifyRequest, access: Access): string {
   try {
-    return `caller ${identify(headers, tokens).name}`;
+    return `caller ${identify(headers, access).name}`;
   } catch {
     return `stranger ${ip}`;
   }
@@ -41,7 +41,8 @@ export function limitRequestRate(server: FastifyInstance, access: () => Access):
       timeWindow: WINDOW_MS,
       // The library ends a window by the wall clock. Set back an hour, that would shut callers out for as long.
       keyGenerator: (request) => `${Math.floor(performance.now() / WINDOW_MS)} ${allowanceOf(request, access())}`,
-      allowList: (request) => NEVER_REFUSED.has(request.routeOptions.url),
+      // What a replica passes on, it has counted.
+      allowList: (request) => NEVER_REFUSED.has(request.routeOptions.url) || isFromReplica(request.headers, access()),
     });
     server.addHook('onRequest', async (request, reply) => {
       const allowance = await count(request);

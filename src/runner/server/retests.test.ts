@@ -15,9 +15,9 @@ function clusterWith(retest, changes = {}) {
   return loadConfig(writeConfig({ clusters: { staging: { ...OFFERED, retest, ...changes } } })).clusters.get('staging');
 }
 
-function schedule(retest) {
+function schedule(retest, conducts = () => true) {
   const log = { warn() {}, error() {} };
-  scheduleRetests(clusterWith(retest), { runManager: { start }, store: () => store, log }, stopping.signal);
+  scheduleRetests(clusterWith(retest), { runManager: { start }, store: () => store, conducts, log }, stopping.signal);
 }
 
 const pass = (hours) => jest.advanceTimersByTimeAsync(hours * HOUR_MS);
@@ -44,6 +44,13 @@ test('it starts once each time, also in the night on which that time comes twice
     expect.stringMatching(/^2026-10-25T0[01]:30/),
     '2026-10-26T01:30:00.000Z',
   ]);
+});
+
+test('a replica starts one only if the conductor turns out to be gone', async () => {
+  const goneAtMs = Date.parse('2026-10-25T03:00:05Z');
+  schedule({ schedule: '0 3 * * *' }, () => Date.now() > goneAtMs);
+  await pass(28);
+  expect(dueTimes()).toEqual(['2026-10-25T03:00:00.000Z']);
 });
 
 test("it repeats the active limit's search", async () => {

@@ -16,16 +16,22 @@ const LOOK_MS = 30_000;
 const MOST_LATE_MS = 5 * 60_000;
 /** Another runner takes the cluster's lock for the same retest a moment before it stores the run. */
 const RIVAL_MS = 5000;
+/** By then, a conductor that failed just before the time is known to be gone. */
+const STAND_IN_MS = 15_000;
 
 interface Parts {
   runManager: Pick<RunManager, 'start'>;
   store(): Store;
+  /** False while another replica does. */
+  conducts(): boolean;
   log: Logger;
 }
 
+const wait = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms).unref());
+
 /**
  * It starts as a user's search does, so every rule of safety applies. The key is made of the cluster and the time that
- * was due, so that time starts one run, even across restarts and among runners that share the store.
+ * was due, so that time starts one run, even across restarts and among replicas.
  */
 async function retest(cluster: ClusterConfig, dueMs: number, { runManager, store, log }: Parts): Promise<void> {
   const digest = createHash('sha256').update(cluster.name).digest('hex').slice(0, 16);
@@ -42,7 +48,7 @@ async function retest(cluster: ClusterConfig, dueMs: number, { runManager, store
     );
   } catch (error) {
     if (error instanceof Failure && error.code === 'cluster-busy') {
-      await new Promise((resolve) => setTimeout(resolve, RIVAL_MS).unref());
+      await wait(RIVAL_MS);
     }
     if (!store().runs.startedWith(key)) {
       log.warn({ cluster: cluster.name }, `The retest was skipped. ${messageOf(error)}`);
@@ -50,6 +56,15 @@ async function retest(cluster: ClusterConfig, dueMs: number, { runManager, store
         store().events.add({ by: BY, action: 'skip', cluster: cluster.name, detail: messageOf(error) }),
       );
     }
+  }
+}
+
+async function retestIfConducting(cluster: ClusterConfig, dueMs: number, parts: Parts, signal: AbortSignal) {
+  if (!parts.conducts()) {
+    await wait(STAND_IN_MS);
+  }
+  if (parts.conducts() && !signal.aborted) {
+    await retest(cluster, dueMs, parts);
   }
 }
 
@@ -63,7 +78,7 @@ export function scheduleRetests(cluster: ClusterConfig, parts: Parts, signal: Ab
   let timer: NodeJS.Timeout | undefined;
   const look = () => {
     if (dueMs !== null && Date.now() >= dueMs) {
-      retest(cluster, dueMs, parts).catch((error: unknown) =>
+      retestIfConducting(cluster, dueMs, parts, signal).catch((error: unknown) =>
         parts.log.error({ cluster: cluster.name }, `The retest was skipped. ${messageOf(error)}`),
       );
       dueMs = nextRetestMs(settings, Date.now());

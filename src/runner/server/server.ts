@@ -5,6 +5,8 @@ import type { Readiness } from '../../core/api/replies';
 import { API_PREFIX, type Route, type RouteName, ROUTES } from '../../core/api/routes';
 import { Failure, messageOf } from '../../core/base/failure';
 import { validate } from '../config/mistakes';
+import type { Replicas } from '../replicas/replicas';
+import type { Store } from '../store/store';
 import { type Access, assertMay, assertNoDotSegments, assertNotForeign } from './access';
 import { MAX_BODY_BYTES, maxBodyBytes, refuseLargeBody, takeOnlyJson } from './body';
 import { type Caller, identify } from './callers';
@@ -20,6 +22,7 @@ import { runHandlers } from './handlers/runs';
 import { renderMetrics, type RunnerFigures } from './metrics-page';
 import { QuestionQueue } from './question-queue';
 import { limitRequestRate } from './rate-limit';
+import { addReplicaRoutes, askConductor } from './replica-routes';
 
 const HANDLERS: Handlers<RouteName> = {
   ...clusterHandlers,
@@ -31,12 +34,18 @@ const HANDLERS: Handlers<RouteName> = {
   ...lossHandlers,
 };
 
+const JSON_TYPE = 'application/json; charset=utf-8';
+
 /** What these say or record depends on who asks, so two callers never share an answer. */
 const PERSONAL_ROUTES: readonly RouteName[] = ['me', 'exportLimit'];
 
 /** Asked for each request, since a reload changes the answers. */
 export interface Runner {
   readonly access: Access;
+  readonly replicas: Replicas;
+  /** Settles once it knows its clusters, which may wait for another replica's records. */
+  readonly started: Promise<unknown>;
+  store(): Store;
   parts(): Parts;
   readiness(): Readiness;
   figures(): RunnerFigures;
@@ -66,20 +75,28 @@ function addRoute(server: FastifyInstance, name: RouteName, runner: Runner): voi
     // Before the body is read.
     async onRequest(request) {
       const { access } = runner;
-      const caller = identify(request.headers, access.tokens);
+      const caller = identify(request.headers, access);
       assertMay(caller, route.role, access);
       request.setDecorator('caller', caller);
     },
     async handler(request, reply) {
-      const call = { ...runner.parts(), caller: request.getDecorator<Caller>('caller'), id: request.params.id ?? '' };
+      const caller = request.getDecorator<Caller>('caller');
+      await runner.started;
+      const relayed = await askConductor(runner, name, request, caller);
+      if (relayed) {
+        return reply.code(relayed.status).type(JSON_TYPE).send(relayed.json);
+      }
+      const call = { ...runner.parts(), caller, id: request.params.id ?? '' };
       const input = inputOf(route, request);
       // An order, such as to stop a load, waits for no viewer.
       if (route.method === 'POST') {
-        return handle(call, input);
+        const outcome = await handle(call, input);
+        await runner.replicas.notifyAll();
+        return outcome;
       }
       const question = PERSONAL_ROUTES.includes(name) ? Symbol() : JSON.stringify([call.id, input]);
       const json = await questions.answer(question, () => handle(call, input));
-      return reply.type('application/json; charset=utf-8').send(json);
+      return reply.type(JSON_TYPE).send(json);
     },
   });
 }
@@ -129,10 +146,13 @@ export function createServer(runner: Runner, log: Logger): FastifyInstance {
   });
   server.get('/metrics', async (_request, reply) => {
     const { config, watchers } = runner.parts();
-    const clusters = [...watchers.values()].map((watcher) => watcher.latest);
+    // Dashboards show the worse of two runners' states, and one that is starting would turn them unknown.
+    const { isCovered } = runner.replicas;
+    const clusters = [...watchers.values()].filter((one) => !(isCovered && one.isStarting)).map(({ latest }) => latest);
     const { contentType, body } = renderMetrics(config, clusters, runner.figures());
     return reply.type(contentType).send(body);
   });
   (Object.keys(ROUTES) as RouteName[]).forEach((name) => addRoute(server, name, runner));
+  addReplicaRoutes(server, runner);
   return server;
 }

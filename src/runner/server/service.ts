@@ -7,9 +7,12 @@ import type { Readiness } from '../../core/api/replies';
 import { READ_ONLY_REASON } from '../../core/api/roles';
 import { Failure, messageOf, type Problem } from '../../core/base/failure';
 import { retireConnections } from '../../system/http-client';
+import { rest } from '../../system/waiting';
 import type { ListenAddress } from '../config/listen-address';
 import type { Config } from '../config/schema';
+import { Replicas } from '../replicas/replicas';
 import { keepCleaningUp } from '../testing/runs/cleanup-loop';
+import { LockLookout } from '../testing/runs/lock-lookout';
 import type { Store } from '../store/store';
 import { keepEstimating } from '../watching/estimate-loop';
 import { keepForecasting } from '../watching/forecast-loop';
@@ -23,33 +26,43 @@ import { RunManager } from './run-manager';
 import { createServer, type Runner } from './server';
 import { Watchers } from './watchers';
 
+const LOOKOUT_MS = 1000;
+
 /**
  * Watches every cluster of the config, serves the API and /metrics, and executes the runs that the API starts. The
  * config can be replaced at any time, so a loop is given a function or `watchers.byName`, and never a copy of either.
  */
 export class Service implements Runner {
   access: Access;
+  readonly replicas: Replicas;
+  started: Promise<unknown> = Promise.resolve();
   private config: Config;
   private history: ChartReader;
   private wasReady = false;
   private readonly watchers: Watchers;
   private readonly runManager: RunManager;
+  private readonly lookout: LockLookout;
   private readonly retests: RetestSchedule;
   private readonly server: FastifyInstance;
   private readonly stopping = new AbortController();
 
   constructor(
     private readonly reloader: Reloader,
-    private readonly store: () => Store,
+    readonly store: () => Store,
     private readonly listen: ListenAddress,
     private readonly log: Logger,
   ) {
     this.config = reloader.config;
     this.access = accessFor(this.config, listen);
     this.history = new ChartReader(this.config, store);
-    this.watchers = new Watchers(store, { remarks: () => this.problems() }, log);
+    const isReady = () => this.readiness().status === 'ready';
+    this.replicas = new Replicas({ store, isReady, problems: () => this.problems(), log });
+    this.lookout = new LockLookout((text) => log.warn(text));
+    const remarks = () => [...this.problems(), ...this.replicas.problems()];
+    this.watchers = new Watchers(store, { remarks, isLoaded: (name) => this.lookout.isLoaded(name) }, log);
     this.runManager = new RunManager(store, log);
-    this.retests = new RetestSchedule({ runManager: this.runManager, store, log });
+    const conducts = () => this.replicas.conductor() === null;
+    this.retests = new RetestSchedule({ runManager: this.runManager, store, conducts, log });
     this.server = createServer(this, log);
   }
 
@@ -64,7 +77,8 @@ export class Service implements Runner {
       throw new Failure('cannot-listen', `Cannot listen on ${listen.host}:${listen.port}: ${cause}.`);
     }
     this.warnOfAccess();
-    watchers.follow(this.config);
+    this.replicas.follow(this.config, this.access.credentials);
+    await (this.started = this.replicas.awaitFirstCopy().then(() => watchers.follow(this.config)));
     this.retests.follow(this.config);
 
     setMaxListeners(0, signal);
@@ -73,6 +87,7 @@ export class Service implements Runner {
     void keepCleaningUp(clusterNamed, store, (text) => log.info(text), signal);
     void keepEstimating(watchers.byName, log, signal);
     void keepForecasting(watchers.byName, signal);
+    void this.keepLookingOut();
     void this.reloader.watchFiles(() => this.reload(), signal);
 
     const { address, family, port } = server.server.address() as AddressInfo;
@@ -89,7 +104,9 @@ export class Service implements Runner {
   async stop(): Promise<void> {
     // First, so that pages and alerts can follow the runs to their end.
     await this.runManager.stop();
+    await this.replicas.notifyAll();
     this.stopping.abort();
+    this.replicas.close();
     this.retests.stop();
     await Promise.all([this.watchers.stop(), this.server.close()]);
   }
@@ -112,6 +129,8 @@ export class Service implements Runner {
       configApplied: this.reloader.problem === null,
       configLoadedAt: this.reloader.loadedAtMs / 1000,
       certificateExpiry: this.access.certificate && this.access.certificate.validToMs / 1000,
+      conducting: this.replicas.conductor() === null,
+      replicasMissing: this.config.replicas && this.replicas.missingCount,
     };
   }
 
@@ -134,9 +153,20 @@ export class Service implements Runner {
     [this.config, this.access] = [config, access];
     this.history = new ChartReader(config, this.store);
     retireConnections();
+    this.replicas.follow(config, access.credentials);
     this.watchers.follow(config);
     this.retests.follow(config);
     this.warnOfAccess();
+  }
+
+  /** While another runner's tests may not show in the store, Kafka is asked, or this one would page for them. */
+  private async keepLookingOut(): Promise<void> {
+    const { signal } = this.stopping;
+    while (!signal.aborted) {
+      this.lookout.lookAt(this.replicas.mayMissRuns ? [...this.config.clusters.values()] : []);
+      await rest(LOOKOUT_MS, signal);
+    }
+    this.lookout.lookAt([]);
   }
 
   private warnOfAccess(): void {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { outputObject } from '../../core/base/output-schema';
 import type { Run } from '../../core/testing/run';
 import { durably } from './transactions';
+import { isSeenDead } from './owner';
 import { type RunRecord, toRun } from './run-row';
 
 export const runArtifactSchema = outputObject(
@@ -20,6 +21,8 @@ export type RunArtifact = z.infer<typeof runArtifactSchema>;
 export interface Leftovers {
   run: Run;
   artifacts: RunArtifact[];
+  /** Its heartbeats have only stopped arriving, as they do from a replica that is cut off. */
+  mayLive: boolean;
 }
 
 /** Their table is `resources`, which has nothing to do with the resources of a broker. */
@@ -50,9 +53,9 @@ export class ArtifactStore {
       this.db
         .prepare<[], RunRecord>('SELECT * FROM runs WHERE id IN (SELECT run_id FROM resources) ORDER BY rowid')
         .all()
-        .map(toRun)
-        .filter((run) => run.status !== 'running')
-        .map((run) => ({ run, artifacts: this.of(run.id) })),
+        .map((row) => ({ run: toRun(row), mayLive: row.status === 'running' && !isSeenDead(row) }))
+        .filter(({ run }) => run.status !== 'running')
+        .map((left) => ({ ...left, artifacts: this.of(left.run.id) })),
     );
     return read();
   }

@@ -6,7 +6,7 @@ const COLUMNS = 'at, actor AS "by", action, cluster, run_id AS runId, limit_id A
 /** Enough to tell a run's or a limit's story. The whole record can be paged through. */
 const MOST_SHOWN = 50;
 
-/** The record of who did what. It is only ever added to. */
+/** The record of who did what. Nothing is ever taken out of it. */
 export class EventStore {
   constructor(private readonly db: Database) {}
 

@@ -152,6 +152,8 @@ const MIGRATIONS: readonly Migration[] = [
   repairFalsePeaks,
 ];
 
+export const DATABASE_VERSION = MIGRATIONS.length;
+
 /** For migrations, since SQLite's own json_object may round a number. The names are apart by spaces. Nulls are left out. */
 function jsonOfNumbers(names: string, ...values: Array<number | null>): string {
   const object: Record<string, number | undefined> = {};

@@ -1,9 +1,10 @@
-import { existsSync, readlinkSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 
 export const HEARTBEAT_MS = 500;
 const HEARTBEAT_TIMEOUT_MS = 30_000;
 const PID_NAMESPACE = '/proc/self/ns/pid';
+const BOOT_ID = '/proc/sys/kernel/random/boot_id';
 
 /** The process that a run belongs to. */
 export interface Owner {
@@ -11,9 +12,13 @@ export interface Owner {
   pid: number;
 }
 
-/** Containers can share a host name and not see each other's processes, so the pid namespace is part of the host. */
+/** Containers, and the machines of two replicas, can share a host name and not see each other's processes. */
 export const THIS_PROCESS: Owner = {
-  host: existsSync(PID_NAMESPACE) ? `${hostname()} ${readlinkSync(PID_NAMESPACE)}` : hostname(),
+  host: [
+    hostname(),
+    ...(existsSync(PID_NAMESPACE) ? [readlinkSync(PID_NAMESPACE)] : []),
+    ...(existsSync(BOOT_ID) ? [readFileSync(BOOT_ID, 'utf8').trim()] : []),
+  ].join(' '),
   pid: process.pid,
 };
 
@@ -30,11 +35,15 @@ function exists(pid: number): boolean {
   }
 }
 
+export function isSeenDead({ host, pid }: Owner): boolean {
+  return host === THIS_PROCESS.host && !exists(pid);
+}
+
 /**
  * Heartbeats are on the wall clock, the only one that all processes share. When that jumps, a live owner looks gone
  * until its next heartbeat.
  */
 export function isGone(owner: Owner, heartbeatAtMs: number): boolean {
   const isSilent = Math.abs(Date.now() - heartbeatAtMs) > HEARTBEAT_TIMEOUT_MS;
-  return isSilent || (owner.host === THIS_PROCESS.host && !exists(owner.pid));
+  return isSilent || isSeenDead(owner);
 }

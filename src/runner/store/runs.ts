@@ -99,6 +99,12 @@ export class RunStore {
       }));
   }
 
+  /** When a run on a cluster was last alive, on the wall clock. Null if there has been none. */
+  lastAliveMs(cluster: string): number | null {
+    const query = 'SELECT max(heartbeat_at_ms) FROM runs WHERE cluster = ?';
+    return this.db.prepare<[string], number | null>(query).pluck().get(cluster) ?? null;
+  }
+
   ofStudy(studyId: string): Run[] {
     return this.select("WHERE request ->> '$.study.id' = @studyId ORDER BY rowid", { studyId });
   }

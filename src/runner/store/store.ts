@@ -9,6 +9,8 @@ import { cannotOpen, explainSqliteError } from './failures';
 import { HistoryStore } from './history';
 import { LimitStore } from './limits';
 import { PeakStore } from './peaks';
+import { PastCopier } from './replication/past';
+import { RecordCopier } from './replication/records';
 import { ArtifactStore } from './artifacts';
 import { RunStore } from './runs';
 import { SightingStore } from './sightings';
@@ -25,6 +27,9 @@ export interface Store {
   history: Pick<HistoryStore, 'read' | 'record'>;
   peaks: Pick<PeakStore, 'read' | 'record'>;
   sightings: SightingStore;
+  /** These two are for replicas. */
+  records: RecordCopier;
+  past: PastCopier;
   dataDir: string;
   db: Database;
   /** Where the database was backed up, if opening it upgraded it. */
@@ -109,6 +114,8 @@ function assemble(opened: OpenDatabase, dataDir: string, { writes }: { writes: b
     history: integrity.guard(history),
     peaks: integrity.guard(peaks),
     sightings: integrity.guard(new SightingStore(db)),
+    records: integrity.guard(new RecordCopier(db)),
+    past: integrity.guard(new PastCopier(db)),
     dataDir,
     db,
     backup,

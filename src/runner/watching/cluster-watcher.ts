@@ -28,6 +28,8 @@ const WARM_UP_MS = 10_000;
 export interface Surroundings {
   /** What is wrong with the runner itself. */
   remarks(): Problem[];
+  /** Whether a run loads it that the store does not show. */
+  isLoaded(cluster: string): boolean;
 }
 
 interface Serving {
@@ -48,7 +50,7 @@ export class ClusterWatcher {
   /** Whether it has had a turn, whatever that found. */
   hasJudged = false;
   /** Whether it still waits for its first samples or for Kafka's first answer. */
-  isWarmingUp = true;
+  private isWarmingUp = true;
   private warmUpEndMs: number | undefined;
   /** Its predecessor's last judgment is shown while it warms up, so that a reload leaves no gap. */
   private readonly hasStandIn: boolean;
@@ -69,7 +71,7 @@ export class ClusterWatcher {
     { surroundings, predecessor }: Serving = {},
   ) {
     this.surroundings = surroundings;
-    this.records = new ClusterRecords(config, cluster, store);
+    this.records = new ClusterRecords(config, cluster, store, () => surroundings?.isLoaded(cluster.name) ?? false);
     this.collector = new EvidenceCollector(cluster, this.records, predecessor?.collector);
     this.forecaster = new Forecaster(config, cluster, store, { work: 'beside-judging' });
     this.estimator = new Estimator(config, cluster, store, { work });
@@ -91,6 +93,12 @@ export class ClusterWatcher {
   relabel(cluster: ClusterConfig): void {
     this.cluster = cluster;
     this.published = Object.freeze({ ...this.published, labels: cluster.labels });
+  }
+
+  /** Whether `latest` says unknown only because the first samples, or the first estimate, are still to come. */
+  get isStarting(): boolean {
+    const awaitsEstimate = !this.latest.judgment.limit && !this.estimator.latest && this.estimator.isDue;
+    return !this.hasStandIn && (this.isWarmingUp || awaitsEstimate);
   }
 
   /** Reading it changes nothing, and waits for nothing. */

@@ -126,7 +126,7 @@ export class EvidenceCollector {
     const { source, records, observer } = this;
     records.recall(observer.roster);
     const isLoaded = records.isLoaded();
-    this.lastLoadedMs = isLoaded ? nowMs() : this.lastLoadedMs;
+    this.lastLoadedMs = isLoaded ? nowMs() : Math.max(this.lastLoadedMs, records.lastLoadedMs());
     const nodes = source.nodes(nowMs());
     const hasHeard = this.pollSeconds !== null || nodes.some(({ samples }) => samples.length > 0);
     const metadata = this.kafka.current();

@@ -4,7 +4,7 @@ import { LastingPeaks } from '../../core/planning/peaks/lasting';
 import { type DailyPeak, joinPeaks } from '../../core/planning/peaks/peak';
 import type { Judgment } from '../../core/cluster/judge';
 import type { Roster } from '../../core/cluster/evidence/roster';
-import { nowMs } from '../../system/clock';
+import { nowMs, wallClockOffsetMs } from '../../system/clock';
 import type { ClusterConfig, Config } from '../config/schema';
 import { limitOwner, type ResolvedLimit, resolveLimit } from '../limits/resolve';
 import { UNAVAILABLE } from '../store/failures';
@@ -29,6 +29,7 @@ export class ClusterRecords {
     private readonly config: Config,
     private readonly cluster: ClusterConfig,
     private readonly store: () => Store,
+    private readonly isLoadedElsewhere = () => false,
   ) {
     this.limitMemory = new LimitMemory(config, cluster);
     this.queue = new WriteQueue(store);
@@ -51,7 +52,13 @@ export class ClusterRecords {
 
   /** Whether a run loads this very name. Null if the store cannot say. */
   isLoaded(): boolean | null {
-    return this.attempt(({ runs }) => runs.active(this.cluster.name) !== undefined);
+    return this.isLoadedElsewhere() || this.attempt(({ runs }) => runs.active(this.cluster.name) !== undefined);
+  }
+
+  /** When a run last loaded it, also one from before this process. A time to come is that of a clock that was wrong. */
+  lastLoadedMs(): number {
+    const atMs = (this.attempt(({ runs }) => runs.lastAliveMs(this.cluster.name)) ?? -Infinity) - wallClockOffsetMs();
+    return atMs <= nowMs() ? atMs : -Infinity;
   }
 
   /** Whether a search runs on this cluster, or on the one that it takes its limit from. */

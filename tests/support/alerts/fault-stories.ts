@@ -166,6 +166,7 @@ export function testFaultStories(rulesFile: string): void {
   test.each([
     ['config-refused', '/ConfigNotApplied'],
     ['restart-needed', '/ConfigNotApplied'],
+    ['replica-unreachable', '/ReplicasApart'],
     ['certificate-expiring', '/CertificateExpiring'],
   ] as const)('%s warns once for all clusters and runners, and not if it is soon mended', (code, alert) => {
     const clusters = { staging: new SimulatedWatch(3, at(0.1)), production: new SimulatedWatch(3, at(0.5)) };

@@ -27,6 +27,8 @@ export const API_CODES = {
   'config-refused': 'A changed config, token or certificate is bad, so the runner goes on with the one before.',
   'restart-needed': 'The config has a change that only a restart can make.',
   'certificate-expiring': "The API's certificate has expired, or soon will.",
+  'replica-unreachable': 'Another runner of the same config does not answer.',
+  'replica-differs': "Another runner's config, release or clock differs, or its records cannot be copied.",
   'cannot-listen': 'The port cannot be opened.',
   'token-required': 'The API would be open to other hosts without a token.',
   'bad-request': "The request does not fit its route's schema.",

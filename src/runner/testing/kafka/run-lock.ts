@@ -40,6 +40,13 @@ export async function readLockHolder(cluster: KafkaCluster): Promise<string | nu
   return group && group.members.length > 0 ? group.protocol.replace(/ #[^#]*$/, '') || 'a run that is starting' : null;
 }
 
+export const holderName = (runId: string, by: string) => `run ${runId} of ${by}`;
+
+export async function holdsRunLock(cluster: KafkaCluster, runId: string): Promise<boolean> {
+  const holder = await cluster.patiently(`describe group ${LOCK_GROUP}`, () => readLockHolder(cluster));
+  return holder?.startsWith(holderName(runId, '')) ?? false;
+}
+
 function join(cluster: KafkaCluster, protocol: string, memberId: string) {
   return cluster.onCoordinator(LOCK_GROUP, async (api) => {
     const request = {

@@ -11,15 +11,20 @@ const LOOK_MS = 5000;
 /** Seldom, because each try may be a login with a wrong password. */
 const RETRY_MS = 5 * 60_000;
 
-async function cleanUp(config: ClusterConfig | undefined, store: () => Store, log: Log): Promise<void> {
+/** Gives the runs that it spared, since they may still be running. */
+async function cleanUp(config: ClusterConfig | undefined, store: () => Store, log: Log): Promise<string[]> {
   const connection = config && connectionOf(config);
-  if (connection) {
-    const cluster = await KafkaCluster.connect(connection);
-    try {
-      await removeLeftoversFrom({ config, cluster }, store(), log);
-    } finally {
-      cluster.close();
-    }
+  if (!connection) {
+    return [];
+  }
+  const cluster = await KafkaCluster.connect(connection);
+  try {
+    const cleaned = await removeLeftoversFrom({ config, cluster }, store(), log);
+    return readLeftovers(store)
+      .filter(({ run, mayLive }) => mayLive && run.clusterId === cluster.id && !cleaned.some(({ id }) => id === run.id))
+      .map(({ run }) => run.id);
+  } finally {
+    cluster.close();
   }
 }
 
@@ -50,9 +55,11 @@ export async function keepCleaningUp(
     });
     due.forEach(({ run }) => tried.set(run.id, { endedAt: run.endedAt, atMs: nowMs() }));
     for (const name of new Set(due.map(({ run }) => run.cluster))) {
-      await cleanUp(clusterNamed(name), store, log).catch((error: unknown) =>
-        log(`What an earlier run left in ${name} cannot be removed now. ${messageOf(error)}`),
-      );
+      try {
+        (await cleanUp(clusterNamed(name), store, log)).forEach((runId) => tried.delete(runId));
+      } catch (error) {
+        log(`What an earlier run left in ${name} cannot be removed now. ${messageOf(error)}`);
+      }
     }
     await rest(LOOK_MS, signal);
   }

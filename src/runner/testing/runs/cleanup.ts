@@ -5,7 +5,7 @@ import { HEARTBEAT_MS } from '../../store/owner';
 import type { Leftovers, RunArtifact } from '../../store/artifacts';
 import type { Store } from '../../store/store';
 import { deleteGroup, deleteTopic } from '../kafka/removal';
-import { releaseRunLock } from '../kafka/run-lock';
+import { holdsRunLock, releaseRunLock } from '../kafka/run-lock';
 import { deleteJob } from '../launchers/kubernetes';
 import { whenUnlocked } from '../../store/transactions';
 import type { TestCluster } from './test-cluster';
@@ -83,12 +83,30 @@ async function confirmedLeftovers(store: Store, clusterId: string): Promise<Left
   return look().filter(({ run }) => first.some((was) => was.run.id === run.id && was.run.endedAt === run.endedAt));
 }
 
+/**
+ * Kafka has the last word on whether a silent run is alive. One that is, and that was asked to stop, loses its lock:
+ * that reaches a runner which nothing else does, and it then stops and cleans up by itself.
+ */
+async function isStillRunning({ cluster }: CleanupTarget, store: Store, { run, artifacts, mayLive }: Leftovers) {
+  if (!mayLive || !(await holdsRunLock(cluster, run.id))) {
+    return false;
+  }
+  if (store.runs.course(run.id).stopRequested) {
+    await Promise.all(artifacts.filter(({ kind }) => kind === 'lock').map(({ name }) => releaseRunLock(cluster, name)));
+  }
+  return true;
+}
+
 /** Cleans up after the runs that loaded the cluster with this id and could not do so themselves, and gives those. */
 export async function removeLeftoversFrom(target: CleanupTarget, store: Store, log: Log): Promise<Run[]> {
-  const leftovers = await confirmedLeftovers(store, target.cluster.id);
-  for (const { run, artifacts } of leftovers) {
-    log(`Removing what run ${run.id} left in ${run.cluster}.`);
-    await new CleanupList(store, run.id, artifacts).removeAll(target, log);
+  const cleaned: Run[] = [];
+  for (const leftovers of await confirmedLeftovers(store, target.cluster.id)) {
+    const { run, artifacts } = leftovers;
+    if (!(await isStillRunning(target, store, leftovers))) {
+      log(`Removing what run ${run.id} left in ${run.cluster}.`);
+      await new CleanupList(store, run.id, artifacts).removeAll(target, log);
+      cleaned.push(run);
+    }
   }
-  return leftovers.map(({ run }) => run);
+  return cleaned;
 }

@@ -4,7 +4,7 @@ import { RESOURCE_PREFIX } from '../../../core/base/resource-prefix';
 import type { Activity, Run, RunRequest } from '../../../core/testing/run';
 import { type DiskSituation, mustLeaveRecords, planTopicSettings } from '../../../core/testing/run-plan/disk';
 import type { Expectation, Pace } from '../../../core/testing/run-plan/plan';
-import { acquireRunLock, releaseRunLock } from '../kafka/run-lock';
+import { acquireRunLock, holderName, releaseRunLock } from '../kafka/run-lock';
 import { TestTopics } from '../kafka/test-topics';
 import { localUser } from '../../../system/local-user';
 import type { Idempotency } from '../../store/runs';
@@ -66,7 +66,7 @@ async function begin(options: ExecuteOptions) {
     ...store.runs.list({ cluster: config.name, limit: RECENT_RUNS }),
   ];
   const runId = resumeId ?? randomBytes(4).toString('hex');
-  const lock = await acquireRunLock(cluster, `run ${runId} of ${startedBy}`);
+  const lock = await acquireRunLock(cluster, holderName(runId, startedBy));
   const lockArtifact = { kind: 'lock', name: lock.memberId } as const;
   try {
     const storeRun = () => {
