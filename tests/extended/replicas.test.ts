@@ -32,7 +32,7 @@ const inTouch = () => Promise.all(runners.map((runner) => runner.exports('replic
 
 async function startThrough(runner, key) {
   const { id } = await runner.api.call('startRun', starting(key));
-  await runWhen(runner, id, { activity: { phase: expect.stringMatching(/warm-up|measuring/) } });
+  await runWhen(runner, id, { activity: { phase: expect.stringMatching(/warm-up|observation/) } });
   return id;
 }
 

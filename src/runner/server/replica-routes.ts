@@ -46,18 +46,26 @@ export function addReplicaRoutes(server: FastifyInstance, host: Host): void {
 
 /** The conductor's answer to a request of the API. Null if this runner is to answer it. */
 export async function askConductor(host: Host, name: RouteName, request: FastifyRequest, caller: Caller) {
-  const conductor = host.replicas.conductor();
   // A request is passed on only once, since two runners may take each other for the conductor for a moment.
-  if (!conductor || isFromReplica(request.headers, host.access)) {
+  if (isFromReplica(request.headers, host.access)) {
     return null;
   }
   const method = request.method === 'POST' ? 'POST' : 'GET';
+  const mayRepeat = method === 'GET' || name === NEVER_LIMITED_ROUTE;
+  if (!mayRepeat) {
+    // Sent to a runner that has just died, it could neither be known to have failed nor be carried out here.
+    await host.replicas.conductor()?.exchange();
+  }
+  const conductor = host.replicas.conductor();
+  if (!conductor) {
+    return null;
+  }
   try {
     const answer = await conductor.passOn({ method, path: request.url, body: request.body, caller });
     // While a token is being changed, the conductor may have the new one first. It has then done nothing.
     return answer.status === 403 && answer.json.includes('"bad-token"') ? null : answer;
   } catch (error) {
-    if (method === 'GET' || name === NEVER_LIMITED_ROUTE || wasNeverSent(error)) {
+    if (mayRepeat || wasNeverSent(error)) {
       return null;
     }
     throw new Failure(
