@@ -2095,6 +2095,42 @@ groups:
                     type: gt
                     params:
                       - 0
+      - uid: kafka-headroom-replicas-apart
+        title: KafkaHeadroomReplicasApart
+        condition: holds
+        for: 5m
+        keepFiringFor: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: The Kafka Headroom runners cannot stand in for each other.
+          description: A runner cannot reach its replica, or the two differ in config, release or clock. Watching goes on. The Configuration page names the runner and the cause. Bring it back, or make the two alike.
+          dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomreplicasapart'
+        data:
+          - refId: excess
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              refId: excess
+              expr: (count(last_over_time(kafka_headroom_problem_info{code=~"replica-unreachable|replica-differs"}[2m]))) or vector(-1)
+              instant: true
+              range: false
+          - refId: holds
+            datasourceUid: __expr__
+            model:
+              refId: holds
+              type: threshold
+              expression: excess
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
       - uid: kafka-headroom-certificate-expiring
         title: KafkaHeadroomCertificateExpiring
         condition: holds

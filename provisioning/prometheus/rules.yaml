@@ -557,6 +557,20 @@ groups:
           description: "A runner refused a changed config, token or certificate, or needs a restart for a change. Its log and the Configuration page name the cause. Mend a refused config before any restart: the runner would not start with it."
           dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomconfignotapplied'
+      - alert: KafkaHeadroomReplicasApart
+        expr: |-
+          (
+            count(last_over_time(kafka_headroom_problem_info{code=~"replica-unreachable|replica-differs"}[2m]))
+          ) > 0
+        for: 5m
+        keep_firing_for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The Kafka Headroom runners cannot stand in for each other.
+          description: A runner cannot reach its replica, or the two differ in config, release or clock. Watching goes on. The Configuration page names the runner and the cause. Bring it back, or make the two alike.
+          dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
+          runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomreplicasapart'
       - alert: KafkaHeadroomCertificateExpiring
         expr: |-
           (
