@@ -1,3 +1,4 @@
+import { locationService } from '@grafana/runtime';
 import { fireEvent, screen } from '@testing-library/react';
 import { answerWith, openApp, pass, refusal, reply } from '../../../../tests/support/app';
 import { limitRow } from '../../../../tests/support/simulated-runs';
@@ -34,6 +35,20 @@ test('holds the newest limit against the active one, and says what differs', asy
   );
   expect(screen.getByLabelText('Brackets').textContent).toMatch(/100 B30 to 31.5 MB\/snot tested/);
   expect(screen.getByLabelText('Differences').textContent).toMatch(/Broker count36$/);
+  // Tomorrow the newest limit may be another.
+  expect(locationService.getSearch().get('limits')).toBe('7,9');
+});
+
+test('a comparison that failed appears once the runner is back', async () => {
+  let isLost = true;
+  answerWith(({ path, query }) =>
+    path === 'limits' ? listing : isLost ? reply(502) : path === 'comparison' ? comparing(query) : undefined,
+  );
+  await openApp('/runs/compare?limits=7,9');
+  expect(screen.queryByLabelText('Brackets')).toBeNull();
+  isLost = false;
+  await pass(2.5);
+  expect(screen.getByLabelText('Brackets')).toBeTruthy();
 });
 
 test('overlays as many as the address names, and one can be removed', async () => {

@@ -5,7 +5,7 @@ import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
 import { links } from '../../navigation/links';
-import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+import { setQueryParams, usePinnedParam, useQueryParams } from '../../navigation/use-query-params';
 import { ComparisonView } from './comparison-view';
 import { LimitChoice } from './limit-choice';
 
@@ -27,6 +27,7 @@ function complete(asked: string[], rows: LimitRow[]): string[] {
 }
 
 function Compared({ chosen }: { chosen: string[] }) {
+  usePinnedParam('limits', chosen.join(','));
   // A stored limit's figures never change.
   const polled = useRunner('comparison', { limits: chosen.join(',') }, { pollSeconds: false });
   return (

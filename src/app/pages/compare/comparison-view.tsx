@@ -2,6 +2,7 @@ import { Stack, Text } from '@grafana/ui';
 import { LimitsChart } from '../../../charts/region/limits-chart';
 import { LookLabel } from '../../../charts/status/look-label';
 import type { Look } from '../../../charts/status/looks';
+import { inPayload } from '../../../core/planning/compare/brackets';
 import {
   type Cell,
   type ComparedPart,
@@ -78,7 +79,10 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
             {summary}
           </Verdict>
         ))}
-        <LimitsChart limits={limits.map(({ name, limit }) => ({ name: capitalized(name), limit }))} />
+        <Text color="secondary" variant="bodySmall">
+          Payload per broker, before compression
+        </Text>
+        <LimitsChart limits={limits.map(({ name, limit }) => ({ name: capitalized(name), limit: inPayload(limit) }))} />
       </Section>
       <Section title="Brackets per broker" dense>
         <DataTable

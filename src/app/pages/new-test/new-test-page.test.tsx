@@ -1,5 +1,5 @@
 import { locationService } from '@grafana/runtime';
-import { fireEvent, screen } from '@testing-library/react';
+import { act, fireEvent, screen } from '@testing-library/react';
 import { never, openApp, pass, refusal, reply } from '../../../../tests/support/app';
 import { fill, FLEET, isDisabled, ok, press, serve, textOf } from '../../../../tests/support/run-pages';
 import { runDetail, simulatedSearch } from '../../../../tests/support/simulated-runs';
@@ -165,6 +165,32 @@ test('"Run again" plans what the earlier run did', async () => {
     { body: { cluster: 'staging', request: { ...earlier.request, workload } } },
   ]);
   expect(isIdempotentByDefault(workload)).toBe(idempotent);
+});
+
+test('Back from a run finds the form as it was, and the menu gives a new one', async () => {
+  const { sent } = await open({ 'GET runs/4f2a': ok(runDetail()) });
+  await fill(/^Message sizes/, '5 kB');
+  await fill(/^Consumer groups/, '3');
+  await fill(/to confirm/, 'staging');
+  await pass(1);
+  expect(locationService.getLocation().search).toBe('?cluster=staging&sizesBytes=5+kB&consumerGroups=3');
+  await press('Start test');
+  expect(locationService.getLocation().pathname).toMatch(/\/runs\/4f2a$/);
+  act(() => locationService.getHistory().goBack());
+  await pass(2);
+  expect(sent('POST plans').at(-1).body.request).toEqual(sent('POST runs')[0].body.request);
+  expect(screen.getByLabelText(/^Consumer groups/).closest('details').open).toBe(true);
+  expect(screen.getByLabelText(/to confirm/).value).toBe('');
+
+  act(() => locationService.push({ search: '' }));
+  await pass(1);
+  expect(screen.getByLabelText(/^Message sizes/).value).toBe('100 B, 1 kB, 10 kB');
+});
+
+test('a link can hold an emptied field and a switch, and a wrong choice in it breaks nothing', async () => {
+  await open({}, '?kind=other&launcher=other&topics=&skipCeilings=true');
+  expect(textOf('Plan')).toContain('Topics: Fill this in.');
+  expect(screen.getByLabelText(/^Skip the ceilings/).checked).toBe(true);
 });
 
 test('what was typed outlasts a lost runner, and nothing can start meanwhile', async () => {

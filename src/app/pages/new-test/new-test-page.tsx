@@ -8,14 +8,14 @@ import { TestForm } from './test-form';
 
 /**
  * `?cluster=NAME` chooses the cluster. `?from=RUN` fills the form in as that run was, `?like=NAME` as that cluster's
- * traffic is, and `?replay=NAME&start=…&end=…` for a replay of that period.
+ * traffic is, and `?replay=NAME&start=…&end=…` for a replay of that period. Any field can be given by its name.
  */
 export function NewTestPage() {
   const query = useQueryParams();
   const [cluster, from] = [query.get('cluster') ?? undefined, query.get('from')];
   const like = query.get('like');
-  const [sourceCluster, start, end] = ['replay', 'start', 'end'].map((name) => query.get(name));
-  const replay = sourceCluster && start && end ? { kind: 'replay', sourceCluster, start, end } : undefined;
+  const sourceCluster = query.get('replay');
+  const replay = sourceCluster ? { kind: 'replay', sourceCluster } : undefined;
   const clusters = useRunner('clusters', {});
   const earlier = useRunner('run', { id: from ?? '' }, { enabled: from !== null, pollSeconds: false });
   const run = earlier.answer?.value;
@@ -31,7 +31,7 @@ export function NewTestPage() {
         <Loaded polled={clusters}>
           {(fleet, { inTouch }) => (
             <TestForm
-              key={from}
+              key={JSON.stringify([from, sourceCluster])}
               fleet={fleet}
               asked={cluster ?? run?.cluster}
               template={run?.request}

@@ -1,4 +1,5 @@
-import { useWatch } from 'react-hook-form';
+import { useState } from 'react';
+import { useFormContext, useWatch } from 'react-hook-form';
 import type { ProfileName } from '../../../core/capacity/limit';
 import type { RunRequest, StrategyName } from '../../../core/testing/run';
 import { KIND_NAMES } from '../../../core/testing/run-words';
@@ -10,6 +11,7 @@ import type { Draft } from './draft';
 import { ChoiceField, SelectField, SwitchField, TextField } from './fields';
 import { Fold } from '../../components/fold';
 import { type ReplayChoices, ReplayFields } from './replay-fields';
+import { isFilledIn } from './use-draft';
 
 type Choices<Name extends string> = Record<Name, { label: string; meaning: string }>;
 
@@ -71,6 +73,8 @@ const CODECS: Choices<string> = Object.fromEntries(
 
 const FACTOR_LABELS = Object.fromEntries(Object.entries(FACTORS).map(([factor, field]) => [factor, LABELS[field]]));
 
+const WORKLOAD_FIELDS = [...Object.values(FACTORS), 'topicConfig'] as Array<keyof Draft>;
+
 function WorkloadFields() {
   const payload = useWatch<Draft, 'payload'>({ name: 'payload' });
   return (
@@ -116,6 +120,9 @@ function LauncherField({ launchers: [usual = 'local', ...others] }: { launchers:
 export function OrderFields({ launchers, replay }: { launchers: LauncherName[]; replay: ReplayChoices }) {
   const [kind, factor] = useWatch<Draft, ['kind', 'factor']>({ name: ['kind', 'factor'] });
   const isSearch = kind === 'search';
+  // What a link fills in must be in sight.
+  const { getValues } = useFormContext<Draft>();
+  const [given] = useState(() => ({ ...getValues() }));
   return (
     <>
       <ChoiceField name="kind" choices={KINDS} />
@@ -138,16 +145,28 @@ export function OrderFields({ launchers, replay }: { launchers: LauncherName[]; 
           <TextField name="durationSeconds" description="Such as 30 s or 20 min." />
         </FieldGrid>
       )}
-      <Fold title="Workload" hint="Acks, replication, batching and consumers. Make them like production's.">
+      <Fold
+        title="Workload"
+        hint="Acks, replication, batching and consumers. Make them like production's."
+        open={isFilledIn(given, WORKLOAD_FIELDS)}
+      >
         <WorkloadFields />
       </Fold>
       {isSearch && (
-        <Fold title="Study" hint="Search once for each value of one setting, to see whether it matters.">
+        <Fold
+          title="Study"
+          hint="Search once for each value of one setting, to see whether it matters."
+          open={isFilledIn(given, ['factor'])}
+        >
           <SelectField name="factor" choices={FACTOR_LABELS} />
           {factor && <TextField name="values" description="Separated by commas, such as 1, 3, 5." />}
         </Fold>
       )}
-      <Fold title="Advanced" hint={isSearch ? 'Strategy, ceilings, launcher and workers.' : 'Launcher and workers.'}>
+      <Fold
+        title="Advanced"
+        hint={isSearch ? 'Strategy, ceilings, launcher and workers.' : 'Launcher and workers.'}
+        open={isFilledIn(given, ['strategy', 'skipCeilings', 'launcher', 'workers'])}
+      >
         {isSearch && <ChoiceField name="strategy" choices={STRATEGIES} />}
         {isSearch && (
           <SwitchField name="skipCeilings" description="Saves time, but leaves bytes out and batches unchecked." />

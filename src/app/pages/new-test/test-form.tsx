@@ -2,26 +2,19 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, useStyles2 } from '@grafana/ui';
 import { useState } from 'react';
-import { FormProvider, type Resolver, useForm, useWatch } from 'react-hook-form';
+import { FormProvider, useWatch } from 'react-hook-form';
 import type { Clusters } from '../../../core/api/cluster-replies';
 import { ClusterPicker, sortChoices } from '../../components/cluster-picker';
 import { useRoleRefusal } from '../../components/role-button';
 import { Section } from '../../components/section';
-import { setQueryParams } from '../../navigation/use-query-params';
+import { setQueryParams, usePinnedParam } from '../../navigation/use-query-params';
 import { type Draft, draftOf, type Template } from './draft';
 import { Launch } from './launch';
 import { findBlocker } from './blocker';
 import { OrderFields } from './order-fields';
-import { readDraft, listMistakes } from './read-draft';
+import { readDraft } from './read-draft';
 import { useCurve } from './use-curve';
-
-const resolver: Resolver<Draft> = (values) => {
-  const errors = listMistakes(readDraft(values).mistakes).map(([name, message]) => [
-    name,
-    { type: 'validate', message },
-  ]);
-  return errors.length > 0 ? { values: {}, errors: Object.fromEntries(errors) } : { values, errors: {} };
-};
+import { useDraftForm } from './use-draft';
 
 interface Props {
   fleet: Clusters;
@@ -35,7 +28,7 @@ interface Props {
 
 export function TestForm({ fleet, asked, template, filledIn, inTouch }: Props) {
   const styles = useStyles2(getStyles);
-  const form = useForm<Draft>({ defaultValues: { ...draftOf(template), ...filledIn }, resolver, mode: 'onTouched' });
+  const form = useDraftForm({ ...draftOf(template), ...filledIn });
   const draft = useWatch({ control: form.control }) as Draft;
   const roleRefusal = useRoleRefusal('Editor');
   const [file, onFile] = useState<File>();
@@ -48,6 +41,7 @@ export function TestForm({ fleet, asked, template, filledIn, inTouch }: Props) {
   const offered = clusters.filter(({ remark }) => !remark);
   // Of several that may be loaded, none is chosen for the user.
   const cluster = asked ?? (offered.length <= 1 ? clusters[0]?.name : undefined);
+  usePinnedParam('cluster', cluster);
 
   return (
     <div className={styles}>

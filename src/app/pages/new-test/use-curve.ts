@@ -31,9 +31,12 @@ async function readCurve(draft: Draft, file?: File): Promise<CurveReading> {
 export function useCurve(draft: Draft, file: File | undefined, earlier: Curve | undefined): CurveReading {
   const { kind, source, sourceCluster, start, end, csvBrokers, dateOrder } = draft;
   const { answer, failure } = usePolled(
-    ['curve', source, sourceCluster, start, end, csvBrokers, dateOrder, file?.name, file?.lastModified],
+    ['curve', source, sourceCluster, start, end, csvBrokers, dateOrder, file?.name, file?.size, file?.lastModified],
     () => readCurve(draft, file),
     { pollSeconds: false, isTyped: true, enabled: kind === 'replay' && source !== 'earlier' },
   );
-  return (source === 'earlier' ? earlier : (failure?.message ?? answer?.value)) ?? 'It is being read…';
+  if (source === 'earlier') {
+    return earlier ?? 'Choose where the traffic comes from.';
+  }
+  return failure?.message ?? answer?.value ?? 'It is being read…';
 }

@@ -21,6 +21,9 @@ const LOOKS: Record<ClusterFit['verdict'], Look> = {
   unknown: NOT_ENOUGH_DATA,
 };
 
+/** Beside the form, the table must go by its own width, or it would squeeze its columns until words break. */
+const OWN_WIDTH = { containerType: 'inline-size' } as const;
+
 function Reasons({ fit: { summary, doubts, unseen } }: { fit: ClusterFit }) {
   return (
     <Text color="secondary" variant="bodySmall">
@@ -50,7 +53,10 @@ export function FitResult({ answer, inTouch }: { answer: FitAnswer; inTouch: boo
       ),
     },
     { header: 'Left after a loss', cell: ({ leftRatio }) => known(leftRatio, formatLeft) },
-    { header: 'Runs out first', cell: ({ binding }) => known(binding, (name) => RESOURCES[name].label) },
+    {
+      header: 'Runs out first',
+      cell: ({ binding }) => known(binding, (name) => RESOURCES[name].label),
+    },
     {
       header: 'Brokers to add',
       cell: ({ brokersToAdd, addedCostPerMonth: cost }) =>
@@ -60,7 +66,9 @@ export function FitResult({ answer, inTouch }: { answer: FitAnswer; inTouch: boo
   return (
     <Section title={FIT_TITLE} badge={!inTouch && <NotLiveBadge />}>
       <div role="status">{answer.summary}</div>
-      <DataTable label="Clusters" columns={columns} rows={answer.clusters} keyOf={({ name }) => name} />
+      <div style={OWN_WIDTH}>
+        <DataTable label="Clusters" columns={columns} rows={answer.clusters} keyOf={({ name }) => name} />
+      </div>
       <Assumptions assumptions={answer.assumptions} open />
     </Section>
   );

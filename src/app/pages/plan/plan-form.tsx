@@ -5,7 +5,7 @@ import { ClusterPicker, type ClusterChoice } from '../../components/cluster-pick
 import { FieldGrid } from '../../components/field-grid';
 import { Fold } from '../../components/fold';
 import { Section } from '../../components/section';
-import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+import { presentQuery, setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 import { basisIn, fieldsFor, type PlanField } from './fields';
 
 const WRAPPING = css({ flexWrap: 'wrap' });
@@ -24,23 +24,23 @@ function PlanInput({
   mistake?: string;
 }) {
   const id = useId();
-  const inAddress = useQueryParams().get(key) ?? '';
-  // The address follows a keystroke too late to hold the cursor's place, and half a word is no mistake yet.
-  const [typing, setTyping] = useState<string | null>(null);
-  const invalid = typing === null && mistake !== undefined;
+  const text = presentQuery().get(key) ?? '';
+  // Half a word is no mistake yet.
+  const [typed, setTyped] = useState<string | null>(null);
+  const invalid = typed !== text && mistake !== undefined;
   return (
     <Field noMargin {...{ label, description, invalid }} error={mistake}>
       <Input
         {...{ id, placeholder }}
-        value={typing ?? inAddress}
+        value={text}
         autoComplete="off"
         spellCheck={false}
         aria-invalid={invalid}
         onChange={({ currentTarget: { value } }) => {
-          setTyping(value);
           setQueryParams({ [key]: value }, 'replace');
+          setTyped(value);
         }}
-        onBlur={() => setTyping(null)}
+        onBlur={() => setTyped(null)}
       />
     </Field>
   );
@@ -57,7 +57,10 @@ export function PlanForm({ clusters, cluster, mistakes }: Props) {
   const basis = basisIn(query);
   const [usual, rare] = [false, true].map((isRare) => fieldsFor(basis).filter((field) => !field.isRare !== isRare));
   // A link's inputs must be in sight, and emptying a field must not fold it away.
-  const [startsOpen] = useState(() => rare!.some(({ key }) => query.has(key)));
+  const [isOpen, setIsOpen] = useState(false);
+  if (!isOpen && rare!.some(({ key }) => query.has(key))) {
+    setIsOpen(true);
+  }
   const gridOf = (fields: PlanField[] = []) => (
     <FieldGrid>
       {fields.map((field) => (
@@ -86,7 +89,7 @@ export function PlanForm({ clusters, cluster, mistakes }: Props) {
         <Fold
           title="More"
           hint={basis === 'topic' ? 'History and replicas' : 'History, replicas and hardware'}
-          open={startsOpen}
+          open={isOpen}
         >
           {gridOf(rare)}
         </Fold>

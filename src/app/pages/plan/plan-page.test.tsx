@@ -1,5 +1,5 @@
 import { locationService } from '@grafana/runtime';
-import { fireEvent, screen } from '@testing-library/react';
+import { act, fireEvent, screen } from '@testing-library/react';
 import { answerWith, never, openApp, pass, refusal, reply } from '../../../../tests/support/app';
 import { clusterRow, LIMIT } from '../../../../tests/support/cluster-status';
 import { toSizingOrder } from '../../../core/planning/sizing/order';
@@ -60,6 +60,20 @@ test('without a peak it says so, and plans for a typed rate that the address kee
   expect(screen.getByRole('img', { name: /On 25 brokers: 40 MB\/s in messages of 1 kB/ })).toBeTruthy();
   expect(locationService.getSearch().get('rate')).toBe('1000 MB/s');
   expect(orders.at(-1)).toHaveProperty('isTotal');
+});
+
+test('the address names the cluster that was chosen for the user', async () => {
+  await openApp('/plan?growth=50%25');
+  expect(locationService.getSearch().get('cluster')).toBe('production');
+});
+
+test('a field that is being typed in follows the address back', async () => {
+  await openApp('/plan?cluster=production&growth=10%25');
+  act(() => locationService.push('?cluster=other&growth=10%25'));
+  await type(/^Growth/, '200%');
+  act(() => locationService.getHistory().goBack());
+  await pass(1);
+  expect(screen.getByRole('textbox', { name: /^Growth/ }).value).toBe('10%');
 });
 
 test('never shows the count of another order', async () => {

@@ -9,7 +9,7 @@ import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
 import { Section } from '../../components/section';
 import { links } from '../../navigation/links';
-import { useQueryParams } from '../../navigation/use-query-params';
+import { usePinnedParam, useQueryParams } from '../../navigation/use-query-params';
 import { basisIn, readPlan } from './fields';
 import { FIT_TITLE, FitResult } from './fit-result';
 import { PlanForm } from './plan-form';
@@ -77,6 +77,7 @@ function Planner({ fleet, inTouch }: { fleet: Clusters; inTouch: boolean }) {
   const cluster = query.get('cluster') || clusters[0]?.name;
   const { order, mistakes } = readPlan(query);
   const isTopic = basisIn(query) === 'topic';
+  usePinnedParam('cluster', isTopic ? undefined : cluster);
   const kept = Object.fromEntries(query);
   return (
     <Stack direction="column" gap={2}>

@@ -30,6 +30,7 @@ const RULE_LABELS: Record<SizingRule, string> = {
 };
 
 const IMPOSSIBLE: Look = { word: 'Not possible', icon: 'times-circle', tone: 'error' };
+const BROKEN_LIMIT: Look = { word: 'Broken limit', icon: 'exclamation-triangle', tone: 'warning' };
 
 function markOf(kind: Mark['kind'], { traffic }: Sizing, brokers: number): Mark[] {
   const spot = spotOf(scaleTraffic(traffic, 1 / brokers));
@@ -65,7 +66,12 @@ export function PlanResult({ reply, inTouch }: { reply: SizingReply; inTouch: bo
     const lacksHistory = problem.code === 'no-peaks' || problem.code === 'short-history';
     return (
       <Section title="Brokers" badge={!inTouch && <NotLiveBadge />}>
-        <Verdict look={isImpossible(problem) ? IMPOSSIBLE : NOT_ENOUGH_DATA} muted={!inTouch}>
+        <Verdict
+          look={
+            isImpossible(problem) ? IMPOSSIBLE : problem.code === 'limit-unreadable' ? BROKEN_LIMIT : NOT_ENOUGH_DATA
+          }
+          muted={!inTouch}
+        >
           {summary} {lacksHistory && 'Meanwhile, plan for a rate alone.'}
         </Verdict>
         {!lacksHistory && !isImpossible(problem) && problem.code !== 'limit-unreadable' && (

@@ -11,6 +11,7 @@ export function ResourceTable({ sizing: { resources, unseen, brokers } }: { sizi
   const columns: Array<DataColumn<ResourceNeed>> = [
     {
       header: 'Resource',
+      width: '30%',
       leads: true,
       cell: ({ name }) => `${RESOURCES[name].label}${unseen.includes(name) ? ' (the rate alone)' : ''}`,
     },

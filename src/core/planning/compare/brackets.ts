@@ -100,3 +100,12 @@ export function partsOf(limits: readonly Limit[]): Part[] {
   ];
   return parts.filter((part) => limits.some((limit) => spanOf(limit, part)));
 }
+
+/** The same limit with its points in payload, as they are compared, so that a chart shows what the figures say. */
+export function inPayload(limit: Limit): Limit {
+  const points = limit.points.map((point) => ({
+    ...point,
+    bytesPerSecond: point.messagesPerSecond * point.messageBytes,
+  }));
+  return { ...limit, points };
+}

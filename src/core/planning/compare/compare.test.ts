@@ -1,5 +1,6 @@
 import { simulatedSearch } from '../../../../tests/support/simulated-runs';
 import { point, searchedLimit, WORKLOAD } from '../../../../tests/support/stored-samples';
+import { inPayload } from './brackets';
 import { compareLimits } from './compare';
 import { checkRegression } from './regression-check';
 
@@ -125,4 +126,14 @@ test('a change in Produce p99 shows beside rates that held', () => {
     [null, null],
   ]);
   expect(findings.map(({ summary }) => summary.includes('p99'))).toEqual([true, false, false]);
+});
+
+test('a gain from compression is told apart from what the brokers carry, and charted as it is told', () => {
+  const lz4 = {
+    ...typed(4270),
+    points: [{ ...point(1000, 4270), bytesPerSecond: 1.08 * point(1000, 1000).bytesPerSecond }],
+  };
+  expect(compare(typed(1000), lz4).findings[0].summary).toMatch(/1 kB \(\+327%\).*payload.*\+8% at 1 kB/);
+  expect(compare(typed(1000), typed(2000)).findings[0].summary).not.toContain('payload');
+  expect(inPayload(lz4).points[0].bytesPerSecond / inPayload(typed(1000)).points[0].bytesPerSecond).toBeCloseTo(4.27);
 });

@@ -106,7 +106,25 @@ function describeP99Changes(parts: readonly ComparedPart[], index: number): stri
   return changes.length > 0 ? ` Produce p99 went ${listNames(changes)}.` : '';
 }
 
-function findingOn(parts: readonly ComparedPart[], index: number, name: string, baseline: string) {
+/** With another codec, clients can gain much while the brokers carry hardly more. Every other screen shows the latter. */
+function describeCountedChanges(parts: readonly ComparedPart[], limits: readonly Limit[], index: number): string {
+  const changes = parts.flatMap((part) => {
+    const [before, after] = [limits[0]!, limits[index]!].map((limit) => boundOf(limit, part));
+    const ratio = part.cells[index]?.ratio;
+    if (!ratio || !before || !after || 'perSecond' in before || 'perSecond' in after) {
+      return [];
+    }
+    const counted = after.bytesPerSecond / before.bytesPerSecond;
+    return Math.max(counted / ratio, ratio / counted) > NOISE_RATIO ? `${formatChange(counted)} at ${part.label}` : [];
+  });
+  return changes.length > 0
+    ? ` That is in payload. In bytes as brokers count them, after compression, it is ${listNames(changes)}.`
+    : '';
+}
+
+function findingOn(parts: readonly ComparedPart[], named: readonly NamedLimit[], index: number) {
+  const [baseline, name] = [named[0]!.name, named[index]!.name];
+  const limits = named.map(({ limit }) => limit);
   const where = (change: Change) =>
     parts.flatMap((part) => {
       const cell = part.cells[index];
@@ -127,7 +145,7 @@ function findingOn(parts: readonly ComparedPart[], index: number, name: string, 
   return {
     name,
     change,
-    summary: `Against ${baseline}, ${name} ${said}.${open}${describeP99Changes(parts, index)}`,
+    summary: `Against ${baseline}, ${name} ${said}.${describeCountedChanges(parts, limits, index)}${open}${describeP99Changes(parts, index)}`,
   } as const;
 }
 
@@ -180,7 +198,7 @@ export function compareLimits(named: readonly NamedLimit[]): Comparison {
   return {
     limits: named.map(({ name, limit }) => ({ name, limit: withoutTrials(limit) })),
     parts,
-    findings: named.slice(1).map(({ name }, at) => findingOn(parts, at + 1, name, named[0]!.name)),
+    findings: named.slice(1).map((_, at) => findingOn(parts, named, at + 1)),
     differences: findDifferences(limits),
     assumptions: assumptionsOf(named),
   };
