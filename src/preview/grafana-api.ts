@@ -24,7 +24,7 @@ const ruleGroupSchema = z.looseObject({
       for: z.string(),
       noDataState: z.enum(['NoData', 'Alerting', 'OK', 'KeepLast']),
       execErrState: z.enum(['Alerting', 'Error', 'OK', 'KeepLast']),
-      data: z.array(z.looseObject({ refId: z.string(), datasourceUid: z.string() })).min(1),
+      data: z.array(z.looseObject({ refId: z.string(), datasourceUid: z.string(), model: z.looseObject({}) })).min(1),
     }),
   ),
 });
@@ -88,11 +88,18 @@ function addRuleGroups(server: FastifyInstance, user: User, { folders, ruleGroup
   const indexOf = ({ folderUid, title }: Place['Params']) =>
     ruleGroups.findIndex((group) => group.folderUid === folderUid && group.title === title);
 
-  server.get<Place>(
-    path,
-    onlyFor('Admin', user),
-    ({ params }, reply) => ruleGroups[indexOf(params)] ?? reply.code(404).send({ message: 'rule group not found' }),
-  );
+  server.get('/api/prometheus/grafana/api/v1/rules', onlyFor('Viewer', user), () => {
+    const groups = ruleGroups.map(({ title, folderUid, rules, isEditable }) => ({
+      name: title,
+      file: folders.find((folder) => folder.uid === folderUid)?.title,
+      rules: rules.map(({ title: name, annotations, data }) => ({
+        ...{ name, annotations, health: 'ok', provenance: isEditable ? undefined : 'api' },
+        query: data.flatMap(({ model }) => model.expr ?? []).join(' | '),
+        queriedDatasourceUIDs: data.map(({ datasourceUid }) => datasourceUid).filter((each) => each !== '__expr__'),
+      })),
+    }));
+    return { status: 'success', data: { groups } };
+  });
   server.put<Place>(path, onlyFor('Admin', user), ({ params, body, headers }, reply) => {
     const { data } = ruleGroupSchema.safeParse(body);
     if (!data || !folders.some((folder) => folder.uid === params.folderUid)) {
@@ -116,7 +123,6 @@ export function addGrafanaApi(server: FastifyInstance, user: User): GrafanaRecor
     folders: [],
     ruleGroups: [],
   };
-  server.get('/api/datasources', onlyFor('Viewer', user), () => records.dataSources);
   [addAnnotations, addFolders, addRuleGroups].forEach((add) => add(server, user, records));
   return records;
 }

@@ -8,7 +8,7 @@ import plugin from '../plugin.json';
 import { addGrafanaApi, type GrafanaRecords } from './grafana-api';
 import { addPluginApi } from './plugin-api';
 import type { Settings } from './routes';
-import type { User } from './user';
+import { addSession, type User } from './user';
 
 export interface PreviewOptions {
   /** Such as http://127.0.0.1:9464. Without it, the plugin is as on a first visit. */
@@ -27,6 +27,8 @@ export interface Preview {
   url: string;
   /** Changes the user. The server knows at once, and a page once it is loaded again. */
   signIn(role: User['orgRole'], login?: string): void;
+  /** The API answers 401 until the page renews the session, as Grafana's does every ten minutes. */
+  expireSession(): void;
   /** The plugin's settings as last saved. */
   settings(): Settings;
   grafana: GrafanaRecords;
@@ -38,9 +40,10 @@ function isForeign({ headers: { host = '', origin } }: FastifyRequest): boolean 
   return !/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || (origin !== undefined && origin !== `http://${host}`);
 }
 
-/** Grafana writes the user into its page too, so that the first render knows the role. */
-async function pageFor(user: User, publicDir: string): Promise<string> {
-  const script = `<script>window.previewUser = ${JSON.stringify(user).replaceAll('<', '\\u003c')};</script>`;
+/** Grafana writes the user and the data sources into its page too, so that the first render knows them. */
+async function pageFor(user: User, { dataSources }: GrafanaRecords, publicDir: string): Promise<string> {
+  const globals = JSON.stringify({ previewUser: user, previewDataSources: dataSources });
+  const script = `<script>Object.assign(window, ${globals.replaceAll('<', '\\u003c')});</script>`;
   const page = await readFile(path.join(publicDir, 'index.html'), 'utf8');
   return page.replace('<script', () => `${script}<script`);
 }
@@ -76,13 +79,14 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
     prefix: `/public/plugins/${plugin.id}/`,
     decorateReply: false,
   });
+  const grafana = addGrafanaApi(server, user);
+  const session = addSession(server);
   server.get('/', (_request, reply) => reply.redirect(appPath));
   for (const page of [appPath, `${appPath}/*`, `/plugins/${plugin.id}`, '/panel']) {
-    server.get(page, async (_request, reply) => reply.type('text/html').send(await pageFor(user, publicDir)));
+    server.get(page, async (_request, reply) => reply.type('text/html').send(await pageFor(user, grafana, publicDir)));
   }
 
   await addPluginApi(server, pluginDir, settings, user);
-  const grafana = addGrafanaApi(server, user);
 
   const origin = await server.listen({ host: '127.0.0.1', port }).catch((error: unknown) => {
     throw new Failure('cannot-listen', `Cannot serve the page on port ${port}: ${messageOf(error)}.`);
@@ -90,6 +94,7 @@ export async function startPreview(options: PreviewOptions): Promise<Preview> {
   return {
     url: origin + appPath,
     signIn: (orgRole, login = orgRole.toLowerCase()) => void Object.assign(user, { login, orgRole }),
+    expireSession: session.expire,
     settings: () => ({ ...settings }),
     grafana,
     close: () => server.close(),

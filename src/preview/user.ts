@@ -1,4 +1,4 @@
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { hasRole, type Role } from '../core/api/roles';
 
 /** Who is signed in. The preview has one user at a time, and no login page. */
@@ -19,4 +19,21 @@ export function onlyFor(least: Role, user: User) {
     onRequest: async (_request: FastifyRequest, reply: FastifyReply) =>
       hasRole(user.orgRole, least) ? undefined : reply.code(403).send({ message: 'Access denied' }),
   };
+}
+
+const RENEWAL_PATH = '/api/user/auth-tokens/rotate';
+
+/** Grafana refuses a session that is due for renewal before any route sees the request. */
+export function addSession(server: FastifyInstance) {
+  let isDue = false;
+  server.addHook('onRequest', async ({ url }, reply) =>
+    isDue && url.startsWith('/api/') && url !== RENEWAL_PATH
+      ? reply.code(401).send({ message: 'Unauthorized', messageId: 'session.token.rotate' })
+      : undefined,
+  );
+  server.post(RENEWAL_PATH, () => {
+    isDue = false;
+    return {};
+  });
+  return { expire: () => void (isDue = true) };
 }

@@ -166,10 +166,11 @@ test('the keyboard finds a cluster and reads its history, and the address keeps 
 test('one button installs the rules, twice is the same as once, and they can be downloaded', async () => {
   const { tab, preview } = await open('dark');
   const { page } = tab;
-  await tab.load('/alerts');
-  for (let times = 0; times < 2; times++) {
-    await Promise.all([page.waitForResponse('**/rule-groups/*'), tab.button('Install in Grafana').click()]);
-    await tab.see('rules are installed');
+  for (const button of ['Install in Grafana', 'Install again']) {
+    await tab.load('/alerts');
+    await Promise.all([page.waitForResponse('**/rule-groups/*'), tab.button(button).click()]);
+    await tab.see(/Installed \d+ rules just now/);
+    await tab.see(/^They are in the folder "Kafka Headroom", and query Prometheus/);
   }
   await tab.button('Download').click();
   const [download] = await Promise.all([

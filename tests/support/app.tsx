@@ -3,7 +3,7 @@ import { config, locationService, setBackendSrv, type PluginPageProps } from '@g
 import { act, render } from '@testing-library/react';
 import { Route, Routes } from 'react-router';
 import { App } from '../../src/app/app';
-import { backend } from '../../src/preview/host/backend';
+import { backend, offerDataSources } from '../../src/preview/host/backend';
 import { HostRouter } from '../../src/preview/host/router';
 
 // Outside Grafana, the package's own PluginPage drops everything but its children. Import this file before any page.
@@ -52,6 +52,7 @@ type Reply = ReturnType<typeof reply>;
 export function answerWith(answer: (sent: Sent) => Reply | Promise<Reply> | undefined): Sent[] {
   const all: Sent[] = [];
   setBackendSrv(backend);
+  offerDataSources([]);
   const fetch = async (url: string, { method = 'GET', headers = {}, body }: Partial<Sent> = {}) => {
     if (url.endsWith('.svg')) {
       return never();

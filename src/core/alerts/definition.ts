@@ -4,6 +4,7 @@ import type { ConditionName } from '../cluster/conditions/conditions';
 import type { Hold } from './timing';
 
 export const NAME_PREFIX = 'KafkaHeadroom';
+export const GROUP_NAME = 'kafka-headroom';
 
 export type Trigger =
   /** One of the conditions that the runner judges by. `reason` is the scenario whose first objection says why. */

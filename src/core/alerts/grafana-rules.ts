@@ -1,8 +1,7 @@
 import { annotationsOf, type Lookup, type RuleOptions } from './annotations';
 import { ALERTS } from './catalog';
-import { type AlertDefinition, recoveryMargin } from './definition';
+import { type AlertDefinition, GROUP_NAME, recoveryMargin } from './definition';
 import { type Details, detailsOf, excessOf, labelsOf, LINKS_QUERY, pendingSeconds } from './expressions';
-import { GROUP_NAME } from './prometheus-rules';
 import { RuleSelectors } from './promql';
 import { duration, type Timing } from './timing';
 

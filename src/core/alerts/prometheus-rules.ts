@@ -1,11 +1,9 @@
 import { annotationsOf, type Lookup, type RuleOptions } from './annotations';
 import { ALERTS } from './catalog';
-import { type AlertDefinition, recoveryMargin } from './definition';
+import { type AlertDefinition, GROUP_NAME, recoveryMargin } from './definition';
 import { detailsOf, excessOf, labelsOf, LINKS_QUERY, pendingSeconds } from './expressions';
 import { RuleSelectors } from './promql';
 import { duration, type Timing } from './timing';
-
-export const GROUP_NAME = 'kafka-headroom';
 
 /** `printf` quotes the cluster's name when the alert fires, so that any name stays text. */
 const thisCluster = new RuleSelectors('kafka_cluster=%[1]q');

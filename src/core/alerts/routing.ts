@@ -2,8 +2,7 @@ import { DEFAULT_ADDRESS } from '../base/default-address';
 import { CONDITIONS } from '../cluster/conditions/conditions';
 import { NAMED } from '../cluster/selectors';
 import { ALERTS } from './catalog';
-import { type AlertDefinition, NAME_PREFIX } from './definition';
-import { GROUP_NAME } from './prometheus-rules';
+import { type AlertDefinition, GROUP_NAME, NAME_PREFIX } from './definition';
 
 const named = (alerts: readonly AlertDefinition[]) => `alertname=~"${alerts.map(({ name }) => name).join('|')}"`;
 

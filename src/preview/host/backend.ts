@@ -1,4 +1,4 @@
-import type { BackendSrv, BackendSrvRequest } from '@grafana/runtime';
+import { type BackendSrv, type BackendSrvRequest, type DataSourceSrv, setDataSourceSrv } from '@grafana/runtime';
 import { Observable } from 'rxjs';
 
 function parseBody(text: string): unknown {
@@ -49,3 +49,8 @@ export const backend = {
       return () => unsubscribed.abort();
     }),
 } as unknown as BackendSrv;
+
+/** The one method of Grafana's data source service that the plugin calls. */
+export function offerDataSources(sources: object[]): void {
+  setDataSourceSrv({ getList: () => [...sources] } as DataSourceSrv);
+}

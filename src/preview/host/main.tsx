@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Route, Routes, useLocation } from 'react-router';
 import { messageOf } from '../../core/base/failure';
-import { backend } from './backend';
+import { backend, offerDataSources } from './backend';
 import { Chrome } from './chrome';
 import { loadPlugin } from './load-plugin';
 import { Page } from './page';
@@ -43,6 +43,7 @@ function show(page: ReactNode) {
 }
 
 setBackendSrv(backend);
+offerDataSources((window as { previewDataSources?: object[] }).previewDataSources ?? []);
 document.addEventListener('click', followLink);
 loadPlugin().then(
   (plugin) => show(<Pages plugin={plugin} />),

@@ -1,8 +1,22 @@
 import { fireEvent, screen } from '@testing-library/react';
 import { answerWith, openApp, pass, reply } from '../../../../tests/support/app';
+import { offerDataSources } from '../../../preview/host/backend';
 
 const GROUP_PATH = '/api/v1/provisioning/folder/kh/rule-groups/all%20rules';
-const GROUP = { folder: { uid: 'kh', title: 'Kafka Headroom' }, group: 'all rules', body: { rules: [{}, {}] } };
+const ownRule = (title) => ({
+  title,
+  annotations: { summary: 's' },
+  data: [{ model: { expr: 'a' } }, { model: { expr: 'b' } }, { model: {} }],
+});
+const GROUP = {
+  folder: { uid: 'kh', title: 'Kafka Headroom' },
+  group: 'all rules',
+  body: { rules: ['A', 'B'].map(ownRule) },
+};
+const LISTING_PATH = '/api/prometheus/grafana/api/v1/rules';
+
+const listing = (rules?) =>
+  reply(200, { data: { groups: rules ? [{ name: 'kafka-headroom', file: 'Ops', rules }] : [] } });
 
 const reading = (cluster, value, holds, isSilenced = false) => ({
   cluster,
@@ -43,17 +57,14 @@ beforeEach(() => {
   jest.useFakeTimers();
   const source = (uid, type, isDefault) => ({ uid, name: uid, type, isDefault });
   replies = {
-    'GET /api/datasources': reply(200, [
-      source('loki', 'loki'),
-      source('p1', 'prometheus', false),
-      source('p2', 'prometheus', true),
-    ]),
+    [`GET ${LISTING_PATH}`]: listing(),
     'GET alerts/grafana': reply(200, GROUP),
     'GET /api/folders/kh': reply(404),
     'POST /api/folders': reply(200, {}),
     [`PUT ${GROUP_PATH}`]: reply(202, {}),
   };
   sent = answerWith(({ method, path }) => replies[`${method} ${path}`]);
+  offerDataSources([source('loki', 'loki'), source('p1', 'prometheus', false), source('p2', 'prometheus', true)]);
 });
 afterEach(() => jest.useRealTimers());
 
@@ -80,7 +91,7 @@ test('installs editable rules on the default Prometheus, in a new folder', async
     { path: GROUP_PATH, body: GROUP.body, headers: { 'X-Disable-Provenance': 'true' } },
   ]);
   expect(sent.find(({ path }) => path === 'alerts/grafana').query).toEqual({ datasourceUid: 'p2' });
-  expect(screen.getByText('2 rules are installed')).toBeTruthy();
+  expect(screen.getByText('Installed 2 rules just now.')).toBeTruthy();
 });
 
 test("keeps a folder that exists, and shows Grafana's refusal without trying again", async () => {
@@ -91,13 +102,43 @@ test("keeps a folder that exists, and shows Grafana's refusal without trying aga
 });
 
 test('cannot install without a Prometheus data source', async () => {
-  replies['GET /api/datasources'] = reply(200, []);
+  offerDataSources([]);
   expect(await install()).toEqual([]);
   expect(textOf('Install the rules')).toContain('Grafana has no Prometheus data source');
 });
 
-test('offers a Viewer only the download', async () => {
+test("offers a Viewer only the download, for this Grafana's data source", async () => {
   await open([rule('A')], 'Viewer');
-  expect(textOf('Install the rules')).toMatch(/Only an Admin can install.*them\.Download$/);
-  expect(sent.map(({ path }) => path)).not.toContain('/api/datasources');
+  expect(textOf('Install the rules')).toMatch(/None was found.*Only an Admin can install/);
+  expect(screen.queryByText('Install in Grafana')).toBeNull();
+  fireEvent.click(screen.getByText('Download'));
+  fireEvent.click(screen.getByText('Grafana provisioning file'));
+  await pass(1);
+  expect(sent.find(({ query }) => query.format).query).toEqual({ format: 'grafana', datasourceUid: 'p2' });
+});
+
+test.each([
+  [{}, /^Install the rules2 rules are installed in GrafanaThey are in the folder "Ops", and query p1.*Install again/],
+  [{ query: 'old' }, /from another release: 1 of the runner's 2 rules/],
+  [{ health: 'error', lastError: 'no such host' }, /cannot evaluate 1: no such host/],
+  [{ provenance: 'file' }, /A provisioning file made them(?!.*Install again)/],
+])('a later visit shows the rules that Grafana has: %j', async (changes, words) => {
+  const installed = (name) => ({ name, query: 'a | b', annotations: { summary: 's' }, queriedDatasourceUIDs: ['p1'] });
+  replies[`GET ${LISTING_PATH}`] = listing([installed('A'), { ...installed('B'), ...changes }]);
+  await open([rule('A')]);
+  await pass(1);
+  expect(textOf('Install the rules')).toMatch(words);
+  expect(screen.getByLabelText(/^Data source/).value).toBe('p1');
+});
+
+test.each([
+  ['over', 'ratio', 0.8751, 0.875, /over 87.5% for 3 min88% on/],
+  ['over', 'ratio', 0.8749, 0.872, /over 87.2% for 3 min87.5% on/],
+  ['under', 'seconds', 0, 216_000, /under 60 h for 3 minReached on/],
+  ['under', 'seconds', 5, 21_600, /under 6 h for 3 minIn 5 s on/],
+  ['over', 'seconds', 0.07, 0.06, /over 60 ms for 3 min70 ms on/],
+  ['over', 'count', 1234, 0, /over 0 for 3 min1,234 on/],
+])('a figure %s a threshold in %s reads as it is: %d against %d', async (is, unit, value, threshold, words) => {
+  await open([{ ...rule('A', { ...reading('a', value, true), threshold }), comparison: { is, unit } }]);
+  expect(textOf('A')).toMatch(words);
 });

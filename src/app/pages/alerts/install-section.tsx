@@ -1,17 +1,19 @@
 import { Button, Combobox, Field, Stack, Text } from '@grafana/ui';
 import { useState } from 'react';
 import type { Input } from '../../../core/api/routes';
+import { counted } from '../../../core/base/words';
 import { callRunner } from '../../api/call-runner';
-import { usePolled } from '../../api/polling';
 import { useAction } from '../../api/use-action';
 import { FailureAlert } from '../../components/failure-alert';
-import { Notice } from '../../components/notice';
 import { Section } from '../../components/section';
+import { useSteadyOptions } from '../../components/use-steady-options';
 import { userIs } from '../../grafana/user';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
+import { useInstalledRules } from '../../shared/alerts/use-installed-rules';
 import { DownloadMenu, saveFile } from '../../shared/files/download';
 import { installRules, listPrometheusSources } from './install';
+import { InstalledNotice } from './installed-notice';
 
 type Format = Input<'ruleFile'>['format'];
 
@@ -23,62 +25,65 @@ const FORMATS: Array<[Format, string]> = [
 
 export function InstallSection({ ruleCount }: { ruleCount: number }) {
   const isAdmin = userIs('Admin');
-  const { answer, failure } = usePolled(['data-sources'], listPrometheusSources, { enabled: isAdmin, pollSeconds: 60 });
-  const sources = answer?.value ?? [];
+  const [sources] = useState(listPrometheusSources);
+  const { answer, failure } = useInstalledRules();
+  const installed = answer?.value;
+  const isFromFile = installed?.rules.some(({ provenance }) => provenance === 'file');
+  const inUse = sources.find(({ uid }) => uid === installed?.rules[0]?.queriedDatasourceUIDs?.[0]);
   const [chosenUid, setChosenUid] = useState<string>();
-  const datasourceUid = chosenUid ?? sources[0]?.uid;
+  const datasourceUid = chosenUid ?? (inUse ?? sources[0])?.uid;
+  const options = useSteadyOptions(sources.map(({ uid, name }) => ({ value: uid, label: name })));
   const install = useAction(installRules);
   const download = useAction(async (format: Format) =>
     saveFile(await callRunner('ruleFile', { format, datasourceUid: format === 'grafana' ? datasourceUid : undefined })),
   );
   return (
     <Section title="Install the rules">
+      {installed && <InstalledNotice installed={installed} source={inUse} />}
       <Text element="p" color="secondary">
-        {isAdmin
-          ? `Grafana evaluates the ${ruleCount} rules on the Prometheus that scrapes the runner. Installing again replaces them, and any edits to them.`
-          : `Only an Admin can install the ${ruleCount} rules into Grafana. Anyone can download them.`}
+        {installed === null && 'None was found in this Grafana. Rules that Prometheus evaluates do not show here. '}
+        {failure && !answer && `${failure.message} `}
+        {isFromFile
+          ? 'A provisioning file made them. To update them, put the download in its place.'
+          : isAdmin
+            ? `Grafana evaluates the ${ruleCount} rules on the Prometheus that scrapes the runner. Installing again replaces them, and any edits to them.`
+            : `Only an Admin can install the ${ruleCount} rules into Grafana. Anyone can download them.`}
       </Text>
       <Stack wrap="wrap" alignItems="flex-end">
         {sources.length > 0 && (
-          <Field label="Data source" noMargin>
+          <Field label="Data source" description="For the rules in Grafana" noMargin>
             <Combobox
               id="rule-data-source"
               width={30}
-              options={sources.map(({ uid, name }) => ({ value: uid, label: name }))}
+              options={options}
               value={datasourceUid}
               onChange={({ value }) => setChosenUid(value)}
             />
           </Field>
         )}
-        {isAdmin && (
+        {isAdmin && !isFromFile && (
           <Button
             icon="bell"
+            variant={installed ? 'secondary' : 'primary'}
             disabled={!datasourceUid || install.isPending}
             onClick={() => datasourceUid && install.run(datasourceUid)}
           >
-            {install.isPending ? 'Installing…' : 'Install in Grafana'}
+            {install.isPending ? 'Installing…' : installed ? 'Install again' : 'Install in Grafana'}
           </Button>
         )}
         <DownloadMenu formats={FORMATS} onChoose={download.run} />
       </Stack>
-      {answer && sources.length === 0 && (
+      {sources.length === 0 && (
         <Text element="p">
           Grafana has no Prometheus data source.{' '}
           <AppLink href={links.grafana('/connections/datasources/new')}>Add one</AppLink> first.
         </Text>
       )}
-      {failure && !answer && <FailureAlert failure={failure} title="No data source can be chosen" />}
+      {install.result && (
+        <Text role="status">{`Installed ${counted(install.result.body.rules.length, 'rule')} just now.`}</Text>
+      )}
       {install.failure && <FailureAlert failure={install.failure} title="The rules were not installed" />}
       {download.failure && <FailureAlert failure={download.failure} title="The rules were not downloaded" />}
-      {install.result && (
-        <Notice severity="success" title={`${install.result.body.rules.length} rules are installed`}>
-          They are in the folder &quot;{install.result.folder.title}&quot;. Your notification policies decide who is
-          told, by the label <code>severity</code>.{' '}
-          <AppLink href={links.grafana('/alerting/list')} color="primary">
-            See them in Grafana
-          </AppLink>
-        </Notice>
-      )}
     </Section>
   );
 }

@@ -1,16 +1,11 @@
+import type { DataSourceInstanceSettings } from '@grafana/data';
+import { getDataSourceSrv } from '@grafana/runtime';
 import type { RuleGroup } from '../../../core/api/alert-replies';
 import { callRunner } from '../../api/call-runner';
 import { RequestFailure } from '../../api/failure';
 import { reasonOf, requestGrafana, statusOf } from '../../grafana/request';
 
 const WRITE_TIMEOUT_SECONDS = 60;
-
-export interface DataSource {
-  uid: string;
-  name: string;
-  type: string;
-  isDefault: boolean;
-}
 
 function refusedBy(error: unknown): RequestFailure {
   const advice =
@@ -21,13 +16,12 @@ function refusedBy(error: unknown): RequestFailure {
 }
 
 /** Those that speak PromQL, the default one first. Managed services have types such as grafana-azureprometheus-datasource. */
-export async function listPrometheusSources(): Promise<DataSource[]> {
-  const all = await requestGrafana<DataSource[]>({ url: '/api/datasources' }).catch((error) =>
-    Promise.reject(new RequestFailure('refused', `Grafana did not list its data sources.${reasonOf(error)}`)),
-  );
-  return all
+export function listPrometheusSources(): DataSourceInstanceSettings[] {
+  // Every role's page has this list, while the API gives it only to some.
+  return getDataSourceSrv()
+    .getList()
     .filter(({ type }) => type.includes('prometheus'))
-    .sort((a, b) => Number(b.isDefault) - Number(a.isDefault));
+    .sort((a, b) => Number(b.isDefault ?? false) - Number(a.isDefault ?? false));
 }
 
 async function ensureFolder(folder: RuleGroup['folder']): Promise<void> {

@@ -1,7 +1,13 @@
 import type { Look } from '../../../charts/status/looks';
 import type { AlertReading, AlertRule } from '../../../core/api/alert-replies';
 import { closestReading } from '../../../core/api/closest-reading';
-import { formatCount, formatPercent, formatSeconds } from '../../../core/base/units';
+import {
+  formatCount,
+  formatPercent,
+  formatPercentAgainst,
+  formatSeconds,
+  formatSetSeconds,
+} from '../../../core/base/units';
 
 export const isMet = ({ holds, isSilenced }: AlertReading) => holds === true && !isSilenced;
 
@@ -17,11 +23,25 @@ export function lookOf({ severity }: AlertRule, reading: AlertReading | undefine
   return reading.holds ? (reading.isSilenced ? SILENCED : met) : NOT_MET;
 }
 
-export function formatFigure({ comparison }: AlertRule, value: number): string {
-  if (comparison?.unit === 'seconds') {
-    return value < 10 ? `${formatCount(value * 1000)} ms` : formatSeconds(value);
+const isLatency = ({ comparison }: AlertRule, seconds: number) => comparison?.is === 'over' && seconds < 10;
+
+export function formatFigure(rule: AlertRule, value: number, threshold: number | null): string {
+  if (rule.comparison?.unit === 'ratio') {
+    return threshold === null ? formatPercent(value) : formatPercentAgainst(value, threshold);
   }
-  return comparison?.unit === 'ratio' ? formatPercent(value) : formatCount(value);
+  if (rule.comparison?.unit !== 'seconds') {
+    return value.toLocaleString('en-US');
+  }
+  // A time that must not fall under a threshold is the time that is left.
+  if (rule.comparison.is === 'under') {
+    return value <= 0 ? 'Reached' : `In ${formatSeconds(value)}`;
+  }
+  return isLatency(rule, value) ? `${formatCount(value * 1000)} ms` : formatSeconds(value);
+}
+
+function formatBound(rule: AlertRule, threshold: number): string {
+  const isSetTime = rule.comparison?.unit === 'seconds' && !isLatency(rule, threshold);
+  return isSetTime ? formatSetSeconds(threshold) : formatFigure(rule, threshold, threshold);
 }
 
 /** "over 95%". Empty for a rule without a threshold. */
@@ -32,7 +52,7 @@ export function describeThreshold(rule: AlertRule, reading: AlertReading | undef
   }
   // A loss can be refused for its partitions or controllers, with every survivor under the threshold.
   const isOtherwise = reading?.holds && rule.comparison.is === 'over' && (reading.value ?? threshold) <= threshold;
-  return `${rule.comparison.is} ${formatFigure(rule, threshold)}${isOtherwise ? ' or met otherwise' : ''}`;
+  return `${rule.comparison.is} ${formatBound(rule, threshold)}${isOtherwise ? ' or met otherwise' : ''}`;
 }
 
 /** The one reading that stands for a rule, and what must be said of the others. */

@@ -7,6 +7,7 @@ import type { AlertReading, AlertRule } from '../../../core/api/alert-replies';
 import { formatSetSeconds } from '../../../core/base/units';
 import { ADVICE } from '../../../core/capacity/advice';
 import { RESOURCES } from '../../../core/capacity/resources';
+import { spokenName } from '../../../core/capacity/use-words';
 import { DataTable, type DataColumn } from '../../components/data-table';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
@@ -18,7 +19,10 @@ function clusterLink({ cluster }: AlertReading) {
 
 function columnsOf(rule: AlertRule, current: boolean): Array<DataColumn<AlertReading>> {
   const figures: Array<DataColumn<AlertReading>> = [
-    { header: 'Value', cell: ({ value }) => (value === null ? 'none' : formatFigure(rule, value)) },
+    {
+      header: 'Value',
+      cell: ({ value, threshold }) => (value === null ? 'none' : formatFigure(rule, value, threshold)),
+    },
     { header: 'Threshold', cell: (reading) => describeThreshold(rule, reading) || 'none' },
   ];
   return [
@@ -26,7 +30,7 @@ function columnsOf(rule: AlertRule, current: boolean): Array<DataColumn<AlertRea
     { header: 'Condition', cell: (reading) => <LookLabel look={lookOf(rule, reading)} muted={!current} /> },
     ...(rule.comparison ? figures : []),
     ...(rule.readings.some(({ broker }) => broker)
-      ? [{ header: 'Broker', cell: ({ broker }: AlertReading) => broker }]
+      ? [{ header: 'Broker', cell: ({ broker }: AlertReading) => broker && spokenName(broker) }]
       : []),
     ...(rule.readings.some(({ resource }) => resource)
       ? [{ header: 'Resource', cell: ({ resource }: AlertReading) => resource && RESOURCES[resource].label }]
@@ -65,10 +69,10 @@ export function RuleRow({ rule, current }: { rule: AlertRule; current: boolean }
         {reading && (reading.holds || reading.value !== null) && (
           <>
             <Text weight="medium" color={current ? 'primary' : 'secondary'}>
-              {reading.value === null ? 'On' : `${formatFigure(rule, reading.value)} on`}
+              {reading.value === null ? 'On' : `${formatFigure(rule, reading.value, reading.threshold)} on`}
             </Text>{' '}
             {clusterLink(reading)}
-            {reading.broker && `, ${reading.broker}`}
+            {reading.broker && `, ${spokenName(reading.broker)}`}
             {reading.resource && ` (${RESOURCES[reading.resource].label})`}
           </>
         )}

@@ -6,6 +6,7 @@ import { Notice } from '../../components/notice';
 import { Section } from '../../components/section';
 import type { AppSettings } from '../../grafana/settings';
 import { userIs } from '../../grafana/user';
+import { useInstalledRules } from '../../shared/alerts/use-installed-rules';
 import { RunningBanner } from '../../shared/runs/running-banner';
 import { ConnectionTest } from './connection-test';
 import { FindingsSection } from './findings-section';
@@ -18,6 +19,7 @@ function Configuration({ meta }: { meta: AppPluginMeta<AppSettings> }) {
   const me = useRunner('me', {}, { enabled: Boolean(runnerUrl), pollSeconds: 5 });
   const isConnected = me.answer !== null && me.failure === null;
   const clusters = useRunner('clusters', {}, { enabled: isConnected, pollSeconds: 5 }).answer?.value.clusters;
+  const hasAlertRules = Boolean(useInstalledRules({ enabled: isConnected }).answer?.value);
   return (
     <div className={styles.page}>
       {isConnected && <RunningBanner />}
@@ -33,7 +35,7 @@ function Configuration({ meta }: { meta: AppPluginMeta<AppSettings> }) {
           )}
         </Section>
         <Section title="Set-up">
-          <SetupSteps isConnected={isConnected} clusters={isConnected ? clusters : undefined} />
+          <SetupSteps {...{ isConnected, hasAlertRules }} clusters={isConnected ? clusters : undefined} />
         </Section>
       </div>
       {isConnected && <FindingsSection />}

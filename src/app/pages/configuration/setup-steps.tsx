@@ -10,11 +10,13 @@ import { links } from '../../navigation/links';
 interface Props {
   isConnected?: boolean;
   clusters?: ClusterRow[];
+  hasAlertRules?: boolean;
 }
 
 function stepsOf({
   isConnected = false,
   clusters = [],
+  hasAlertRules = false,
 }: Props): Array<{ title: string; isDone: boolean; text: NonNullable<ReactNode> }> {
   const link = (href: string, words: string) => (isConnected ? <AppLink href={href}>{words}</AppLink> : words);
   const hasMetrics = (cluster: ClusterRow) => freshnessOf(cluster, { inTouch: true, silenceSeconds: 0 }).live;
@@ -50,7 +52,7 @@ function stepsOf({
     },
     {
       title: 'Set up alerts',
-      isDone: false,
+      isDone: hasAlertRules,
       text: (
         <>
           {link(links.alerts(), 'Install the alert rules')}, and {link(links.clusters(), 'watch your clusters')}.
