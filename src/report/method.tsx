@@ -14,16 +14,16 @@ export function Method({ report: { run, thresholds } }: { report: Report }) {
       </p>
       <ul>
         <li>
-          handlers-busy: a broker&apos;s request handlers are idle under {formatThreshold(handlerIdleRatio)} of the
+          Handlers busy: a broker&apos;s request handlers are idle under {formatThreshold(handlerIdleRatio)} of the
           time.
         </li>
-        <li>replicas-behind: an in-sync replica set is shrunk over {formatThreshold(isrShrunkShare)} of the time.</li>
+        <li>Replicas behind: an in-sync replica set is shrunk over {formatThreshold(isrShrunkShare)} of the time.</li>
         <li>
-          falling-behind: a backlog of unsent, unreplicated or unread messages grows by over{' '}
+          Falling behind: a backlog of unsent, unreplicated or unread messages grows by over{' '}
           {formatThreshold(backlogGrowthRatio)} of the offered rate.
         </li>
         {latencyP99Ms !== undefined && (
-          <li>too-slow: the p99 latency is over {latencyP99Ms.toLocaleString('en-US')} ms.</li>
+          <li>Too slow: the p99 latency is over {latencyP99Ms.toLocaleString('en-US')} ms.</li>
         )}
       </ul>
       <p>
@@ -34,9 +34,10 @@ export function Method({ report: { run, thresholds } }: { report: Report }) {
         <p>
           At each size, the search narrows the bracket between the highest safe and the lowest congested rate to{' '}
           {formatPercent(CLOSED_RATIO - 1)}, and confirms the safe end in a longer trial. That point is{' '}
-          <strong>measured</strong> if a higher trial was congested, and otherwise <strong>at-least</strong>. The
-          boundary joins the points. The headroom line lies at {formatThreshold(headroomRatio(thresholds))} of it, which
-          leaves room to lose {formatThreshold(brokerLossRatio)} of the brokers.
+          <strong>measured</strong> if the cluster itself gave way in a higher trial. Otherwise the limit was{' '}
+          <strong>not reached</strong>, and is at least that rate. The boundary joins the points. The headroom line lies
+          at {formatThreshold(headroomRatio(thresholds))} of it, which leaves room to lose{' '}
+          {formatThreshold(brokerLossRatio)} of the brokers.
         </p>
       )}
       <p>

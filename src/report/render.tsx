@@ -5,12 +5,16 @@ import { describeHold } from '../core/capacity/words';
 import { replayOutcome } from '../core/testing/replay/outcome';
 import type { Report, ReportBundle } from '../core/testing/report/report';
 import { nameOfRun, describeDuration } from '../core/testing/run-words';
+import { factsOfTrial } from '../core/testing/trial-words';
+import { sizesOf } from '../core/testing/run';
+import { formatUtcMinute } from '../core/base/times';
 import { counted } from '../core/base/words';
 import { Charts, marksOfReport } from './charts';
 import { leadOf } from './lead';
 import { Method } from './method';
-import { Section } from './parts';
+import { Facts, Section } from './parts';
 import { Setup } from './setup';
+import { Study } from './study';
 import { STYLES } from './styles';
 import { LimitTable, TrialTable } from './tables';
 
@@ -19,14 +23,13 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 
 const REPLAY_SIZE = { width: 900, height: 280 };
 
-const formatTime = (iso: string) => `${new Date(iso).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-
 function Page({ report }: { report: Report }) {
-  const { run, limit, version, madeAt } = report;
+  const { run, limit, study, record, version, madeAt } = report;
   const title = nameOfRun(run);
   const duration = describeDuration(run);
   const replay = run.request.kind === 'replay' ? replayOutcome(run.request, run) : null;
-  const marks = replay ? [] : marksOfReport(report);
+  const marks = run.request.kind === 'search' ? marksOfReport(report) : [];
+  const held = run.request.kind === 'load' ? run.trials.at(-1) : undefined;
   const points = limit?.points ?? run.points;
   return (
     <html lang="en">
@@ -41,13 +44,15 @@ function Page({ report }: { report: Report }) {
         <main>
           <h1>{title}</h1>
           <p className="muted">
-            Run {run.id} on {counted(run.brokerCount, 'broker')}, started {formatTime(run.startedAt)} by {run.startedBy}
+            Run {run.id} on {counted(run.brokerCount, 'broker')}, started {formatUtcMinute(run.startedAt)} by{' '}
+            {run.startedBy}
             {duration && `, took ${duration}`}.
           </p>
           <p className="lead">{leadOf(report, replay)}</p>
           {limit && awaitsAcceptance(limit) && (
             <p className="warning">This limit is provisional: short trials can overstate what a cluster keeps up.</p>
           )}
+          {study && <Study study={study} sizesBytes={sizesOf(run.request)} runId={run.id} />}
           {points.length > 0 && (
             <Section title={limit ? 'Limit per broker' : 'Points so far, per broker'}>
               <LimitTable points={points} limit={limit} />
@@ -78,16 +83,30 @@ function Page({ report }: { report: Report }) {
               </figure>
             </Section>
           )}
+          {held && (
+            <Section title="Evidence">
+              <div className="pair">
+                {factsOfTrial(held, formatUtcMinute).map((facts, index) => (
+                  <Facts key={index} facts={facts} />
+                ))}
+              </div>
+            </Section>
+          )}
           <Setup report={report} />
           <Section title="Trials">
             {run.trials.length > 0 ? <TrialTable trials={run.trials} /> : <p>No trial has finished.</p>}
           </Section>
+          {record.length > 1 && (
+            <Section title="Record">
+              <Facts facts={record.map(({ at, text }) => [formatUtcMinute(at), text])} />
+            </Section>
+          )}
           <Section title="Method">
             <Method report={report} />
             {replay && <p>In a replay, each step is judged as a trial. {replay.assumptions.join(' ')}</p>}
           </Section>
           <p className="muted">
-            Made by Kafka Headroom {version} on {formatTime(madeAt)}.
+            Made by Kafka Headroom {version} on {formatUtcMinute(madeAt)}.
           </p>
         </main>
       </body>

@@ -1,6 +1,8 @@
 import { describeReplay } from '../core/testing/replay/outcome';
 import type { Report } from '../core/testing/report/report';
 import type { RunRequest } from '../core/testing/run';
+import { kafkaVersionOf } from '../core/testing/run-words';
+import { describeVariant } from '../core/testing/study';
 import { formatBytes, formatBytesPerSecond, formatSetSeconds } from '../core/base/units';
 import { describeWorkload } from '../core/capacity/workload';
 import { type Fact, Facts, Section } from './parts';
@@ -12,7 +14,7 @@ function factsOfRequest(request: RunRequest): Fact[] {
       ['Profile', request.profile],
       ['Strategy', request.strategy],
       ['Soak', request.soakSeconds ? formatSetSeconds(request.soakSeconds) : undefined],
-      ['In a study of', request.study?.factor],
+      ['In a study, with', request.study && describeVariant(request.study)],
     ];
   }
   if (request.kind === 'replay') {
@@ -24,7 +26,7 @@ function factsOfRequest(request: RunRequest): Fact[] {
 }
 
 export function Setup({ report: { run, limit } }: { report: Report }) {
-  const { kafkaVersion, brokerSettings = {} } = limit?.fingerprint ?? {};
+  const { kafkaVersion = kafkaVersionOf(run), brokerSettings = {} } = limit?.fingerprint ?? {};
   return (
     <div className="pair">
       <Section title="Workload">
@@ -41,7 +43,7 @@ export function Setup({ report: { run, limit } }: { report: Report }) {
           facts={[
             ['Cluster id', run.clusterId],
             ['Brokers', run.brokerCount],
-            ['Kafka', kafkaVersion ?? 'unknown'],
+            ['Kafka', kafkaVersion],
             ...Object.entries(brokerSettings),
           ]}
         />

@@ -22,7 +22,7 @@ p, ul { margin: 8px 0; max-width: 80ch; }
 .congested { color: var(--red); }
 .warning { color: var(--orange); }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)); gap: 0 32px; }
-dl { display: grid; grid-template-columns: minmax(0, max-content) minmax(40%, 1fr); gap: 4px 20px; margin: 0; }
+dl { display: grid; grid-template-columns: minmax(0, max-content) minmax(40%, 1fr); align-content: start; gap: 4px 20px; margin: 0; }
 dd { margin: 0; }
 figure { margin: 12px 0 0; break-inside: avoid; }
 figure > svg { display: block; width: 100%; height: auto; overflow: visible; }
@@ -31,6 +31,9 @@ table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-nu
 th, td { padding: 5px 16px 5px 0; text-align: left; vertical-align: top; white-space: nowrap; }
 th { font-size: 13px; font-weight: 500; }
 tbody tr { border-top: 1px solid var(--rule); break-inside: avoid; }
+.study table { table-layout: fixed; min-width: 640px; }
+.bar { margin: 2px 0; border-top: 6px solid var(--blue); border-radius: 3px; }
+.bar.at-least { border-color: var(--muted); }
 .number { text-align: right; }
 .prose { min-width: 220px; padding-right: 0; white-space: normal; }
 @media print { body { font-size: 12px; } table, th { font-size: 10px; } th, td { padding-right: 8px; } main { padding: 0; } }

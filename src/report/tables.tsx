@@ -1,10 +1,11 @@
 import { countedBytesOf } from '../core/capacity/boundary';
 import type { Ceiling, Limit, Point } from '../core/capacity/limit';
+import { spokenName } from '../core/capacity/use-words';
 import { withBound, describeCeilings } from '../core/capacity/words';
-import { nameOfAim, formatRate } from '../core/testing/run-words';
+import { describeCauses, formatRate, nameOfAim, PURPOSE_WORDS } from '../core/testing/run-words';
 import type { Trial } from '../core/testing/trial/trial';
 import { formatBytes, formatBytesPerSecond, formatCount, formatPercent } from '../core/base/units';
-import { orUnknown } from '../core/base/words';
+import { capitalized, orUnknown } from '../core/base/words';
 import { type Column, Table } from './parts';
 
 interface LimitPart {
@@ -18,13 +19,16 @@ interface LimitPart {
 function describeBound({ source }: LimitPart): string {
   const { causes = [], limitingBroker, inconsistent, note } = source ?? {};
   return [
-    causes.length > 0 && `A higher rate ran into ${causes.join(', ')}${limitingBroker ? ` on ${limitingBroker}` : ''}.`,
+    causes.length > 0 &&
+      `At a higher rate: ${describeCauses(causes)}${limitingBroker ? ` on ${spokenName(limitingBroker)}` : ''}.`,
     inconsistent && 'A lower rate failed where a higher one passed.',
     note,
   ]
     .filter(Boolean)
     .join(' ');
 }
+
+const BOUND_WORDS = { measured: 'Measured', 'at-least': 'Not reached' };
 
 const LIMIT_COLUMNS: Array<Column<LimitPart>> = [
   { header: 'At', cell: ({ name }) => name },
@@ -35,7 +39,7 @@ const LIMIT_COLUMNS: Array<Column<LimitPart>> = [
   },
   { header: 'Messages', kind: 'number', cell: ({ messages }) => messages },
   { header: 'Counted as', kind: 'number', cell: ({ size }) => size },
-  { header: 'Bound', cell: ({ source }) => source?.bound },
+  { header: 'Limit', cell: ({ source }) => source && BOUND_WORDS[source.bound] },
   { header: 'Remarks', kind: 'prose', cell: describeBound },
 ];
 
@@ -57,7 +61,7 @@ export function LimitTable({ points, limit }: { points: Point[]; limit: Limit | 
 const TRIAL_COLUMNS: Array<Column<Trial>> = [
   { header: '#', kind: 'number', cell: (_trial, index) => index + 1 },
   { header: 'For', cell: nameOfAim },
-  { header: 'Purpose', cell: ({ purpose }) => purpose },
+  { header: 'Purpose', cell: ({ purpose }) => PURPOSE_WORDS[purpose] },
   { header: 'Producers', kind: 'number', cell: ({ producers }) => producers },
   { header: 'Offered', kind: 'number', cell: ({ target, evidence }) => formatRate(target, evidence.offered) },
   { header: 'Delivered', kind: 'number', cell: ({ target, delivered }) => formatRate(target, delivered) },
@@ -72,7 +76,7 @@ const TRIAL_COLUMNS: Array<Column<Trial>> = [
     kind: 'prose',
     cell: ({ verdict, causes, findings }) => (
       <>
-        <strong className={verdict}>{verdict}</strong> {causes.join(', ')}
+        <strong className={verdict}>{capitalized(verdict)}</strong> {describeCauses(causes)}
         {findings[0] && <div className="muted">{findings[0].message}</div>}
       </>
     ),

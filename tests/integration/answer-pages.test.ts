@@ -1,21 +1,23 @@
 /** The planning answers in Chromium, on the built bundle and a real runner. The brokers are scripted. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startPreview } from '../../src/preview/server';
 import { launchBrowser } from '../support/browser';
+import { eventually } from '../support/eventually';
 import { Tab } from '../support/journeys/tab';
+import { PEAK_LIMIT } from '../support/peak-histories';
 import { stagePlanning } from '../support/planning-stage';
 import { startServe } from '../support/serve';
 
 const TOKEN = 'token-for-the-answer-pages';
 
 const cleanUps = [];
-let browser, preview, stage;
+let browser, preview, runner, stage;
 
 beforeAll(async () => {
   stage = await stagePlanning({ api: { token: TOKEN } });
   cleanUps.push(stage.close);
-  const runner = await startServe(stage.config, { token: TOKEN });
+  runner = await startServe(stage.config, { token: TOKEN });
   cleanUps.push(() => runner.stop());
   preview = await startPreview({ runnerUrl: runner.url, runnerToken: TOKEN, role: 'Viewer' });
   cleanUps.push(() => preview.close());
@@ -129,4 +131,72 @@ test('the keyboard chooses a loss, plans for growth and compares limits', async 
   await tab.see('is higher at 100 B');
   expect(tab.takeErrors()).toEqual([]);
   await page.close();
+});
+
+test('the table of fits breaks no word, at any width', async () => {
+  const tab = await Tab.open(browser, preview.url, 'dark');
+  await tab.load('/plan?traffic=topic&rate=50MB/s&size=1kB');
+  await tab.see('Does not fit');
+  for (const width of [360, 930, 1200, 1440, 1900]) {
+    await tab.page.setViewportSize({ width, height: 900 });
+    const lines = await tab.page.locator('td[data-header]').evaluateAll((cells) =>
+      cells.map((cell) => {
+        const word = Object.assign(document.createElement('span'), { textContent: 'Connections' });
+        cell.append(' ', word);
+        const { length } = word.getClientRects();
+        word.remove();
+        return length;
+      }),
+    );
+    expect([width, new Set(lines)]).toEqual([width, new Set([1])]);
+  }
+  await tab.page.close();
+});
+
+test('a refused limit file can be corrected and chosen again, and a double click stores it once', async () => {
+  const tab = await Tab.open(browser, preview.url, 'dark');
+  const path = join(stage.folder, 'typed.json');
+  const choose = async (brokerCount) => {
+    writeFileSync(path, JSON.stringify({ ...PEAK_LIMIT, brokerCount }));
+    await tab.dialog().locator('input[type=file]').setInputFiles(path);
+  };
+  preview.signIn('Admin');
+  await tab.load('/runs?cluster=fresh');
+  await tab.button('Import a limit').click();
+  await choose('three');
+  await tab.button('Import').click();
+  await tab.see('The limit was not imported');
+  // Only then does a browser take the same path for a new choice.
+  expect(await tab.dialog().locator('input[type=file]').inputValue()).toBe('');
+  await choose(3);
+  const imports = [];
+  tab.page.on('response', (response) => response.url().endsWith('/runner/limits') && imports.push(response.status()));
+  await tab.button('Import').evaluate((button: HTMLElement) => [1, 2].forEach(() => button.click()));
+  await tab.region(/^Limit \d+ of fresh/).waitFor();
+  expect([imports, (await runner.api.call('limits', { cluster: 'fresh' })).total]).toEqual([[200], 1]);
+  preview.signIn('Viewer');
+  await tab.page.close();
+});
+
+test('a name with & and # reaches New test, also after the session was renewed', async () => {
+  const tab = await Tab.open(browser, preview.url, 'dark');
+  const name = 'a&b #1 100%';
+  await tab.load(`/runs?cluster=${encodeURIComponent(name)}`);
+  await tab.link('Set up a test').waitFor();
+  preview.expireSession();
+  await tab.link('Set up a test').click();
+  await tab.see(`The runner has no cluster “${name}”`);
+  expect(tab.takeErrors(401)).toEqual([]);
+  await tab.page.close();
+});
+
+test('a plan says that a limit file is broken, and not that there is no limit yet', async () => {
+  const tab = await Tab.open(browser, preview.url, 'dark');
+  writeFileSync(join(stage.folder, 'limit.json'), '{ "formatVersion": 1,');
+  await eventually(async () => expect((await runner.status('production')).hasLimit).toBe(false));
+  for (const query of ['cluster=production', 'traffic=topic&rate=1MB/s&size=1kB']) {
+    await tab.load(`/plan?${query}`);
+    await tab.see(/limit\.json/);
+  }
+  await tab.page.close();
 });

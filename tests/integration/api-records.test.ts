@@ -60,6 +60,7 @@ describe('limits', () => {
     const text = `\uFEFF// typed in\r\n${limitText(20, { provisional: true })}\r\n`;
     const first = await api.call('importLimit', { cluster, fileName: 'typed.json', text });
     expect(first).toMatchObject({ cluster, active: false, usedBy: [] });
+    expect(await api.call('importLimit', { cluster, fileName: 'typed.json', text })).toEqual(first);
     expect(await api.call('activateLimit', { id: first.id })).toMatchObject({ usedBy: [cluster, 'production'] });
     await rowWhen({ state: 'ok', brokersItCanLose: null, utilization: { binding: { soft: ['provisional'] } } });
     await eventually(async () => {

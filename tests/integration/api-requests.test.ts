@@ -141,7 +141,7 @@ describe('a damaged request', () => {
 
   beforeAll(async () => {
     const upload = { cluster, text: JSON.stringify(searchedLimit()), activate: true };
-    await Promise.all([upload, upload].map((input) => runner.api.call('importLimit', input)));
+    await Promise.all(['a', 'b'].map((fileName) => runner.api.call('importLimit', { ...upload, fileName })));
   });
 
   test.each(CALLS)('to %s is answered, or refused in our own shape', async (name, input) => {

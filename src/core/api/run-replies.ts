@@ -60,7 +60,10 @@ export const auditEventSchema = outputObject({ id: 'AuditEvent' }, () => ({
   cluster: z.string(),
   runId: z.string().nullable(),
   limitId: z.number().nullable(),
-  detail: z.string().nullable().describe('Such as "in place of limit 3", or an imported file\'s name.'),
+  detail: z
+    .string()
+    .nullable()
+    .describe('Such as "in place of limit 3", an imported file\'s name, or how a resumed run had ended.'),
 }));
 export type AuditEvent = z.infer<typeof auditEventSchema>;
 

@@ -82,3 +82,8 @@ export function readZonedTimeMs(text: string): number | null {
   const moment = /^\s*\d{4}/.test(text) ? timeReader('day-first')(text.trim()) : null;
   return moment?.hasZone ? moment.atMs : null;
 }
+
+/** "2026-01-31 12:00 UTC". */
+export function formatUtcMinute(iso: string): string {
+  return `${new Date(iso).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}

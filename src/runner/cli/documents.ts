@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { outputObject, outputSchema } from '../../core/base/output-schema';
 import { forecastReplySchema, driftReplySchema, comparisonReplySchema } from '../../core/api/answer-replies';
 import { estimateReplySchema } from '../../core/api/estimate-reply';
-import { limitRowSchema } from '../../core/api/run-replies';
+import { auditEventSchema, limitRowSchema } from '../../core/api/run-replies';
 import { problemSchema } from '../../core/base/failure';
 import { limitSchema } from '../../core/capacity/limit';
 import { ratioSchema } from '../../core/capacity/ratio';
@@ -66,6 +66,7 @@ const runDocumentSchema = outputObject({ id: 'RunDocument' }, () => ({
   study: studyResultSchema.nullable(),
   workers: z.array(workerRowSchema),
   leftovers: z.array(runArtifactSchema).describe('What it created in the cluster and has not removed yet.'),
+  events: z.array(auditEventSchema).describe('Who started, stopped and resumed it. Newest first.'),
 }));
 
 const limitDocumentSchema = outputSchema({ id: 'LimitDocument' }, () => limitRowSchema.omit({ events: true }));

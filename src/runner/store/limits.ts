@@ -75,6 +75,26 @@ export class LimitStore {
     return this.require(Number(lastInsertRowid));
   }
 
+  /** A request that is repeated, because its answer was lost, finds the limit that it has stored. */
+  import(cluster: string, limit: Limit, { by, fileName }: { by: string; fileName: string }): StoredLimit {
+    return durably(this.db, () => {
+      const earlierId = this.db
+        .prepare<object, number>(
+          `SELECT limits.id FROM limits JOIN events ON limit_id = limits.id
+           WHERE limits.id = (SELECT max(id) FROM limits WHERE cluster = @cluster) AND body = @body
+             AND action = 'import' AND actor = @by AND detail = @fileName`,
+        )
+        .pluck()
+        .get({ cluster, body: JSON.stringify(limit), by, fileName });
+      if (earlierId !== undefined) {
+        return this.require(earlierId);
+      }
+      const added = this.add(cluster, limit);
+      this.events.add({ by, action: 'import', cluster, limitId: added.id, detail: fileName });
+      return added;
+    });
+  }
+
   /** Newest first. */
   list(cluster?: string): StoredLimit[] {
     return this.select('@cluster IS NULL OR cluster = @cluster', { cluster: cluster ?? null });

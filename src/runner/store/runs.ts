@@ -4,6 +4,7 @@ import { UsageError } from '../../core/base/failure';
 import type { Point } from '../../core/capacity/limit';
 import { type Activity, assertResumable, type Run, type RunStatus, type RunWithTrials } from '../../core/testing/run';
 import type { Pace } from '../../core/testing/run-plan/plan';
+import { describeEarlierEnd } from '../../core/testing/run-words';
 import type { WorkerRow } from '../../core/testing/workers';
 import { localUser } from '../../system/local-user';
 import { durably } from './transactions';
@@ -62,7 +63,7 @@ export class RunStore {
              host = @host, pid = @pid, heartbeat_at_ms = @nowMs WHERE id = @id`,
         )
         .run({ ...THIS_PROCESS, nowMs: Date.now(), id });
-      this.events.add({ by, action: 'resume', cluster: run.cluster, runId: id });
+      this.events.add({ by, action: 'resume', cluster: run.cluster, runId: id, detail: describeEarlierEnd(run) });
       return this.require(id);
     });
   }

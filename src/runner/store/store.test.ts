@@ -123,6 +123,16 @@ describe('a run', () => {
     expect(store.runs.heartbeat('a')).toEqual({ stopRequested: false });
   });
 
+  test('keeps a failure on the record when it is resumed', () => {
+    store.runs.create(newSearch('a'));
+    store.runs.finish('a', 'failed', 'Broker 2 is down.');
+    expect(store.runs.reopen('a').reason).toBeNull();
+    expect(store.events.about('run_id', 'a')[0]).toMatchObject({
+      action: 'resume',
+      detail: expect.stringMatching(/failed on \d{4}-.* UTC: Broker 2 is down\.$/),
+    });
+  });
+
   test('cannot be resumed while it runs, or once it is complete', () => {
     store.runs.create(newSearch('a'));
     expect(() => store.runs.reopen('a')).toThrow(failure('not-resumable', 'running'));

@@ -82,6 +82,7 @@ export function describeJourneys(prepareHost?: () => Promise<string>): void {
     await run.seeStatus('Stopped');
     const saved = await run.download();
     expect(saved).toMatchObject({ id, cluster: STAGING, events: [{ action: 'stop', by: 'eve' }, { action: 'start' }] });
+    expect(saved.trials[0].evidence.kafkaVersion).toMatch(/^\d+\.\d+/);
     expect((await stage.runner.api.call('runs')).total).toBe(1);
     const marked = { time: Date.parse(saved.startedAt), timeEnd: Date.parse(saved.endedAt) };
     await eventually(() => expect(annotations).toMatchObject([marked]));
@@ -128,6 +129,8 @@ export function describeJourneys(prepareHost?: () => Promise<string>): void {
     await tab.tabTo(tab.button('Stop'));
     await keyboard.press('Enter');
     await runPage(tab).seeStatus('Stopped');
+    await tab.page.goBack();
+    expect(await tab.field(/^Rate/).inputValue()).toBe('500 kB/s');
   });
 
   test('an Admin imports a limit and activates it, on the record', async () => {

@@ -5,6 +5,7 @@ import { BracketChart } from '../../../charts/bracket/bracket-chart';
 import { Legend } from '../../../charts/parts/legend';
 import { type MarkKind, Shape } from '../../../charts/parts/shape';
 import type { RunDetail } from '../../../core/api/run-replies';
+import type { Bound } from '../../../core/capacity/limit';
 import type { RunBracket } from '../../../core/testing/run-plan/progress';
 import { formatRate, nameOfAim } from '../../../core/testing/run-words';
 import { bracketSteps, bracketWidthRatio } from '../../../core/testing/search/bracket-steps';
@@ -20,24 +21,51 @@ const KEY: Array<[MarkKind, string]> = [
   ['last-known', 'Under way'],
 ];
 
+/** What the search made of a bracket. Its trials do not tell: a congested one may have run into something else. */
+function boundIn({ limit, points }: RunDetail, { target, messageBytes }: RunBracket): Bound | undefined {
+  const found =
+    target === 'point'
+      ? (limit?.limit.points ?? points).find((point) => point.messageBytes === messageBytes)
+      : limit?.limit.ceilings?.[target === 'batches' ? 'batches' : 'bytesOut'];
+  return found?.bound;
+}
+
 /** An upper end that was not congested is the generator's or a quota's, and says nothing of the cluster. */
-function describeEnds({ target, low, high }: RunBracket): string[] {
+function describeEnds(bracket: RunBracket, run: RunDetail): string[] {
+  const { target, low, high } = bracket;
+  const isOtherwise = high?.verdict === 'congested' && boundIn(run, bracket) === 'at-least';
+  const upper = high && (isOtherwise ? 'Held back by something else' : VERDICT_LOOKS[high.verdict].word);
   const ends = [
     low ? `Safe at ${formatRate(target, low.evidence.offered)}` : 'No safe trial',
-    high ? `${VERDICT_LOOKS[high.verdict].word} at ${formatRate(target, high.evidence.offered)}` : 'No congestion seen',
+    high ? `${upper} at ${formatRate(target, high.evidence.offered)}` : 'No congestion seen',
   ];
   return low || high ? ends.reverse() : ['No verdict yet'];
 }
 
-function describeState(bracket: RunBracket, { status }: RunDetail): string {
+/** The band stays open where congestion turned out not to be the limit. */
+function stepsOf(bracket: RunBracket, run: RunDetail) {
+  const isOpen = boundIn(run, bracket) === 'at-least';
+  return bracketSteps(run.trials.filter(belongsTo(bracket))).map((step) =>
+    isOpen && step.high?.verdict === 'congested' ? { ...step, high: null } : step,
+  );
+}
+
+function describeState(bracket: RunBracket, run: RunDetail): string {
   const width = bracket.high?.verdict === 'congested' ? bracketWidthRatio(bracket) : null;
+  const isRunning = run.status === 'running';
   if (bracket.state === 'waiting') {
-    return status === 'running' ? 'Waiting' : 'Not searched';
+    return isRunning ? 'Waiting' : 'Not searched';
   }
-  if (bracket.state === 'settled') {
-    return width === null ? 'Limit not reached' : `Closed to ${formatPercent(width)}`;
+  if (bracket.state === 'searching') {
+    return !isRunning ? 'Unfinished' : width === null ? 'Searching' : `${formatPercent(width)} wide`;
   }
-  return status !== 'running' ? 'Unfinished' : width === null ? 'Searching' : `${formatPercent(width)} wide`;
+  const bound = boundIn(run, bracket);
+  if (bound === 'measured') {
+    // A retest that finds no change keeps the last limit's bracket.
+    return width === null ? 'As in the last limit' : `Closed to ${formatPercent(width)}`;
+  }
+  // What a ceiling's bracket means is known only once the whole search has ended.
+  return bound === undefined && width !== null ? `${formatPercent(width)} wide` : 'Limit not reached';
 }
 
 export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boolean }) {
@@ -51,7 +79,7 @@ export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boole
       <ul className={styles.list}>
         {run.brackets.map((bracket) => {
           const name = `${nameOfAim(bracket)} ${bracket.target === 'point' ? 'messages' : 'ceiling'}`;
-          const steps = bracketSteps(run.trials.filter(belongsTo(bracket)));
+          const steps = stepsOf(bracket, run);
           const next = underWay && belongsTo(bracket)(underWay) ? underWay : undefined;
           return (
             <li key={`${bracket.target} ${bracket.messageBytes}`}>
@@ -61,7 +89,7 @@ export function BracketsSection({ run, isLive }: { run: RunDetail; isLive: boole
                   {describeState(bracket, run)}
                 </Text>
                 {steps.length > 0 &&
-                  describeEnds(bracket).map((end) => (
+                  describeEnds(bracket, run).map((end) => (
                     <Text key={end} variant="bodySmall">
                       {end}
                     </Text>

@@ -98,7 +98,7 @@ describe('afterwards', () => {
     await press('Run again');
     expect(locationService.getLocation()).toMatchObject({
       pathname: expect.stringMatching(/new-test$/),
-      search: '?from=4f2a',
+      search: expect.stringMatching(/^\?from=4f2a/),
     });
   });
 
@@ -109,6 +109,17 @@ describe('afterwards', () => {
     expect(textOf('Brackets')).toContain('Limit not reachedInconclusive at');
     expect(screen.getByTestId('band').getAttribute('d')).toMatch(/^(M[\d.]+,0H[^M]+)+$/);
     expect(textOf(/^Limit 7/)).toContain('At 100 Bat least');
+  });
+
+  test.each([
+    ['at-least', (trials) => trials, /Limit not reachedHeld back by something else at/],
+    ['measured', (trials) => trials, /Closed to \d%Congested at/],
+    ['measured', (trials) => trials.filter(({ verdict }) => verdict === 'safe'), /As in the last limit/],
+  ])('the bracket of a point that is %s says the same as the limit (%#)', async (bound, kept, words) => {
+    const { limit, trials, request } = simulatedSearch({ sizesBytes: [100], skipCeilings: true });
+    const search = { request, trials: kept(trials), limit: { ...limit, points: [{ ...limit.points[0], bound }] } };
+    await open(runDetail({ status: 'completed' }, search));
+    expect(textOf('Brackets')).toMatch(words);
   });
 
   test('a fixed load leads with its verdict', async () => {

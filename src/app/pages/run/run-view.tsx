@@ -1,12 +1,14 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, useStyles2 } from '@grafana/ui';
+import { describeEvent } from '../../../core/api/event-words';
 import type { RunDetail } from '../../../core/api/run-replies';
 import { sizesOf } from '../../../core/testing/run';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';
 import { LimitCard } from '../../shared/limits/limit-card';
-import { describeEvent, formatTime } from '../../shared/runs/words';
+import { inPageWords } from '../../shared/orders/labels';
+import { formatTime } from '../../shared/runs/words';
 import { BoundarySection } from './boundary-section';
 import { BracketsSection } from './brackets-section';
 import { ReplaySection } from './replay-section';
@@ -43,7 +45,7 @@ export function RunView({ run, inTouch }: { run: RunDetail; inTouch: boolean }) 
       <div className={pair}>
         <SetupSection run={run} />
         <Section title="Record">
-          <Facts facts={run.events.map((event) => [formatTime(event.at), describeEvent(event)])} />
+          <Facts facts={run.events.map((event) => [formatTime(event.at), inPageWords(describeEvent(event))])} />
         </Section>
       </div>
     </Stack>

@@ -1,6 +1,7 @@
 import type { RunDetail } from '../../../core/api/run-replies';
 import { formatSetSeconds } from '../../../core/base/units';
 import { counted } from '../../../core/base/words';
+import { kafkaVersionOf } from '../../../core/testing/run-words';
 import { describeWorkers } from '../../../core/testing/workers';
 import { describeWorkload } from '../../../core/capacity/workload';
 import { Facts } from '../../components/facts';
@@ -9,7 +10,8 @@ import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
 import { describeOrder, describeSizes } from '../../shared/runs/words';
 
-export function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
+export function SetupSection({ run }: { run: RunDetail }) {
+  const { request } = run;
   const search = request.kind === 'search' ? request : null;
   return (
     <Section
@@ -23,6 +25,7 @@ export function SetupSection({ run: { request, ...run } }: { run: RunDetail }) {
       <Facts
         facts={[
           ['Cluster id', `${run.clusterId} (${counted(run.brokerCount, 'broker')})`],
+          ['Kafka', run.limit?.limit.fingerprint?.kafkaVersion ?? kafkaVersionOf(run)],
           search ? ['Sizes', describeSizes(search)] : ['Load', describeOrder(request)],
           ['Profile', search?.profile],
           ['Strategy', search?.strategy],

@@ -3,7 +3,8 @@ import type { GrafanaTheme2 } from '@grafana/data';
 import { Icon, Stack, Text, useStyles2 } from '@grafana/ui';
 import { colorOf, type Look } from '../../../charts/status/looks';
 import type { RunDetail } from '../../../core/api/run-replies';
-import { describeDuration, formatRate } from '../../../core/testing/run-words';
+import { describeDuration } from '../../../core/testing/run-words';
+import { describeDelivery } from '../../../core/testing/trial-words';
 import { formatPercent } from '../../../core/base/units';
 import { counted } from '../../../core/base/words';
 import { Meter } from '../../components/meter';
@@ -17,7 +18,7 @@ function outcomeOf({ request, limit, trials, replay }: RunDetail): string {
   }
   const trial = trials.at(-1);
   if (request.kind === 'load' && trial) {
-    return `Each broker was offered ${formatRate('point', trial.evidence.offered)}, and delivery was ${formatRate('point', trial.delivered)}.`;
+    return describeDelivery(trial);
   }
   if (!limit) {
     return 'It has ended without a result.';

@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from '@grafana/ui';
 import { LookLabel } from '../../../charts/status/look-label';
 import type { RunDetail } from '../../../core/api/run-replies';
-import { formatRate, nameOfAim } from '../../../core/testing/run-words';
+import { describeCauses, formatRate, nameOfAim, PURPOSE_WORDS } from '../../../core/testing/run-words';
 import { deliveredRatio } from '../../../core/testing/search/bracket-steps';
 import type { Trial } from '../../../core/testing/trial/trial';
 import { formatPercent } from '../../../core/base/units';
@@ -10,7 +10,6 @@ import { Meter } from '../../components/meter';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 import { VERDICT_LOOKS } from '../../shared/runs/looks';
-import { CAUSE_WORDS, PURPOSE_WORDS } from '../../shared/runs/words';
 import { type Column, FoldingTable } from './folding-table';
 import { TrialEvidence } from './trial-evidence';
 
@@ -65,7 +64,7 @@ const COLUMNS: Array<Column<Row>> = [
     cell: ({ verdict, causes }) => (
       <Stack wrap="wrap" rowGap={0} columnGap={1}>
         <LookLabel look={VERDICT_LOOKS[verdict]} />
-        {causes.length > 0 && <Text color="secondary">{causes.map((cause) => CAUSE_WORDS[cause]).join(', ')}</Text>}
+        {causes.length > 0 && <Text color="secondary">{describeCauses(causes)}</Text>}
       </Stack>
     ),
   },

@@ -1,9 +1,10 @@
+import { DONE } from '../../../core/api/event-words';
 import type { AuditEvent } from '../../../core/api/run-replies';
 import { useRunner } from '../../api/polling';
 import { type DataColumn, DataTable } from '../../components/data-table';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
-import { DONE, formatTime } from '../../shared/runs/words';
+import { formatTime } from '../../shared/runs/words';
 import { Paged, type ListProps, Nothing } from './paged';
 
 const EVENT_COLUMNS: Array<DataColumn<AuditEvent>> = [

@@ -28,6 +28,11 @@ function ImportDialog({ clusters, cluster: shown, onClose }: Props & { onClose()
     }),
   );
 
+  function choose(chosen: File) {
+    setFile(chosen);
+    importing.reset();
+  }
+
   async function submit() {
     if (cluster && file && (await importing.run({ cluster, file }))) {
       setQueryParams({ tab: 'limits', cluster: shown && cluster, page: undefined });
@@ -42,7 +47,7 @@ function ImportDialog({ clusters, cluster: shown, onClose }: Props & { onClose()
           A limit file is JSON with rates per broker. Export gives one, and one can be typed by hand.
         </Text>
         <ClusterPicker clusters={clusters} value={cluster} onChange={setCluster} />
-        <FileField label="Limit file" accept=".json,application/json" onChoose={setFile} />
+        <FileField label="Limit file" accept=".json,application/json" onChoose={choose} />
         <div>
           <Checkbox
             label="Activate it"

@@ -5,18 +5,22 @@ import { RequestFailure } from '../../api/failure';
 interface Props {
   label: string;
   accept: string;
-  onChoose(file: File | undefined): void;
+  onChoose(file: File): void;
 }
 
 export function FileField({ label, accept, onChoose }: Props) {
+  function take(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    // A browser tells of no change when the same file is chosen again, and no longer reads one that was edited since.
+    input.value = '';
+    if (file) {
+      onChoose(file);
+    }
+  }
   return (
     <Field noMargin label={label}>
       <div>
-        <FileUpload
-          showFileName
-          accept={accept}
-          onFileUpload={({ currentTarget }) => onChoose(currentTarget.files?.[0])}
-        >
+        <FileUpload showFileName accept={accept} onFileUpload={({ currentTarget }) => take(currentTarget)}>
           Choose a file
         </FileUpload>
       </div>

@@ -1,13 +1,14 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Badge, Stack, Text, useStyles2 } from '@grafana/ui';
+import { describeEvent } from '../../../core/api/event-words';
 import type { LimitRow } from '../../../core/api/run-replies';
 import { counted } from '../../../core/base/words';
 import { whyImplausible } from '../../../core/capacity/plausibility';
 import { describeWorkload } from '../../../core/capacity/workload';
 import { Facts } from '../../components/facts';
 import { Section } from '../../components/section';
-import { describeEvent, formatTime } from '../runs/words';
+import { formatTime } from '../runs/words';
 import { LimitActions } from './limit-actions';
 import { factsOfLimit, LimitNotes, ProvisionalBadge } from './limit-figures';
 

@@ -1,37 +1,9 @@
 import { dateTimeFormat } from '@grafana/data';
-import type { AuditEvent, RunRow } from '../../../core/api/run-replies';
+import type { RunRow } from '../../../core/api/run-replies';
 import { formatBytes, formatBytesPerSecond, formatSeconds, formatSetSeconds } from '../../../core/base/units';
 import { describeReplay } from '../../../core/testing/replay/outcome';
 import { type RunRequest, sizesOf } from '../../../core/testing/run';
 import { describeVariant } from '../../../core/testing/study';
-import type { Cause, Purpose } from '../../../core/testing/trial/trial';
-
-export const CAUSE_WORDS: Record<Cause, string> = {
-  'handlers-busy': 'handlers busy',
-  'replicas-behind': 'replicas behind',
-  'falling-behind': 'falling behind',
-  'too-slow': 'too slow',
-  'generator-limited': 'generator at its limit',
-  quota: 'throttled by a quota',
-  'too-far': 'readers too far from the brokers',
-  'worker-missing': 'a worker went missing',
-  'foreign-traffic': 'other traffic arrived',
-  'metrics-missing': 'metrics missing',
-  'count-mismatch': 'counts disagree',
-  'cluster-changed': 'the cluster changed',
-  'too-few-batches': 'too few batches',
-};
-
-export const PURPOSE_WORDS: Record<Purpose, string> = {
-  bracket: 'Narrow the bracket',
-  'more-connections': 'Add connections',
-  repeat: 'Repeat',
-  confirm: 'Confirm',
-  recheck: 'Try again later',
-  soak: 'Soak',
-  'fixed-load': 'Fixed load',
-  replay: 'Replay',
-};
 
 /** In the user's time zone. */
 export const formatTime = (iso: string) => dateTimeFormat(iso, { format: 'YYYY-MM-DD HH:mm' });
@@ -58,22 +30,4 @@ export function describeTimeLeft({ secondsLeft, isStopping }: RunRow): string {
     return isStopping ? 'Stopping' : 'Time left unknown';
   }
   return secondsLeft < 5 ? 'Almost done' : `About ${formatSeconds(secondsLeft)} left`;
-}
-
-export const DONE: Record<AuditEvent['action'], string> = {
-  start: 'Started',
-  stop: 'Stopped',
-  resume: 'Resumed',
-  activate: 'Activated',
-  hold: 'Held back',
-  dismiss: 'Dismissed',
-  accept: 'Accepted',
-  import: 'Imported',
-  export: 'Exported',
-  skip: 'Skipped a retest',
-};
-
-/** Where it is plain what it was done to. */
-export function describeEvent({ action, by, detail }: AuditEvent): string {
-  return `${DONE[action]} by ${by}${detail ? ` (${detail})` : ''}`;
 }

@@ -1,6 +1,6 @@
 /** What a count leaves open, and what it takes for granted. */
 import type { Problem } from '../../base/failure';
-import { formatSeconds } from '../../base/units';
+import { formatSetSeconds } from '../../base/units';
 import { counted } from '../../base/words';
 import { describeRatio, SOFT_REASONS } from '../../capacity/ratio';
 import { RESOURCES } from '../../capacity/resources';
@@ -79,7 +79,7 @@ export function assumptionsOf(setting: Setting, replicas: string | null): string
     hasRate &&
       `The rate and size are as brokers count them, ${model.limit?.workload ? 'batched as in the test' : 'in full batches'}. They have ${counted(rateReplicationFactor, 'replica')}${where}, and ${counted(consumerGroups, 'consumer group')}.`,
     retentionSeconds !== undefined &&
-      `${hasRate ? 'The rate' : 'All of the traffic'} is kept on the brokers' disks for ${formatSeconds(retentionSeconds)}, without compaction or tiering.`,
+      `${hasRate ? 'The rate' : 'All of the traffic'} is kept on the brokers' disks for ${formatSetSeconds(retentionSeconds)}, without compaction or tiering.`,
     replicas,
     model.limit
       ? `Load spreads evenly, and a broker's limit is the same as in the tested cluster of ${model.limit.brokerCount}.`

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Failure, messageOf, type Problem } from '../../base/failure';
 import { outputObject } from '../../base/output-schema';
 import type { Steps } from '../../base/steps';
-import { formatBytes, formatBytesPerSecond, formatSeconds } from '../../base/units';
+import { formatBytes, formatBytesPerSecond, formatSetSeconds } from '../../base/units';
 import { counted, listNames } from '../../base/words';
 import { resourceNameSchema } from '../../capacity/ratio';
 import { DEFAULT_RETENTION } from '../../capacity/retention';
@@ -115,7 +115,7 @@ function rankOf({ verdict, brokersToAdd, leftRatio }: ClusterFit): number {
 
 function summaryOf(order: FitOrder, clusters: readonly ClusterFit[]): string {
   const { bytesPerSecond, messageBytes, retentionSeconds, consumerGroups } = order;
-  const topic = `${formatBytesPerSecond(bytesPerSecond)} in messages of ${formatBytes(messageBytes)}, kept for ${formatSeconds(retentionSeconds)} and read by ${counted(consumerGroups, 'consumer group')},`;
+  const topic = `${formatBytesPerSecond(bytesPerSecond)} in messages of ${formatBytes(messageBytes)}, kept for ${formatSetSeconds(retentionSeconds)} and read by ${counted(consumerGroups, 'consumer group')},`;
   const namesOf = (verdict: ClusterFit['verdict']) =>
     clusters.filter((cluster) => cluster.verdict === verdict).map(({ name }) => name);
   const [[best, ...others], unknown] = [namesOf('yes'), namesOf('unknown')];

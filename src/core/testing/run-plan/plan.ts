@@ -4,7 +4,7 @@ import { UsageError } from '../../base/failure';
 import type { RunRequest } from '../run';
 import { MOST_CONNECTIONS_PER_PRODUCER } from '../search/next-move';
 import { clamp } from '../../base/statistics';
-import { formatBytesPerSecond, formatSeconds } from '../../base/units';
+import { formatBytesPerSecond, formatSeconds, formatSetSeconds } from '../../base/units';
 import { LINGER_SECONDS, packedBatches } from '../../capacity/batching';
 import type { TrialPlan } from '../trial/trial';
 import type { BatchShape, Workload } from '../../capacity/workload';
@@ -77,7 +77,7 @@ export function assertWithinTime(seconds: number, { capSeconds }: RunConstraints
   if (seconds > capSeconds) {
     throw new UsageError(
       'over-cap',
-      `This run would take about ${formatSeconds(seconds)}, and caps.duration allows ${formatSeconds(capSeconds)}.`,
+      `This run would take about ${formatSeconds(seconds)}, and caps.duration allows ${formatSetSeconds(capSeconds)}.`,
     );
   }
 }

@@ -75,6 +75,7 @@ const evidenceSchema = outputObject(
         "The brokers' own figure. Null also when the trial was too short for earlier overloads to fade from it.",
       ),
     compressionRatio: z.number(),
+    kafkaVersion: z.string().optional().describe('Where the brokers export it.'),
     errors: z.array(z.object({ code: z.number(), name: z.string(), count: z.number() })),
   }),
 );

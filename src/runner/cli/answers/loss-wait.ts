@@ -1,7 +1,7 @@
 /** Asks whether brokers can go: once, or again and again until a yes holds steady. */
 import { Failure } from '../../../core/base/failure';
 import { finish } from '../../../core/base/steps';
-import { formatSeconds, parseSeconds } from '../../../core/base/units';
+import { formatSeconds, formatSetSeconds, parseSeconds } from '../../../core/base/units';
 import type { Judgment } from '../../../core/cluster/judge';
 import type { LossAnswer } from '../../../core/cluster/loss/answer';
 import { canLose, type LossQuestion, whyNoScenario } from '../../../core/cluster/loss/can-lose';
@@ -67,7 +67,9 @@ export async function findAnswer(context: Context, name: string, options: LossOp
     }
     tell(
       objection?.code ?? 'yes',
-      objection ? `Waiting. ${found.asked.summary}` : `Yes so far. It must hold for ${formatSeconds(steadySeconds)}.`,
+      objection
+        ? `Waiting. ${found.asked.summary}`
+        : `Yes so far. It must hold for ${formatSetSeconds(steadySeconds)}.`,
     );
   }
   throw new Error('The judgments ended.');

@@ -4,7 +4,7 @@ import { describeReplay } from '../../../core/testing/replay/outcome';
 import { type RunRequest, sizesOf } from '../../../core/testing/run';
 import { describeRate } from '../../../core/testing/run-plan/plan';
 import { describeStudy } from '../../../core/testing/study';
-import { formatBytes, formatSeconds } from '../../../core/base/units';
+import { formatBytes, formatSeconds, formatSetSeconds } from '../../../core/base/units';
 import { counted } from '../../../core/base/words';
 import { describeWorkers } from '../../../core/testing/workers';
 import { describeWorkload } from '../../../core/capacity/workload';
@@ -24,7 +24,7 @@ const SAME_INTERRUPT_MS = 1000;
 function describePlan({ config, cluster }: TestCluster, request: RunRequest, plan: PlannedRun<unknown>): string {
   const search = request.kind === 'search' ? request : null;
   const sizes = `${sizesOf(request).map(formatBytes).join(', ')}${search && !search.skipCeilings ? ', then the two ceilings' : ''}`;
-  const soak = search?.soakSeconds ? `, with a soak of ${formatSeconds(search.soakSeconds)}` : '';
+  const soak = search?.soakSeconds ? `, with a soak of ${formatSetSeconds(search.soakSeconds)}` : '';
   const study = search?.study;
   const brokers = counted(cluster.brokerIds.length, 'broker');
   return [

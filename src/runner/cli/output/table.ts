@@ -1,10 +1,7 @@
 import Table from 'cli-table3';
 import { printable } from './print';
 
-/** "2026-01-31 12:00 UTC". */
-export function formatTime(iso: string): string {
-  return `${new Date(iso).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-}
+export { formatUtcMinute as formatTime } from '../../../core/base/times';
 
 /** Aligned columns without color or borders, one line a row, so that it reads the same in a log and through grep. */
 export function renderTable(head: string[], rows: ReadonlyArray<ReadonlyArray<string | number>>): string {

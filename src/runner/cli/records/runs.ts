@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
+import { describeEvent } from '../../../core/api/event-words';
 import { Failure } from '../../../core/base/failure';
 import { describeReplay } from '../../../core/testing/replay/outcome';
 import type { Run, RunRequest } from '../../../core/testing/run';
@@ -80,8 +81,9 @@ function show(context: Context, idOrCluster: string): void {
   const leftovers = run.status === 'running' ? [] : context.store().artifacts.of(run.id);
   const workers = context.store().runs.workersOf(run.id);
   const { replay, study } = resultsOf(context.store(), run);
+  const events = context.store().events.about('run_id', run.id);
   if (context.json) {
-    return printJson<'runs show'>({ ...run, replay, study, workers, leftovers });
+    return printJson<'runs show'>({ ...run, replay, study, workers, leftovers, events });
   }
   const facts = [
     `Run ${run.id}: ${describeRequest(run.request)}`,
@@ -89,11 +91,13 @@ function show(context: Context, idOrCluster: string): void {
     `Started: ${formatTime(run.startedAt)} by ${run.startedBy}`,
     `Status:  ${run.status} ${run.status === 'running' ? 'for' : 'after'} ${durationOf(run)}. ${run.reason ?? run.activity?.text ?? ''}`,
   ];
+  const record = events.toReversed().map((event) => `${formatTime(event.at)}  ${describeEvent(event)}`);
   const findings = run.trials.flatMap((trial, index) =>
     trial.findings.map(({ message }) => `#${index + 1}: ${message}`),
   );
   const sections = [
     facts.join('\n').trimEnd(),
+    record.length > 1 && record.join('\n'),
     run.trials.length === 0 ? 'No trial has finished.' : replay ? replayTable(replay) : trialTable(run.trials),
     findings.join('\n'),
     run.points.length > 0 && `Points per broker:\n\n${pointTable(run.points)}`,

@@ -64,11 +64,10 @@ export const limitHandlers: Handlers<Names> = {
       throw new Failure('limit-elsewhere', `The config gives ${cluster} the limit of ${where}.`);
     }
     const limit = readUploadedLimit(fileName, text);
-    const { durably, limits, events } = call.store();
+    const { durably, limits } = call.store();
     const by = call.caller.name;
     const add = () => {
-      const added = limits.add(cluster, limit);
-      events.add({ by, action: 'import', cluster, limitId: added.id, detail: fileName });
+      const added = limits.import(cluster, limit, { by, fileName });
       return activate ? limits.activate(added.id, by) : added;
     };
     return limitRow(call, await whenUnlocked(() => durably(add)));

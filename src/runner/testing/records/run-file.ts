@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { version } from '../../../../package.json';
+import { describeEvent } from '../../../core/api/event-words';
 import type { Download } from '../../../core/api/replies';
 import { thresholdsSchema } from '../../../core/capacity/congestion';
 import { trialsAsCsv } from '../../../core/testing/report/csv';
@@ -20,6 +21,8 @@ export function runFile(parts: { config: Config; store(): Store }, id: string, f
       loadBundle().renderReport({
         run,
         limit: run.limit?.limit ?? null,
+        study: run.study,
+        record: run.events.toReversed().map((event) => ({ at: event.at, text: describeEvent(event) })),
         thresholds,
         version,
         madeAt: new Date().toISOString(),

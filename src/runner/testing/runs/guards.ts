@@ -1,5 +1,5 @@
 import { Failure, messageOf } from '../../../core/base/failure';
-import { formatSeconds } from '../../../core/base/units';
+import { formatSetSeconds } from '../../../core/base/units';
 import { nowMs } from '../../../system/clock';
 import { HEARTBEAT_MS } from '../../store/owner';
 import type { Store } from '../../store/store';
@@ -26,7 +26,7 @@ export function startGuards({ runId, store, capSeconds }: Guarded) {
   let isBeating = false;
   const beat = async () => {
     if (nowMs() > deadlineMs) {
-      tripped.abort(new Stop(`The run reached caps.duration, ${formatSeconds(capSeconds)}.`));
+      tripped.abort(new Stop(`The run reached caps.duration, ${formatSetSeconds(capSeconds)}.`));
     }
     if (isBeating) {
       return;

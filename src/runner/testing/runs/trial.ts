@@ -173,7 +173,12 @@ export async function judge(run: RunContext, order: TrialOrder, seen: Seen, star
     disturbances: [run.foreignTraffic(), movedLeader].filter((finding) => finding !== null),
   };
   const evidence = gatherEvidence(facts, seen.endedEarly ? 0 : warmUpSeconds + observationSeconds);
-  return { ...plan, ...judgeTrial(facts), startedAt, evidence };
+  return {
+    ...plan,
+    ...judgeTrial(facts),
+    startedAt,
+    evidence: { ...evidence, kafkaVersion: run.recorder.kafkaVersion },
+  };
 }
 
 /** Warms up and observes. The load goes on. */
