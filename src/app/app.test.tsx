@@ -129,7 +129,7 @@ test.each(['production', 'eu.1-a', '..', '100%', 'a/b?c#d&e=+', '<img src=x oner
 test("an alert's link opens its cluster", async () => {
   await openApp('?cluster=production');
   expect(locationService.getLocation().pathname).toBe(links.clusters());
-  expect(screen.getByLabelText('State').textContent).toContain('Utilization50%');
+  expect(screen.getByLabelText('Resources').textContent).toContain('kafka-150%');
 });
 
 test('an unknown page says so', async () => {

@@ -2,10 +2,10 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Icon, useStyles2, useTheme2 } from '@grafana/ui';
 import { NotLiveBadge } from '../charts/status/look-label';
-import { colorOf, STATE_LOOKS } from '../charts/status/looks';
+import { colorOf, lookOfState } from '../charts/status/looks';
 import { formatPercent } from '../core/base/units';
-import { fillUse, spokenName } from '../core/capacity/use-words';
-import type { Reading } from './reading';
+import { asSentence, fillUse, spokenName } from '../core/capacity/use-words';
+import { type Reading, SOME_DOUBT } from './reading';
 
 interface Props {
   cluster: string | undefined;
@@ -15,22 +15,30 @@ interface Props {
 }
 
 /** The mean never leads while a resource is short, since it could look calm. */
-function describe(cluster: string | undefined, { utilization, binding, headroomRatio }: Reading): string {
-  const share = utilization && `at ${formatPercent(utilization.value)} of its limit`;
-  const position = [cluster, share].filter(Boolean).join(' ');
+function describe({ utilization, binding, isBindingKnown, headroomRatio, runningBrokers }: Reading): string {
+  const subject = runningBrokers === 1 ? 'It' : 'The average broker';
+  const mean = utilization ? `${subject} is at ${formatPercent(utilization.value)} of its limit.` : '';
   if (!binding) {
-    return position;
+    return mean;
   }
   const use = fillUse(binding.kind, spokenName(binding.broker), formatPercent(binding.value));
   const filling = binding.fullWithin ? `, and is on course to fill within ${binding.fullWithin}` : '';
   return filling || binding.value > (headroomRatio ?? 0)
-    ? `${cluster ? `${cluster}: ` : ''}${use}${filling}.`
-    : `${position && `${position}. `}Fullest now: ${use}.`;
+    ? asSentence(`${use}${filling}.`)
+    : `${isBindingKnown ? 'Fullest now' : 'Busiest now'}: ${use}. ${mean}`;
+}
+
+/** A figure tells near from over only if it accounts for the state. Otherwise what does may be over. */
+function lookOf({ state, binding, isBindingKnown, utilization }: Reading) {
+  const ofMean = utilization && { ...utilization, soft: utilization.isSoft ? SOME_DOUBT : [] };
+  const fullest = binding ?? ofMean;
+  const tells = isBindingKnown || (fullest?.value ?? 0) > 1;
+  return lookOfState({ state: state ?? 'unknown', bindingResource: tells ? fullest : null });
 }
 
 export function Headline({ cluster, reading, isLive, notes }: Props) {
   const styles = useStyles2(getStyles);
-  const { word, icon, tone } = STATE_LOOKS[reading.state ?? 'unknown'];
+  const { word, icon, tone } = lookOf(reading);
   const color = colorOf(isLive ? tone : 'neutral', useTheme2());
   return (
     <div data-testid="panel-headline">
@@ -38,7 +46,7 @@ export function Headline({ cluster, reading, isLive, notes }: Props) {
         <strong style={{ color }}>
           <Icon name={icon} /> {word}
         </strong>
-        <span>{describe(cluster, reading)}</span>
+        <span>{[cluster, describe(reading)].filter(Boolean).join(': ')}</span>
         {!isLive && <NotLiveBadge />}
       </div>
       {notes.length > 0 && <div className={styles.notes}>{notes.join(' ')}</div>}

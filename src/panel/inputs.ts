@@ -28,6 +28,7 @@ export const INPUTS = [
   { key: 'pendingLimits', gives: 'a note while a limit is pending', optional: true },
   { key: 'loadTestRunning', gives: 'a note during a load test', optional: true },
   { key: 'basis', gives: 'a note while the limit is an estimate', optional: true },
+  { key: 'estimate', gives: 'the band of an estimate', optional: true },
 ] satisfies Input[] as readonly Input[];
 
 /** Keeps the parts apart in the one query that asks for all of them. */

@@ -1,11 +1,12 @@
 import { PanelPlugin } from '@grafana/data';
-import { UNIT_CHOICES, SCOPE_CHOICES } from '../charts/region/views';
+import { UNIT_CHOICES, SCOPE_CHOICES, SPACING_CHOICES } from '../charts/region/views';
 import { DEFAULT_STALE_AFTER_SECONDS, type Options, SafeRegionPanel } from './safe-region-panel';
 
 export const plugin = new PanelPlugin<Options>(SafeRegionPanel).setPanelOptions((builder) =>
   builder
     .addRadio({ path: 'unit', name: 'Rate', defaultValue: 'messages', settings: { options: UNIT_CHOICES } })
     .addRadio({ path: 'scope', name: 'Figures', defaultValue: 'broker', settings: { options: SCOPE_CHOICES } })
+    .addRadio({ path: 'axis', name: 'Rate axis', defaultValue: 'linear', settings: { options: SPACING_CHOICES } })
     .addBooleanSwitch({
       path: 'showBrokers',
       name: 'A dot per broker',

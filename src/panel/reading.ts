@@ -1,3 +1,6 @@
+import type { DrawnEstimate } from '../charts/region/estimate-band';
+import type { Limit } from '../core/capacity/limit';
+import { utilizationOf } from '../core/capacity/utilization';
 import type { Ratio } from '../core/capacity/ratio';
 import { RESOURCES, type ResourceName } from '../core/capacity/resources';
 import type { Labels } from '../core/metrics/selector';
@@ -11,20 +14,27 @@ import { type DrawnLimit, newestLimit } from './limits';
 /** Decides between two runners' limits while there is no traffic to give a size. */
 const USUAL_MESSAGE_BYTES = 1000;
 
+/** The series tell that a figure may be off, and not why. */
+export const SOME_DOUBT: Ratio['soft'] = ['provisional'];
+
 /** What the queries say of one cluster. All but the trail, the limit and the line holds for the end of the range. */
 export interface Reading {
   /** When a runner last judged the cluster. Null if none was at work at the end of the range. */
   judgedAtMs: number | null;
   state: State | null;
   utilization: (Pick<Ratio, 'kind' | 'value'> & { isSoft: boolean }) | null;
-  /** Null also where no query asks for it. */
-  binding: (Pick<Ratio, 'kind' | 'value' | 'fullWithin'> & { broker: string }) | null;
+  /** Where no query asks for it, the busiest broker's traffic stands in. Null without that too. */
+  binding: (Pick<Ratio, 'kind' | 'value' | 'fullWithin' | 'soft'> & { broker: string }) | null;
+  /** False if `binding` only stands in, so that another resource may be fuller. */
+  isBindingKnown: boolean;
   traffic: TrafficSample | null;
   brokers: Array<{ name: string; messagesPerSecond: number; bytesPerSecond: number }>;
-  /** Brokers that are not down. */
+  /** Brokers that are not down, as last counted. */
   runningBrokers: number | null;
   oneBrokerRatio: number | null;
   isEstimated: boolean;
+  /** Null unless it stands in for a limit. */
+  estimate: DrawnEstimate | null;
   isLoadTested: boolean;
   hasPendingLimit: boolean;
   trail: Array<TrafficSample & { brokerCount?: number }>;
@@ -102,6 +112,16 @@ function trailOf(answers: Answers, running: Map<number, number>): Reading['trail
     .sort((a, b) => a.atMs - b.atMs);
 }
 
+/** Null if the mean is fuller still, as it is where a ceiling runs out first. */
+function busiestOf(brokers: Reading['brokers'], limit: Limit, meanRatio: number): Reading['binding'] {
+  const uses = brokers.map((broker) => ({
+    ...utilizationOf(limit, { ...broker, bytesOutPerSecond: null, batchesPerSecond: null }).binding,
+    broker: broker.name,
+  }));
+  const busiest = maxBy(uses, ({ value }) => value);
+  return busiest && busiest.value >= meanRatio ? busiest : null;
+}
+
 export function readCluster(answers: Answers, endMs: number, staleAfterMs: number): Reading {
   const { judgedAtMs, isCurrent, isIdle } = findRunners(answers, endMs, staleAfterMs);
   const current = (key: SeriesKey) => newestSamples(answers.linesOf(key).filter(isCurrent));
@@ -125,6 +145,18 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
     current('bindingResource').filter(({ labels }) => Object.hasOwn(RESOURCES, labels.resource ?? '')),
   );
   const brokerBytes = highestBy('broker', current('brokerBytes'));
+  const brokers = [...highestBy('broker', current('brokerMessages'))].flatMap(([name, messagesPerSecond]) =>
+    brokerBytes.has(name) ? { name, messagesPerSecond, bytesPerSecond: brokerBytes.get(name)! } : [],
+  );
+  const limit = judgedAtMs === null || points.some(isCurrent) ? newestLimit(points, messageBytes) : null;
+  const isEstimated = current('basis').some(({ labels }) => labels.basis === 'estimated');
+  // Of two runners' figures, the lower.
+  const estimated = (figure: string) =>
+    minBy(
+      current('estimate').filter(({ labels }) => labels.figure === figure),
+      ({ value }) => value,
+    )?.value ?? null;
+  const figures = { proven: estimated('proven'), likely: estimated('likely'), atMost: estimated('at-most') };
   return {
     judgedAtMs,
     state:
@@ -140,23 +172,23 @@ export function readCluster(answers: Answers, endMs: number, staleAfterMs: numbe
       ? {
           kind: binding.labels.resource as ResourceName,
           value: binding.value,
+          soft: ['warn', 'hint'].includes(binding.labels.alerts ?? '') ? SOME_DOUBT : [],
           broker: binding.labels.broker ?? '',
           fullWithin: (['hours', 'days'] as const).find((time) => time === binding.labels.full_within),
         }
-      : null,
+      : limit && busiestOf(brokers, limit.limit, part?.value ?? 0),
+    isBindingKnown: binding !== undefined,
     traffic,
-    brokers: [...highestBy('broker', current('brokerMessages'))].flatMap(([name, messagesPerSecond]) =>
-      brokerBytes.has(name) ? { name, messagesPerSecond, bytesPerSecond: brokerBytes.get(name)! } : [],
-    ),
-    runningBrokers: answers.linesOf('brokers').some(isCurrent)
-      ? (running.get(newestMs(answers.linesOf('brokers'))) ?? null)
-      : null,
+    brokers,
+    // The last traffic and the last limit are drawn without a runner, so the last count must go with them.
+    runningBrokers: running.get(newestMs(answers.linesOf('brokers'))) ?? null,
     oneBrokerRatio: minBy(current('oneBrokerLine'), ({ value }) => value)?.value ?? null,
     hasPendingLimit: current('pendingLimits').some(({ value }) => value > 0),
-    isEstimated: current('basis').some(({ labels }) => labels.basis === 'estimated'),
+    isEstimated,
+    estimate: isEstimated && Object.values(figures).some(Boolean) ? { messageBytes, bytesPerSecond: figures } : null,
     isLoadTested: current('loadTestRunning').some(({ value }) => value > 0),
     trail,
-    limit: judgedAtMs === null || points.some(isCurrent) ? newestLimit(points, messageBytes) : null,
+    limit,
     headroomRatio: minBy(newestSamples(answers.linesOf('headroomLineThreshold')), ({ value }) => value)?.value ?? null,
   };
 }

@@ -23,6 +23,7 @@ function runner({
   state = 'ok',
   parts = {},
   binds = null,
+  more = [],
 }) {
   const one = (key, value, labels = {}) =>
     frameOf(
@@ -38,6 +39,7 @@ function runner({
     one('headroomLineThreshold', 0.8),
     one('evaluatedAt', judged),
     one('state', 1, { state }),
+    ...more.map((each) => one(...each)),
     ...(binds
       ? [
           one('bindingResource', binds.value, {
@@ -54,10 +56,18 @@ function runner({
   ];
 }
 
-function panel(frames, { to = NOW, ...more } = {}) {
+function panel(frames, { to = NOW, options = {}, ...more } = {}) {
   const timeRange = { from: dateTime((to - 3600) * 1000), to: dateTime(to * 1000) };
   const data = { state: 'Done', series: frames.map(createDataFrame), request: { targets }, timeRange, ...more };
-  return <SafeRegionPanel data={data} options={{ staleAfterSeconds: 120 }} width={800} height={500} timeZone="utc" />;
+  return (
+    <SafeRegionPanel
+      data={data}
+      options={{ staleAfterSeconds: 120, ...options }}
+      width={800}
+      height={500}
+      timeZone="utc"
+    />
+  );
 }
 const text = () => document.body.textContent;
 const rates = (testId) =>
@@ -109,18 +119,68 @@ test('a ceiling that binds is named, since the dot cannot show it', () => {
 test('a full disk leads beside calm traffic, and of two runners the fuller resource does', () => {
   const disk = runner({ state: 'near-limit', binds: { resource: 'disk-space', value: 0.97 } });
   render(panel([...runner({ instance: 'b', binds: { resource: 'cpu', value: 0.5 } }), ...disk]));
-  expect(text()).toMatch(/Near limit.*prod: broker 2's disk is 97% full.*Disk space.*less room/);
+  expect(text()).toMatch(/Near limit.*prod: Broker 2's disk is 97% full.*Disk space.*less room/);
 });
 
 test('a disk that is about to fill leads, however empty it is', () => {
   const binds = { resource: 'disk-space', value: 0.2, labels: { full_within: 'hours' } };
   render(panel(runner({ state: 'near-limit', binds })));
-  expect(text()).toMatch(/prod: broker 2's disk is 20% full.*within hours.*less room/);
+  expect(text()).toMatch(/Disk filling up.*prod: Broker 2's disk is 20% full.*within hours.*less room/);
 });
 
 test('a resource that the panel does not know is passed over', () => {
   render(panel(runner({ binds: { resource: 'constructor', value: 0.5 } })));
   expect(text()).toMatch(/OK.*at 40% of its limit/);
+});
+
+describe('with one of four brokers at 120%', () => {
+  const brokers = [60_000, 15_000, 15_000, 16_000].flatMap((rate, at) => [
+    ['brokerMessages', rate, { broker: `${at + 2}` }],
+    ['brokerBytes', rate * 1000, { broker: `${at + 2}` }],
+  ]);
+  const counted = [['brokers', 4, { presence: 'up' }]];
+  const hot = { state: 'near-limit', rate: 26_500 };
+  const binds = { resource: 'boundary', value: 1.2 };
+
+  test.each([
+    ['the resource that runs out', { binds }],
+    ["the brokers' own traffic", { more: brokers }],
+  ])('that broker leads, by %s', (_name, queries) => {
+    render(panel(runner({ ...hot, ...queries })));
+    expect(text()).toMatch(/^ ?Over limit *prod: Broker 2 is using 120% of its limit/);
+  });
+
+  test('without either, the average is not passed off as the trouble', () => {
+    render(panel(runner(hot)));
+    expect(text()).toMatch(/Near or over limit.*The average broker is at 53%.*Something else is nearly full/);
+  });
+
+  test('the whole cluster says that it hides that broker', () => {
+    render(panel(runner({ ...hot, binds, more: [...brokers, ...counted] }), { options: { scope: 'cluster' } }));
+    expect(text()).toContain('Not drawn: the busiest broker');
+  });
+
+  test('without the runner, the whole cluster stays the whole cluster', () => {
+    render(panel(runner({ ...hot, judged: NOW - 200, more: counted }), { options: { scope: 'cluster' } }));
+    expect(text()).toContain('in the whole cluster');
+    expect([rates('dot-last-known'), rates('mark-measured')]).toEqual([[106], [200]]);
+  });
+
+  test('without a count of brokers, it says that its figures are per broker', () => {
+    render(panel(runner(hot), { options: { scope: 'cluster' } }));
+    expect(text()).toContain('The number of brokers is not known, so these figures are per broker.');
+  });
+});
+
+test('an estimate is drawn as a band', () => {
+  const more = [
+    ['basis', 1, { basis: 'estimated' }],
+    ['estimate', 25e6, { figure: 'proven' }],
+    ['estimate', 40e6, { figure: 'likely' }],
+  ];
+  render(panel(runner({ more }).filter(({ refId }) => refId !== 'limitPoint')));
+  expect(text()).toMatch(/only an estimate.*Likely limitProven safe.*Now: 50%/);
+  expect(screen.getByTestId('estimate-band')).toBeTruthy();
 });
 
 test('NaN is unknown traffic', () => {

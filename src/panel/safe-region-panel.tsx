@@ -2,6 +2,7 @@ import { css } from '@emotion/css';
 import { dateTimeFormat, LoadingState, type PanelProps } from '@grafana/data';
 import { useMemo, useState } from 'react';
 import { SafeRegionChart } from '../charts/region/safe-region-chart';
+import type { Spacing } from '../charts/region/views';
 import { useNowMs } from '../charts/status/use-now';
 import type { Scale } from '../core/capacity/scale';
 import { sortAnswers } from './frames';
@@ -13,6 +14,7 @@ import { readCluster } from './reading';
 export interface Options {
   unit: Scale['unit'];
   scope: 'broker' | 'cluster';
+  axis: Spacing;
   showBrokers: boolean;
   staleAfterSeconds: number;
 }
@@ -21,7 +23,7 @@ export const DEFAULT_STALE_AFTER_SECONDS = 120;
 const TICK_MS = 5000;
 const LOWEST_CHART_PX = 150;
 /** In a smaller panel the legend would take half of the room. */
-const LEAST_WITH_LEGEND = { width: 420, height: 320 };
+const LEAST_WITH_LEGEND = { width: 300, height: 260 };
 
 const frame = css({ display: 'flex', flexDirection: 'column', gap: 4, overflow: 'hidden auto' });
 
@@ -54,6 +56,8 @@ export function SafeRegionPanel({ data, options, width, height, timeZone }: Pane
   const isLive = judgedAtMs !== null && nowMs - judgedAtMs <= staleAfterMs;
   const notes = notesOn(reading, {
     isLive,
+    isWholeCluster: options.scope === 'cluster',
+    showsBrokers: options.showBrokers !== false,
     endsInFuture: answered.endMs > nowMs + staleAfterMs,
     formatTime: (atMs) => dateTimeFormat(atMs, { timeZone }),
   });
@@ -68,11 +72,13 @@ export function SafeRegionPanel({ data, options, width, height, timeZone }: Pane
         traffic={traffic}
         trail={trail}
         live={isLive}
-        brokers={options.showBrokers ? reading.brokers : []}
+        brokers={options.showBrokers !== false ? reading.brokers : []}
         runningBrokers={reading.runningBrokers}
         oneBrokerRatio={reading.oneBrokerRatio}
         scope={options.scope}
         unit={options.unit}
+        spacing={options.axis}
+        estimate={reading.estimate}
         showsLegend={!isSmall}
         minHeight={LOWEST_CHART_PX}
       />

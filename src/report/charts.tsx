@@ -39,7 +39,7 @@ export function Charts({ report, marks }: { report: Report; marks: Mark[] }) {
           </figure>
         ))}
       </div>
-      <RegionLegend kinds={marks.map(({ kind }) => kind)} stretches={drawings[0]!.stretches} headroomRatio={line} />
+      <RegionLegend kinds={marks.map(({ kind }) => kind)} stretches={drawings[0]!.stretches} />
     </>
   );
 }

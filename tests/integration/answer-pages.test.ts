@@ -59,7 +59,9 @@ describe.each(['dark', 'light'])('in the %s theme', (theme) => {
     const faults = [];
     await tab.load();
     for (const [address, ...texts] of [
-      ['/clusters/production?lose=1,2', 'Load fits', 'The chosen brokers', 'most likely in', 'Drifted'],
+      ['/clusters/production?lose=1,2', 'Load fits', 'The chosen brokers'],
+      ['/clusters/production?tab=outlook', 'most likely in'],
+      ['/clusters/production?tab=limit', 'Drifted'],
       ['/new-test?like=production', 'Filled in from the traffic of production'],
       ['/plan?growth=50%25&racks=3', /needs 6 brokers/],
       ['/plan?traffic=topic&rate=50MB/s&size=1kB', 'Does not fit', 'Not enough data'],
@@ -105,14 +107,16 @@ test('the keyboard chooses a loss, plans for growth and compares limits', async 
     await tab.tabTo(target);
     await page.keyboard.press(key);
   };
-  const box = (id) => page.getByRole('checkbox', { name: `broker ${id}` });
+  const [one, two, three] = stage.brokerNames;
   await tab.load('/clusters/production');
-  await press(box(1), 'Space');
-  await tab.see('Without broker 1:');
+  await press(page.getByRole('tab', { name: 'Brokers and loss' }), 'Enter');
+  await press(page.getByRole('checkbox', { name: one }), 'Space');
+  await tab.see(`Without ${one}:`);
   await page.keyboard.press('Tab');
   await page.keyboard.press('Space');
-  await tab.see(/Without broker 1 and broker 2: Broker 3 would use 1\d\d% of its limit/);
+  await tab.see(new RegExp(`Without ${one} and ${two}: ${three} would use 1\\d\\d% of its limit`));
 
+  await press(page.getByRole('tab', { name: 'Outlook' }), 'Enter');
   await press(tab.link('Plan brokers'), 'Enter');
   await tab.see(/needs 4 brokers/);
   await tab.tabTo(tab.field(/^Growth/));

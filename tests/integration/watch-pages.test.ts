@@ -145,21 +145,34 @@ test('the keyboard finds a cluster and reads its history, and the address keeps 
   await page.keyboard.type('hot');
   await press(tab.link('hot'), 'Enter');
   await press(tab.button('Zoom out time range'), 'Enter');
-  await press(tab.choice('Messages/s'), 'ArrowRight');
+  await press(tab.choice('Linear'), 'ArrowRight');
   const graph = page.getByRole('slider', { name: 'Cluster utilization over time' });
   await press(graph, 'Home');
   expect(await graph.getAttribute('aria-valuetext')).toMatch(/^No data at/);
-  expect(page.url()).toMatch(/\/clusters\/hot\?from=now-2h&to=now&unit=bytes$/);
+  expect(page.url()).toMatch(/\/clusters\/hot\?from=now-2h&to=now&axis=log$/);
 
   await page.getByRole('combobox', { name: 'Cluster' }).click();
   await page.getByRole('option', { name: 'calm' }).click();
-  await page.waitForURL(/\/clusters\/calm\?from=now-2h&to=now&unit=bytes$/);
+  await page.waitForURL(/\/clusters\/calm\?from=now-2h&to=now&axis=log$/);
   await page.goBack();
   await page.getByRole('heading', { name: 'hot', exact: true }).waitFor();
 
   await graph.dragTo(graph, { sourcePosition: { x: 100, y: 50 }, targetPosition: { x: 200, y: 50 } });
   await tab.see('The trail shows the chosen time range');
   expect(tab.takeErrors()).toEqual([]);
+  await page.close();
+});
+
+test('another cluster opens on the same tab, without the brokers that were chosen to lose', async () => {
+  const { tab } = await open('dark');
+  const { page } = tab;
+  await tab.load('/clusters/tight?tab=brokers&unit=messages');
+  await page.getByRole('checkbox').first().check({ force: true });
+  await tab.see('The chosen brokers');
+  await page.getByRole('combobox', { name: 'Cluster' }).click();
+  await page.getByRole('option', { name: 'hot' }).click();
+  await page.waitForURL(/\/clusters\/hot\?tab=brokers&unit=messages$/);
+  await tab.see('At worst, without', tab.region('Can it lose a broker now?'));
   await page.close();
 });
 

@@ -72,7 +72,7 @@ test('traffic to a real broker becomes the dot on the page, which stops looking 
   const browser = await launchBrowser();
   cleanUps.push(() => browser.close());
   const { page, errors } = await openPage(browser);
-  await page.goto(`${preview.url}?cluster=production&from=now-5m`);
+  await page.goto(`${preview.url}?cluster=production&from=now-5m&unit=messages`);
   const chart = async () => readChart(await page.getByRole('img', { name: 'Safe region' }).innerHTML());
   const state = page.getByRole('region', { name: 'State' });
 
@@ -81,7 +81,7 @@ test('traffic to a real broker becomes the dot on the page, which stops looking 
     expect(dot.rate / MESSAGES_PER_SECOND).toBeCloseTo(1, 1);
     // Brokers also count about 10 bytes of framing.
     expect(dot.bytes / (MESSAGE_BYTES + 10)).toBeCloseTo(1, 1);
-    const [, percent] = /(\d+)%/.exec(await page.getByRole('group', { name: 'Utilization' }).innerText());
+    const [, percent] = /(\d+)%/.exec(await page.getByTestId('dot-label').first().textContent());
     expect(Math.abs(percent - 50.5)).toBeLessThan(3);
     expect(await state.getByRole('heading').innerText()).toBe('OK');
     const graph = page.getByRole('slider', { name: 'Cluster utilization over time' });
@@ -91,6 +91,7 @@ test('traffic to a real broker becomes the dot on the page, which stops looking 
   }, 90_000);
   const onLine = (await chart()).lines('headroom-line')[1].spots.map(({ bytes, rate }) => (bytes * rate) / 1e6);
   expect([Math.min(...onLine), Math.max(...onLine)]).toEqual([expect.closeTo(0.8), expect.closeTo(0.8)]);
+  await page.getByRole('tab', { name: 'Limit' }).click();
   expect(await page.getByRole('region', { name: 'Limit per broker' }).innerText()).toContain('typed-in.json');
   expect(errors).toEqual([]);
 

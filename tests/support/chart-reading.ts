@@ -5,7 +5,9 @@ function valueAt(pixel: number, axis: Array<{ label: string; pixel: number }>): 
     const [, amount, prefix = ''] = /^([\d.]+) ?([kM])?B?$/.exec(tick.label)!;
     return { value: Number(amount) * (MULTIPLIERS[prefix] ?? 1), pixel: tick.pixel };
   });
-  return first!.value * (last!.value / first!.value) ** ((pixel - first!.pixel) / (last!.pixel - first!.pixel));
+  const along = (pixel - first!.pixel) / (last!.pixel - first!.pixel);
+  // An axis that starts at zero is linear.
+  return first!.value === 0 ? last!.value * along : first!.value * (last!.value / first!.value) ** along;
 }
 
 /**
@@ -30,6 +32,9 @@ export function readChart(markup: string) {
     labels: { sizes: sizes.map(({ label }) => label), rates: rates.map(({ label }) => label) },
     /** Where the marks or dots with this test id lie. */
     spots: (testId: string) => tags(testId).flatMap(spotsIn),
+    /** What is written on the chart: beside its dots, or along its lines. */
+    texts: (testId: 'dot-label' | 'line-label') =>
+      [...markup.matchAll(new RegExp(`data-testid="${testId}".*?([^<>]*)</text>`, 'gs'))].map(([, text]) => text),
     /** The stretches of a line, from left to right. */
     lines: (testId: string) => tags(testId).map((tag) => ({ dashed: tag.includes('dasharray'), spots: spotsIn(tag) })),
   };

@@ -93,7 +93,7 @@ export function clusterStatus(changes: Partial<ClusterDetail> = {}): ClusterDeta
     },
     loss: { threshold: 0.95, brokers: [], outcomes: [], replacements: [], assumptions: [] },
     oneBrokerRatio: null,
-    resources: [],
+    resources: bindingResource ? [{ name: bindingResource.kind, broker: 'kafka-1', ratio: bindingResource.value }] : [],
     disks: [],
     recovery: { catchingUp: [], replacements: [] },
     hasLimit: limit !== null,

@@ -58,5 +58,5 @@ export async function stagePlanning(more: object = {}) {
   storeSearch(store, 'after', 'staging', '4.4.0', { secondsPerMessage: 12e-7 });
   storeSearch(store, 'odd', ODD_NAME, '</style><script>alert(1)</script>', {});
   store.close();
-  return { config, folder, close: () => pages.forEach(({ close }) => close()) };
+  return { config, folder, brokerNames: Object.keys(brokerIds), close: () => pages.forEach(({ close }) => close()) };
 }

@@ -97,7 +97,7 @@ test("a run's chart does not pass the default headroom line off as the cluster's
   expect(text()).toContain(`the cluster's own is not known. ${REASON}`);
   answer = healthy;
   await pass(9);
-  expect(text()).toContain('50% headroom line');
+  expect(text()).toContain('Headroom line, 50%');
   expect(text()).not.toContain(REASON);
 });
 

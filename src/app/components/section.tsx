@@ -1,4 +1,4 @@
-import { css } from '@emotion/css';
+import { css, cx } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Text, useStyles2 } from '@grafana/ui';
 import type { ReactNode } from 'react';
@@ -9,21 +9,24 @@ interface Props {
   badge?: ReactNode;
   /** Less room between its parts. */
   dense?: boolean;
+  /** It has little to say, so that stands beside its title, on one line where there is room. */
+  line?: boolean;
   children: ReactNode;
 }
 
 /** A titled box that looks like a dashboard's panel. */
-export function Section({ title, badge, dense = false, children }: Props) {
+export function Section({ title, badge, dense = false, line = false, children }: Props) {
   const styles = useStyles2(getStyles, dense);
   return (
-    <section aria-label={title} className={styles.section}>
+    <section aria-label={title} className={cx(styles.section, line && styles.line)}>
       <header className={styles.header}>
         <Text element="h2" variant="h6">
           {title}
         </Text>
-        {badge}
+        {!line && badge}
       </header>
       {children}
+      {line && badge}
     </section>
   );
 }
@@ -34,11 +37,19 @@ const getStyles = (theme: GrafanaTheme2, dense: boolean) => ({
     flexDirection: 'column',
     gap: theme.spacing(dense ? 0.5 : 1.5),
     minWidth: 0,
-    padding: theme.spacing(1.5, 2, 2),
+    padding: theme.spacing(1.5, 2, dense ? 1.5 : 2),
     overflowWrap: 'anywhere',
     background: theme.components.panel.background,
     border: `1px solid ${theme.components.panel.borderColor}`,
     borderRadius: theme.shape.radius.default,
+  }),
+  line: css({
+    flexFlow: 'row wrap',
+    alignItems: 'baseline',
+    alignContent: 'start',
+    gap: theme.spacing(0.5, 2),
+    padding: theme.spacing(1, 2),
+    '> :nth-child(2)': { flex: '1 1 240px' },
   }),
   header: css({
     display: 'flex',

@@ -9,11 +9,13 @@ export type Range = [lowest: number, highest: number];
 
 export interface Axes {
   bytesPerMessage: Range;
-  /** In the chart's scale. */
+  /** In the chart's scale. It is linear if it starts at zero, and otherwise logarithmic. */
   rate: Range;
 }
 
-/** Null without traffic: zero has no place on a log axis, and gives no message size. */
+export const isLinear = ({ rate }: Axes) => rate[0] === 0;
+
+/** Null without traffic, which has no message size. */
 export function spotOf(traffic: { messagesPerSecond: number; bytesPerSecond: number }): Spot | null {
   const { messagesPerSecond, bytesPerSecond } = traffic;
   return messagesPerSecond > 0 && bytesPerSecond > 0
@@ -60,13 +62,13 @@ export function axesOf(limit: Limit | null, searched: Spot[], plannedSizesBytes:
   const sizes = [...spots.map((spot) => spot.bytesPerMessage), ...plannedSizesBytes.filter((size) => size > 0)];
   const margin = Math.max(...sizes) / Math.min(...sizes) < 5 ? 4 : 1.8;
   const bytesPerMessage = rangeAround(sizes, margin, margin);
-  const rates = [...spots, ...(limit ? boundaryEnds(limit, bytesPerMessage) : [])].map((spot) =>
+  const rates = [...spots, ...(limit ? boundarySpots(limit, bytesPerMessage) : [])].map((spot) =>
     scaledRate(spot, scale),
   );
   return { bytesPerMessage, rate: rangeAround(rates, 4, 1.5) };
 }
 
-function boundaryEnds({ points }: Limit, sizes: Range): Spot[] {
+export function boundarySpots({ points }: Limit, sizes: number[]): Spot[] {
   return sizes.map((size) => ({
     bytesPerMessage: size,
     messagesPerSecond: boundaryAt(points, size).messagesPerSecond,
@@ -97,6 +99,6 @@ export function roomFor(dot: Spot, axes: Axes | null, keepFloor: boolean, scale:
 
 /** Lowers the floor to under both ends of the boundary, so that "below the axis" always means "below the limit". */
 export function withBoundaryInView(axes: Axes, limit: Limit, scale: Scale): Axes {
-  const ends = boundaryEnds(limit, axes.bytesPerMessage).map((end) => scaledRate(end, scale));
+  const ends = boundarySpots(limit, axes.bytesPerMessage).map((end) => scaledRate(end, scale));
   return { ...axes, rate: join(axes.rate, rangeAround(ends, 4, 1)) };
 }

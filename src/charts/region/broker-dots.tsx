@@ -1,8 +1,7 @@
-import { useTheme2 } from '@grafana/ui';
+import { clamp } from '../../core/base/statistics';
+import { boundaryAt } from '../../core/capacity/boundary';
 import type { Limit } from '../../core/capacity/limit';
-import { utilizationOf } from '../../core/capacity/utilization';
-import { clamp, maxBy } from '../../core/base/statistics';
-import { usePalette } from '../parts/palette';
+import { spokenName } from '../../core/capacity/use-words';
 import { Shape } from '../parts/shape';
 import { spotOf, type Spot } from './axes';
 import { describeSpot } from './marks';
@@ -15,59 +14,35 @@ export interface BrokerTraffic {
   bytesPerSecond: number | null;
 }
 
-export interface BrokerDot {
+interface BrokerDot {
   name: string;
   spot: Spot;
-  /** Its share of the boundary. Zero without a limit. */
+  /** Its share of the boundary. Zero without one. */
   share: number;
 }
 
-const LONGEST_LABEL = 24;
+export const shareOf = ({ bytesPerMessage, messagesPerSecond }: Spot, { points }: Limit) =>
+  messagesPerSecond / boundaryAt(points, bytesPerMessage).messagesPerSecond;
 
-export function brokerDotsOf(brokers: BrokerTraffic[], limit: Limit | null): BrokerDot[] {
+export function brokerDotsOf(brokers: BrokerTraffic[], shareAt: (spot: Spot) => number | null): BrokerDot[] {
   return brokers.flatMap(({ name, messagesPerSecond, bytesPerSecond }) => {
-    if (messagesPerSecond === null || bytesPerSecond === null) {
-      return [];
-    }
-    const traffic = { messagesPerSecond, bytesPerSecond, bytesOutPerSecond: null, batchesPerSecond: null };
-    const spot = spotOf(traffic);
-    return spot ? { name, spot, share: limit ? utilizationOf(limit, traffic).binding.value : 0 } : [];
+    const spot = spotOf({ messagesPerSecond: messagesPerSecond ?? 0, bytesPerSecond: bytesPerSecond ?? 0 });
+    return spot ? { name: spokenName(name), spot, share: shareAt(spot) ?? 0 } : [];
   });
 }
 
-/** The busiest is named on the chart once it is over the headroom line, and the others on hover. */
-export function BrokerDots({ dots, headroomRatio, plane }: { dots: BrokerDot[]; headroomRatio: number; plane: Plane }) {
-  const palette = usePalette();
-  const { typography } = useTheme2();
-  const busiest = maxBy(dots, ({ share }) => share);
-  return dots.map((dot) => {
-    const { name, spot, share } = dot;
+/** More dots than this are drawn smaller, so that the lines show through their cloud. */
+const MOST_IN_FULL = 12;
+
+/** Each gives its name on hover. */
+export function BrokerDots({ dots, plane }: { dots: BrokerDot[]; plane: Plane }) {
+  const isCloud = dots.length > MOST_IN_FULL;
+  return dots.map(({ name, spot }) => {
     const at = plane.place(spot);
-    const [x, y] = [clamp(at.x, plane.left, plane.right), Math.min(at.y, plane.bottom)];
-    // The label goes to the side on which the boundary falls away, unless the plot ends there.
-    const toLeft = plane.scale.unit === 'bytes' ? x > plane.left + 170 : x > plane.right - 110;
-    const side = toLeft ? -1 : 1;
+    const [x, y] = [clamp(at.x, plane.left, plane.right), clamp(at.y, plane.top, plane.bottom)];
     return (
-      <g key={name} data-testid="dot-broker" transform={`translate(${x},${y})`}>
+      <g key={name} data-testid="dot-broker" transform={`translate(${x},${y})${isCloud ? ' scale(0.65)' : ''}`}>
         <title>{`${name}: ${describeSpot(spot, plane.scale)}`}</title>
-        {dot === busiest && share > headroomRatio && (
-          <>
-            <path d={`M0,0L${side * 14},-16`} stroke={palette.text} />
-            <text
-              x={side * 17}
-              y={-18}
-              textAnchor={toLeft ? 'end' : 'start'}
-              fontSize={typography.bodySmall.fontSize}
-              fontWeight={typography.fontWeightMedium}
-              fill={palette.text}
-              stroke={palette.background}
-              strokeWidth={3}
-              paintOrder="stroke"
-            >
-              {name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name}
-            </text>
-          </>
-        )}
         <Shape kind="broker" />
       </g>
     );

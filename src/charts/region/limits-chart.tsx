@@ -4,7 +4,7 @@ import { Canvas } from '../parts/canvas';
 import { lineSymbol, type LegendEntry, Legend } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { axesOf, joinAxes, rangeAround } from './axes';
-import { LogGrid } from './log-grid';
+import { Grid } from './grid';
 import { marksOfLimit } from './marks';
 import { planeOf, type Plane } from './plane';
 import { SOFT_DASHES } from './region-plot';
@@ -51,7 +51,7 @@ export function LimitsChart({ limits }: { limits: NamedLimit[] }) {
   });
 
   const entries = drawn.map(({ name, symbol }): LegendEntry => [name, symbol(true)]);
-  entries.push(['Soft', lineSymbol(palette.muted, 2, SOFT_DASHES)]);
+  entries.push(['Not measured firmly', lineSymbol(palette.muted, 2, SOFT_DASHES)]);
   if (drawn.some(({ marks }) => marks.some(({ kind }) => kind === 'at-least'))) {
     entries.push([
       'Hollow: at least',
@@ -60,7 +60,7 @@ export function LimitsChart({ limits }: { limits: NamedLimit[] }) {
   }
   const draw = (plane: Plane) => (
     <>
-      <LogGrid plane={plane} />
+      <Grid plane={plane} />
       {drawn.map(({ color, stretches }, index) => (
         <g key={index} data-testid="compared-boundary" fill="none" stroke={color} strokeWidth={2}>
           {stretches.map(({ spots, soft }, at) => (

@@ -48,12 +48,15 @@ export function marksOfSearch({ trials, points }: RunWithTrials): Mark[] {
 export function Marks({ marks, plane }: { marks: Mark[]; plane: Plane }) {
   return marks.map(({ kind, spot, title }, index) => {
     const { x, y } = plane.place(spot);
+    // A linear axis may end under the far end of the boundary.
     return (
-      <g key={index} data-testid={`mark-${kind}`} transform={`translate(${x},${y})`}>
-        <title>{title}</title>
-        <circle r={8} fill="transparent" />
-        <Shape kind={kind} />
-      </g>
+      y >= plane.top && (
+        <g key={index} data-testid={`mark-${kind}`} transform={`translate(${x},${y})`}>
+          <title>{title}</title>
+          <circle r={8} fill="transparent" />
+          <Shape kind={kind} />
+        </g>
+      )
     );
   });
 }

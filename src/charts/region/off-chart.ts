@@ -4,13 +4,18 @@ import { RESOURCES } from '../../core/capacity/resources';
 /**
  * The chart shows only incoming traffic, so a dot deep in the safe region can stand beside a full disk. Another part of
  * the limit is worth a note at once. Any other resource has a fixed cost, and is worth one only past the headroom line.
+ * So is one busy broker, where the chart `hidesBrokers`.
  */
 export function noteOffChart(
   { kind, value, fullWithin }: Pick<Ratio, 'kind' | 'value' | 'fullWithin'>,
   headroomRatio: number,
+  hidesBrokers: boolean,
 ): string | null {
   const { label, source } = RESOURCES[kind];
-  return kind !== 'boundary' && (source === 'limit' || value > headroomRatio || fullWithin)
-    ? `This chart does not show what runs out first (${label}), so there is less room than the dot suggests.`
-    : null;
+  const isShort = value > headroomRatio || fullWithin;
+  const hidden =
+    kind === 'boundary'
+      ? hidesBrokers && isShort && 'the busiest broker'
+      : (source === 'limit' || isShort) && `what runs out first (${label})`;
+  return hidden ? `Not drawn: ${hidden}. There is less room than the dot suggests.` : null;
 }

@@ -1,7 +1,8 @@
 import type { Limit } from '../../core/capacity/limit';
 import type { Scale } from '../../core/capacity/scale';
 import { Canvas } from '../parts/canvas';
-import { axesOf } from './axes';
+import { type Axes, axesOf } from './axes';
+import { linearTop } from './linear-top';
 import { type Mark, marksOfLimit, Marks } from './marks';
 import { type Plane, planeOf } from './plane';
 import { RegionLegend } from './region-legend';
@@ -27,10 +28,15 @@ export function framePlaces(limit: Limit | null, marks: Mark[], scale: Scale) {
 /** The safe region per broker, with marks that are not live traffic. */
 export function PlaceChart({ label, limit, headroomRatio, oneBrokerRatio, marks }: Props) {
   const all = [...marksOfLimit(limit.points), ...marks];
-  const { axes, stretches } = framePlaces(limit, all, BYTES_PER_BROKER);
+  const { axes: wide, stretches } = framePlaces(limit, all, BYTES_PER_BROKER);
+  const spots = marks.map(({ spot }) => spot);
+  const axes: Axes = { ...wide, rate: [0, linearTop(spots, limit, wide.bytesPerMessage, BYTES_PER_BROKER)] };
   const draw = (plane: Plane) => (
     <>
-      <RegionPlot {...{ stretches, headroomRatio, oneBrokerRatio, plane }} />
+      <RegionPlot
+        {...{ stretches, headroomRatio, oneBrokerRatio, plane }}
+        taken={spots.map(plane.place).map(({ x, y }) => ({ fromX: x - 12, toX: x + 12, y }))}
+      />
       <Marks marks={all} plane={plane} />
     </>
   );
@@ -39,11 +45,7 @@ export function PlaceChart({ label, limit, headroomRatio, oneBrokerRatio, marks 
       <Canvas label={label} minHeight={360}>
         {(size) => draw(planeOf(axes, size, BYTES_PER_BROKER))}
       </Canvas>
-      <RegionLegend
-        kinds={all.map(({ kind }) => kind)}
-        {...{ stretches, headroomRatio }}
-        hasOneBrokerLine={oneBrokerRatio !== null}
-      />
+      <RegionLegend kinds={all.map(({ kind }) => kind)} stretches={stretches} />
     </>
   );
 }

@@ -1,17 +1,17 @@
-import { scaleLog } from 'd3-scale';
+import { scaleLinear, scaleLog } from 'd3-scale';
 import { line } from 'd3-shape';
 import { scaledRate, type Scale } from '../../core/capacity/scale';
 import { plotAreaOf } from '../parts/plot-area';
 import type { Size } from '../parts/canvas';
-import type { Axes, Spot } from './axes';
+import { type Axes, isLinear, type Spot } from './axes';
 
-const MARGIN = { left: 62, right: 20, top: 10, bottom: 44 };
+const MARGIN = { left: 56, right: 18, top: 10, bottom: 38 };
 
 /** The plot area in pixels, with the scales that map onto it. */
 export function planeOf(axes: Axes, size: Size, scale: Scale) {
   const { left, right, top, bottom } = plotAreaOf(size, MARGIN);
   const x = scaleLog(axes.bytesPerMessage, [left, right]);
-  const y = scaleLog(axes.rate, [bottom, top]);
+  const y = isLinear(axes) ? scaleLinear(axes.rate, [bottom, top]) : scaleLog(axes.rate, [bottom, top]);
   const place = (spot: Spot) => ({ x: x(spot.bytesPerMessage), y: y(scaledRate(spot, scale)) });
   const through = line<{ x: number; y: number }>(
     (at) => at.x,

@@ -1,18 +1,14 @@
-import { formatPercent } from '../../core/base/units';
-import { type LegendEntry, areaSymbol, lineSymbol, Legend } from '../parts/legend';
+import { areaSymbol, type LegendEntry, lineSymbol, Legend } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { Shape, type MarkKind } from '../parts/shape';
 import { REGION_OPACITY, SOFT_DASHES } from './region-plot';
 import type { Stretch } from './stretches';
 
-const MARK_NAMES: Record<MarkKind, string> = {
-  live: 'Live traffic',
-  'last-known': 'Last known traffic',
-  broker: 'Broker',
+/** The lines and the traffic are named on the chart, and a limit's points on hover. */
+const MARK_NAMES: Partial<Record<MarkKind, string>> = {
+  broker: 'Each broker',
   planned: 'Planned',
   unplanned: "On today's brokers",
-  measured: 'Measured point',
-  'at-least': 'At-least point',
   safe: 'Safe trial',
   congested: 'Congested trial',
   inconclusive: 'Inconclusive trial',
@@ -23,31 +19,25 @@ const MARK_NAMES: Record<MarkKind, string> = {
 interface Props {
   kinds: MarkKind[];
   stretches: Stretch[];
-  headroomRatio: number;
-  hasOneBrokerLine?: boolean;
+  /** What comes first. */
+  lead?: LegendEntry[];
+  hasEstimate?: boolean;
 }
 
-/** Names only what is on the chart. */
-export function RegionLegend({ kinds, stretches, headroomRatio, hasOneBrokerLine }: Props) {
+/** Names only what is on the chart and has no label there. */
+export function RegionLegend({ kinds, stretches, lead = [], hasEstimate }: Props) {
   const palette = usePalette();
-  const entries: LegendEntry[] = [];
-  if (stretches.length > 0) {
-    entries.push(
-      ['Safe region', areaSymbol(palette.safe, REGION_OPACITY * 2)],
-      ['Boundary', lineSymbol(palette.boundary, 2.25)],
-      [`${formatPercent(1 - headroomRatio)} headroom line`, lineSymbol(palette.headroom, 1.5)],
-    );
-  }
-  if (stretches.length > 0 && hasOneBrokerLine) {
-    entries.push(['One-broker line', lineSymbol(palette.text, 0.75)]);
-  }
-  if (stretches.some(({ soft }) => soft)) {
-    entries.push(['Soft: warns, never pages', lineSymbol(palette.muted, 2, SOFT_DASHES)]);
-  }
-  for (const kind of Object.keys(MARK_NAMES) as MarkKind[]) {
+  const entries = [...lead];
+  for (const [kind, name] of Object.entries(MARK_NAMES) as Array<[MarkKind, string]>) {
     if (kinds.includes(kind)) {
-      entries.push([MARK_NAMES[kind], <Shape key={kind} kind={kind} />]);
+      entries.push([name, <Shape key={kind} kind={kind} />]);
     }
   }
-  return <Legend entries={entries} />;
+  if (stretches.some(({ soft }) => soft)) {
+    entries.push(['Not measured firmly', lineSymbol(palette.muted, 2, SOFT_DASHES)]);
+  }
+  if (hasEstimate) {
+    entries.push(['Where the limit may lie', areaSymbol(palette.headroom, REGION_OPACITY * 2)]);
+  }
+  return entries.length > 0 && <Legend entries={entries} />;
 }

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { render, screen } from '@testing-library/react';
 import { readChart } from '../../../tests/support/chart-reading';
 import { LIMIT, point, sample, searchWith } from '../../../tests/support/cluster-status';
+import { boundaryAt } from '../../core/capacity/boundary';
 import { utilizationOf } from '../../core/capacity/utilization';
 import { SafeRegionChart } from './safe-region-chart';
 
@@ -22,8 +23,8 @@ const at = (bytes, rate) => ({
   rate: expect.closeTo(rate, -Math.log10(rate / 50)),
 });
 
-test('puts the dot and each kind of point where the axes say', () => {
-  const chart = draw({ traffic: sample(300, 42_000) });
+test.each(['linear', 'log'])('puts the dot and each kind of point where the %s axes say', (spacing) => {
+  const chart = draw({ traffic: sample(300, 42_000), spacing });
   expect(chart.spots('dot-live')).toEqual([at(300, 42_000)]);
   expect(chart.spots('mark-measured')).toEqual([at(100, 200_000), at(1000, 50_000)]);
   expect(chart.spots('mark-at-least')).toEqual([at(10_000, 6000)]);
@@ -47,7 +48,7 @@ test.each([
     const halfway = sample(Math.sqrt(to.bytes * spots[index].bytes), Math.sqrt(to.rate * spots[index].rate));
     expect(utilizationOf(LIMIT, halfway).binding.value).toBeCloseTo(utilization, 2);
   });
-  expect(screen.getByText('30% headroom line')).toBeTruthy();
+  expect(screen.getByText('Headroom line, 70%')).toBeTruthy();
 });
 
 test.each([
@@ -59,8 +60,8 @@ test.each([
   expect(stretches.map(({ dashed }) => dashed)).toEqual(dashes);
 });
 
-test('keeps the axes still while the dot wanders', () => {
-  const chart = draw();
+test.each([{ spacing: 'log' }, { unit: 'bytes' }])('keeps the axes still while the dot wanders: %j', (view) => {
+  const chart = draw(view);
   for (const traffic of [sample(60, 300_000), sample(15_000, 900), sample(1000, 2), sample(0, 0), null]) {
     expect(chart.redraw({ traffic }).labels).toEqual(chart.labels);
   }
@@ -74,13 +75,13 @@ test('widens the axes for a dot outside them, and narrows them only minutes afte
   expect(chart.redraw({ traffic: sample(1000, 25_000, 300_000) }).labels).toEqual(chart.labels);
 });
 
-test('rests a trickle on the floor of the chart and says so', () => {
-  expect(draw({ traffic: sample(1000, 3) }).spots('dot-live')).toEqual([at(1000, 500)]);
+test('rests a trickle on the floor of a log axis and says so', () => {
+  expect(draw({ traffic: sample(1000, 3), spacing: 'log' }).spots('dot-live')).toEqual([at(1000, 500)]);
   expect(screen.getByText('3 msg/s of 1 kB, below the axis')).toBeTruthy();
 });
 
-test('shows any traffic inside the plot, on its true side of the boundary', () => {
-  const chart = draw();
+test.each(['linear', 'log'])('shows any traffic on %s axes, on its true side of the boundary', (spacing) => {
+  const chart = draw({ spacing });
   const magnitude = (min, max) => fc.integer({ min: min * 10, max: max * 10 }).map((tenths) => 10 ** (tenths / 10));
   let atMs = 0;
   const property = fc.property(magnitude(0, 8), magnitude(-2, 8), (bytes, rate) => {
@@ -98,7 +99,7 @@ test('shows any traffic inside the plot, on its true side of the boundary', () =
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
-test('says that there is no traffic instead of drawing zero on a log axis', () => {
+test('says that there is no traffic instead of guessing its message size', () => {
   const chart = draw({ traffic: sample(0, 0), trail: [sample(1000, 9000), sample(0, 0)] });
   expect([...chart.spots('dot-live'), ...chart.spots('dot-last-known')]).toEqual([]);
   expect(screen.getByText('No traffic')).toBeTruthy();
@@ -153,7 +154,7 @@ test('gives each broker with known traffic a dot, only while live and per broker
     { name: 'far over', ...sample(200_000, 2000) },
     { name: 'silent', messagesPerSecond: null, bytesPerSecond: null },
   ];
-  const chart = draw({ brokers, runningBrokers: 3 });
+  const chart = draw({ brokers, runningBrokers: 3, spacing: 'log' });
   expect(chart.spots('dot-broker')).toEqual([at(1000, 10_000), at(200_000, 2000)]);
   expect(chart.redraw({ live: false }).spots('dot-broker')).toEqual([]);
   expect(chart.redraw({ scope: 'cluster' }).spots('dot-broker')).toEqual([]);
@@ -166,7 +167,7 @@ test.each([
 ])('scales the dot and the limit alike for the %s in %s', (scope, unit, dot, boundary) => {
   const chart = draw({ scope, unit, runningBrokers: 3 });
   expect(chart.spots('dot-live')).toEqual([at(1000, dot)]);
-  expect(chart.spots('mark-measured')[1]).toEqual(at(1000, boundary));
+  expect(chart.spots('mark-measured').at(-1)).toEqual(at(1000, boundary));
 });
 
 test('breaks the trail at a gap of a single step', () => {
@@ -174,4 +175,62 @@ test('breaks the trail at a gap of a single step', () => {
     trail: [sample(1000, 1000, 0), sample(1000, 2000, 1000), null, sample(1000, 3000, 3000), sample(1000, 4000, 4000)],
   });
   expect(screen.getByTestId('trail').innerHTML.match(/M[\d.,]+L/g)).toHaveLength(2);
+});
+
+const heightOf = (testId) => Number(/,([\d.]+)/.exec(screen.getByTestId(testId).getAttribute('transform'))[1]);
+
+test.each([
+  ['messages', 100],
+  ['messages', 10_000],
+  ['bytes', 30],
+  ['bytes', 1000],
+])('in %s, half of the limit at %d B looks like half, well up the axis', (unit, bytes) => {
+  const full = boundaryAt(LIMIT.points, bytes).messagesPerSecond;
+  const chart = draw({ unit, traffic: sample(bytes, full / 2) });
+  const [half, floor] = [heightOf('dot-live'), Number(screen.getByText('0').getAttribute('y'))];
+  chart.redraw({ traffic: sample(bytes, full) });
+  expect((floor - half) / (floor - heightOf('dot-live'))).toBeCloseTo(0.5);
+  expect(floor - heightOf('dot-live')).toBeGreaterThan(floor / 3);
+});
+
+test.each([
+  ['linear', 'messages'],
+  ['linear', 'bytes'],
+  ['log', 'messages'],
+])('%s axes in %s hold a past peak of small messages, and name it', (spacing, unit) => {
+  const trail = [sample(1000, 25_000, 0), sample(30, 334_000, 1000), sample(1000, 25_000, 2000)];
+  const chart = draw({ spacing, unit, trail });
+  const pixels = [...screen.getByTestId('trail').innerHTML.matchAll(/[ML](-?[\d.]+),(-?[\d.]+)/g)];
+  expect(pixels.map(([, x, y]) => x > 56 && y > 10)).toEqual([true, true, true, true]);
+  expect(chart.texts('dot-label')).toEqual(['Now: 50%', 'Peak: 167%']);
+});
+
+test('an idle spell of odd messages does not widen the axes', () => {
+  const chart = draw();
+  expect(chart.redraw({ trail: [sample(2, 1, 0), sample(1000, 25_000, 1000)] }).labels).toEqual(chart.labels);
+});
+
+test.each(['linear', 'log'])('names the lines and the busiest broker on %s axes, and not in the legend', (spacing) => {
+  const brokers = [
+    { name: '1', ...sample(1000, 10_000) },
+    { name: '2', ...sample(1000, 60_000) },
+  ];
+  const chart = draw({ spacing, unit: 'bytes', brokers, traffic: sample(1000, 35_000), oneBrokerRatio: 0.5 });
+  expect(chart.texts('line-label')).toEqual(['Limit', 'Headroom line, 80%', 'Can lose a broker']);
+  expect(chart.texts('dot-label')).toEqual(['Average: 70%', 'broker 2: 120%']);
+  expect(screen.getAllByRole('listitem')).toHaveLength(3);
+});
+
+test.each([
+  [{ proven: 20e6, likely: 40e6, atMost: 55e6 }, ['At most', 'Likely limit', 'Proven safe'], 'Now: 63%'],
+  [{ proven: 30e6, likely: null, atMost: null }, ['Proven safe'], 'Now'],
+  [{ proven: null, likely: null, atMost: 50e6 }, ['At most'], 'Now'],
+  [{ proven: 30e6, likely: 50e6, atMost: 900e6 }, ['Likely limit', 'Proven safe'], 'Now: 50%'],
+])('draws the estimate %j as a band, and no boundary', (bytesPerSecond, names, dot) => {
+  const chart = draw({ limit: null, unit: 'bytes', estimate: { messageBytes: 1000, bytesPerSecond } });
+  expect([chart.texts('line-label'), chart.texts('dot-label'), chart.lines('boundary')]).toEqual([names, [dot], []]);
+  const { proven, atMost } = bytesPerSecond;
+  const atRight = chart.lines('estimate-band')[0].spots.filter(({ bytes }) => bytes > 4990);
+  expect(atRight.at(-1).rate).toBeCloseTo((proven ?? 0) / 1e6, 0);
+  expect(atRight[0].rate).toBeGreaterThanOrEqual((0.99 * (atMost ?? 1.4 * proven)) / 1e6);
 });

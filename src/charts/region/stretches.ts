@@ -12,7 +12,10 @@ export interface Stretch {
   untested: boolean;
 }
 
-/** A stretch is straight in the (messages/s, bytes/s) plane, so on log axes it is a curve and has to be sampled. */
+export const scaledBy = (spots: Spot[], ratio: number) =>
+  spots.map((spot) => ({ ...spot, messagesPerSecond: spot.messagesPerSecond * ratio }));
+
+/** A stretch is straight in the (messages/s, bytes/s) plane, so over a log axis of sizes it is a curve and has to be sampled. */
 export function stretchesOf(limit: Limit, [smallest, largest]: Range): Stretch[] {
   const corners = limit.points.map(countedBytesOf);
   const ends = [...new Set([smallest, ...corners, largest])].sort((a, b) => a - b);

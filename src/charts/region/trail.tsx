@@ -10,7 +10,7 @@ const SHADES = 8;
 /** A pause of this many usual intervals between samples is a gap in the data. */
 const GAP_INTERVALS = 5;
 
-function placeOf(sample: TrailSample | undefined): Spot | null {
+export function placeOf(sample: TrailSample | undefined): Spot | null {
   const spot = sample ? spotOf(sample) : null;
   return spot && { ...spot, brokerCount: sample?.brokerCount };
 }

@@ -11,4 +11,11 @@ export const SCOPE_CHOICES = [
   { value: 'cluster' as const, label: 'Whole cluster' },
 ];
 
+/** Of the rate axis. On a linear one, half of the limit looks like half. A log one shows every message size well. */
+export const SPACING_CHOICES = [
+  { value: 'linear' as const, label: 'Linear' },
+  { value: 'log' as const, label: 'Log' },
+];
+export type Spacing = (typeof SPACING_CHOICES)[number]['value'];
+
 export const BYTES_PER_BROKER: Scale = { unit: 'bytes', brokerCount: null };

@@ -20,7 +20,13 @@ export const runsOutSchema = outputObject({ id: 'RunsOut' }, () => ({
 export type RunsOut = z.infer<typeof runsOutSchema>;
 
 /** What is short now, or else whatever comes first. Null if the future is not known. */
-export function runsOutOf({ uses: [binding], disks: [disk], outlook, settings }: Judgment): RunsOut | null {
+export function runsOutOf({
+  uses: [binding],
+  disks: [disk],
+  utilization,
+  outlook,
+  settings,
+}: Judgment): RunsOut | null {
   const filling: RunsOut[] =
     disk?.outcome === 'fills'
       ? [{ resource: 'disk-space', event: 'full', inSeconds: disk.secondsToFull, isFirm: disk.isFirm }]
@@ -38,7 +44,7 @@ export function runsOutOf({ uses: [binding], disks: [disk], outlook, settings }:
   // A disk's own date says more than the date of its line.
   const isOfDisk = crossing[0]?.resource === 'disk-space' && filling.length > 0;
   const first = minBy([...filling, ...(isOfDisk ? [] : crossing)], (each) => each.inSeconds!);
-  const isCalm = binding && outlook?.outcome === 'no-crossing';
+  const isCalm = utilization && outlook?.outcome === 'no-crossing';
   return first ?? (isCalm ? { resource: null, event: 'not-in-sight', inSeconds: null, isFirm: false } : null);
 }
 

@@ -160,10 +160,11 @@ export function describeJourneys(prepareHost?: () => Promise<string>): void {
     // A run silences only the name that it loads, so to `production` this is traffic like any other.
     const order = { cluster: STAGING, confirm: STAGING, idempotencyKey: 'over-the-line', request: LOAD };
     loadId = (await stage.runner.api.call('startRun', order)).id;
-    await production.seeState('Near limit');
+    await production.seeState('Over limit');
     await eventually(async () => {
       const [dot] = (await production.chart()).spots('dot-live');
-      expect(dot!.bytes * dot!.rate).toBeGreaterThan(1e6);
+      // In MB/s.
+      expect(dot!.rate).toBeGreaterThan(1);
     });
     await tab.see(STAGING, tab.region('Running tests'));
   });
@@ -192,7 +193,7 @@ export function describeJourneys(prepareHost?: () => Promise<string>): void {
   test('nothing looks live once the runner is lost', async () => {
     const other = stage.tabs[1];
     await clusterPage(other).show('production');
-    await clusterPage(other).seeState('Near limit');
+    await clusterPage(other).seeState('Over limit');
     await stage.runner.stop('SIGKILL');
 
     await runPage(tab).seeStatus('Not live');

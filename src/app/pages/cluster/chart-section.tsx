@@ -1,6 +1,6 @@
 import { RadioButtonGroup, Stack, Text } from '@grafana/ui';
 import { SafeRegionChart } from '../../../charts/region/safe-region-chart';
-import { SCOPE_CHOICES, UNIT_CHOICES } from '../../../charts/region/views';
+import { SCOPE_CHOICES, SPACING_CHOICES, UNIT_CHOICES } from '../../../charts/region/views';
 import { noteOffChart } from '../../../charts/region/off-chart';
 import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
@@ -8,6 +8,7 @@ import type { HistoryChart } from '../../../core/planning/history/points';
 import { trailOfHistory } from '../../../core/planning/history/trail';
 import { Section } from '../../components/section';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+import { NoLimit } from './limit-section';
 
 interface Props {
   cluster: ClusterDetail;
@@ -24,51 +25,87 @@ function trailOf({ cluster: { trail }, history, endsNow }: Props) {
   return endsNow ? [...past, ...(history ? trail.slice(-1) : trail).filter(({ atMs }) => atMs > lastMs)] : past;
 }
 
+interface ChoiceProps<Value> {
+  label: string;
+  /** Its key in the address. */
+  name: string;
+  options: Array<{ value: Value; label: string }>;
+  value: Value;
+  disabledOptions?: Value[];
+}
+
+function Choice<Value extends string>({ label, name, ...props }: ChoiceProps<Value>) {
+  const onChange = (value: Value) => setQueryParams({ [name]: value }, 'replace');
+  return <RadioButtonGroup aria-label={label} size="sm" {...props} onChange={onChange} />;
+}
+
+/** So high that the cause and the first step still begin on the first screen. */
+const HEIGHT = 'clamp(220px, min(100vh - 520px, 70vw), 900px)';
+
 export function ChartSection(props: Props) {
   const { cluster, live, endsNow } = props;
-  const { limit, run, traffic, brokers, brokerCount } = cluster;
+  const { limit, run, traffic, brokers, brokerCount, bindingResource: binding, headroomRatio } = cluster;
   const query = useQueryParams();
   const scope = query.get('scope') === 'cluster' && brokerCount ? 'cluster' : 'broker';
-  const unit = query.get('unit') === 'bytes' ? 'bytes' : 'messages';
-  const offChart = cluster.bindingResource && noteOffChart(cluster.bindingResource, cluster.headroomRatio);
-  const isEstimate = scope === 'cluster' && brokers.some(({ presence }) => presence === 'metrics-missing');
+  // A limit varies far less with message size in bytes than in messages, so more of it fits a linear axis.
+  const unit = query.get('unit') === 'messages' ? 'messages' : 'bytes';
+  const spacing = query.get('axis') === 'log' ? 'log' : 'linear';
+  const search = run?.request.kind === 'search' ? run : null;
+  const estimate = cluster.basis === 'estimated' ? cluster.estimate : null;
+  const trail = trailOf(props);
+  if (!limit && !estimate && !search && !traffic && !cluster.trail.length && !trail.some(Boolean)) {
+    return (
+      <Section title="Safe region" line>
+        <Text color="secondary">There is no limit and no traffic to draw.</Text>
+      </Section>
+    );
+  }
+  const hidesBrokers = scope === 'cluster' && brokerCount! > 1;
+  const warnings = [
+    cluster.basis && binding && noteOffChart(binding, headroomRatio, hidesBrokers),
+    scope === 'cluster' &&
+      cluster.reportingBrokerCount < brokerCount! &&
+      'Brokers without metrics are counted at the mean of the others.',
+  ].filter(Boolean);
   const controls = (
     <Stack wrap="wrap" alignItems="center">
       {!live && <NotLiveBadge />}
-      <RadioButtonGroup
-        aria-label="Figures"
-        size="sm"
+      <Choice
+        label="Figures"
+        name="scope"
         options={SCOPE_CHOICES}
         disabledOptions={brokerCount ? [] : ['cluster']}
         value={scope}
-        onChange={(value) => setQueryParams({ scope: value }, 'replace')}
       />
-      <RadioButtonGroup
-        aria-label="Unit"
-        size="sm"
-        options={UNIT_CHOICES}
-        value={unit}
-        onChange={(value) => setQueryParams({ unit: value }, 'replace')}
-      />
+      <Choice label="Unit" name="unit" options={UNIT_CHOICES} value={unit} />
+      <Choice label="Rate axis" name="axis" options={SPACING_CHOICES} value={spacing} />
     </Stack>
   );
   return (
-    <Section title="Safe region" badge={controls}>
-      {offChart && <Text color="warning">{offChart}</Text>}
-      {isEstimate && <Text color="warning">Brokers without metrics are counted at the mean of the others.</Text>}
-      {!endsNow && (
-        <Text color="secondary">The trail shows the chosen time range. The dots and the state show the present.</Text>
-      )}
+    <Section title="Safe region" badge={controls} dense>
       <SafeRegionChart
-        {...{ limit, brokers, scope, unit }}
-        headroomRatio={cluster.headroomRatio}
+        {...{ limit, estimate, brokers, scope, unit, spacing, search, trail, headroomRatio }}
         runningBrokers={brokerCount}
         oneBrokerRatio={cluster.oneBrokerRatio}
-        search={run?.request.kind === 'search' ? run : null}
         traffic={traffic ?? cluster.trail.at(-1) ?? null}
-        trail={trailOf(props)}
         live={live && traffic !== null}
+        minHeight={HEIGHT}
       />
+      {warnings.length > 0 && (
+        <Text color="warning" variant="bodySmall">
+          {warnings.join(' ')}
+        </Text>
+      )}
+      {!cluster.basis && !search && (
+        <Text color="secondary" variant="bodySmall">
+          <NoLimit cluster={cluster} variant="bodySmall" />
+        </Text>
+      )}
+      {!endsNow && (
+        <Text color="secondary" variant="bodySmall">
+          The trail shows the chosen time range. The dots and the state show the present.
+        </Text>
+      )}
     </Section>
   );
 }

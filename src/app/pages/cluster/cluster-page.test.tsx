@@ -24,6 +24,11 @@ async function open(changes = {}, query = '') {
   await openApp(`/clusters/production?timezone=utc${query}`);
 }
 
+async function openTab(name) {
+  fireEvent.click(screen.getByRole('tab', { name }));
+  await pass(1);
+}
+
 const textOf = (label) => screen.getByLabelText(label).textContent;
 const stateWord = () => within(screen.getByLabelText('State')).getByRole('heading').textContent;
 const askedRange = () => {
@@ -31,7 +36,7 @@ const askedRange = () => {
   return [Number(fromMs), Number(toMs)];
 };
 const brokerNames = () =>
-  [...screen.getByLabelText('Brokers').querySelectorAll('td:first-child')].map((td) => td.textContent);
+  [...screen.getByLabelText('Brokers').querySelectorAll('td:first-child')].map((td) => td.textContent.trim());
 
 beforeEach(() => {
   jest.useFakeTimers({ now: NOW_MS });
@@ -43,25 +48,31 @@ afterEach(() => jest.useRealTimers());
 test('shows the sentence, brokers, topics and the limit', async () => {
   await open({ topTopics: [{ topic: 'orders', share: 0.8, bytesPerSecond: 60e6 }] });
   expect(stateWord()).toBe('OK');
-  expect(textOf('State')).toMatch(/It can lose a broker.*Traffic in on kafka-150%Utilization50%/);
-  expect(textOf('Brokers')).toMatch(/kafka-1Up50% Traffic in50%25,00025 MB\/s70%0$/);
-  expect(textOf('Top topics')).toContain('orders80%60 MB/s');
+  expect(textOf('State')).toMatch(/^OKLive, \d s agoIt can lose a broker/);
+  expect(textOf('Top topics')).toContain('orders');
+  await openTab('Brokers and loss');
+  expect(textOf('Brokers')).toMatch(/kafka-1 Up50% Traffic in50%25,00025 MB\/s70%0$/);
+  await openTab('Limit');
   expect(textOf('Limit per broker')).toMatch(/at least 6,000 msg.*Bytes outunchecked.*search 4f2a on staging/);
+  expect([screen.queryByLabelText('Brokers'), locationService.getSearch().get('tab')]).toEqual([null, 'limit']);
 });
 
 test('names a hot broker on the chart and first in the table', async () => {
   const brokers = [brokerAt('kafka-1', 0.2), brokerAt('kafka-2', 1.04), brokerAt('kafka-3', 0.26)];
-  await open({ state: 'near-limit', brokersItCanLose: 0, brokers });
-  expect(
-    screen.getByRole('img', { name: /Safe region/ }).querySelector('[data-testid=dot-broker] text').textContent,
-  ).toBe('kafka-2');
-  expect(brokerNames()).toEqual(['kafka-2', 'kafka-1', 'kafka-3']);
+  const bindingResource = { ...brokers[1].bindingResource, broker: 'kafka-2' };
+  await open({ state: 'near-limit', brokersItCanLose: 0, brokers, bindingResource }, '&tab=brokers');
+  expect(stateWord()).toBe('Over limit');
+  expect(textOf('Safe region')).toContain('kafka-2: 104%');
+  expect(brokerNames()).toEqual(['kafka-2', 'kafka-3', 'kafka-1']);
+  expect(textOf('Brokers')).toContain('kafka-2 Over limit');
+  fireEvent.click(screen.getByLabelText('Whole cluster'));
+  expect(textOf('Safe region')).toContain('Not drawn: the busiest broker');
 });
 
 test('of 100 brokers shows the worst, and all on request', async () => {
   const brokers = Array.from({ length: 100 }, (_, index) => brokerAt(`kafka-${index}`, index / 200));
   brokers[3] = { ...brokers[3], presence: 'down', state: 'down', utilization: null, bytesPerSecond: null };
-  await open({ brokers });
+  await open({ brokers }, '&tab=brokers');
   expect(brokerNames().slice(0, 3)).toEqual(['kafka-3', 'kafka-99', 'kafka-98']);
   fireEvent.click(screen.getByText('Show all 100 brokers'));
   expect(brokerNames()).toHaveLength(100);
@@ -69,20 +80,21 @@ test('of 100 brokers shows the worst, and all on request', async () => {
 
 test('keeps blind spots apart from the problems that set the state', async () => {
   const problems = [{ code: 'limit-lacks-produce-p99', state: null, message: 'Slow writes go unseen.' }];
-  await open({ problems, window: { seconds: 300, observedSeconds: 30 } });
-  expect(screen.queryByLabelText('Problems')).toBeNull();
+  await open({ problems, window: { seconds: 300, observedSeconds: 30 } }, '&tab=limit');
+  expect(textOf('State')).not.toContain('Slow writes');
   expect(textOf('Blind spots and remarks')).toMatch(/only 30 s of the 5 min.*Slow writes go unseen/);
 });
 
-test('says "at most" and why the figure is soft', async () => {
-  await open({ limit: { ...LIMIT, provisional: true }, traffic: sample(10_000, 3000) });
-  expect(textOf('Utilization')).toMatch(/at most 50%.*did not reach the limit and the limit is provisional/);
+test('says "at most" and why the figure may be off', async () => {
+  await open({ limit: { ...LIMIT, provisional: true }, traffic: sample(10_000, 3000) }, '&tab=limit');
+  expect(textOf('What runs out first')).toMatch(/at most 50%.*did not reach the limit and the limit is provisional/);
   expect(textOf('Limit per broker')).toContain('Provisional');
 });
 
 test('warns that the dot understates the load when a ceiling binds', async () => {
   await open({ limit: { ...LIMIT, ceilings: { bytesOut: { perSecond: 100e6, bound: 'measured' } } } });
-  expect(textOf('State')).toMatch(/What to do: Find who reads.*Bytes out on kafka-190%/);
+  expect(document.body.textContent).toContain('Find who reads');
+  expect(textOf('Resources')).toMatch(/^Bytes out on kafka-190%/);
   expect(textOf('Safe region')).toContain('less room than the dot suggests');
 });
 
@@ -90,10 +102,10 @@ test('leads with the resource that binds, and folds the unseen ones with what wo
   const watch = watchingAt([0.2, 0.2, 0.2]);
   FILLERS['disk-space'](watch, 2, 0.97);
   const { bindingResource, resources, brokers, summary, state } = statusOf('production', watch.after(45), 0);
-  await open({ bindingResource, resources, brokers, summary, state });
-  expect(textOf('State')).toMatch(/kafka-2's disk is 97% full.*What to do: Grow the volume/);
-  expect(screen.getByLabelText('Seen resources').firstChild.textContent).toBe('Disk space on kafka-297%');
-  expect(screen.getByLabelText('How to see them').textContent).toMatch(/Network in: .*hardware\.network/);
+  await open({ bindingResource, resources, brokers, summary, state }, '&tab=brokers');
+  expect(document.body.textContent).toMatch(/kafka-2's disk is 97% full.*Grow the volume/);
+  expect(screen.getByLabelText('Resources').firstChild.textContent).toBe('Disk space on kafka-297%');
+  expect(screen.getByLabelText('How to measure them').textContent).toMatch(/Network in: .*hardware\.network/);
   expect(textOf('Safe region')).toContain('Disk space');
   expect(brokerNames()[0]).toBe('kafka-2');
 });
@@ -101,10 +113,12 @@ test('leads with the resource that binds, and folds the unseen ones with what wo
 test('shows missing figures as unknown, not as zero', async () => {
   replies.history = reply(200, historyOf([null, null], NOW_MS));
   await open({ state: 'unknown', summary: 'Metrics are missing.', traffic: null, dataAgeSeconds: null });
-  expect(textOf('State')).toMatch(/^UnknownNo metricsMetrics are missing\.UtilizationUnknown/);
-  expect(textOf('Brokers')).toContain('unknownunknownunknown');
+  expect(textOf('State')).toMatch(/^UnknownNo metricsMetrics are missing\./);
+  expect(textOf('What runs out first')).toContain('Not known');
   expect(textOf('Safe region')).toContain('Traffic unknown');
   expect(textOf('Cluster utilization')).toContain('No data');
+  await openTab('Brokers and loss');
+  expect(textOf('Brokers')).toContain('unknownunknownunknown');
 });
 
 test('without a limit tells how to get one, then fills in as a search goes on', async () => {
@@ -119,7 +133,7 @@ test('without a limit tells how to get one, then fills in as a search goes on', 
 });
 
 test('stops looking live when the metrics pass their age, before a hanging poll gives up', async () => {
-  await open({ staleAfterSeconds: 4 });
+  await open({ staleAfterSeconds: 4 }, '&tab=brokers');
   replies.status = undefined;
   await pass(4);
   expect(stateWord()).toBe('Not live');
@@ -127,6 +141,17 @@ test('stops looking live when the metrics pass their age, before a hanging poll 
   expect(textOf('Brokers')).toContain('Not live');
   expect([screen.queryByTestId('dot-live'), screen.queryByRole('alert')]).toEqual([null, null]);
   expect(screen.getByTestId('dot-last-known')).toBeTruthy();
+});
+
+test('says how many brokers report, where some do not', async () => {
+  await open({ state: 'unknown', reportingBrokerCount: 2 });
+  expect(textOf('State')).toMatch(/^Unknown2 of 3 brokers report/);
+});
+
+test('draws an estimate as a band', async () => {
+  const estimate = { messageBytes: 1000, bytesPerSecond: { proven: 30e6, likely: 50e6, atMost: 70e6 }, unseen: [] };
+  await open({ limit: null, basis: 'estimated', estimate });
+  expect(textOf('Safe region')).toMatch(/At mostLikely limitProven safe.*Average: 50%/);
 });
 
 test('says that a cluster is unknown, and shows no other in its place', async () => {
@@ -141,10 +166,13 @@ test('hostile broker and topic names stay text', async () => {
   const bindingResource = { kind: 'cpu', value: 0.9, soft: [], broker: name };
   await open({
     bindingResource,
+    resources: [{ name: 'boundary', broker: name, ratio: 0.9 }],
     brokers: [brokerAt(name, 0.9), brokerAt('b', 0.1)],
     topTopics: [{ topic: name, share: 1, bytesPerSecond: 1 }],
   });
-  ['Utilization', 'Safe region', 'Brokers', 'Top topics'].forEach((part) => expect(textOf(part)).toContain(name));
+  ['Resources', 'Safe region', 'Top topics'].forEach((part) => expect(textOf(part)).toContain(name));
+  await openTab('Brokers and loss');
+  expect(textOf('Brokers')).toContain(name);
   expect(document.querySelector('img')).toBeNull();
 });
 
@@ -194,14 +222,16 @@ describe('the address', () => {
     await open();
     fireEvent.click(screen.getByLabelText('Zoom out time range'));
     fireEvent.click(screen.getByLabelText('Whole cluster'));
-    fireEvent.click(screen.getByLabelText('MB/s'));
+    fireEvent.click(screen.getByLabelText('Messages/s'));
+    fireEvent.click(screen.getByLabelText('Log'));
     await pass(1);
     expect(locationService.getSearchObject()).toMatchObject({
       from: 'now-2h',
       to: 'now',
       scope: 'cluster',
-      unit: 'bytes',
+      unit: 'messages',
+      axis: 'log',
     });
-    expect(textOf('Safe region')).toMatch(/75 MB\/s in messages of 1 kB.*MB\/s in the whole cluster/);
+    expect(textOf('Safe region')).toMatch(/Messages\/s in the whole cluster.*75,000 msg\/s of 1 kB/);
   });
 });

@@ -4,10 +4,13 @@ import { useSteadyOptions } from '../../components/use-steady-options';
 import { goTo, links } from '../../navigation/links';
 import { useQueryParams } from '../../navigation/use-query-params';
 
-/** Another cluster opens with the same time range and scales, so that two can be compared. */
+/** How one looks at any cluster. The rest of the address, such as the brokers to lose, is about this one. */
+const VIEW_KEYS = ['from', 'to', 'timezone', 'tab', 'scope', 'unit', 'axis', 'hours', 'restart'];
+
+/** Another cluster opens with the same time range, tab and scales, so that two can be compared. */
 export function ClusterSwitch({ name }: { name: string }) {
   const clusters = useRunner('clusters', {}, { pollSeconds: 60 }).answer?.value.clusters;
-  const { cluster: _named, ...kept } = Object.fromEntries(useQueryParams());
+  const kept = Object.fromEntries([...useQueryParams()].filter(([key]) => VIEW_KEYS.includes(key)));
   const names = clusters?.map((each) => each.name).sort() ?? [];
   const options = useSteadyOptions(names.map((value) => ({ value, label: value })));
   return (

@@ -1,4 +1,4 @@
-import { screen } from '@testing-library/react';
+import { fireEvent, screen } from '@testing-library/react';
 import { answerWith, openApp, reply } from '../../../../tests/support/app';
 import { clusterStatus } from '../../../../tests/support/cluster-status';
 import { GB, HOUR, watchingLogs } from '../../../../tests/support/simulated-disks';
@@ -6,7 +6,7 @@ import { GB, HOUR, watchingLogs } from '../../../../tests/support/simulated-disk
 async function open(changes) {
   jest.useFakeTimers();
   answerWith(({ path }) => (path === 'status' ? reply(200, clusterStatus(changes)) : undefined));
-  await openApp('/clusters/production');
+  await openApp('/clusters/production?tab=outlook');
 }
 
 test('the page has the time until a disk is full, what a broker has left, and the throttle', async () => {
@@ -17,10 +17,11 @@ test('the page has the time until a disk is full, what a broker has left, and th
   const { disks, recovery } = watch.after(60);
   await open({ disks, recovery });
   expect(screen.getByLabelText('Disks').textContent).toMatch(/kafka-0 \(\/data\)Will be full in 3 h/);
+  fireEvent.click(screen.getByRole('tab', { name: 'Brokers and loss' }));
   expect(screen.getByLabelText('Recovery').textContent).toMatch(/60 GB.*20 min.*throttled\.rate=70000000/);
 });
 
-test('with no disk seen, it has neither section', async () => {
+test('with no disk seen, one line says how to see them', async () => {
   await open({});
-  expect(['State', 'Disks', 'Recovery'].map((label) => screen.queryAllByLabelText(label).length)).toEqual([1, 0, 0]);
+  expect(screen.getByLabelText('Disks').textContent).toMatch(/^DisksNot measured\. Set bootstrap/);
 });

@@ -4,6 +4,7 @@ import type { Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import { formatBytes, formatPercent } from '../../../core/base/units';
 import { capitalized, counted } from '../../../core/base/words';
+import { RESOURCES } from '../../../core/capacity/resources';
 import { DISK_PAGE_SECONDS, DISK_WARNING_SECONDS } from '../../../core/cluster/disks/due';
 import type { DiskProjection } from '../../../core/cluster/disks/projection';
 import { describeGrowth, describeOutcome, nameDisk } from '../../../core/cluster/disks/words';
@@ -19,8 +20,15 @@ function toneOf({ secondsToFull, isFirm, outcome }: DiskProjection): Look['tone'
   return outcome === 'unknown' ? 'neutral' : 'info';
 }
 
-/** The disks that are full soonest, or level off highest. Resources says what to do where none is seen. */
+/** The disks that are full soonest, or level off highest. */
 export function DisksSection({ cluster: { disks, headroomRatio }, live }: { cluster: ClusterDetail; live: boolean }) {
+  if (disks.length === 0) {
+    return (
+      <Section title="Disks" line>
+        <Text color="secondary">Not measured. {RESOURCES['disk-space'].hint}</Text>
+      </Section>
+    );
+  }
   const shown = disks.slice(0, MOST_SHOWN);
   const doubts = [...new Set(shown.flatMap((disk) => disk.doubts))];
   return (

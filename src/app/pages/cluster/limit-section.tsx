@@ -15,7 +15,9 @@ function summarizeWorkload({ acks, replicationFactor, consumerGroups }: Workload
   return `acks=${acks}, replication factor ${replicationFactor}, ${counted(consumerGroups, 'consumer group')}`;
 }
 
-function NoLimit({ cluster: { name, run, loadRefusal, problems, basis } }: { cluster: ClusterDetail }) {
+/** Why there is none, and how to get one. */
+export function NoLimit({ cluster, variant }: { cluster: ClusterDetail; variant?: 'bodySmall' }) {
+  const { name, run, loadRefusal, problems, basis } = cluster;
   const faults = problems.filter(({ code }) => code === 'limit-lost' || code === 'limit-unreadable');
   if (faults.length > 0) {
     return faults.map(({ message }) => message).join(' ');
@@ -23,12 +25,19 @@ function NoLimit({ cluster: { name, run, loadRefusal, problems, basis } }: { clu
   if (run?.request.kind === 'search') {
     return 'There is no limit yet. The search gives one when it completes.';
   }
-  const test = <AppLink href={links.newTest({ cluster: loadRefusal === null ? name : undefined })}>Run a test</AppLink>;
+  const test = (
+    <AppLink variant={variant} href={links.newTest({ cluster: loadRefusal === null ? name : undefined })}>
+      Run a test
+    </AppLink>
+  );
   return (
     <>
       There is no limit yet{basis === 'estimated' && ', only an estimate'}. {test}{' '}
       {loadRefusal === null ? 'on this cluster' : 'on a test cluster like this one'}, or{' '}
-      <AppLink href={links.runs({ tab: 'limits' })}>import a limit</AppLink>.
+      <AppLink variant={variant} href={links.runs({ tab: 'limits' })}>
+        import a limit
+      </AppLink>
+      .
     </>
   );
 }
@@ -37,7 +46,7 @@ export function LimitSection({ cluster }: { cluster: ClusterDetail }) {
   const { limit, limitSource, limitId } = cluster;
   if (!limit) {
     return (
-      <Section title="Limit per broker">
+      <Section title="Limit per broker" line>
         <Text color="secondary">
           <NoLimit cluster={cluster} />
         </Text>

@@ -1,67 +1,110 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
+import { useMemo } from 'react';
 import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
+import type { Ranking } from '../../../core/base/steady-order';
 import { doubtsOf, formatRatio } from '../../../core/capacity/ratio';
 import { RESOURCES } from '../../../core/capacity/resources';
 import { spokenName } from '../../../core/capacity/use-words';
+import type { Use } from '../../../core/cluster/conditions/binding';
 import { splitResources } from '../../../core/cluster/headline';
+import { reachOfRatio } from '../../../core/cluster/ranking';
+import { describeRunsOut } from '../../../core/cluster/runs-out';
+import { Sentences } from '../../components/assumptions';
+import { More } from '../../components/more';
 import { Section } from '../../components/section';
+import { useSteadyOrder } from '../../components/use-steady-order';
 import { RatioMeter } from './ratio-meter';
 
-/** Each resource on its worst broker, the one that binds first. Those that are unseen fold into one line. */
-export function ResourcesSection({ cluster, live }: { cluster: ClusterDetail; live: boolean }) {
-  const styles = useStyles2(getStyles);
-  const { seen, unseen } = splitResources(cluster);
+/** Under the first. More would push the cause and the first step off the screen. */
+const MOST_UNFOLDED = 4;
+
+const FULLEST_FIRST: Ranking<Use> = {
+  keyOf: ({ kind }) => kind,
+  groupOf: () => 0,
+  figureOf: ({ value }) => value,
+  reachOf: reachOfRatio,
+};
+
+interface Props {
+  cluster: ClusterDetail;
+  live: boolean;
+}
+
+function Resource({ use, leads, cluster, live }: Props & { use: Use; leads?: boolean }) {
+  const doubts = use.soft.length > 0 ? `It may be off, because ${doubtsOf(use)}.` : undefined;
+  const when = live && cluster.runsOut && `${describeRunsOut(cluster.runsOut, use.kind)}.`;
   return (
-    <Section title="Resources" badge={!live && <NotLiveBadge />} dense>
-      {seen.length > 0 && (
-        <ul aria-label="Seen resources" className={styles.seen}>
-          {seen.map((use, index) => (
-            <li key={use.kind} title={use.soft.length > 0 ? `It only warns, because ${doubtsOf(use)}.` : undefined}>
-              <Stack justifyContent="space-between" gap={2}>
-                <span>
-                  <Text weight={index === 0 ? 'bold' : 'regular'}>{RESOURCES[use.kind].label}</Text>{' '}
-                  <Text color="secondary">on {spokenName(use.broker)}</Text>
-                </span>
-                <Stack shrink={0}>
-                  <Text tabular>{formatRatio(use)}</Text>
-                </Stack>
-              </Stack>
-              <RatioMeter ratio={use} cluster={cluster} live={live} />
-            </li>
-          ))}
-        </ul>
+    <li title={leads ? undefined : doubts}>
+      <Stack justifyContent="space-between" alignItems="baseline" gap={2}>
+        <span>
+          <Text variant={leads ? 'h5' : 'body'}>{RESOURCES[use.kind].label}</Text>{' '}
+          <Text color="secondary">on {spokenName(use.broker)}</Text>
+        </span>
+        <Stack shrink={0}>
+          <Text variant={leads ? 'h3' : 'body'} color={live ? 'primary' : 'secondary'} tabular>
+            {formatRatio(use)}
+          </Text>
+        </Stack>
+      </Stack>
+      <RatioMeter ratio={use} cluster={cluster} live={live} />
+      {leads && (
+        <Text element="p" color="secondary" variant="bodySmall">
+          {[when, doubts, !cluster.basis && 'Without a limit, something else may run out sooner.']
+            .filter(Boolean)
+            .join(' ')}
+        </Text>
       )}
-      {unseen.length > 0 && (
-        <details className={styles.unseen}>
-          <summary>Unseen: {unseen.map(({ name }) => RESOURCES[name].label).join(', ')}</summary>
-          <ul aria-label="How to see them">
-            {unseen.map(({ name }) => (
-              <li key={name}>
-                <Text color="primary">{RESOURCES[name].label}:</Text> {RESOURCES[name].hint}
-              </li>
-            ))}
-          </ul>
-        </details>
+    </li>
+  );
+}
+
+/** Each resource on its worst broker. The one that runs out first leads, and the emptiest and the unseen are folded. */
+export function ResourcesSection({ cluster, live }: Props) {
+  const styles = useStyles2(getStyles);
+  const { seen, unseen } = useMemo(() => splitResources(cluster), [cluster]);
+  const [first] = seen;
+  const others = useSteadyOrder(seen, FULLEST_FIRST).filter((use) => use !== first);
+  if (!first) {
+    return (
+      <Section title="What runs out first" line>
+        <Text color="secondary">Not known without the brokers&apos; metrics.</Text>
+      </Section>
+    );
+  }
+  const rows = (uses: Use[]) => uses.map((use) => <Resource key={use.kind} {...{ use, cluster, live }} />);
+  const folded = others.slice(MOST_UNFOLDED);
+  const summary = [folded.length > 0 && `${folded.length} more`, unseen.length > 0 && `${unseen.length} not measured`];
+  return (
+    <Section title="What runs out first" badge={!live && <NotLiveBadge />} dense>
+      <ul aria-label="Resources" className={styles}>
+        <Resource use={first} leads {...{ cluster, live }} />
+        {rows(others.slice(0, MOST_UNFOLDED))}
+      </ul>
+      {summary.some(Boolean) && (
+        <More summary={summary.filter(Boolean).join(', and ')}>
+          {folded.length > 0 && (
+            <ul aria-label="More resources" className={styles}>
+              {rows(folded)}
+            </ul>
+          )}
+          <Sentences
+            label="How to measure them"
+            sentences={unseen.map(({ name }) => `${RESOURCES[name].label}: ${RESOURCES[name].hint}`)}
+          />
+        </More>
       )}
     </Section>
   );
 }
 
-const getStyles = (theme: GrafanaTheme2) => ({
-  seen: css({
+const getStyles = (theme: GrafanaTheme2) =>
+  css({
     display: 'grid',
-    gridTemplateColumns: 'repeat(auto-fill, minmax(min(280px, 100%), 1fr))',
-    gap: theme.spacing(1, 3),
-    alignItems: 'end',
+    gap: theme.spacing(0.75),
     listStyle: 'none',
-    overflowWrap: 'anywhere',
-  }),
-  unseen: css({
-    color: theme.colors.text.secondary,
-    summary: { display: 'list-item', cursor: 'pointer' },
-    ul: { margin: theme.spacing(0.5, 0, 0, 2), listStyle: 'none' },
-  }),
-});
+    color: theme.colors.text.primary,
+    '+ ul': { marginTop: theme.spacing(1) },
+  });

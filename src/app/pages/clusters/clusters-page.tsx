@@ -8,16 +8,18 @@ import { Page } from '../../components/page';
 import { ClusterTable } from './cluster-table';
 import { Filters } from './filters';
 import { useFilter } from './use-filter';
+import { useSort } from './use-sort';
 
 function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
   const filter = useFilter();
-  const shown = list.clusters.filter(filter.matches);
+  const sort = useSort(list.clusters);
+  const shown = sort.ordered.filter(filter.matches);
   return (
     <Stack direction="column" gap={1}>
       <Filters filter={filter} clusters={list.clusters} current={contact.inTouch} />
       {shown.length > 0 ? (
         <>
-          <ClusterTable list={{ ...list, clusters: shown }} contact={contact} />
+          <ClusterTable list={{ ...list, clusters: shown }} contact={contact} sortBy={sort.by} />
           <Text variant="bodySmall" color="secondary">
             The mark on a bar is the headroom line. &quot;By load&quot; means that partitions are not checked, because
             the runner cannot read Kafka&apos;s metadata.

@@ -24,7 +24,7 @@ afterEach(() => jest.useRealTimers());
 
 test('names the drift, and offers a search on the test cluster', async () => {
   serve({}, 0);
-  await openApp('/clusters/production');
+  await openApp('/clusters/production?tab=limit');
   expect(text()).toMatch(/Drifted.*Read fan-out1 now, 0 in the test\. The limit may be too high\./);
   expect(offer().getAttribute('href')).toMatch(/new-test\?cluster=staging&like=production$/);
 });
@@ -34,7 +34,7 @@ test.each([
   [{ bytesPerSecond: 100 }, 'Not enough data'],
 ])('offers nothing for %j: %s', async (behavior, word) => {
   serve(behavior);
-  await openApp('/clusters/production');
+  await openApp('/clusters/production?tab=limit');
   expect([text(), offer()]).toEqual([expect.stringContaining(word), null]);
 });
 

@@ -36,8 +36,9 @@ function Offer({ cluster, drift: { outcome, imitation, testCluster } }: { cluste
 
 export function DriftSection({ cluster, live }: { cluster: string; live: boolean }) {
   const polled = useRunner('drift', { cluster }, { pollSeconds: POLL_SECONDS });
+  const isBrief = !polled.answer?.value.traits.length;
   return (
-    <Section title="Is the traffic like the test?">
+    <Section title="Is the traffic like the test?" line={isBrief}>
       <Answered polled={polled}>
         {(drift, inTouch) => (
           <>
@@ -53,7 +54,7 @@ export function DriftSection({ cluster, live }: { cluster: string; live: boolean
               />
             )}
             <Offer cluster={cluster} drift={drift} />
-            <Assumptions assumptions={drift.assumptions} />
+            {!isBrief && <Assumptions assumptions={drift.assumptions} />}
           </>
         )}
       </Answered>

@@ -14,7 +14,7 @@ afterEach(() => jest.useRealTimers());
 async function sectionOf(estimate, limit = null) {
   const replies = { status: clusterStatus(), estimate: estimateReplyOf(estimate, limit) };
   answerWith(({ path }) => replies[path] && reply(200, replies[path]));
-  await openApp('/clusters/production');
+  await openApp('/clusters/production?tab=limit');
   return screen.getByLabelText('What has its traffic shown?');
 }
 

@@ -75,8 +75,13 @@ function EstimateView({ estimate, live }: { estimate: EstimateReply; live: boole
 
 export function EstimateSection({ cluster }: { cluster: string }) {
   const polled = useRunner('estimate', { cluster }, { pollSeconds: POLL_SECONDS });
+  const isBrief = !polled.answer?.value.evidence.from;
   return (
-    <Section title="What has its traffic shown?" badge={<Badge text="Estimate" color="blue" />}>
+    <Section
+      title="What has its traffic shown?"
+      badge={!isBrief && <Badge text="Estimate" color="blue" />}
+      line={isBrief}
+    >
       <Answered polled={polled}>{(estimate, live) => <EstimateView estimate={estimate} live={live} />}</Answered>
     </Section>
   );

@@ -38,13 +38,15 @@ const others = ({ resource, resources }: ForecastReply) =>
 
 export function ForecastSection({ cluster }: { cluster: string }) {
   const polled = useRunner('forecast', { cluster }, { pollSeconds: POLL_SECONDS });
+  const known = polled.answer?.value;
+  const isBrief = !known || (known.outcome === 'unknown' && known.peaks.length < 2);
   const plan = (
     <AppLink href={links.plan({ cluster })} variant="bodySmall" inline={false}>
       Plan brokers
     </AppLink>
   );
   return (
-    <Section title="When does it cross the line?" badge={plan}>
+    <Section title="When does it cross the line?" badge={plan} line={isBrief}>
       <Answered polled={polled}>
         {(forecast, isCurrent) => (
           <>
@@ -54,7 +56,7 @@ export function ForecastSection({ cluster }: { cluster: string }) {
             {forecast.peaks.length > 1 && <ForecastChart forecast={forecast} live={isCurrent} />}
             {forecast.pastError && <Text color="secondary">{forecast.pastError.summary}</Text>}
             {others(forecast).length > 0 && <Text color="secondary">Also: {others(forecast).join('; ')}.</Text>}
-            <Assumptions assumptions={forecast.assumptions} />
+            {!isBrief && <Assumptions assumptions={forecast.assumptions} />}
           </>
         )}
       </Answered>

@@ -4,6 +4,7 @@ import type { ClusterDetail } from '../../../../core/api/cluster-replies';
 import type { LossAnswer } from '../../../../core/cluster/loss/answer';
 import { nameOf } from '../../../../core/cluster/model/model';
 import { listNames } from '../../../../core/base/words';
+import { spokenName } from '../../../../core/capacity/use-words';
 import { useRunner } from '../../../api/polling';
 import { Assumptions, Sentences } from '../../../components/assumptions';
 import { Section } from '../../../components/section';
@@ -19,7 +20,10 @@ const POLL_SECONDS = 10;
 /** More are folded away, so that the keyboard need not pass them all. */
 const MOST_UNFOLDED = 12;
 
-const choose = (keys: string[]) => setQueryParams({ lose: keys.join(',') }, 'replace');
+const choose = (keys: string[]) => setQueryParams({ lose: keys.join(','), tab: 'brokers' }, 'replace');
+
+const nameOfListed = ({ metrics, ...broker }: LossAnswer['brokers'][number]) =>
+  nameOf({ ...broker, metrics: metrics ? [metrics] : [] });
 
 function BrokerChoice({ brokers, chosen }: { brokers: LossAnswer['brokers']; chosen: string[] }) {
   const [isOpen, setIsOpen] = useState(false);
@@ -40,10 +44,7 @@ function BrokerChoice({ brokers, chosen }: { brokers: LossAnswer['brokers']; cho
           <Checkbox
             key={broker.key}
             autoFocus={index === 0 && isOpen}
-            label={
-              nameOf({ ...broker, metrics: broker.metrics ? [broker.metrics] : [] }) +
-              (broker.rack ? ` (${broker.rack})` : '')
-            }
+            label={nameOfListed(broker) + (broker.rack ? ` (${broker.rack})` : '')}
             value={chosen.includes(broker.key)}
             onChange={({ currentTarget: { checked } }) =>
               choose(checked ? [...chosen, broker.key] : chosen.filter((key) => key !== broker.key))
@@ -96,14 +97,20 @@ function ChosenAnswer({ cluster, live, brokers }: Props & { brokers: string }) {
 export function LossSection({ cluster, live }: Props) {
   const brokers = useQueryParams().get('lose');
   const listed = cluster.loss.brokers;
+  const chosen = brokers ? brokers.split(',') : [];
+  // The title is the question that is answered, so that a yes to one broker is never read as a yes to any.
+  const names = chosen.map((key) => {
+    const broker = listed.find((each) => each.key === key);
+    return broker ? nameOfListed(broker) : spokenName(key);
+  });
   const clear = brokers && (
     <Button size="sm" variant="secondary" onClick={() => choose([])}>
       Clear the choice
     </Button>
   );
   return (
-    <Section title="Can it lose a broker now?" badge={clear}>
-      {listed.length > 1 && <BrokerChoice brokers={listed} chosen={brokers ? brokers.split(',') : []} />}
+    <Section title={`Can it lose ${listNames(names) || 'a broker'} now?`} badge={clear}>
+      {listed.length > 1 && <BrokerChoice brokers={listed} chosen={chosen} />}
       {brokers ? (
         <ChosenAnswer {...{ cluster, live, brokers }} />
       ) : (

@@ -28,6 +28,7 @@ function StepTable({ steps, live }: Pick<RollingAnswer, 'steps'> & { live: boole
     <DataTable
       label="Steps of the restart"
       rows={steps}
+      foldsAs="steps"
       keyOf={({ brokers }) => brokers.join()}
       columns={[
         { header: 'Restart', leads: true, cell: (step) => `${steps.indexOf(step) + 1}. ${step.names.join(', ')}` },

@@ -1,7 +1,7 @@
 import { useTheme2 } from '@grafana/ui';
 import { formatBytes } from '../../core/base/units';
 import { usePalette } from '../parts/palette';
-import { roundNumbers, type Range } from './axes';
+import { isLinear, roundNumbers, type Range } from './axes';
 import type { Plane } from './plane';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -14,9 +14,10 @@ function ticksOf(range: Range, pixels: number, labelPixels: number): number[] {
   return roundNumbers(range, digits).filter((tick, at) => tick >= range[0] && tick <= range[1] && at % stride === 0);
 }
 
-export function LogGrid({ plane: { axes, scale, left, right, top, bottom, x, y } }: { plane: Plane }) {
+export function Grid({ plane: { axes, scale, left, right, top, bottom, x, y } }: { plane: Plane }) {
   const palette = usePalette();
   const { typography } = useTheme2();
+  const rates = isLinear(axes) ? y.ticks(Math.max(2, (bottom - top) / 45)) : ticksOf(axes.rate, bottom - top, 24);
   const line = { stroke: palette.grid, shapeRendering: 'crispEdges' };
   return (
     <g fill={palette.muted} fontSize={typography.bodySmall.fontSize} textAnchor="middle">
@@ -24,14 +25,14 @@ export function LogGrid({ plane: { axes, scale, left, right, top, bottom, x, y }
         {ticksOf(axes.bytesPerMessage, right - left, 48).map((size) => (
           <g key={size}>
             <line x1={x(size)} x2={x(size)} y1={top} y2={bottom} {...line} />
-            <text x={x(size)} y={bottom + 20}>
+            <text x={x(size)} y={bottom + 18}>
               {formatBytes(size)}
             </text>
           </g>
         ))}
       </g>
       <g data-testid="rate-axis" textAnchor="end">
-        {ticksOf(axes.rate, bottom - top, 24).map((rate) => (
+        {rates.map((rate) => (
           <g key={rate}>
             <line x1={left} x2={right} y1={y(rate)} y2={y(rate)} {...line} />
             <text x={left - 8} y={y(rate)} dy="0.35em">
@@ -40,7 +41,7 @@ export function LogGrid({ plane: { axes, scale, left, right, top, bottom, x, y }
           </g>
         ))}
       </g>
-      <text x={(left + right) / 2} y={bottom + 40}>
+      <text x={(left + right) / 2} y={bottom + 34}>
         Bytes per message
       </text>
       <text transform={`translate(11,${(top + bottom) / 2}) rotate(-90)`}>
