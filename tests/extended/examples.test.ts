@@ -3,14 +3,18 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { AclOperationTypes, AclPermissionTypes, AclResourceTypes, ResourcePatternTypes } from 'kafkajs';
-import { parseDocument } from 'yaml';
+import { parse } from 'yaml';
 import { startLab } from '../../src/lab/lab';
-import { CLI, runCli, tempFolder } from '../support/cli';
+import { CHART, helm } from '../support/chart/helm';
+import { clusterDns, startPod } from '../support/chart/runner-pod';
+import { CLI, tempFolder } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { EXAMPLES, MANIFESTS, mountVolumes } from '../support/examples';
-import { startControlPlane } from '../support/launchers/control-plane';
+import { IMAGE } from '../support/launchers/kubelet';
+import { startKubernetes } from '../support/launchers/kubernetes';
 import { scrapeJob, startPrometheus } from '../support/prometheus';
 import { listOurs, withAdmin } from '../support/staging';
+
+const EXAMPLES = join(__dirname, '../../examples');
 
 const cleanUps = [];
 afterEach(async () => {
@@ -29,39 +33,17 @@ test('systemd has no complaint about the unit, and rates its exposure under 2 of
   expect(analyze('security', '--offline=true', '--threshold=20').status).toBe(0);
 });
 
-test('an API server takes the built-in objects, and the pod under the restricted profile', async () => {
-  const { call, stop } = await startControlPlane();
-  cleanUps.push(stop);
-  const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
-  await call('POST', '/api/v1/namespaces', { metadata: { name: 'kafka', labels } });
-  const create = (object) => {
-    const group = object.apiVersion === 'v1' ? '/api' : '/apis';
-    const path = `${group}/${object.apiVersion}/namespaces/kafka/${object.kind.toLowerCase()}s`;
-    return call('POST', `${path}?fieldValidation=Strict`, object);
-  };
-  const { KafkaUser, PodMonitor, ...builtIn } = MANIFESTS;
-  await Promise.all(Object.values(builtIn).map(create));
-
-  const { spec } = builtIn.Deployment.spec.template;
-  const pod = (name, changes = {}) => ({
-    apiVersion: 'v1',
-    kind: 'Pod',
-    metadata: { name },
-    spec: { ...spec, ...changes },
-  });
-  await eventually(() => call('GET', '/api/v1/namespaces/kafka/serviceaccounts/default'));
-  await create(pod('runner'));
-  await expect(create(pod('lax', { securityContext: {} }))).rejects.toThrow('violates PodSecurity');
-}, 1_200_000);
-
-test("the pod's config and the KafkaUser's ACLs carry a load over mutual TLS, judged through Prometheus", async () => {
+test("the Strimzi values and the KafkaUser's ACLs carry a load from the chart's workers over mutual TLS", async () => {
+  const platform = await startKubernetes();
+  cleanUps.push(platform.stop);
   const lab = await startLab({ brokers: 1, combined: true, secured: true, authorizer: true });
   cleanUps.push(() => lab.stop());
   const labels = { namespace: 'kafka-staging', strimzi_io_cluster: 'staging', kubernetes_pod_name: 'staging-pool-0' };
   const prometheus = await startPrometheus({ scrape_configs: [scrapeJob('strimzi', lab.exporters, labels)] });
   cleanUps.push(prometheus.stop);
 
-  const acl = MANIFESTS.KafkaUser.spec.authorization.acls.flatMap(({ resource, operations }) =>
+  const user = parse(readFileSync(join(EXAMPLES, 'strimzi/kafka-user.yaml'), 'utf8'));
+  const acl = user.spec.authorization.acls.flatMap(({ resource, operations }) =>
     operations.map((operation) => ({
       ...{ principal: `User:${lab.secured.user}`, host: '*', permissionType: AclPermissionTypes.ALLOW },
       resourceType: AclResourceTypes[resource.type.toUpperCase()],
@@ -72,22 +54,40 @@ test("the pod's config and the KafkaUser's ACLs carry a load over mutual TLS, ju
   );
   await withAdmin(lab, (admin) => admin.createAcls({ acl }));
   const credential = (name: string) => readFileSync(join(dirname(lab.secured.caFile), name), 'utf8');
-  const file = mountVolumes({
-    'kafka-headroom-api': { token: 'a-token' },
+  const { plane } = platform;
+  const namespace = 'kafka-staging';
+  await plane.call('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
+  const secrets = {
     'staging-cluster-ca-cert': { 'ca.crt': credential('ca.crt') },
-    'kafka-headroom': { 'user.crt': credential('client.crt'), 'user.key': credential('client.key') },
-  });
-  const config = parseDocument(readFileSync(file, 'utf8'));
-  config.setIn(['clusters', 'staging', 'bootstrap'], lab.secured.clients.mTLS.bootstrap);
-  config.setIn(['clusters', 'staging', 'expectedBrokers'], 1);
-  config.setIn(['clusters', 'staging', 'allowLoadTests'], lab.clusterId);
-  ['staging', 'production'].forEach((name) =>
-    config.setIn(['clusters', name, 'metrics', 'prometheus', 'url'], prometheus.url),
+    [user.metadata.name]: { 'user.crt': credential('client.crt'), 'user.key': credential('client.key') },
+  };
+  for (const [name, stringData] of Object.entries(secrets)) {
+    await plane.call('POST', `/api/v1/namespaces/${namespace}/secrets`, { metadata: { name }, stringData });
+  }
+  const metrics = { prometheus: { url: prometheus.url } };
+  const env = Object.entries(clusterDns(namespace)).map(([name, value]) => ({ name, value }));
+  const staging = {
+    ...{ bootstrap: lab.secured.clients.mTLS.bootstrap, expectedBrokers: 1, allowLoadTests: lab.clusterId, metrics },
+    workers: { listen: '0.0.0.0:0', kubernetes: { container: { env } } },
+  };
+  const [repository, tag] = IMAGE.split(':');
+  await helm(
+    ['install', 'kafka-headroom', CHART, '--namespace', namespace, '--values', join(EXAMPLES, 'strimzi/values.yaml')],
+    {
+      kubeconfig: plane.adminKubeconfig,
+      values: {
+        image: { repository, tag },
+        launcher: { enabled: true, namespace: 'load' },
+        config: { clusters: { staging, production: { metrics } } },
+      },
+    },
   );
-  writeFileSync(file, String(config));
+  const pod = await startPod(plane, namespace, 'kafka-headroom-0');
+  cleanUps.push(pod.stop);
   await eventually(async () => expect(await prometheus.query('sum_over_time(up[1m]) > 5')).toHaveLength(1));
 
-  const load = await runCli(['load', 'staging', '--rate', '1MB/s', '--duration', '15s', '--json', '--config', file]);
-  expect(load).toMatchObject({ exitCode: 0, json: { verdict: 'safe' } });
-  await eventually(async () => expect(await listOurs(lab)).toEqual([]));
-});
+  const { exitCode, stderr, json } = await pod.exec('load staging --rate 1MB/s --duration 15s');
+  expect([exitCode, json.verdict, stderr]).toEqual([0, 'safe', expect.any(String)]);
+  expect((await pod.exec('runs show staging')).json.request).toMatchObject({ launcher: 'kubernetes', workers: 2 });
+  await eventually(async () => expect([await listOurs(lab), await platform.leftovers()]).toEqual([[], []]));
+}, 1_200_000);

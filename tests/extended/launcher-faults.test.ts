@@ -122,7 +122,7 @@ const OWN_CASES = {
     test('a clear failure: a denial by RBAC', () =>
       expectRefusal(
         changed({ kubeconfig: platform.kubeconfigWithoutRole }),
-        /create a Job.*is forbidden.*launcher-role/,
+        /create a Job.*is forbidden.*launcher.enabled/,
       ));
 
     test('a Job that is Pending when its runner is killed is removed by the next run', async () => {

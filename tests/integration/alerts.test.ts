@@ -71,7 +71,6 @@ describe('kafka-headroom rules', () => {
   test.each([
     ['', 'prometheus/rules.yaml'],
     ['--format grafana', 'alerting/kafka-headroom.yaml'],
-    ['--format prometheus-rule', 'kubernetes/prometheus-rule.yaml'],
   ])('"%s" needs no config, and prints %s', async (line, name) => {
     const { stdout, exitCode } = await rules(line);
     expect(parse(stdout)).toEqual(parse(shipped(name)));

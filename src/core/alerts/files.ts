@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { grafanaRules } from './grafana-rules';
-import { prometheusRuleResource, prometheusRules } from './prometheus-rules';
+import { prometheusRules } from './prometheus-rules';
 import { alertmanagerConfig, scrapeConfig } from './routing';
 import { DEFAULT_TIMING } from './timing';
 
@@ -17,7 +17,6 @@ export function provisioningFiles(): Record<string, string> {
   return {
     'prometheus/rules.yaml': file('List this file under rule_files.', prometheusRules(options)),
     'prometheus/scrape-job.yaml': file("Add this job with the runner's address.", scrapeConfig()),
-    'kubernetes/prometheus-rule.yaml': file('For the Prometheus Operator.', prometheusRuleResource(options)),
     'alerting/kafka-headroom.yaml': file("For Grafana's provisioning/alerting folder.", grafanaRules(options)),
     'alertmanager/alertmanager.yaml': file(
       'Merge the routes and inhibit rules into your own config. The receivers here send nothing.',

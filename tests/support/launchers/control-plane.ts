@@ -24,7 +24,10 @@ export async function startControlPlane() {
   const server = `https://${LOOPBACK}:${port}`;
   const { certFile, keyFile, cert } = makeCertificate(folder);
   const adminToken = randomUUID();
-  const file = (name: string, text: string) => (writeFileSync(join(folder, name), text), join(folder, name));
+  const file = (name: string, text: string) => (
+    writeFileSync(join(folder, name), text, { mode: 0o600 }),
+    join(folder, name)
+  );
   const start = (program: string, flags: Record<string, string | number | boolean>) =>
     servers.start(
       join(bin, program),
@@ -41,10 +44,10 @@ export async function startControlPlane() {
         contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab', namespace } }],
       }),
     );
-  /** As an administrator. A PATCH is a merge patch. */
-  const call = (method: string, path: string, body?: object) =>
+  /** As an administrator. By default, a PATCH is a merge patch. */
+  const call = (method: string, path: string, body?: object, patchType = 'merge-patch+json') =>
     new Promise<ReturnType<typeof JSON.parse>>((resolve, reject) => {
-      const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+      const type = method === 'PATCH' ? `application/${patchType}` : 'application/json';
       const headers = { authorization: `Bearer ${adminToken}`, 'content-type': type };
       request(server + path, { method, headers, ca: cert }, async (response) => {
         const reply = await json(response).catch(() => null);
@@ -76,13 +79,24 @@ export async function startControlPlane() {
   const client = { kubeconfig: kubeconfig(adminToken), 'leader-elect': false, 'secure-port': 0 };
   start('kube-controller-manager', {
     ...client,
-    controllers: 'job,garbagecollector,serviceaccount,ttl-after-finished',
+    controllers: 'job,statefulset,garbagecollector,serviceaccount,root-ca-cert-publisher,ttl-after-finished',
+    'root-ca-file': certFile,
   });
   start('kube-scheduler', client);
 
   return {
+    server,
     call,
     kubeconfig,
+    adminKubeconfig: client.kubeconfig,
+    /** As "kubectl apply --server-side", which refuses an unknown field. */
+    apply(object: { apiVersion: string; kind: string; metadata: { name: string; namespace: string } }) {
+      const { apiVersion, kind, metadata } = object;
+      const plural = `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
+      const path = `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/namespaces/${metadata.namespace}/${plural}`;
+      const query = 'fieldManager=test&fieldValidation=Strict';
+      return call('PATCH', `${path}/${metadata.name}?${query}`, object, 'apply-patch+yaml');
+    },
     async stop() {
       await servers.stop();
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

@@ -1,25 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { render } from '../chart/helm';
 import { eventually } from '../eventually';
 import { startControlPlane } from './control-plane';
 import { IMAGE, startKubelets } from './kubelet';
 
 const NAMESPACE = 'load';
-const ROLE_FILE = join(__dirname, '../../../provisioning/kubernetes/launcher-role.yaml');
 
 function pathOf(apiVersion: string, kind: string): string {
   return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/namespaces/${NAMESPACE}/${kind.toLowerCase()}s`;
 }
 
-/** A namespace that admits only restricted Pods, in which the runner has the shipped Role and nothing else. */
+/** A namespace that admits only restricted Pods, in which the runner has the chart's Role and nothing else. */
 export async function startKubernetes() {
   const plane = await startControlPlane();
   const { call } = plane;
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await call('POST', '/api/v1/namespaces', { metadata: { name: NAMESPACE, labels } });
-  for (const object of parseAllDocuments(readFileSync(ROLE_FILE, 'utf8')).map((document) => document.toJS())) {
-    await call('POST', `${pathOf(object.apiVersion, object.kind)}?fieldValidation=Strict`, object);
+  const rights = ['service-account', 'launcher-role'].flatMap((name) => ['--show-only', `templates/${name}.yaml`]);
+  for (const object of await render(NAMESPACE, { launcher: { enabled: true, namespace: NAMESPACE } }, rights)) {
+    await plane.apply(object);
   }
   const kubeconfigOf = async (account: string) => {
     const spec = { expirationSeconds: 7200 };
@@ -38,6 +36,7 @@ export async function startKubernetes() {
       count: 2,
       kubernetes: { image: IMAGE, kubeconfig: await kubeconfigOf('kafka-headroom') },
     },
+    plane,
     kubeconfigWithoutRole: await kubeconfigOf('default'),
     list,
     async leftovers(): Promise<string[]> {

@@ -7,8 +7,10 @@ import type { KubernetesConfig } from '../../config/workers-schema';
 const REQUEST_MS = 10_000;
 /** What the client takes when it finds no configuration at all. */
 const NO_CONFIGURATION = 'http://localhost:8080';
+const RIGHTS =
+  " In the workers' namespace, the runner must be allowed to create, get and delete Jobs, list Pods and create Secrets. The Helm chart's launcher.enabled grants that.";
 
-/** All that the launcher asks of Kubernetes. provisioning/kubernetes/launcher-role.yaml allows exactly this. */
+/** All that the launcher asks of Kubernetes. The chart's launcher-role.yaml allows exactly this. */
 export interface KubernetesApi {
   createJob(job: V1Job): Promise<V1Job>;
   createSecret(secret: V1Secret): Promise<unknown>;
@@ -26,7 +28,7 @@ function failureOf(what: string, error: unknown): Failure {
     return new Failure('kubernetes-unreachable', `Could not ${what}: ${messageOf(error)}`);
   }
   const quoted = /"message":("(?:[^"\\]|\\.)*")/.exec(typeof body === 'string' ? body : JSON.stringify(body))?.[1];
-  const advice = code === 403 ? ' The Role in provisioning/kubernetes/launcher-role.yaml has what it takes.' : '';
+  const advice = code === 403 ? RIGHTS : '';
   const reason = quoted ? JSON.parse(quoted) : `HTTP ${code}`;
   return new Failure('kubernetes-refused', `Kubernetes refused to ${what}: ${reason}.${advice}`);
 }

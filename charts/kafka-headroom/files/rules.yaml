@@ -1,0 +1,1 @@
+../../../provisioning/prometheus/rules.yaml
