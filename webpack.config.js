@@ -3,8 +3,12 @@ const CopyPlugin = require('copy-webpack-plugin');
 const { version } = require('./package.json');
 const { id } = require('./src/plugin.json');
 
-const stamp = (manifest) =>
-  manifest.toString().replace('%VERSION%', version).replace('%TODAY%', new Date().toISOString().slice(0, 10));
+/** The screenshots are larger than the plugin, so only the zip has them. scripts/package-plugin.mjs lists them again. */
+function stamp(text) {
+  const manifest = JSON.parse(text);
+  const info = { ...manifest.info, version, updated: new Date().toISOString().slice(0, 10), screenshots: undefined };
+  return JSON.stringify({ ...manifest, info }, null, 2);
+}
 
 module.exports = {
   mode: 'production',

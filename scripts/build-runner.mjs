@@ -1,6 +1,7 @@
 import { chmod, copyFile, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { build } from 'esbuild';
+import { bundledLicenses } from './bundled-licenses.mjs';
 import { FOR_NODE } from './for-node.mjs';
 
 const { metafile } = await build({
@@ -20,8 +21,9 @@ const packages = imported
 await writeFile('dist/runner/worker-packages.json', JSON.stringify([...new Set(packages)]));
 
 // Installed, the AWS SDK takes 28 MB. Its ES modules let all that is unused be left out.
-await build({
+const aws = await build({
   ...FOR_NODE,
+  metafile: true,
   external: [],
   entryPoints: { aws: 'src/system/aws/sdk.ts' },
   outdir: 'dist/runner',
@@ -30,11 +32,14 @@ await build({
 });
 
 // The report draws with the app's charts. React is inside its bundle, and a plain theme stands in for Grafana's.
-await build({
+const report = await build({
   ...FOR_NODE,
+  metafile: true,
   external: [],
   entryPoints: { report: 'src/report/render.tsx' },
   outdir: 'dist/runner',
   alias: { '@grafana/ui': './src/report/theme.ts' },
   define: { 'process.env.NODE_ENV': '"production"' },
 });
+
+await writeFile('dist/runner/LICENSES.txt', bundledLicenses([metafile, aws.metafile, report.metafile]));

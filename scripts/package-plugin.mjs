@@ -36,17 +36,29 @@ function zip(root) {
   return buffer(archive.outputStream);
 }
 
+/** What Grafana shows on the plugin's page, where links into the project's docs would lead nowhere. */
+function addPage(folder, screenshots) {
+  cpSync('scripts/plugin-readme.md', path.join(folder, 'README.md'));
+  const changelog = readFileSync('CHANGELOG.md', 'utf8').replace(/\[([^\]]+)\]\((?!https?:)[^)]*\)/g, '$1');
+  writeFileSync(path.join(folder, 'CHANGELOG.md'), changelog);
+  screenshots.forEach((one) => cpSync(path.join('docs/images', path.basename(one.path)), path.join(folder, one.path)));
+  const manifest = readJson(path.join(folder, 'plugin.json'));
+  writeFileSync(
+    path.join(folder, 'plugin.json'),
+    JSON.stringify({ ...manifest, info: { ...manifest.info, screenshots } }, null, 2),
+  );
+}
+
 async function packagePlugin({ out, rootUrls }, staging) {
   const signs = Boolean(process.env[TOKEN]);
   if (rootUrls !== undefined && !signs) {
     throw new Error(`--rootUrls is for a signature, and that needs ${TOKEN}.`);
   }
-  const { id } = readJson('src/plugin.json');
+  const { id, info } = readJson('src/plugin.json');
   // A copy, so that the signature is of exactly what is zipped.
   const folder = path.join(staging, id);
   cpSync(path.join('dist', id), folder, { recursive: true, filter: (file) => path.basename(file) !== 'MANIFEST.txt' });
-  // Grafana shows it on the plugin's page, where the links of the project's README would lead nowhere.
-  cpSync('scripts/plugin-readme.md', path.join(folder, 'README.md'));
+  addPage(folder, info.screenshots);
   const file = path.join(out, `${id}-${readJson(path.join(folder, 'plugin.json')).info.version}.zip`);
   // An earlier zip must not pass for this one if signing fails.
   [file, `${file}.sha1`].forEach((old) => rmSync(old, { force: true }));

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { isBuiltin } from 'node:module';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { build } from 'esbuild';
 import { dependencies, files, peerDependencies, version } from '../../package.json';
@@ -86,6 +86,15 @@ test('without a token the zip is unsigned, and has one folder that is named by t
   expect(names).toEqual(expect.arrayContaining(needed.map((name) => `${ID}/${name}`)));
   expect(names.filter((name) => !name.startsWith(`${ID}/`) || name.includes('MANIFEST'))).toEqual([]);
   expect(JSON.parse(unzip('-p', zip, `${ID}/plugin.json`))).toMatchObject({ id: ID, info: { version } });
+  const { screenshots } = JSON.parse(unzip('-p', zip, `${ID}/plugin.json`)).info;
+  expect(screenshots.length).toBeGreaterThan(1);
+  for (const { path } of screenshots) {
+    expect(unzip('-p', zip, `${ID}/${path}`).equals(readFileSync(join(ROOT, 'docs/images', basename(path))))).toBe(
+      true,
+    );
+  }
+  const changelog = String(unzip('-p', zip, `${ID}/CHANGELOG.md`));
+  expect([changelog.includes('## 0.1.0'), changelog.includes('](docs/')]).toEqual([true, false]);
   expect(readFileSync(`${zip}.sha1`, 'utf8').trim()).toBe(hash('sha1', readFileSync(zip)));
 });
 
