@@ -1,4 +1,4 @@
-// Loaded into a stand-in pod's processes, in place of the cluster's DNS. POD_ADDRESSES holds an address for each name.
+// Loaded into a worker, in place of the cluster's DNS. POD_ADDRESSES holds an address for each name.
 const dns = require('node:dns');
 
 const { lookup } = dns;

@@ -18,7 +18,7 @@ type Files = Record<string, string>;
 const network = `127.${randomInt(1, 255)}.${randomInt(1, 255)}`;
 const addressOf = (podName: string) => `${network}.${1 + Number(podName.split('-').at(-1))}`;
 
-/** The variables with which a process finds the release's pods by name. */
+/** The variables with which a worker finds the release's pods by name. */
 export function clusterDns(namespace: string) {
   const pods = ['kafka-headroom-0', 'kafka-headroom-1'];
   const entries = pods.map((pod) => [`${pod}.kafka-headroom-headless.${namespace}.svc`, addressOf(pod)]);
@@ -45,8 +45,16 @@ export async function startPod({ call, server, kubeconfig }: ControlPlane, names
   const { status } = await call('POST', `${api}/serviceaccounts/${spec.serviceAccountName}/token`, { spec: {} });
   const [root, address, [runner]] = [tempFolder(), addressOf(name), spec.containers];
   const mounts = [...(spec.initContainers ?? []), runner].flatMap((container) => container.volumeMounts);
+  // On loopback, a runner answers only to a loopback address, so replicas call each other by that.
+  const podName = new RegExp(
+    String.raw`(?<=//)(${name.replace(/\d+$/, '')}\d)\.${spec.subdomain}\.${namespace}\.svc`,
+    'g',
+  );
   const moved = (content: string) =>
-    content.replace(/(?<=^|[= ])\/(?=(run|etc|var|secrets|setup)\/)/gm, `${root}/`).replace('0.0.0.0', address);
+    content
+      .replace(/(?<=^|[= ])\/(?=(run|etc|var|secrets|setup)\/)/gm, `${root}/`)
+      .replace(podName, (_, pod) => addressOf(pod))
+      .replace('0.0.0.0', address);
 
   const filesOf = async ({ configMap, secret, projected, serviceAccountToken, downwardAPI }: Json): Promise<Files> => {
     const read = async (path: string, change: (content: string) => string) =>
@@ -81,7 +89,6 @@ export async function startPod({ call, server, kubeconfig }: ControlPlane, names
 
   const hasAccount = runner.volumeMounts.some((mount: Json) => mount.name === 'account');
   const env = {
-    ...clusterDns(namespace),
     ...{ KUBERNETES_SERVICE_HOST: new URL(server).hostname, KUBERNETES_SERVICE_PORT: new URL(server).port },
     // The client looks for the account at a fixed path, so here it gets the same token in a kubeconfig.
     KUBECONFIG: kubeconfig(hasAccount ? status.token : 'none', namespace),
