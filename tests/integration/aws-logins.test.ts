@@ -81,7 +81,7 @@ describe('MSK is logged in to', () => {
   test.each([
     ['variables', () => setEnv(account.asUser('ann')), '', 'ann'],
     ['the default profile', () => account.file('credentials', `[default]\n${iniOf(account.issue('bo'))}`), '', 'bo'],
-    ['the role of a container', () => setEnv(account.asContainer), '', 'container'],
+    ['the role of a container', () => setEnv(account.asContainer), '', 'container/0'],
     ['the role of a service account', () => setEnv(account.asPod), '', 'headroom/kafka-headroom'],
     [
       'a session name of its own',
@@ -189,6 +189,15 @@ test('a login that MSK turns away for its rate limit is tried again', async () =
   gate.throttle.loginsToTurnAway = 5;
   expect(await discoverLayout(loadSpec([], { kafka }))).toHaveLength(1);
   expect(gate.refusals).toHaveLength(5);
+});
+
+test('requests go on, over a new connection, when renewed keys are those of another principal', async () => {
+  setEnv(account.asContainer);
+  account.lifeSeconds = 3;
+  const { gate, kafka } = await connectionThroughGate(IAM_PROPERTIES);
+  const cluster = closedLater(await KafkaCluster.connect(kafka));
+  await until(async () => (await cluster.metadata([])) && gate.refusals.includes('Cannot change principals'), 60, 0.2);
+  expect((await cluster.metadata([])).clusterId).toBe('sink');
 });
 
 test('keys are fetched once for many tokens, renewed at half their life, and kept while their source is down', async () => {

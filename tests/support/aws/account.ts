@@ -54,7 +54,8 @@ export async function startAccount() {
     if (state.isDown) {
       response.writeHead(503).end();
     } else if (request.url === '/container') {
-      const { SessionToken: Token, ...rest } = temporary('container');
+      // As under EKS Pod Identity, each key has a session name of its own.
+      const { SessionToken: Token, ...rest } = temporary(`container/${keys.length}`);
       response.end(JSON.stringify({ ...rest, Token }));
     } else if (isAllowed && RoleArn === ROLE && ExternalId === state.externalId) {
       const Credentials = temporary(`headroom/${RoleSessionName}`);
