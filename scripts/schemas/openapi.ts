@@ -35,6 +35,7 @@ const SUMMARIES: Record<RouteName, string> = {
   canLose: 'What losing brokers would do',
   safeHours: 'The hours of the coming week in which brokers can go, and the next window',
   rolling: 'The order of a rolling restart, with the brokers that can go together',
+  advice: 'The cheapest steps that bring every broker under the headroom line, or empty one, with their files',
   sizing: 'How many brokers some traffic needs',
   fit: 'On which clusters a new topic fits, best first',
   forecast: 'When the daily peaks reach the headroom line',

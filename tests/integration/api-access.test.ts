@@ -44,6 +44,7 @@ const CASES = {
   ruleFile: ['Viewer', { format: 'prometheus' }, 200],
   ruleGroup: ['Viewer', { datasourceUid: 'mimir' }, 200],
   canLose: ['Viewer', { cluster }, 200],
+  advice: ['Viewer', { cluster }, 200],
   safeHours: ['Viewer', { cluster }, 200],
   rolling: ['Viewer', { cluster }, 200],
   sizing: ['Viewer', { cluster, bytesPerSecond: 1e9, messageBytes: 1000 }, 200],

@@ -6,7 +6,7 @@ import { explain, NOT_A_RUNNER } from './failure';
 
 /** For what makes the runner ask Kafka or Prometheus first. */
 const SLOW_TIMEOUT_SECONDS = 90;
-const SLOW_READS: RouteName[] = ['history', 'canLose', 'sizing', 'forecast'];
+const SLOW_READS: RouteName[] = ['history', 'canLose', 'advice', 'sizing', 'forecast'];
 
 /** A key that tells a route's reply from a login page, or from another service at a mistyped address. */
 const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
@@ -22,6 +22,7 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   events: 'items',
   alerts: 'rules',
   canLose: 'outcomes',
+  advice: 'steps',
   sizing: 'brokers',
   forecast: 'peaks',
   drift: 'traits',

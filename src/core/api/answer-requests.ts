@@ -40,6 +40,16 @@ export const rollingSchema = ofClusterSchema.extend({
 
 export const sizingSchema = ofClusterSchema.extend(sizingShape);
 
+export const adviceSchema = ofClusterSchema.extend({
+  drain: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe('The broker to empty: its id, or the name of its metrics.'),
+});
+
 export const fitSchema = z.strictObject(fitShape);
 
 /** The command takes a year. A runner that judges meanwhile should not hold that much. */

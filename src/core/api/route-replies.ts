@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { lossAnswerSchema } from '../cluster/loss/answer';
 import { rollingAnswerSchema } from '../cluster/loss/rolling-answer';
 import { safeHoursSchema } from '../planning/cycle/safe-hours-answer';
+import { adviceReplySchema } from '../planning/advice/answer';
 import { historySchema } from '../planning/history/points';
 import { fitAnswerSchema } from '../planning/sizing/fit';
 import { alertsSchema, ruleGroupSchema } from './alert-replies';
@@ -53,6 +54,7 @@ export const REPLIES = {
   rolling: rollingAnswerSchema,
   sizing: sizingReplySchema,
   fit: fitAnswerSchema,
+  advice: adviceReplySchema,
   forecast: forecastReplySchema,
   estimate: estimateReplySchema,
   drift: driftReplySchema,

@@ -49,6 +49,7 @@ export const ROUTES = {
   rolling:       { method: 'GET',  path: 'rolling-restart',     role: 'Viewer', input: question.rollingSchema },
   sizing:        { method: 'GET',  path: 'sizing',              role: 'Viewer', input: question.sizingSchema },
   fit:           { method: 'GET',  path: 'fit',                 role: 'Viewer', input: question.fitSchema },
+  advice:        { method: 'GET',  path: 'advice',              role: 'Viewer', input: question.adviceSchema },
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
   estimate:      { method: 'GET',  path: 'estimate',            role: 'Viewer', input: question.estimateSchema },
   drift:         { method: 'GET',  path: 'drift',               role: 'Viewer', input: request.ofClusterSchema },

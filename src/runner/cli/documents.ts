@@ -13,6 +13,7 @@ import { replayOutcomeSchema } from '../../core/testing/replay/outcome';
 import { RUN_FILE_FORMATS } from '../../core/testing/report/report';
 import { runSchema, runWithTrialsSchema, runStatusSchema } from '../../core/testing/run';
 import { capacityFileSchema } from '../../core/planning/cruise-control';
+import { adviceSchema } from '../../core/planning/advice/answer';
 import { sizingAnswerSchema } from '../../core/planning/sizing/answer';
 import { fitAnswerSchema } from '../../core/planning/sizing/fit';
 import { studyResultSchema } from '../../core/testing/study';
@@ -122,6 +123,11 @@ export const DOCUMENTS = {
   'can-lose --rolling': z.object({ cluster: z.string(), ...rollingAnswerSchema.shape }),
   plan: sizingAnswerSchema,
   fit: fitAnswerSchema,
+  advise: z.object({
+    cluster: z.string(),
+    ...adviceSchema.shape,
+    files: z.array(z.string()).describe('The names of those that were written to `--output`.'),
+  }),
   forecast: z.object({ cluster: z.string(), ...forecastReplySchema.shape }),
   estimate: z.object({ cluster: z.string(), ...estimateReplySchema.shape }),
   drift: z.object({ cluster: z.string(), ...driftReplySchema.shape }),

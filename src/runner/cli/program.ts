@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Failure, messageOf, type Problem, UsageError } from '../../core/base/failure';
+import { registerAdvise } from './answers/advise';
 import { registerCanLose } from './answers/can-lose';
 import { registerCompare } from './answers/compare';
 import { registerDrift } from './answers/drift';
@@ -46,6 +47,7 @@ Exit codes:
 /** The commands that answer questions from a limit. None of them loads a cluster. */
 function registerAnswers(program: Command): void {
   registerCanLose(program);
+  registerAdvise(program);
   registerPlan(program);
   registerFit(program);
   registerEstimate(program);

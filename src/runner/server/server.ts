@@ -11,6 +11,7 @@ import { type Access, assertMay, assertNoDotSegments, assertNotForeign } from '.
 import { MAX_BODY_BYTES, maxBodyBytes, refuseLargeBody, takeOnlyJson } from './body';
 import { type Caller, identify } from './callers';
 import { BadRequest, replyTo } from './errors';
+import { adviceHandlers } from './handlers/advice';
 import { alertHandlers } from './handlers/alerts';
 import { answerHandlers } from './handlers/answers';
 import { clusterHandlers } from './handlers/clusters';
@@ -28,6 +29,7 @@ const HANDLERS: Handlers<RouteName> = {
   ...clusterHandlers,
   ...runHandlers,
   ...limitHandlers,
+  ...adviceHandlers,
   ...alertHandlers,
   ...answerHandlers,
   ...estimateHandlers,

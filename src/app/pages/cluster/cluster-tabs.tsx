@@ -5,6 +5,7 @@ import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import type { Freshness } from '../../api/freshness';
 import type { Polled } from '../../api/polling';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
+import { AdviceSection } from './advice-section';
 import { DriftSection } from './answers/drift-section';
 import { EstimateSection } from './answers/estimate-section';
 import { ForecastSection } from './answers/forecast-section';
@@ -71,8 +72,11 @@ function Limit({ cluster, freshness: { live } }: ViewProps) {
   );
 }
 
+const Advice = ({ cluster, freshness: { live } }: ViewProps) => <AdviceSection {...{ cluster, live }} />;
+
 const TABS = [
   { key: 'history', label: 'History', Content: History },
+  { key: 'advice', label: 'What to do', Content: Advice },
   { key: 'brokers', label: 'Brokers and loss', Content: Brokers },
   { key: 'outlook', label: 'Outlook', Content: Outlook },
   { key: 'limit', label: 'Limit', Content: Limit },

@@ -1,6 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
+import { FirstStep } from './advice-section';
 import { CauseSection } from './cause-section';
 import { ChartSection } from './chart-section';
 import { ClusterTabs, type ViewProps } from './cluster-tabs';
@@ -24,6 +25,7 @@ export function ClusterView(props: ViewProps) {
         <ResourcesSection {...{ cluster, live }} />
       </div>
       <CauseSection {...{ cluster, live }} />
+      <FirstStep {...{ cluster, live }} />
       <PendingLimits cluster={cluster} />
       {cluster.run && <RunSection run={cluster.run} current={current} />}
       <ClusterTabs {...props} />

@@ -1,6 +1,6 @@
 import { API_CODES, KAFKA_CODES, LAB_CODES, STORE_CODES, USAGE_CODES } from './general';
 import { CONGESTION_CODES, INCONCLUSIVE_CODES, RUN_CODES, WORKER_CODES } from './testing';
-import { BROKER_LOSS_CODES, METRICS_CODES, PLANNING_CODES, STATE_CODES } from './watching';
+import { ADVICE_CODES, BROKER_LOSS_CODES, METRICS_CODES, PLANNING_CODES, STATE_CODES } from './watching';
 
 /**
  * Every code that a problem or a failure can carry, with its meaning. Programs match on codes, so a released one keeps
@@ -16,6 +16,7 @@ export const CODES = {
   ...STATE_CODES,
   ...BROKER_LOSS_CODES,
   ...PLANNING_CODES,
+  ...ADVICE_CODES,
   ...CONGESTION_CODES,
   ...INCONCLUSIVE_CODES,
   ...RUN_CODES,

@@ -132,3 +132,17 @@ export const PLANNING_CODES = {
   'capacity-unknown': "A capacity that Cruise Control's file must hold is not known.",
   'too-quiet': 'There is too little traffic to tell what it is like.',
 } as const;
+
+/** What limits the advice, or is left for a person to do. */
+export const ADVICE_CODES = {
+  'brokers-unmatched': "It is not known for sure which metrics are which broker's.",
+  'reassignment-running': 'A reassignment is under way, so no other can be planned.',
+  'sizes-unknown': "The partitions' sizes cannot be read, so the bytes and the time of a move are not known.",
+  'partition-too-large': 'One partition is too much for any broker.',
+  'partitions-stuck': 'Partitions of the broker that is to be emptied cannot be moved.',
+  'not-movable': 'A resource is over the headroom line, and moves do not relieve it.',
+  'clients-unseen': "The brokers do not export their clients' rates, so no quota can be worked out.",
+  'throttle-guessed': 'What the brokers have to spare for copying is not known.',
+  'no-spare': 'A broker has nothing to spare for copying.',
+  'advice-running': 'The script of an earlier plan is running in the folder.',
+} as const;

@@ -12,6 +12,7 @@ import {
   placeWithout,
   type Range,
 } from './model';
+import { holdToQuota, type Quota } from './quota';
 import { gainsOf, type Part, sharesOf, Transfers, withGains } from './transfers';
 
 /** A partition is its index in the model's `partitions.all`. */
@@ -25,6 +26,8 @@ export type Change =
   | { kind: 'move-replicas'; moves: ReadonlyArray<{ partition: number } & Pick<Placement, 'replicas' | 'directories'>> }
   /** Between the disks of the brokers that hold them. Leaders stay. */
   | { kind: 'move-directories'; moves: ReadonlyArray<{ partition: number } & Pick<Placement, 'directories'>> }
+  /** It holds on each broker for the leaders as they are, so it comes after any move. */
+  | ({ kind: 'quota' } & Quota)
   /** For the whole cluster, and spread evenly. A measure that it lacks becomes unknown. */
   | { kind: 'add-traffic'; load: Load }
   /** The same cluster at another time: each measure is so many times as high on every broker, as if measured so. */
@@ -154,6 +157,8 @@ export function* apply(model: ClusterModel, change: Change): Steps<ClusterModel>
       });
       return yield* place(model, new Map(placements));
     }
+    case 'quota':
+      return yield* holdToQuota(model, change);
     case 'scale-load':
       return scaleLoads(model, change.factors);
     case 'add-traffic':

@@ -94,11 +94,11 @@ export class Transfers {
     return origins.get(origin) ?? origins.set(origin, sharesOf(0)).get(origin)!;
   }
 
-  private addPartition(index: number, leader: number, followers: number, sign: 1 | -1): void {
+  private addPartition(index: number, leader: number, followers: number, factor: number): void {
     const { all, shares } = this.partitions;
     const total = this.of(leader, all[index]!.leader);
     for (const flow of FLOWS) {
-      total[flow] += sign * shares[flow][index]! * (flow === 'replication' ? followers : 1);
+      total[flow] += factor * shares[flow][index]! * (flow === 'replication' ? followers : 1);
     }
   }
 
@@ -136,6 +136,13 @@ export class Transfers {
       this.addReads(read, serverIn(before), -1);
       this.addReads(read, serverIn(after), 1);
     }
+  }
+
+  /** So much less of a partition's traffic. Its writes count as shares of its measured leader's load here. */
+  addCut(index: number, placement: Placement, share: number, isRunning: IsRunning): void {
+    const { all, shares } = this.partitions;
+    this.addPartition(index, placement.leader, countFollowers(placement, isRunning), -share);
+    placement.replicas.forEach((id) => (this.of(id, all[index]!.leader).writes -= share * shares.bytes[index]!));
   }
 
   /** The ids of the brokers that may have changed. */

@@ -1,0 +1,19 @@
+import type { Judgment } from '../../../core/cluster/judge';
+import { advise } from '../../../core/planning/advice/advise';
+import type { AdviceReply } from '../../../core/planning/advice/answer';
+import { inSpareTime } from '../../../system/slices';
+import { type Handlers, watcherOf } from './contract';
+
+/** A plan names replicas, so it rests on a recent poll of Kafka. Its script checks them again. */
+const FRESH_METADATA_MS = 10_000;
+
+/** A large cluster's plan takes seconds, so all who ask the same of one judgment share it. */
+const plans = new WeakMap<Judgment, Map<string | undefined, Promise<AdviceReply>>>();
+
+export const adviceHandlers: Handlers<'advice'> = {
+  async advice(call, { cluster, drain }) {
+    const judgment = await watcherOf(call, cluster).refreshMetadata(FRESH_METADATA_MS);
+    const known = plans.get(judgment) ?? plans.set(judgment, new Map()).get(judgment)!;
+    return known.get(drain) ?? known.set(drain, inSpareTime(advise(cluster, judgment, { drain }))).get(drain)!;
+  },
+};
