@@ -1,5 +1,5 @@
 // A fake cluster in a process of its own, so that its work is not counted as the reader's. It ends with its parent.
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 
 const [count, topics, partitions] = process.argv.slice(2).map(Number) as [number, number, number];
 const brokers = Array.from({ length: count }, (_, index) => ({ rack: 'abc'[index % 3]! }));

@@ -1,8 +1,18 @@
 import { MetadataReader } from '../../src/runner/watching/kafka/metadata-reader';
 import { KafkaCluster } from '../../src/kafka/cluster';
 import { failure, naming } from '../support/failure';
-import { API, array, frameSplitter, int16, int32, readRequest, response, string } from '../support/kafka-frames';
-import { listen, LOOPBACK } from '../support/loopback-server';
+import {
+  API,
+  array,
+  frameSplitter,
+  int16,
+  int32,
+  readRequest,
+  response,
+  string,
+} from '../../src/lab/scripted/kafka-frames';
+import { listen } from '../../src/lab/scripted/loopback-server';
+import { LOOPBACK } from '../../src/lab/ports';
 
 test('a broker that answers at the bootstrap address, and not at the one that it advertises, is named', async () => {
   const deaf = await listen((socket) => socket.resetAndDestroy());

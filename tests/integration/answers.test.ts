@@ -9,7 +9,7 @@ import { openStore } from '../../src/runner/store/store';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { failure } from '../support/failure';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { PEAK_LIMIT } from '../support/peak-histories';
 import { stagePlanning } from '../support/planning-stage';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';

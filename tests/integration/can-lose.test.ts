@@ -1,7 +1,7 @@
 /** `can-lose` through the built command, on states that real brokers cannot be put in cheaply. */
 import { runCli, spawnCli, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { codesOf, writeLimit } from '../support/loss-lab';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
 import { startServe } from '../support/serve';

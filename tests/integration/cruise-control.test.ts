@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
 import { startServe } from '../support/serve';
 import { point, searchedLimit } from '../support/stored-samples';

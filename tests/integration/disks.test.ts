@@ -4,7 +4,7 @@ import { SERIES } from '../../src/core/cluster/series';
 import { backfilledPrometheus, daily } from '../support/backfill';
 import { runCli, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { writeLimit } from '../support/loss-lab';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
 import { startServe, valueOn } from '../support/serve';

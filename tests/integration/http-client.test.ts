@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { HttpClient } from '../../src/system/http-client';
 import { makeCertificate } from '../support/certificate';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
-import { listen } from '../support/loopback-server';
+import { listen } from '../../src/lab/scripted/loopback-server';
 import { serveHttp } from '../support/scripted-broker';
 
 let client, server, token;

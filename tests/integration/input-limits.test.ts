@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeCertificate } from '../support/certificate';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
-import { listen } from '../support/loopback-server';
+import { listen } from '../../src/lab/scripted/loopback-server';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
 import { API_WITH_TOKEN, startServe } from '../support/serve';
 import { point } from '../support/stored-samples';

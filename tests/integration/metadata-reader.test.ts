@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MetadataReader } from '../../src/runner/watching/kafka/metadata-reader';
 import { tempFolder } from '../support/cli';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { eventually } from '../support/eventually';
-import { listen, LOOPBACK } from '../support/loopback-server';
+import { listen } from '../../src/lab/scripted/loopback-server';
+import { LOOPBACK } from '../../src/lab/ports';
 
 const cleanUps = [];
 afterEach(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));

@@ -4,7 +4,7 @@ import { storeSearchResult } from '../../src/runner/limits/search-result';
 import { openStore } from '../../src/runner/store/store';
 import { runCli, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
 import { API_WITH_TOKEN, startServe, valueOn } from '../support/serve';
 import { scaledLimit, searchedLimit } from '../support/stored-samples';

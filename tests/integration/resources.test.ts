@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { pinAfterSteadyScrapes, scrapeJob, startPrometheus } from '../support/prometheus';
 import { connections, logSizes, openFiles, replicas, threadsIdle } from '../support/resource-series';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';

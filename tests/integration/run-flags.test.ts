@@ -1,5 +1,5 @@
 import { runCli, writeConfig } from '../support/cli';
-import { listen } from '../support/loopback-server';
+import { listen } from '../../src/lab/scripted/loopback-server';
 
 const onSocket = jest.fn((socket) => socket.destroy());
 let server, config;

@@ -7,7 +7,7 @@ import { openStore } from '../../src/runner/store/store';
 import { runCli, tempFolder, writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { failure, naming } from '../support/failure';
-import { startFakeKafka } from '../support/fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { peaksOf } from '../support/peak-histories';
 import { ScriptedBroker, serveHttp, servePage } from '../support/scripted-broker';
 import { startServe, valueOn } from '../support/serve';

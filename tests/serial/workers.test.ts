@@ -13,7 +13,7 @@ import { makeCertificate } from '../support/certificate';
 import { spawnCli, tempFolder } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { expectPace, loadSpec, observe, until } from '../support/load';
-import { listen } from '../support/loopback-server';
+import { listen } from '../../src/lab/scripted/loopback-server';
 import { startSink } from '../support/sink';
 
 const STRAINED = { causes: ['generator-limited'] };

@@ -1,6 +1,15 @@
 import { connect, type Socket } from 'node:net';
-import { API, FrameReader, frameSplitter, int32, produceResponse, readProduce, readRequest } from './kafka-frames';
-import { listen, LOOPBACK } from './loopback-server';
+import {
+  API,
+  FrameReader,
+  frameSplitter,
+  int32,
+  produceResponse,
+  readProduce,
+  readRequest,
+} from '../../src/lab/scripted/kafka-frames';
+import { listen } from '../../src/lab/scripted/loopback-server';
+import { LOOPBACK } from '../../src/lab/ports';
 
 interface Faults {
   /** Answers every `every`th Produce request with this error code, and does not pass it on. */

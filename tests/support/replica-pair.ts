@@ -4,8 +4,8 @@ import { SERIES, type SeriesKey } from '../../src/core/cluster/series';
 import { makeCertificate } from './certificate';
 import { type CliOptions, tempFolder, writeConfig } from './cli';
 import { eventually } from './eventually';
-import { listen, LOOPBACK } from './loopback-server';
-import { portPicker } from '../../src/lab/ports';
+import { listen } from '../../src/lab/scripted/loopback-server';
+import { LOOPBACK, portPicker } from '../../src/lab/ports';
 import { API_WITH_TOKEN, startServe, valueOn } from './serve';
 
 /** What the other runner dials. While it is cut, whatever is sent is lost, as in a network partition. */

@@ -12,8 +12,9 @@ import {
   readRequest,
   response,
   string,
-} from './kafka-frames';
-import { listen, LOOPBACK } from './loopback-server';
+} from '../../src/lab/scripted/kafka-frames';
+import { listen } from '../../src/lab/scripted/loopback-server';
+import { LOOPBACK } from '../../src/lab/ports';
 
 /** Brokers that acknowledge everything and keep nothing. Every topic exists. There are no groups and no fetches. */
 export interface Sink {

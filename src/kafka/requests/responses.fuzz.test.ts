@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { fuzzing, garbledBytes } from '../../../tests/support/fuzz';
-import { array, int16, int32, int64, string } from '../../../tests/support/kafka-frames';
+import { array, int16, int32, int64, string } from '../../lab/scripted/kafka-frames';
 import { configsRequest } from './configs';
 import { endOffsetsRequest } from './end-offsets';
 import { heldBytesOf, logDirsRequest } from './log-dirs';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { fuzzing, garbledBytes } from '../../../tests/support/fuzz';
-import { array, int16, int32, int64, produceResponse, response, string } from '../../../tests/support/kafka-frames';
+import { array, int16, int32, int64, produceResponse, response, string } from '../../lab/scripted/kafka-frames';
 import { produceResponseReceiver } from './produce/produce-response';
 import { FetchResponseParser } from './read/fetch-response';
 

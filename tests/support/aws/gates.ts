@@ -1,8 +1,19 @@
 /** Doors that check AWS's signatures, in front of servers that know nothing of them. */
 import { connect, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { API, array, frameSplitter, int16, int32, int64, readRequest, response, string } from '../kafka-frames';
-import { listen, LOOPBACK } from '../loopback-server';
+import {
+  API,
+  array,
+  frameSplitter,
+  int16,
+  int32,
+  int64,
+  readRequest,
+  response,
+  string,
+} from '../../../src/lab/scripted/kafka-frames';
+import { listen } from '../../../src/lab/scripted/loopback-server';
+import { LOOPBACK } from '../../../src/lab/ports';
 import { serveHttp } from '../scripted-broker';
 import type { Account } from './account';
 import { type Signed, verifyMskToken, verifyRequest } from './signature';

@@ -1,4 +1,4 @@
-import { produceResponse } from '../../../../tests/support/kafka-frames';
+import { produceResponse } from '../../../lab/scripted/kafka-frames';
 import { produceResponseReceiver } from './produce-response';
 
 const topics = ['a', 'bb'].map((topic) => ({ topic, partitions: [{ partition: 0 }, { partition: 1 }] }));

@@ -1,4 +1,4 @@
-import { readProduce, readRequest } from '../../../../tests/support/kafka-frames';
+import { readProduce, readRequest } from '../../../lab/scripted/kafka-frames';
 import { workloadSchema } from '../../../core/capacity/workload';
 import { buildPool } from '../batches/pool';
 import { ProduceRequests } from './produce-request';

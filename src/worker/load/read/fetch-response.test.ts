@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { array, int16, int32, int64, response, string } from '../../../../tests/support/kafka-frames';
+import { array, int16, int32, int64, response, string } from '../../../lab/scripted/kafka-frames';
 import { FetchResponseParser } from './fetch-response';
 
 function batch(baseOffset, recordCount, bodyBytes) {

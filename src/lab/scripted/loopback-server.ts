@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
-
-export const LOOPBACK = '127.0.0.1';
+import { LOOPBACK } from '../ports';
 
 /** Listens on a free port. Sockets arrive paused. */
 export async function listen(onSocket: (socket: Socket) => void): Promise<{ port: number; close(): void }> {

@@ -17,9 +17,10 @@
  * End with `kafka.stop()`. It serves 100 brokers and 100,000 partitions, but on one thread: keep to some 5,000 topics.
  */
 import type { Socket } from 'node:net';
-import { FieldReader, FieldWriter } from '../../src/kafka/wire/fields';
+import { FieldReader, FieldWriter } from '../../kafka/wire/fields';
+import { LOOPBACK } from '../ports';
 import { frameSplitter, readRequest } from './kafka-frames';
-import { listen, LOOPBACK } from './loopback-server';
+import { listen } from './loopback-server';
 
 export interface FakePartition {
   replicas: number[];
