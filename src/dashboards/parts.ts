@@ -6,6 +6,7 @@ import * as statetimeline from '@grafana/grafana-foundation-sdk/statetimeline';
 import * as timeseries from '@grafana/grafana-foundation-sdk/timeseries';
 import { STATE_LOOKS } from '../charts/status/looks';
 import { RESOURCE_NAMES, RESOURCES } from '../core/capacity/resources';
+import { annotationsOf } from './annotations';
 import { type Queries, SHOWN_STATES, type ShownState, stateCode } from './promql';
 
 /** A variable, because Grafana imports a plugin's dashboards without asking for inputs. */
@@ -106,18 +107,8 @@ function dataSourcePicker() {
     .current({ text: 'default', value: 'default' });
 }
 
-/** What both dashboards have: the data source picker, load tests as annotations, and links to each other and the app. */
+/** What both dashboards have: the data source picker, annotations, and links to each other and the app. */
 export function frame(title: string, uid: string, queries: Queries, appUrl: string) {
-  const loadTests = new dashboard.AnnotationQueryBuilder()
-    .name('Load tests')
-    .datasource(DATASOURCE)
-    .enable(true)
-    .iconColor('purple')
-    .expr(`${queries.peak('loadTestRunning')} == 1`)
-    .step('15s')
-    .titleFormat('Load test')
-    .textFormat('A run loads {{kafka_cluster}}.')
-    .tagKeys('kafka_cluster');
   const link = (name: string, type: dashboard.DashboardLinkType) =>
     new dashboard.DashboardLinkBuilder(name).type(type).keepTime(true);
   return new dashboard.DashboardBuilder(title)
@@ -126,7 +117,7 @@ export function frame(title: string, uid: string, queries: Queries, appUrl: stri
     .refresh('30s')
     .tooltip(dashboard.DashboardCursorSync.Crosshair)
     .withVariable(dataSourcePicker())
-    .annotation(loadTests)
+    .annotations(annotationsOf(queries, DATASOURCE))
     .link(link('Dashboards', dashboard.DashboardLinkType.Dashboards).tags([TAG]).includeVars(true))
     .link(link('Open in Kafka Headroom', dashboard.DashboardLinkType.Link).url(appUrl));
 }

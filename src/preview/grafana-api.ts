@@ -2,14 +2,6 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { onlyFor, type User } from './user';
 
-const annotationSchema = z.object({
-  text: z.string().min(1),
-  time: z.int().optional(),
-  timeEnd: z.int().optional(),
-  tags: z.array(z.string()).optional(),
-  dashboardUID: z.string().optional(),
-});
-
 const uid = z.string().regex(/^[\w-]{1,40}$/);
 const folderSchema = z.object({ uid, title: z.string().min(1) });
 
@@ -32,35 +24,11 @@ const ruleGroupSchema = z.looseObject({
 /** What the plugin has sent to Grafana, for tests to look at, and the data sources, for them to set. */
 export interface GrafanaRecords {
   dataSources: Array<{ uid: string; name: string; type: string; isDefault: boolean }>;
-  annotations: Array<z.infer<typeof annotationSchema> & { id: number }>;
   folders: Array<z.infer<typeof folderSchema>>;
   ruleGroups: Array<z.infer<typeof ruleGroupSchema> & { folderUid: string; title: string; isEditable: boolean }>;
 }
 
 const BAD_DATA = { message: 'bad request data' };
-
-function addAnnotations(server: FastifyInstance, user: User, { annotations }: GrafanaRecords): void {
-  const asEditor = onlyFor('Editor', user);
-  let lastId = 0;
-  server.get('/api/annotations', () => annotations);
-  server.post('/api/annotations', asEditor, (request, reply) => {
-    const { data } = annotationSchema.safeParse(request.body);
-    if (!data) {
-      return reply.code(400).send(BAD_DATA);
-    }
-    annotations.push({ ...data, id: ++lastId });
-    return { message: 'Annotation added', id: lastId };
-  });
-  server.patch<{ Params: { id: string } }>('/api/annotations/:id', asEditor, (request, reply) => {
-    const { data } = annotationSchema.partial().safeParse(request.body);
-    const annotation = annotations.find(({ id }) => String(id) === request.params.id);
-    if (!data || !annotation) {
-      return data ? reply.code(404).send({ message: 'Annotation not found' }) : reply.code(400).send(BAD_DATA);
-    }
-    Object.assign(annotation, data);
-    return { message: 'Annotation patched' };
-  });
-}
 
 function addFolders(server: FastifyInstance, user: User, { folders }: GrafanaRecords): void {
   server.get('/api/folders', () => folders);
@@ -119,10 +87,9 @@ function addRuleGroups(server: FastifyInstance, user: User, { folders, ruleGroup
 export function addGrafanaApi(server: FastifyInstance, user: User): GrafanaRecords {
   const records: GrafanaRecords = {
     dataSources: [{ uid: 'prometheus', name: 'Prometheus', type: 'prometheus', isDefault: true }],
-    annotations: [],
     folders: [],
     ruleGroups: [],
   };
-  [addAnnotations, addFolders, addRuleGroups].forEach((add) => add(server, user, records));
+  [addFolders, addRuleGroups].forEach((add) => add(server, user, records));
   return records;
 }

@@ -1,4 +1,5 @@
 import { benchConsume } from './consume';
+import { benchCycle } from './cycle';
 import { benchHistory } from './history';
 import { benchLargeCluster } from './large-cluster';
 import { benchMemory } from './memory';
@@ -22,6 +23,7 @@ runParts({
   workers: benchWorkers,
   watch: benchWatch,
   history: benchHistory,
+  cycle: benchCycle,
   viewers: benchViewers,
   metadata: benchMetadata,
   large: benchLargeCluster,

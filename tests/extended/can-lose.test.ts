@@ -1,4 +1,6 @@
-/** A prediction held against a real loss, and then the rolling restart of docs/restarts.md. The tests run in order. */
+/** A prediction held against a real loss, and then two rolling restarts: by waiting, and by the order of --rolling. The tests run in order. */
+import { Partitioners } from 'kafkajs';
+import { createKafka } from '../../src/kafka/client';
 import { limitPerBroker, startLab } from '../../src/lab/lab';
 import { eventually } from '../support/eventually';
 import {
@@ -113,19 +115,49 @@ describe('waiting to restart the next broker', () => {
     await electPreferredLeaders();
     expect(await waiting.done).toMatchObject({ exitCode: 0, json: { verdict: 'yes' } });
   });
+});
 
-  it('goes on through the other brokers', async () => {
-    for (const [restarted, asked] of [
-      [1, 2],
-      [2, 3],
-    ]) {
-      await lab.stopBroker(restarted);
-      const waiting = watched.start(`can-lose production --brokers ${asked} --window 4s --wait 2m`);
-      await lab.startBroker(restarted);
-      await waitUntilInSync(lab);
-      expect(waiting.child.exitCode).toBeNull();
-      await electPreferredLeaders();
-      expect(await waiting.done).toMatchObject({ exitCode: 0, json: { verdict: 'yes' } });
-    }
+describe('following the order of --rolling, on four brokers of which two share a rack', () => {
+  /** A replica in each rack, with every broker first and second as often as its rack's others. */
+  const lists = [1, 2].flatMap((id) => ORDERS.map((order) => order.map((place) => [id, 3, 4][place - 1])));
+  const topics = { racked: lists.map((replicas) => ({ replicas, messagesPerSecond: 100 })) };
+  let producer;
+
+  beforeAll(async () => {
+    await sender.stop();
+    await lab.stop();
+    [lab, sender] = [];
+    const brokerSettings = { 'auto.leader.rebalance.enable': 'false' };
+    lab = await startLab({ brokers: 4, racks: ['a', 'a', 'b', 'c'], brokerSettings });
+    await createTopics(lab, topics, 2);
+    sender = await startSender(lab, topics);
+    watched = watchLab(lab, { limit: writeLimit(1000) });
+    producer = createKafka(lab).producer({ createPartitioner: Partitioners.DefaultPartitioner, metadataMaxAge: 500 });
+    await producer.connect();
+    await sender.waitUntilSteady();
   });
+  afterAll(() => producer?.disconnect());
+
+  it('keeps every partition writable and every survivor under the line, at each step', async () => {
+    const { exitCode, json } = await watched.run('can-lose production --rolling');
+    expect([exitCode, json.steps.map(({ brokers }) => brokers)]).toEqual([0, [['1', '2'], ['3'], ['4']]]);
+
+    for (const { brokers } of json.steps) {
+      const gate = await watched.run(`can-lose production --brokers ${brokers} --window 6s --wait 2m`);
+      expect(gate).toMatchObject({ exitCode: 0, json: { verdict: 'yes' } });
+      await Promise.all(brokers.map((id) => lab.stopBroker(Number(id))));
+      await sender.waitUntilSteady();
+
+      const messages = lists.map((_, partition) => ({ partition, value: 'written with acks=all' }));
+      const written = await producer.send({ topic: 'racked', acks: -1, messages });
+      expect(written.map(({ errorCode }) => errorCode)).toEqual(lists.map(() => 0));
+      const compared = compareWithMeasured(lab, gate.json.survivors, (await watched.run('check production')).json);
+      console.info(compared);
+      expect(compared.filter(({ error, measured }) => error > 0.1 || measured > 0.95)).toEqual([]);
+
+      await Promise.all(brokers.map((id) => lab.startBroker(Number(id))));
+      await waitUntilInSync(lab);
+      await electPreferredLeaders();
+    }
+  }, 900_000);
 });

@@ -212,6 +212,29 @@ describe('an hour with a peak and an outage', () => {
     expect(Math.max(...points.map(({ bytesPerSecond }) => bytesPerSecond))).toBeCloseTo(2e8);
   });
 
+  it('shows a peak that only the store holds, days later and close up, and marks a new limit', async () => {
+    const daysAgo = (atMs) => atMs - 2 * DAY_MS;
+    const [peakMs, dataDir] = [daysAgo(fromMs + 45 * MINUTE_MS), tempFolder()];
+    const server = await kept(prometheusWith(samples.map(([series, value, atMs]) => [series, value, daysAgo(atMs)])));
+    const store = await kept(openStore(dataDir));
+    const traffic = { bytesPerSecond: 1e8, messagesPerSecond: 1e5, brokerCount: 2 };
+    store.history.record('a', { ...gapAt(peakMs), ...traffic, utilization: 1, resources: { boundary: 1.4 } });
+    store.events.add({ by: 'ada', action: 'activate', cluster: 'a', limitId: 4, at: new Date(peakMs).toISOString() });
+    const { api } = await kept(startServe(configWith(server.url, dataDir)));
+    const history = await api.call('history', {
+      ...range,
+      fromMs: daysAgo(fromMs),
+      toMs: daysAgo(range.toMs),
+      points: 400,
+    });
+    expect([history.source, [...new Set(history.points.map(({ utilization }) => utilization))].sort()]).toEqual([
+      'prometheus',
+      [0.1, 0.9, 1, null],
+    ]);
+    expect(peakOf(history).busiestUtilization).toBe(1.4);
+    expect(history.marks).toMatchObject([{ kind: 'limit-change', fromMs: peakMs }]);
+  });
+
   it('keeps its peak when a partial answer lacks it, and is not replayed with gaps', async () => {
     const server = await kept(prometheusWith(samples.filter(([, , atMs]) => atMs > fromMs + 30 * MINUTE_MS)));
     const gateway = await kept(startGateway(() => server.url));

@@ -187,17 +187,9 @@ describe('runs', () => {
     expect(store.runs.heartbeat('r1').stopRequested).toBe(true);
   });
 
-  it('get one annotation, which is offered for closing until it shows their end', async () => {
-    const claim = () => api.call('annotateRun', { id: 'r1', step: 'claim' });
-    const save = (annotationId, endedAt) => api.send('annotateRun', { id: 'r1', step: 'save', annotationId, endedAt });
-    expect((await Promise.all([claim(), claim(), claim()])).filter(({ granted }) => granted)).toHaveLength(1);
-    expect([(await save(7, null)).status, (await save(8, null)).status]).toEqual([200, 409]);
-    expect(await claim()).toEqual({ granted: false, annotation: { id: 7, endedAt: null } });
-    expect((await api.call('running')).annotationsToClose).toEqual([]);
-
+  it('need no annotation from a browser, and the retired route says so', async () => {
+    expect(await api.call('annotateRun', { id: 'r1', step: 'claim' })).toEqual({ granted: false, annotation: null });
     store.runs.finish('r1', 'stopped', null);
-    const [ended] = (await api.call('running')).annotationsToClose;
-    await save(7, ended.endedAt);
     expect(await api.call('running')).toEqual({ running: [], annotationsToClose: [] });
   });
 

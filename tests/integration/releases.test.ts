@@ -112,8 +112,8 @@ describe.each(readdirSync(RELEASES))('%s', (name) => {
     const released = new Sqlite(copy, { readonly: true });
     const before = rowsOf(released);
     released.close();
-    // An empty table would prove nothing.
-    expect(Object.keys(before).filter((table) => before[table].length === 0)).toEqual([]);
+    // An empty table would prove nothing. Only release 0.1.0 wrote annotations.
+    expect(Object.keys(before).filter((table) => before[table].length === 0 && table !== 'annotations')).toEqual([]);
 
     const store = openStore(dirname(copy));
     expect(rowsWithColumnsOf(store)).toMatchObject(before);

@@ -91,12 +91,11 @@ test("the API's writes wait for a short lock, and /metrics answers meanwhile", a
     runner.api.call('exportLimit', { id: '1' }),
     runner.api.call('acceptLimit', { id: '1' }),
     runner.api.call('stopRun', { id: '4f2a' }),
-    runner.api.call('annotateRun', { id: '4f2a', step: 'claim' }),
   ]);
   const judgedAt = await runner.exported('evaluatedAt');
   await eventually(async () => expect(await runner.exported('evaluatedAt')).toBeGreaterThan(judgedAt));
   await lock.release();
-  expect(await writes).toMatchObject([{ id: 2, active: true }, {}, {}, {}, { granted: true }]);
+  expect(await writes).toMatchObject([{ id: 2, active: true }, {}, {}, {}]);
   const { items } = await runner.api.call('events', {});
   expect(items.filter(({ action }) => ['import', 'export'].includes(action))).toHaveLength(2);
 });

@@ -1,6 +1,6 @@
 import type { ClusterDetail, ClusterRow } from '../../src/core/api/cluster-replies';
 import { thresholdsSchema } from '../../src/core/capacity/congestion';
-import type { HistoryChart } from '../../src/core/planning/history/points';
+import { gapAt, type HistoryChart } from '../../src/core/planning/history/points';
 import type { Bound, Limit, Point } from '../../src/core/capacity/limit';
 import { utilizationOf } from '../../src/core/capacity/utilization';
 import type { RunWithTrials } from '../../src/core/testing/run';
@@ -121,7 +121,7 @@ export function historyOf(utilizations: Array<number | null>, toMs: number): His
     const scaled = (full: number) => (utilization === null ? null : full * utilization);
     const traffic = { messagesPerSecond: scaled(50_000), bytesPerSecond: scaled(50e6), brokerCount: utilization && 3 };
     const atMs = toMs - (utilizations.length - index) * 60_000;
-    return { atMs, ...traffic, utilization, handlerIdleRatio: scaled(0.5), isrShrunkShare: scaled(0) };
+    return { ...gapAt(atMs), ...traffic, utilization, handlerIdleRatio: scaled(0.5), isrShrunkShare: scaled(0) };
   });
-  return { source: 'runner', note: null, stepMs: 60_000, points };
+  return { source: 'runner', note: null, stepMs: 60_000, points, marks: [] };
 }

@@ -34,9 +34,11 @@ export function assertDocumentFits(args: string[], document: object): void {
   const command =
     'error' in document
       ? 'error'
-      : [withFormat, `${words[0]} ${args.includes('--all') ? '--all' : words[1]}`, words[0]].find(
-          (name) => name in commands.properties,
-        );
+      : [
+          withFormat,
+          ...[...args.filter((arg) => arg.startsWith('--')), words[1]].map((arg) => `${words[0]} ${arg}`),
+          words[0],
+        ].find((name) => name in commands.properties);
   // `report --output -` prints the report itself.
   if (!args.includes('-')) {
     assertFits('commands', ['properties', command ?? words[0]], document);

@@ -1,19 +1,22 @@
 import { css } from '@emotion/css';
 import { dateTimeFormat, type GrafanaTheme2 } from '@grafana/data';
-import { Stack, Text, useStyles2, useTheme2 } from '@grafana/ui';
+import { Text, useStyles2, useTheme2 } from '@grafana/ui';
 import { scaleLinear } from 'd3-scale';
 import { useMemo } from 'react';
+import type { HistoryMark } from '../../core/planning/history/points';
 import { formatPercent } from '../../core/base/units';
-import { Legend } from '../parts/legend';
+import { Legend, type LegendEntry, lineSymbol } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { plotAreaOf, Clipped } from '../parts/plot-area';
 import { useSize } from '../parts/canvas';
 import { pathsOf, runsOf } from './gaps';
 import { TimeGrid } from './time-grid';
+import { TimeMarks } from './time-marks';
 import { timeTicks } from './time-ticks';
 import { useTimeCursor } from './use-time-cursor';
 
-const MARGIN = { left: 42, right: 8, top: 8, bottom: 22 };
+const MARGIN = { left: 42, right: 8, top: 16, bottom: 22 };
+const MEAN_DASHES = '5 3';
 const GAP_LABEL_PIXELS = 64;
 
 /** What the charts of one page share. */
@@ -25,6 +28,7 @@ export interface TimeAxis {
   stepMs: number;
   /** The source gave only a part, so a gap may hide figures that exist. */
   isPartial?: boolean;
+  marks: readonly HistoryMark[];
   timeZone: string;
   /** The step that is read out. Null is the latest. */
   cursor: number | null;
@@ -36,13 +40,15 @@ interface Props {
   name: string;
   /** Ratios, one for each step. Null is a gap. */
   values: Array<number | null>;
+  /** Where `values` are the brokers' mean: the busiest one in each step. */
+  busiest?: Array<{ value: number | null; name: string | null }>;
   thresholds: Array<{ value: number; label: string; severity: 'critical' | 'warning' }>;
   axis: TimeAxis;
   live: boolean;
 }
 
 /** A ratio over time. To a screen reader it is a slider, whose value is the readout. */
-export function TimeChart({ name, values, thresholds, axis, live }: Props) {
+export function TimeChart({ name, values, busiest = [], thresholds, axis, live }: Props) {
   const { fromMs, toMs, firstMs, stepMs, timeZone, onCursor, onZoom } = axis;
   const styles = useStyles2(getStyles);
   const { typography } = useTheme2();
@@ -52,7 +58,9 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
   const plot = plotAreaOf(size, MARGIN);
   const { left, right, top, bottom } = plot;
   const x = scaleLinear([fromMs, toMs], [left, right]).clamp(true);
-  const y = scaleLinear([0, Math.max(1, ...values.map((value) => (value ?? 0) * 1.02))], [bottom, top]);
+  const highs = busiest.map(({ value }) => value);
+  const hasHighs = highs.some((value) => value !== null);
+  const y = scaleLinear([0, Math.max(1, ...[...values, ...highs].map((value) => (value ?? 0) * 1.02))], [bottom, top]);
   const xOfStep = (index: number) => x(firstMs + index * stepMs);
   const xOfValue = (index: number) => xOfStep(index + 0.5);
   const ticks = useMemo(() => timeTicks(fromMs, toMs, right - left, timeZone), [fromMs, toMs, left, right, timeZone]);
@@ -72,19 +80,38 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
   const index = cursor ?? Math.max(0, values.length - 1);
   const value = values[index] ?? null;
   const gapLabel = axis.isPartial ? 'Not read' : 'No data';
-  const figure = value === null ? gapLabel : formatPercent(value);
+  const [high, ofMean] = [highs[index] ?? null, value === null ? gapLabel : formatPercent(value)];
+  const figure = high === null ? ofMean : formatPercent(high);
+  const whose =
+    high === null
+      ? hasHighs && value !== null
+        ? ' mean'
+        : ''
+      : ` on ${busiest[index]!.name ?? 'the busiest broker'}, mean ${ofMean}`;
+  const stepFromMs = firstMs + index * stepMs;
+  const happened = axis.marks
+    .flatMap((mark) =>
+      mark.fromMs < stepFromMs + stepMs && Math.max(mark.toMs - 1, mark.fromMs) >= stepFromMs ? `. ${mark.text}` : [],
+    )
+    .join('');
+  const legend: LegendEntry[] = hasHighs
+    ? [
+        ['Busiest broker', lineSymbol(color, 1.75)],
+        ['Mean', lineSymbol(palette.muted, 1.25, MEAN_DASHES)],
+      ]
+    : [];
   const time = dateTimeFormat(firstMs + index * stepMs, { timeZone, format: 'MMM D, HH:mm:ss' });
 
   return (
     <>
-      <Stack alignItems="baseline">
-        <Text variant="h4" color={live && value !== null ? 'primary' : 'secondary'} tabular>
+      <div className={styles.readout}>
+        <Text variant="h4" color={live && (high ?? value) !== null ? 'primary' : 'secondary'} tabular>
           {figure}
         </Text>
-        <Text variant="bodySmall" color="secondary" tabular>
-          {time}
+        <Text variant="bodySmall" color="secondary" tabular truncate>
+          {`${whose}${whose && ' · '}${time}${happened}`}
         </Text>
-      </Stack>
+      </div>
       <div
         ref={ref}
         className={styles.frame}
@@ -94,7 +121,7 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
         aria-valuemin={0}
         aria-valuemax={Math.max(0, values.length - 1)}
         aria-valuenow={index}
-        aria-valuetext={`${figure} at ${time}`}
+        aria-valuetext={`${figure}${whose} at ${time}${happened}`}
         {...handlers}
       >
         <svg {...size} aria-hidden fontSize={typography.bodySmall.fontSize} fill={palette.muted}>
@@ -105,7 +132,10 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
             valueCount={bottom - top > 160 ? 5 : 3}
             formatValue={formatPercent}
           />
-          {runsOf(values, (each) => each === null).map(([first, last]) => {
+          {runsOf(
+            values.map((each, step) => each ?? highs[step] ?? null),
+            (each) => each === null,
+          ).map(([first, last]) => {
             const [from, to] = [xOfStep(first), xOfStep(last + 1)];
             return (
               <g key={first} data-testid="gap">
@@ -118,13 +148,24 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
               </g>
             );
           })}
+          <TimeMarks marks={axis.marks} area={plot} x={x} />
           {thresholds.map(({ value: level, label, severity }) => (
             <line key={label} x1={left} x2={right} y1={y(level)} y2={y(level)} {...strokeOf(severity)} />
           ))}
           {/* With room for the stroke of a line that runs along an edge. */}
           <Clipped area={{ left, right: right + 2, top: 0, bottom: bottom + 2 }}>
             <path d={area} fill={color} opacity={0.1} />
-            <path data-testid="series" d={line} stroke={color} className={styles.line} />
+            <path
+              data-testid="series"
+              d={line}
+              className={styles.line}
+              {...(hasHighs
+                ? { stroke: palette.muted, strokeDasharray: MEAN_DASHES, style: { strokeWidth: 1.25 } }
+                : { stroke: color })}
+            />
+            {hasHighs && (
+              <path data-testid="busiest" d={pathsOf(highs, xOfValue, y).line} stroke={color} className={styles.line} />
+            )}
           </Clipped>
           {drag && (
             <rect
@@ -138,22 +179,35 @@ export function TimeChart({ name, values, thresholds, axis, live }: Props) {
           {cursor !== null && (
             <g transform={`translate(${xOfValue(cursor)},0)`}>
               <line y1={top} y2={bottom} stroke={palette.muted} />
-              {value !== null && <circle cy={y(value)} r={4} fill={color} stroke={palette.background} />}
+              {(high ?? value) !== null && (
+                <circle cy={y((high ?? value)!)} r={4} fill={color} stroke={palette.background} />
+              )}
             </g>
           )}
         </svg>
       </div>
       <Legend
-        entries={thresholds.map(({ label, severity }) => [
-          label,
-          <path key={label} d="M-8,0H8" strokeWidth={1.5} {...strokeOf(severity)} />,
-        ])}
+        entries={[
+          ...legend,
+          ...thresholds.map(({ label, severity }): LegendEntry => [
+            label,
+            <path key={label} d="M-8,0H8" strokeWidth={1.5} {...strokeOf(severity)} />,
+          ]),
+        ]}
       />
     </>
   );
 }
 
 const getStyles = (theme: GrafanaTheme2) => ({
+  // One line whatever it says, or the graph would jump under the pointer.
+  readout: css({
+    display: 'grid',
+    gridTemplateColumns: 'auto minmax(0, 1fr)',
+    alignItems: 'baseline',
+    gap: theme.spacing(1),
+    whiteSpace: 'nowrap',
+  }),
   frame: css({
     position: 'relative',
     flexGrow: 1,

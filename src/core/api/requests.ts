@@ -52,16 +52,12 @@ export const startSchema = planSchema.extend({
 
 export const resumeSchema = z.strictObject({ confirm });
 
-/**
- * Several browsers may see a run at once. One sends `claim`, and if that is `granted`, makes the annotation and sends
- * `save`. A claim without a save lapses after a minute. After each later change of the annotation's end, `save` again.
- */
+/** Retired: nothing is granted or stored. The dashboards take their annotations from the runner's series. */
 export const annotateSchema = z.discriminatedUnion('step', [
   z.strictObject({ step: z.literal('claim') }),
   z.strictObject({
     step: z.literal('save'),
     annotationId: z.int().min(1),
-    /** The run's `endedAt` that the annotation now shows. Null while it is open. */
     endedAt: z.iso.datetime().nullable(),
   }),
 ]);

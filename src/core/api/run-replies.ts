@@ -27,10 +27,7 @@ export type Plan = z.infer<typeof planSchema>;
 
 const runAnnotationSchema = outputObject({ id: 'RunAnnotation' }, () => ({
   id: z.number(),
-  endedAt: z
-    .string()
-    .nullable()
-    .describe("The end that it shows. It is out of date while this differs from the run's `endedAt`."),
+  endedAt: z.string().nullable().describe('The end that it shows.'),
 }));
 export type RunAnnotation = z.infer<typeof runAnnotationSchema>;
 
@@ -43,7 +40,7 @@ export const runRowSchema = outputObject({ id: 'RunRow' }, () => ({
   canResume: z.boolean(),
   limitId: z.number().nullable().describe('The limit that it found.'),
   verdict: verdictSchema.nullable().describe('Of a fixed load or a replay that has completed.'),
-  annotation: runAnnotationSchema.nullable(),
+  annotation: runAnnotationSchema.nullable().describe('Only of a run that a browser marked in Grafana under 0.1.0.'),
 }));
 export type RunRow = z.infer<typeof runRowSchema>;
 
@@ -98,14 +95,12 @@ export const runningSchema = outputObject(
   { id: 'Running', description: 'Light enough for every page to poll.' },
   () => ({
     running: z.array(runRowSchema),
-    annotationsToClose: z
-      .array(runRowSchema)
-      .describe('Runs that have ended, and whose annotation does not show that yet.'),
+    annotationsToClose: z.array(runRowSchema).describe('Retired, and always empty.'),
   }),
 );
 export type Running = z.infer<typeof runningSchema>;
 
 export const annotatingSchema = outputObject({ id: 'Annotating' }, () => ({
-  granted: z.boolean().describe('Whether this caller is the one to make the annotation.'),
+  granted: z.boolean().describe('Always false.'),
   annotation: runAnnotationSchema.nullable(),
 }));

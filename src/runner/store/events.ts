@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { AuditEvent } from '../../core/api/run-replies';
+import type { Span } from '../../core/metrics/isr-share';
 import { type Paging, selectPage } from './paging';
 
 const COLUMNS = 'at, actor AS "by", action, cluster, run_id AS runId, limit_id AS limitId, detail';
@@ -21,6 +22,14 @@ export class EventStore {
 
   page(paging: Paging) {
     return selectPage<AuditEvent>(this.db, 'events', COLUMNS, paging);
+  }
+
+  activationsDuring(cluster: string, { fromMs, toMs }: Span): AuditEvent[] {
+    return this.db
+      .prepare<unknown[], AuditEvent>(
+        `SELECT ${COLUMNS} FROM events WHERE cluster = ? AND action = 'activate' AND unixepoch(at) BETWEEN ? AND ?`,
+      )
+      .all(cluster, fromMs / 1000, toMs / 1000);
   }
 
   /** Newest first. */

@@ -19,8 +19,9 @@ interface Row {
   figures: string;
 }
 
+/** The busiest broker's utilization is among the resources. */
 function figuresOf(point: HistoryPoint): string {
-  return JSON.stringify({ ...point, atMs: undefined }, (_name, value: unknown) => {
+  return JSON.stringify({ ...point, atMs: undefined, busiestUtilization: undefined }, (_name, value: unknown) => {
     if (typeof value === 'number') {
       return Number.isFinite(value) ? Number(value.toPrecision(SIGNIFICANT_DIGITS)) : undefined;
     }

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { RunAnnotation } from '../../core/api/run-replies';
 import type { Span } from '../../core/metrics/isr-share';
 import { UsageError } from '../../core/base/failure';
 import type { Point } from '../../core/capacity/limit';
@@ -89,15 +90,29 @@ export class RunStore {
 
   /** When each run on a cluster went on. One that was cut off ended with its last heartbeat. */
   loadedSpans(cluster: string): Span[] {
+    return this.loadedDuring(cluster, { fromMs: 0, toMs: Infinity }).map(({ fromMs, toMs }) => ({ fromMs, toMs }));
+  }
+
+  loadedDuring(cluster: string, span: Span): Array<Span & { runId: string; startedBy: string }> {
     return this.db
-      .prepare<[string], { started_at: string; ended_at: string | null; heartbeat_at_ms: number }>(
-        'SELECT started_at, ended_at, heartbeat_at_ms FROM runs WHERE cluster = ?',
-      )
+      .prepare<
+        [string],
+        { id: string; started_by: string; started_at: string; ended_at: string | null; heartbeat_at_ms: number }
+      >('SELECT id, started_by, started_at, ended_at, heartbeat_at_ms FROM runs WHERE cluster = ?')
       .all(cluster)
       .map((run) => ({
+        runId: run.id,
+        startedBy: run.started_by,
         fromMs: Date.parse(run.started_at),
         toMs: run.ended_at ? Date.parse(run.ended_at) : run.heartbeat_at_ms,
-      }));
+      }))
+      .filter(({ fromMs, toMs }) => fromMs < span.toMs && toMs >= span.fromMs);
+  }
+
+  /** The Grafana annotation that a browser made for a run of release 0.1.0. */
+  annotationOf(id: string): RunAnnotation | null {
+    const query = 'SELECT id, ended_at AS endedAt FROM annotations WHERE run_id = ? AND id IS NOT NULL';
+    return this.db.prepare<[string], RunAnnotation>(query).get(id) ?? null;
   }
 
   /** When a run on a cluster was last alive, on the wall clock. Null if there has been none. */

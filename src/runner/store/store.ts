@@ -1,6 +1,5 @@
 import type { Database } from 'better-sqlite3';
 import { Failure } from '../../core/base/failure';
-import { AnnotationStore } from './annotations';
 import { addToInventory, databasePath } from './data-folder';
 import { type OpenDatabase, openEmptyDatabase, openToRead, openToWrite } from './database';
 import { durably, LOCK_PATIENCE_MS } from './transactions';
@@ -23,7 +22,6 @@ export interface Store {
   artifacts: ArtifactStore;
   limits: LimitStore;
   events: EventStore;
-  annotations: AnnotationStore;
   history: Pick<HistoryStore, 'read' | 'record'>;
   peaks: Pick<PeakStore, 'read' | 'record'>;
   sightings: SightingStore;
@@ -110,7 +108,6 @@ function assemble(opened: OpenDatabase, dataDir: string, { writes }: { writes: b
     artifacts: integrity.guard(new ArtifactStore(db)),
     limits: integrity.guard(limits),
     events: integrity.guard(events),
-    annotations: integrity.guard(new AnnotationStore(db)),
     history: integrity.guard(history),
     peaks: integrity.guard(peaks),
     sightings: integrity.guard(new SightingStore(db)),

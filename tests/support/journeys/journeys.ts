@@ -51,7 +51,7 @@ export function describeJourneys(prepareHost?: () => Promise<string>): void {
   });
 
   test('an Editor starts a search, watches it across a reload, and stops it', async () => {
-    const [form, run, { annotations }] = [newTestPage(tab), runPage(tab), stage.preview.grafana];
+    const [form, run] = [newTestPage(tab), runPage(tab)];
     await auditAt('/new-test?cluster=production', 'is only watched');
     await audit(async (each) => {
       await each.show('/new-test');
@@ -67,8 +67,6 @@ export function describeJourneys(prepareHost?: () => Promise<string>): void {
     await run.seeStatus('Running');
     const id = run.id();
 
-    // Two Editors' browsers see the run, and one of them annotates it.
-    await eventually(async () => expect((await stage.runner.api.call('run', { id })).annotation).not.toBeNull());
     await auditAt('/runs', `A test is loading ${STAGING}.`);
     await tab.link('Watch it').click();
     await tab.page.reload();
@@ -84,9 +82,9 @@ export function describeJourneys(prepareHost?: () => Promise<string>): void {
     expect(saved).toMatchObject({ id, cluster: STAGING, events: [{ action: 'stop', by: 'eve' }, { action: 'start' }] });
     expect(saved.trials[0].evidence.kafkaVersion).toMatch(/^\d+\.\d+/);
     expect((await stage.runner.api.call('runs')).total).toBe(1);
-    const marked = { time: Date.parse(saved.startedAt), timeEnd: Date.parse(saved.endedAt) };
-    await eventually(() => expect(annotations).toMatchObject([marked]));
-    expect(annotations[0]!.text).toMatch(/^Search on &lt;img [^<]*started by eve/);
+    const range = { cluster: STAGING, fromMs: Date.parse(saved.startedAt), toMs: Date.now() };
+    const marked = { kind: 'load-test', runId: id, fromMs: range.fromMs, toMs: Date.parse(saved.endedAt) };
+    expect((await stage.runner.api.call('history', range)).marks).toContainEqual(expect.objectContaining(marked));
 
     await audit((each) =>
       each

@@ -55,14 +55,12 @@ async function storeOneOfEverything(lab: Lab) {
     await run(`replay staging --csv ${join(folder, 'day.csv')}`);
 
     const request = { kind: 'load', bytesPerSecond: 2e6, durationSeconds: 10 } as const;
-    const { id } = await serve.api.call('startRun', {
+    await serve.api.call('startRun', {
       cluster: 'staging',
       confirm: 'staging',
       idempotencyKey: 'a-fixed-load',
       request,
     });
-    await serve.api.call('annotateRun', { id, step: 'claim' });
-    await serve.api.call('annotateRun', { id, step: 'save', annotationId: 7, endedAt: null });
     await until(async () => (await staging.latestRun()).status !== 'running', 90, 1);
 
     // Last, so that what it leaves in the cluster is still on record.

@@ -16,6 +16,8 @@ import { statusOf } from '../../../core/cluster/status';
 
 const NOW_MS = Date.parse('2026-06-01T12:00:00Z');
 
+const BROWSER_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 let replies;
 let sent;
 
@@ -191,6 +193,32 @@ describe('history', () => {
     expect(utilization.getAttribute('aria-valuetext')).toBe('No data at Jun 1, 11:57:00');
   });
 
+  test('shows the busiest broker beside the mean, and reads out what happened', async () => {
+    const history = historyOf([0.2, 0.53, 0.2], NOW_MS);
+    const { atMs } = Object.assign(history.points[1], { busiestUtilization: 1.2, busiestBroker: '2' });
+    const marks = [{ kind: 'restart', fromMs: atMs, toMs: atMs + 60_000, text: 'Broker 3 restarted' }];
+    replies.history = reply(200, { ...history, marks });
+    await open();
+    const [utilization] = screen.getAllByRole('slider');
+    fireEvent.keyDown(utilization, { key: 'ArrowLeft' });
+    expect(utilization.getAttribute('aria-valuetext')).toBe(
+      '120% on broker 2, mean 53% at Jun 1, 11:58:00. Broker 3 restarted',
+    );
+    expect(within(utilization).getByTestId('mark restart').textContent).toBe('R');
+    expect(screen.getByLabelText('In this range').textContent).toMatch(
+      /^Highest: 120% on broker 2.*Broker 3 restarted$/,
+    );
+  });
+
+  test('is read within seconds of the runner coming back, however long the range', async () => {
+    const { history } = replies;
+    replies.history = reply(502);
+    await open({}, '&from=now-7d');
+    replies.history = history;
+    await pass(3);
+    expect(screen.getAllByRole('slider')).toHaveLength(3);
+  });
+
   test('that fails leaves the present on the page', async () => {
     replies.history = refusal(424, 'store-unavailable', 'The disk is full.');
     await open();
@@ -217,6 +245,17 @@ describe('the address', () => {
       expect(askedRange()).toEqual([NOW_MS - 3_600_000, NOW_MS]);
     },
   );
+
+  test.each([
+    ['&from=now-1d/d&to=now-1d/d', BROWSER_ZONE],
+    ['&from=now-1d/d&to=now-1d/d&timezone=browser', BROWSER_ZONE],
+    ['&from=now-1d/d&to=now-1d/d&timezone=Asia/Tokyo', 'Asia/Tokyo'],
+    ['&from=now-6h', undefined],
+  ])('with %s names the zone that the range goes by', async (query, timezone) => {
+    replies.status = reply(200, clusterStatus());
+    await openApp(`/clusters/production?${query}`);
+    expect(locationService.getSearchObject().timezone).toBe(timezone);
+  });
 
   test('follows the time picker and the switches', async () => {
     await open();

@@ -5,7 +5,6 @@ import { useContact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { AppLink } from '../../navigation/app-link';
 import { links } from '../../navigation/links';
-import { useAnnotations } from './use-annotations';
 import { describeTimeLeft } from './words';
 
 const MOST_SHOWN = 3;
@@ -15,7 +14,6 @@ export function RunningBanner({ except }: { except?: string }) {
   const styles = useStyles2(getStyles);
   const polled = useRunner('running', {});
   const { inTouch } = useContact(polled);
-  useAnnotations(polled.answer);
 
   const runs = polled.answer?.value.running.filter(({ id }) => id !== except) ?? [];
   if (runs.length === 0 || polled.failure?.kind === 'forbidden') {

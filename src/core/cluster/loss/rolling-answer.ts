@@ -18,7 +18,10 @@ export type RollingStep = z.infer<typeof rollingStepSchema>;
 export const rollingAnswerSchema = outputObject({ id: 'RollingAnswer' }, () => ({
   verdict: lossVerdictSchema.describe('A yes only if every step is one.'),
   summary: z.string(),
-  steps: z.array(rollingStepSchema).describe('In order. Each node is in exactly one.'),
+  steps: z.array(rollingStepSchema).describe('In order. Each node that is not left out is in exactly one.'),
+  leftOut: z
+    .array(z.string())
+    .describe('Nodes that are only controllers, of a quorum of one or two, which can never spare one.'),
   until: lossTurnSchema.optional().describe('With a yes for now: when the weekly cycle ends it for some step.'),
   assumptions: z.array(z.string()),
 }));

@@ -40,6 +40,13 @@ test('brokers go one at a time where the load allows no more, unless that is ski
 test('no step has two controllers, and the active one is alone', () =>
   expect(orderOf(planOf(0.2, inRacks({ voters: [3, 1, 2, 5, 101] })))).toBe('101 1 2 4 5,6 3'));
 
+test('a lone controller is left out and named, unless it is a broker too', () => {
+  const plan = planOf(0.2, inRing(3, { voters: [101] }));
+  expect([plan.verdict, orderOf(plan), plan.leftOut]).toEqual(['yes', '1 2 3', ['101']]);
+  expect(plan.summary).toContain('controller 101');
+  expect(planOf(0.2, inRing(3, { voters: [1] }))).toMatchObject({ verdict: 'no', leftOut: [] });
+});
+
 test('a controller that lags goes first, and the others wait for it', () => {
   const metadata = inRing(3, { voters: [1, 2, 3] });
   metadata.quorum.voters[2].lagMs = 60_000;

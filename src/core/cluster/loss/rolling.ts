@@ -9,7 +9,7 @@ import { knownQuorumOf } from '../metadata';
 import { leastInSync } from '../model/evaluate';
 import type { Broker, ClusterModel } from '../model/model';
 import { fullestSurvivor, type LossOutcome } from './answer';
-import { findBrokersDown } from './availability';
+import { findBrokersDown, majorityOf } from './availability';
 import { factsOf } from './can-lose';
 import { assumptionsOf, type Loss, type LossCase } from './losses';
 import { GRAVITY, judgeLoss, type LossFacts } from './outcome';
@@ -85,14 +85,14 @@ function rankOf({ isUnready, controller, broker }: Node): number {
   return controller === 'active' ? 3 : isUnready ? 0 : broker ? 2 : 1;
 }
 
-function* groupNodes(facts: LossFacts, together: number): Steps<Group[]> {
-  function* judge(nodes: Node[]): Steps<Group> {
-    const keys = nodes.map(({ key }) => key);
+function* groupNodes(facts: LossFacts, nodes: readonly Node[], together: number): Steps<Group[]> {
+  function* judge(some: Node[]): Steps<Group> {
+    const keys = some.map(({ key }) => key);
     const { lost, controllers } = caseOf(keys, facts.figures.evaluation.model);
-    return { nodes, outcome: yield* judgeLoss(facts, 'chosen', '', lost, controllers) };
+    return { nodes: some, outcome: yield* judgeLoss(facts, 'chosen', '', lost, controllers) };
   }
   const rackOf = ({ broker }: Node) => broker?.rack ?? '';
-  const ordered = nodesOf(facts).sort((a, b) => rankOf(a) - rankOf(b) || rackOf(a).localeCompare(rackOf(b), 'en'));
+  const ordered = nodes.toSorted((a, b) => rankOf(a) - rankOf(b) || rackOf(a).localeCompare(rackOf(b), 'en'));
   const waiting = new Set<Group>();
   for (const node of ordered) {
     waiting.add(yield* judge([node]));
@@ -153,19 +153,29 @@ export function* orderRestart(
   { together = Infinity }: RollingQuestion,
   assumptions: readonly string[],
 ): Steps<RollingAnswer> {
-  const steps = (yield* groupNodes(facts, together)).map(stepOf);
+  const [nodes, voters] = [nodesOf(facts), facts.figures.evaluation.model.quorum?.voters.length ?? 0];
+  // No order and no hour would change their no, and it says nothing of the brokers.
+  const leftOut = nodes.filter(({ broker }) => !broker && majorityOf(voters) === voters);
+  const steps = (yield* groupNodes(
+    facts,
+    nodes.filter((node) => !leftOut.includes(node)),
+    together,
+  )).map(stepOf);
+  const names = listNames(leftOut.map(({ key }) => `controller ${key}`));
+  const ofLeftOut = names && ` That leaves out ${names}: a quorum of ${voters} has no majority while one restarts.`;
   const worst = maxBy(steps, ({ verdict }) => GRAVITY[verdict]);
   const ofOrder = [
     'Each step starts only once the nodes of the one before are back, in sync and leading their partitions.',
-    ...(steps.some(({ controller }) => controller === 'active')
+    ...(nodes.some(({ controller }) => controller === 'active')
       ? ['The active controller goes last and alone, so that there is one election. Ask again if it changes.']
       : ['It is not known which node is the active controller. Restart that one last.']),
   ];
   const unseen = facts.figures.failures[0]?.message ?? '';
   return {
     verdict: worst?.verdict ?? 'unknown',
-    summary: worst ? summaryOf(steps, worst) : `No running broker is known. ${unseen}`.trim(),
+    summary: worst ? summaryOf(steps, worst) + ofLeftOut : `No running broker is known. ${unseen}`.trim(),
     steps,
+    leftOut: leftOut.map(({ key }) => key),
     assumptions: [...ofOrder, ...assumptions],
   };
 }

@@ -6,11 +6,10 @@ import { type ClusterHistory, PRESENCE, startOfStep } from '../../capacity/histo
 import { highestRatiosIn, totalsOf, TRAFFIC_MEASURES } from '../../capacity/history/totals';
 import type { Limit } from '../../capacity/limit';
 import { type LoadMeasure, loadOf } from '../../capacity/load';
-import { RESOURCES, type ResourceName } from '../../capacity/resources';
-import { ratiosOf, utilizationIn } from '../../capacity/utilization';
+import { ratiosOf, utilizationIn, utilizationOfLoad } from '../../capacity/utilization';
 import { CATCH_UP_MS } from '../../cluster/evidence/outages';
 import { groupBy } from '../../base/statistics';
-import { gapAt, type HistoryPoint, keepPeaks } from './points';
+import { busiestIn, gapAt, type HistoryPoint, keepPeaks, LIMIT_PARTS, namesOrNone } from './points';
 
 export interface ChartSetting {
   limit: Limit | null;
@@ -55,6 +54,7 @@ export function* pointsOfBrokers(
     yield;
   }
   const shrinks = unexcusedShrinks(history);
+  const loadTests = history.loadTests.filter(({ toMs }) => toMs > history.fromMs);
   const windowSteps = Math.max(1, Math.round(setting.windowMs / stepMs));
 
   function pointAt(step: number): HistoryPoint {
@@ -70,9 +70,15 @@ export function* pointsOfBrokers(
         (columns.handlerBusyRatio?.[step] ?? NaN) > most ? columns.handlerBusyRatio![step]! : most,
       -1,
     );
+    const atMs = startOfStep(history, step);
+    const namesOf = (presence: number) =>
+      namesOrNone(brokers.flatMap((each) => (each.presence[step] === presence ? each.name : [])));
     const window = shrinks.subarray(Math.max(0, step + 1 - windowSteps), step + 1).filter((shrunk) => shrunk >= 0);
     return {
-      ...gapAt(startOfStep(history, step)),
+      ...gapAt(atMs),
+      down: namesOf(PRESENCE.down),
+      started: namesOf(PRESENCE.started),
+      isLoaded: loadTests.some(({ fromMs, toMs }) => fromMs < atMs + stepMs && toMs > atMs) || undefined,
       ...(messagesIn !== undefined &&
         bytesIn !== undefined && { messagesPerSecond: messagesIn, bytesPerSecond: bytesIn, brokerCount }),
       utilization: utilizationIn(ratiosOf(mean, { limit: setting.limit }))?.binding.value ?? null,
@@ -86,21 +92,46 @@ export function* pointsOfBrokers(
   for (const [index, steps] of groupBy(all, (step) => Math.floor(startOfStep(history, step) / pointMs))) {
     const capacitiesThen = ({ capacities }: (typeof brokers)[number]) =>
       capacities.findLast(({ step }) => step <= steps.at(-1)!)?.capacities;
-    const resources = highestRatiosIn(brokers, steps, setting, capacitiesThen);
-    points.push(steps.map(pointAt).reduce(keepPeaks, { ...gapAt(index * pointMs), resources }));
+    const start = gapAt(index * pointMs);
+    const ofEach = brokers.map((broker): HistoryPoint => {
+      const own = { ...start, resources: highestRatiosIn([broker], steps, setting, capacitiesThen) };
+      return { ...own, busiestBroker: busiestIn(own) === null ? null : broker.name };
+    });
+    points.push([...ofEach, ...steps.map(pointAt)].reduce(keepPeaks, start));
     yield;
   }
   return points;
 }
 
-/** A recorded point was judged by the limit of its time. Of today's, only the boundary can be held against it. */
-export function underLimit(point: HistoryPoint, limit: Limit): HistoryPoint {
-  const { messagesPerSecond, bytesPerSecond } = point;
+/**
+ * A recorded point was judged by the limit of its time. Its traffic tells how today's boundary differs from that one,
+ * and `ofTraffic` is the utilization that this traffic had then. What it used of a ceiling cannot be worked out again,
+ * so that stays as it was while today's limit has that ceiling.
+ */
+export function underLimit(point: HistoryPoint, limit: Limit, ofTraffic = point.utilization): HistoryPoint {
+  const { messagesPerSecond, bytesPerSecond, utilization } = point;
   const load = { messagesIn: messagesPerSecond ?? undefined, bytesIn: bytesPerSecond ?? undefined };
-  const isOfLimit = (name: string) => RESOURCES[name as ResourceName]?.source.endsWith('limit');
+  const today = utilizationOfLoad(load, { limit });
+  if (today === undefined) {
+    return point;
+  }
+  const { boundary, 'pending-limit': pending, ...others } = point.resources;
+  const parts: string[] = ratiosOf(
+    loadOf(() => 1),
+    { limit },
+  ).map(({ kind }) => kind);
+  const resources = Object.fromEntries(
+    Object.entries(others).filter(([name]) => parts.includes(name) || !LIMIT_PARTS.some((part) => part === name)),
+  );
+  const hasBindingCeiling = (ratios: typeof others) =>
+    LIMIT_PARTS.some((name) => (ratios[name] ?? 0) > (boundary ?? Infinity));
+  const [bound, binds] = [hasBindingCeiling(others), hasBindingCeiling(resources)];
+  const factor = ofTraffic && !bound ? today / ofTraffic : 1;
+  const scale = (ratio: number | null) => (ratio === null || bound !== binds ? null : ratio * factor);
   return {
     ...point,
-    utilization: utilizationIn(ratiosOf(load, { limit }))?.binding.value ?? null,
-    resources: Object.fromEntries(Object.entries(point.resources).filter(([name]) => !isOfLimit(name))),
+    utilization: Math.max(today, scale(utilization) ?? 0),
+    busiestUtilization: scale(point.busiestUtilization),
+    resources: boundary === undefined ? resources : { ...resources, boundary: boundary * factor },
   };
 }

@@ -16,14 +16,7 @@ function confirmed(call: Call, name: string, typed: string): ClusterConfig {
 type Names = 'running' | 'runs' | 'run' | 'planRun' | 'startRun' | 'stopRun' | 'resumeRun' | 'annotateRun';
 
 export const runHandlers: Handlers<Names> = {
-  running(call) {
-    const store = call.store();
-    const annotationsToClose = store.annotations
-      .runsToCheck()
-      .map((id) => runRow(store, store.runs.require(id)))
-      .filter(({ endedAt, annotation }) => endedAt !== null && endedAt !== annotation?.endedAt);
-    return { running: runningRows(store), annotationsToClose };
-  },
+  running: ({ store }) => ({ running: runningRows(store()), annotationsToClose: [] }),
 
   runs: ({ store }, paging) => mapPage(store().runs.page(paging), (run) => runRow(store(), run)),
 
@@ -51,13 +44,12 @@ export const runHandlers: Handlers<Names> = {
     return runDetail(call, await call.runManager.resume(confirmed(call, cluster, confirm), call.id, call.caller.name));
   },
 
-  annotateRun: ({ store, id }, input) =>
-    whenUnlocked(() => {
-      const { runs, annotations } = store();
-      runs.require(id);
-      if (input.step === 'save' && !annotations.save(id, { id: input.annotationId, endedAt: input.endedAt })) {
-        throw new Failure('annotation-exists', `Run ${id} has annotation ${annotations.of(id)?.id} already.`);
-      }
-      return { granted: input.step === 'claim' && annotations.claim(id), annotation: annotations.of(id) };
-    }),
+  // A released route is never removed. Its caller hears that it need not make an annotation.
+  annotateRun({ store, id }, input) {
+    const annotation = store().runs.annotationOf(store().runs.require(id).id);
+    if (input.step === 'save' && annotation && annotation.id !== input.annotationId) {
+      throw new Failure('annotation-exists', `Run ${id} has annotation ${annotation.id} already.`);
+    }
+    return { granted: false, annotation };
+  },
 };

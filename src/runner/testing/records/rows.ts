@@ -35,7 +35,7 @@ export function runRow(store: Store, withTrials: RunWithTrials): RunRow {
     canResume: canResume(run),
     limitId: store.limits.foundBy(run.id),
     verdict: verdictOfRun(withTrials),
-    annotation: store.annotations.of(run.id),
+    annotation: store.runs.annotationOf(run.id),
   };
 }
 

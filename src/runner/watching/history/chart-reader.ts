@@ -1,10 +1,17 @@
 import { Failure, messageOf } from '../../../core/base/failure';
-import { DAY_MS } from '../../../core/base/units';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../core/base/units';
+import type { ClusterHistory } from '../../../core/capacity/history/cluster-history';
 import type { Limit } from '../../../core/capacity/limit';
 import { lengthInWords } from '../../../core/cluster/history/shortfall';
 import { underLimit } from '../../../core/planning/history/of-brokers';
-import { mendHistory } from '../../../core/planning/history/partial';
-import { type HistoryChart, type HistoryPoint, isGap } from '../../../core/planning/history/points';
+import { marksOf } from '../../../core/planning/history/marks';
+import {
+  type HistoryChart,
+  type HistoryMark,
+  type HistoryPoint,
+  isGap,
+  withoutHappenings,
+} from '../../../core/planning/history/points';
 import { downsample, longestGapMs, type Range, type Steps, stepsOf } from '../../../core/planning/history/steps';
 import { nowMs } from '../../../system/clock';
 import { inSpareTime } from '../../../system/slices';
@@ -14,20 +21,41 @@ import type { ClusterConfig, Config } from '../../config/schema';
 import { PrometheusApi } from '../../metrics/prometheus/api';
 import type { Store } from '../../store/store';
 import { waitAtMost } from '../../../system/waiting';
-import { chartOfRunnerSeries } from './runner-series-chart';
-import { type BrokerChart, chartOfBrokers, chartSteps } from './broker-chart';
+import { recordedMarks } from './recorded-marks';
+import { samplesOfRunnerSeries } from './runner-series-chart';
+import { type BrokerChart, chartOfBrokers, chartSteps, type MinuteReader } from './broker-chart';
 import { historyFromStore, recordsIn } from './from-store';
 import { openHistory } from './open-history';
 
 /** Shorter than a page's own patience, so that the store's answer still arrives. */
 const PATIENCE_MS = 5000;
 const LONGEST_SHARED_MS = 60_000;
+/** Older minutes get no further samples. */
+const SETTLED_MS = 10 * MINUTE_MS;
 const STILL_READING = 'The rest is still being read from Prometheus.';
-/** Each read is seven queries. Prometheus runs twenty at once, and watching needs some of those. */
+/** Each read is about ten queries. Prometheus runs twenty at once, and watching needs some of those. */
 const READS_AT_ONCE = 2;
 
-/** What Prometheus has, or else for people why it has nothing. */
-type Found = { history: HistoryChart } | { note: string | null; isPartial?: boolean };
+/** What Prometheus has of the runner's series. `note` says for people why that is nothing, or not all. */
+interface Found {
+  samples: HistoryPoint[];
+  note: string | null;
+  isPartial: boolean;
+}
+
+/** A chart whose points still tell what happened in them. */
+type Joined = Omit<HistoryChart, 'stepMs' | 'points' | 'marks'> & { steps: Steps; points: HistoryPoint[] };
+
+const NOTHING: Found = { samples: [], note: null, isPartial: false };
+
+const lacksTraffic = ({ bytesPerSecond }: HistoryPoint) => bytesPerSecond === null;
+
+function describePartial(isPartial: boolean): string {
+  const rest = isPartial
+    ? "A gap may be no outage: it is filled only where the runner's own history reaches."
+    : "What it lacks is filled from the runner's own history.";
+  return `Prometheus warns that its answer is incomplete. ${rest}`;
+}
 
 function tooSlow({ address }: PrometheusApi): never {
   throw new Failure('prometheus-unreachable', `Prometheus at ${address} did not answer in ${PATIENCE_MS / 1000} s.`);
@@ -44,7 +72,7 @@ function share<T>(shared: Map<string, Promise<T>>, key: string, keptMs: number, 
 function lateStartOf(points: readonly HistoryPoint[], { fromMs, toMs }: Steps): string | null {
   const heldMs = toMs - (points.find((point) => !isGap(point))?.atMs ?? fromMs);
   return heldMs < 0.9 * (toMs - fromMs) && toMs - fromMs > DAY_MS
-    ? `Prometheus has only the last ${lengthInWords(heldMs)} of it.`
+    ? `Only the last ${lengthInWords(heldMs)} of it are on record.`
     : null;
 }
 
@@ -62,6 +90,7 @@ export class ChartReader {
   /** By the cluster and the steps, which stay the same while a range slides by less than one. */
   private readonly shared = new Map<string, Promise<Found>>();
   private readonly sharedCharts = new Map<string, Promise<BrokerChart>>();
+  private readonly sharedMinutes = new Map<string, Promise<ClusterHistory>>();
   /** For each server, the ends of its queues. */
   private readonly queues = new Map<string, Array<Promise<unknown>>>();
 
@@ -71,8 +100,8 @@ export class ChartReader {
   ) {}
 
   /**
-   * From the brokers' own series where Prometheus has them. Otherwise from the runner's series if it has those, and
-   * else from the store, which records in any case.
+   * Joins the brokers' own series, the runner's series and the store, each as far as it reaches. A step shows the worst
+   * that any of them has.
    */
   async read(cluster: ClusterConfig, asked: Range, present: Present): Promise<HistoryChart> {
     // The two differ once the wall clock has jumped. The store goes by the first, and Prometheus by the second.
@@ -80,70 +109,115 @@ export class ChartReader {
     const range = { ...asked, toMs: Math.min(asked.toMs, latestMs) };
     const ofBrokers =
       cluster.metrics.prometheus && range.toMs > range.fromMs && (await this.ofBrokers(cluster, range, present));
-    if (ofBrokers) {
-      return ofBrokers;
+    const { steps, points, ...chart } = ofBrokers || (await this.ofRunner(cluster, range));
+    const marks = marksOf(points, steps.stepMs, this.recordedMarks(cluster, steps));
+    return { ...chart, stepMs: steps.stepMs, points: points.map(withoutHappenings), marks };
+  }
+
+  /** A store that fails is a problem of the cluster's, and takes nothing from what Prometheus has. */
+  private recordedMarks(cluster: ClusterConfig, steps: Steps): HistoryMark[] {
+    try {
+      return recordedMarks(this.config, cluster, this.store(), steps);
+    } catch {
+      return [];
     }
-    const server = historyServerOf(this.config, cluster);
-    const fromStore = () => inSpareTime(historyFromStore(this.store, cluster, range));
-    const found: Found =
-      server && range.toMs > range.fromMs ? await this.askOnce(server, cluster, range) : { note: null };
-    if ('history' in found) {
-      return found.history.isPartial ? mendHistory(found.history, await fromStore()) : found.history;
+  }
+
+  private recordsIn({ name }: ClusterConfig, steps: Steps): Promise<HistoryPoint[]> {
+    return inSpareTime(recordsIn(this.store, name, steps)).catch(() => []);
+  }
+
+  private async ofRunner(cluster: ClusterConfig, range: Range): Promise<Joined> {
+    const intervalMs = cluster.watch.intervalSeconds * 1000;
+    const steps = stepsOf(range, 1000, intervalMs);
+    const found = range.toMs > range.fromMs ? await this.askOnce(cluster, steps, null) : NOTHING;
+    if (found.samples.every(isGap)) {
+      const own = await inSpareTime(historyFromStore(this.store, cluster, range));
+      return { ...own, source: 'runner', note: found.note, isPartial: found.isPartial && own.points.some(isGap) };
     }
-    const own = { ...(await fromStore()), note: found.note };
-    return found.isPartial ? { ...own, isPartial: own.points.some(isGap) } : own;
+    const all = [...found.samples, ...(await this.recordsIn(cluster, steps))];
+    const points = await inSpareTime(downsample(all, steps, nowMs() - longestGapMs(intervalMs)));
+    const isPartial = found.isPartial && points.some(lacksTraffic);
+    return {
+      source: 'prometheus',
+      note: found.isPartial ? describePartial(isPartial) : null,
+      isPartial,
+      steps,
+      points,
+    };
   }
 
   /** Null if Prometheus has none of their series. */
-  private async ofBrokers(cluster: ClusterConfig, range: Range, present: Present): Promise<HistoryChart | null> {
+  private async ofBrokers(cluster: ClusterConfig, range: Range, present: Present): Promise<Joined | null> {
     const { limit, brokerCount, isPatient } = present;
     const intervalMs = cluster.watch.intervalSeconds * 1000;
     const asked = chartSteps(range, intervalMs, brokerCount);
     const setting = { limit, thresholds: cluster.thresholds, windowMs: cluster.watch.windowSeconds * 1000 };
     const key = JSON.stringify([cluster.name, asked, limit && [limit.points, limit.ceilings]]);
     const history = openHistory(this.config, cluster, null, 'beside-judging');
+    const readMinutes: MinuteReader = async ({ fromMs, toMs }) => {
+      const spanKey = JSON.stringify([cluster.name, fromMs, toMs]);
+      const read = () => history.read({ fromMs, toMs }, { stepMs: MINUTE_MS, isPassing: true });
+      const minutes = await share(this.sharedMinutes, spanKey, toMs < nowMs() - SETTLED_MS ? HOUR_MS : 0, read);
+      if (minutes.unread.length > 0) {
+        this.sharedMinutes.delete(spanKey);
+      }
+      return minutes;
+    };
     const reading = share(this.sharedCharts, key, Math.min(asked.stepMs, LONGEST_SHARED_MS), () =>
-      chartOfBrokers(history, asked, brokerCount, setting),
+      chartOfBrokers(history, asked, brokerCount, setting, readMinutes),
     );
+    // The runner's series say what its store does, so they are asked for only where that has gaps.
+    const own = await this.recordsIn(cluster, asked);
+    const lacksRecords = own.length === 0 || own.slice(0, -2).some(isGap);
     const late = { steps: asked, points: [], failure: STILL_READING };
-    const { steps, points: read, failure } = await (isPatient ? reading : waitAtMost(PATIENCE_MS, reading, () => late));
+    const [{ steps, points: read, failure }, { samples }] = await Promise.all([
+      isPatient ? reading : waitAtMost(PATIENCE_MS, reading, () => late),
+      limit && lacksRecords ? this.askOnce(cluster, asked, limit) : NOTHING,
+    ]);
     if (failure === null && read.every(isGap)) {
       return null;
     }
-    // The store adds what a step's mean hides, the newest moments, and the resources that only Kafka shows.
-    const recorded = await inSpareTime(recordsIn(this.store, cluster.name, steps)).catch(() => []);
-    const source = read.every(isGap) ? 'runner' : 'prometheus';
+    // The runner adds what a step's mean hides, the newest moments, and the resources that only Kafka shows.
+    const recorded = steps.stepMs === asked.stepMs ? own : await this.recordsIn(cluster, steps);
+    const source = read.every(isGap) && samples.every(isGap) ? 'runner' : 'prometheus';
     const all = [
       ...read,
+      ...samples,
       ...recorded.map((point) => (limit && source === 'prometheus' ? underLimit(point, limit) : point)),
     ];
     const points = await inSpareTime(downsample(all, steps, nowMs() - steps.stepMs - longestGapMs(intervalMs)));
     const isPartial = failure !== null && points.some(isGap);
-    return { source, note: failure ?? lateStartOf(points, steps), isPartial, stepMs: steps.stepMs, points };
+    return { source, note: failure ?? lateStartOf(points, steps), isPartial, steps, points };
   }
 
   /** An answer is shared for half an interval, in which the runner's series seldom change. */
-  private askOnce(server: PrometheusServer, cluster: ClusterConfig, range: Range): Promise<Found> {
-    const { intervalSeconds } = cluster.watch;
-    const key = JSON.stringify([cluster.name, range.points, stepsOf(range, 1000, intervalSeconds * 1000)]);
-    return share(this.shared, key, Math.floor(intervalSeconds / 2) * 1000, () => this.ask(server, cluster, range));
+  private askOnce(cluster: ClusterConfig, steps: Steps, limit: Limit | null): Promise<Found> | Found {
+    const server = historyServerOf(this.config, cluster);
+    const key = JSON.stringify([cluster.name, steps, limit && [limit.points, limit.ceilings]]);
+    const keptMs = Math.floor(cluster.watch.intervalSeconds / 2) * 1000;
+    return server ? share(this.shared, key, keptMs, () => this.ask(server, cluster, steps, limit)) : NOTHING;
   }
 
-  private async ask(server: PrometheusServer, cluster: ClusterConfig, range: Range): Promise<Found> {
+  private async ask(
+    server: PrometheusServer,
+    cluster: ClusterConfig,
+    steps: Steps,
+    limit: Limit | null,
+  ): Promise<Found> {
     const [turn, ...others] =
       this.queues.get(server.url) ?? Array.from({ length: READS_AT_ONCE }, () => Promise.resolve());
     const api = new PrometheusApi(server);
     // Whoever is ahead came earlier, and so has ended or given up before this patience is over.
-    const reading = turn!.then(() => chartOfRunnerSeries(api, cluster, range));
+    const reading = turn!.then(() => samplesOfRunnerSeries(api, cluster, steps, limit));
     const answer = waitAtMost(PATIENCE_MS, reading, () => tooSlow(api));
     this.queues.set(server.url, [...others, answer.catch(() => undefined)]);
     try {
-      const history = await answer;
+      const { samples, isPartial } = await answer;
       const none = `Prometheus at ${api.address} has none of the runner's series for this time. Does it scrape the runner?`;
-      const { isPartial } = history;
-      return history.points.every(isGap) ? { note: isPartial ? api.partial.message : none, isPartial } : { history };
+      return { samples, isPartial, note: isPartial ? api.partial.message : samples.every(isGap) ? none : null };
     } catch (error) {
-      return { note: messageOf(error) };
+      return { ...NOTHING, note: messageOf(error) };
     } finally {
       api.close();
     }

@@ -1,15 +1,18 @@
-import { gapAt, type HistoryChart, type HistoryPoint } from '../../../core/planning/history/points';
+import type { Limit } from '../../../core/capacity/limit';
+import { underLimit } from '../../../core/planning/history/of-brokers';
+import { gapAt, type HistoryPoint } from '../../../core/planning/history/points';
 import {
   type Figure,
+  happeningQueries,
   historyQueries,
   resourceHistoryQuery,
   uncheckedStepsQuery,
+  utilizationOfTrafficQuery,
 } from '../../../core/planning/history/queries';
-import { downsample, longestGapMs, type Range, stepsOf } from '../../../core/planning/history/steps';
+import type { Steps } from '../../../core/planning/history/steps';
 import { falseRowsOf, isOverAnyBroker, withoutTraffic } from '../../../core/planning/peaks/momentary';
 import { clamp } from '../../../core/base/statistics';
 import type { Labels } from '../../../core/metrics/selector';
-import { nowMs } from '../../../system/clock';
 import { inSpareTime } from '../../../system/slices';
 import type { ClusterConfig } from '../../config/schema';
 import type { PrometheusApi, Series } from '../../metrics/prometheus/api';
@@ -22,17 +25,16 @@ type Keep = (sample: HistoryPoint, value: number, labels: Labels) => void;
 
 /**
  * PromQL can take a step's highest utilization, but cannot tell the traffic of that moment. So each step is asked for
- * in several parts, and the busiest part gives the traffic.
+ * in several parts, and the busiest part gives the traffic. With a `limit`, the ratios are of that one.
  */
-export async function chartOfRunnerSeries(
+export async function samplesOfRunnerSeries(
   api: PrometheusApi,
   cluster: ClusterConfig,
-  range: Range,
-): Promise<HistoryChart> {
-  const intervalMs = cluster.watch.intervalSeconds * 1000;
-  const steps = stepsOf(range, 1000, intervalMs);
-  const { fromMs, toMs, stepMs } = steps;
-  const parts = clamp(Math.floor(stepMs / LEAST_SAMPLE_MS), 1, Math.floor(MOST_SAMPLES / range.points));
+  { fromMs, toMs, stepMs }: Steps,
+  limit: Limit | null,
+): Promise<{ samples: HistoryPoint[]; isPartial: boolean }> {
+  const mostParts = Math.max(1, Math.floor((MOST_SAMPLES * stepMs) / (toMs - fromMs)));
+  const parts = clamp(Math.floor(stepMs / LEAST_SAMPLE_MS), 1, mostParts);
   const partMs = Math.ceil(stepMs / parts);
   const samples = new Map<number, HistoryPoint>();
   let isPartial = false;
@@ -60,7 +62,12 @@ export async function chartOfRunnerSeries(
     isPartial ||= answer.isPartial;
     await inSpareTime(gather(answer.series, keep));
   };
+  const ofTraffic = new Map<number, number>();
+  const happenings = happeningQueries(cluster.name, partMs);
   await Promise.all([
+    ask(happenings.down, (sample, _, { broker }) => broker && (sample.down = [...(sample.down ?? []), broker])),
+    ask(happenings.isLoaded, (sample) => (sample.isLoaded = true)),
+    limit && ask(utilizationOfTrafficQuery(cluster.name, partMs), ({ atMs }, value) => ofTraffic.set(atMs, value)),
     ...Object.entries(historyQueries(cluster.name, partMs)).map(([figure, query]) =>
       ask(query, (sample, value) => (sample[figure as Figure] = value)),
     ),
@@ -76,6 +83,9 @@ export async function chartOfRunnerSeries(
     const falseRows = falseRowsOf({ minutes: [], turns: unchecked, loadTests: [] });
     falseRows.forEach((row) => samples.set(row.atMs, withoutTraffic(row)));
   }
-  const points = await inSpareTime(downsample(samples.values(), steps, nowMs() - longestGapMs(intervalMs)));
-  return { source: 'prometheus', note: null, stepMs, points, isPartial };
+  const all = [...samples.values()];
+  return {
+    samples: limit ? all.map((sample) => underLimit(sample, limit, ofTraffic.get(sample.atMs))) : all,
+    isPartial,
+  };
 }

@@ -6,8 +6,10 @@ import { NotLiveBadge } from '../../../../charts/status/look-label';
 import { TimeChart } from '../../../../charts/time/time-chart';
 import type { ClusterDetail } from '../../../../core/api/cluster-replies';
 import { formatPercent, formatSeconds } from '../../../../core/base/units';
+import { spokenName } from '../../../../core/capacity/use-words';
 import type { Polled } from '../../../api/polling';
 import { Section } from '../../../components/section';
+import { HistoryEvents } from './history-events';
 import { chooseTime } from './time-choice';
 import type { RangedHistory } from './use-history';
 
@@ -45,7 +47,7 @@ function graphsOf({ thresholds, headroomRatio }: ClusterDetail) {
 }
 
 function describeSource({ source, stepMs, note }: RangedHistory): string {
-  const origin = source === 'prometheus' ? 'Prometheus' : "the runner's own store";
+  const origin = source === 'prometheus' ? "Prometheus, joined with the runner's own" : "the runner's own store";
   return `History from ${origin}. Each step shows the worst of ${formatSeconds(stepMs / 1000)}. ${note ?? ''}`;
 }
 
@@ -68,6 +70,10 @@ export function HistoryCharts({ cluster, history: { answer, failure }, current, 
     firstMs: history.points[0]?.atMs ?? history.fromMs,
     ...{ timeZone, cursor, onCursor, onZoom: chooseTime },
   };
+  const busiest = history?.points.map(({ busiestUtilization, busiestBroker }) => ({
+    value: busiestUtilization,
+    name: busiestBroker && spokenName(busiestBroker),
+  }));
   return (
     <div className={styles.history}>
       <div className={styles.graphs}>
@@ -77,6 +83,7 @@ export function HistoryCharts({ cluster, history: { answer, failure }, current, 
               <TimeChart
                 {...{ name, axis, live }}
                 values={axis.points.map((point) => point[figure])}
+                busiest={figure === 'utilization' ? busiest : undefined}
                 thresholds={[...thresholds]}
               />
             ) : (
@@ -85,6 +92,7 @@ export function HistoryCharts({ cluster, history: { answer, failure }, current, 
           </Section>
         ))}
       </div>
+      {history && <HistoryEvents history={history} timeZone={timeZone} />}
       <Text variant="bodySmall" color={failure || history?.isPartial ? 'warning' : 'secondary'}>
         {failure ? `The history cannot be read. ${failure.message}` : history ? describeSource(history) : ''}
       </Text>
