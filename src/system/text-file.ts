@@ -45,6 +45,6 @@ export function textOf(bytes: Buffer, refusal: Refusal, ifBinary = refusal): str
   return text.replace(/\r\n?/g, '\n');
 }
 
-export function readTextFile(path: string, maxBytes: number, refusal: Refusal, ifBinary = refusal): string {
-  return textOf(readFileBytes(path, maxBytes, refusal), refusal, ifBinary);
+export function readTextFile(path: string, maxBytes: number, refusal: Refusal): string {
+  return textOf(readFileBytes(path, maxBytes, refusal), refusal);
 }
