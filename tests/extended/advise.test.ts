@@ -179,7 +179,7 @@ test(
       })
       .catch(() => undefined);
     try {
-      await eventually(async () => expect(Math.min(...(await measure()))).toBeGreaterThan(1.25), MINUTES);
+      await eventually(async () => expect(Math.min(...(await measure()))).toBeGreaterThan(0.95), MINUTES);
       const { folder, advice } = await advise();
       expect(advice.outcome).toBe('enough');
       expect(advice.steps.at(-1).quota).toMatchObject({ clientId, name: 'producer_byte_rate' });

@@ -75,7 +75,9 @@ export function* stagesOf(
   const partitions = models[0]!.partitions!;
   const copyings: Copying[] = [];
   const elections: Move[] = [];
-  for (const move of moves) {
+  // A stage lasts as long as its largest partition takes, so those of like size go together.
+  const sizeOf = ({ index }: Move) => partitions.all[index]!.sizeBytes ?? 0;
+  for (const move of moves.toSorted((a, b) => sizeOf(b) - sizeOf(a))) {
     const ends = endsOf(partitions, move, rates[move.index] || 0);
     if (ends.length === 0) {
       elections.push(move);

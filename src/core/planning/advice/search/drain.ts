@@ -33,23 +33,28 @@ export function* drain(board: Board, id: number): Steps<Stuck> {
     }
   });
   const stuck: Stuck = { unhealthy: [], homeless: [] };
+  // The broker that fetches most sets the time, so its share of all the bytes counts as a ratio too.
+  const allBytes = sum(held.map((index) => bytesToCopy(board, index)));
+  const fetched = new Map<number, number>();
   for (const index of held.sort((a, b) => bytesToCopy(board, b) - bytesToCopy(board, a))) {
     const { leader, replicas, isr } = board.placementOf(index);
     if (leader < 0 || replicas.some((other) => other !== id && !isr.includes(other))) {
       stuck.unhealthy.push(index);
       continue;
     }
+    const share = bytesToCopy(board, index) / allBytes;
     const racksHeld = new Set(replicas.filter((other) => other !== id).map((other) => board.seat(other).broker.rack));
     const receivers = board.open
       .map((seat) => ({
         seat,
         isNewRack: !racksHeld.has(seat.broker.rack),
-        strain: strainOf(board, index, seat, leader === id),
+        strain: strainOf(board, index, seat, leader === id) + 2 * share * (fetched.get(seat.id) ?? 0),
       }))
       .sort((a, b) => Number(b.isNewRack) - Number(a.isNewRack) || a.strain - b.strain);
     const found = receivers.find(({ seat }) => replacing(board, index, id, seat));
     if (found) {
       board.commit(board.try(index, replacing(board, index, id, found.seat)!));
+      fetched.set(found.seat.id, (fetched.get(found.seat.id) ?? 0) + share);
     } else {
       stuck.homeless.push(index);
     }
