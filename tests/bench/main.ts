@@ -1,3 +1,4 @@
+import { benchAdvice } from './advice';
 import { benchConsume } from './consume';
 import { benchCycle } from './cycle';
 import { benchHistory } from './history';
@@ -27,5 +28,6 @@ runParts({
   viewers: benchViewers,
   metadata: benchMetadata,
   large: benchLargeCluster,
+  advice: benchAdvice,
   plugin: benchPlugin,
 });

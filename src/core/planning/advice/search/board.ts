@@ -3,8 +3,10 @@
  * costs only as much as the brokers that it touches.
  */
 import { maxBy, sum } from '../../../base/statistics';
+import { fullnessOf } from '../../../capacity/hardware';
 import type { ResourceName } from '../../../capacity/resources';
 import { headroomRatio } from '../../../capacity/utilization';
+import { directoryOf, volumeOf } from '../../../cluster/model/directories';
 import { evaluateBroker } from '../../../cluster/model/evaluate';
 import type { Broker, ClusterModel, Partitions, Placement } from '../../../cluster/model/model';
 import { Transfers } from '../../../cluster/model/transfers';
@@ -56,6 +58,8 @@ export class Board {
   /** The work done so far, in trials. Searches end by this and not by a clock, so that one cluster gets one answer. */
   effort = 0;
   private readonly placements: Placement[];
+  /** Theirs again, in one block of memory, since searches go through them many times. */
+  private readonly leaders: Int32Array;
   /** By broker id: the partitions that have come to it since they were measured. */
   private readonly gained = new Map<number, Set<number>>();
   private readonly isRunning = (id: number) => this.seats.has(id);
@@ -68,6 +72,7 @@ export class Board {
     this.weights = new Weights(model);
     this.line = headroomRatio(model.thresholds);
     this.placements = [...this.partitions.all];
+    this.leaders = new Int32Array(this.placements.map(({ leader }) => leader));
     model.brokers.forEach((broker) => this.seats.set(broker.id!, this.seatOf(broker)));
     this.partitions.moved.forEach((placement, index) => this.commit({ index, placement, seats: [] }));
   }
@@ -102,23 +107,31 @@ export class Board {
   }
 
   /** The partitions that may move, of those that count toward this broker's ratio. */
-  bearingOn({ id, broker }: Seat, kind: ResourceName): number[] {
-    const hosted = [...(this.partitions.hostedBy.get(id) ?? []), ...(this.gained.get(id) ?? [])];
+  bearingOn(seat: Seat, kind: ResourceName): number[] {
+    const hosted = (this.partitions.hostedBy.get(seat.id) ?? []).concat([...(this.gained.get(seat.id) ?? [])]);
     this.effort += hosted.length / SCANS_A_TRIAL;
-    return hosted.filter((index) => {
+    const bearing = hosted.filter(this.bearsOn(seat, kind));
+    return this.rules.pinned ? bearing.filter((index) => !this.rules.pinned!.has(index)) : bearing;
+  }
+
+  /** Whether a partition counts toward this broker's ratio. Of several disks, only the fullest does. */
+  bearsOn({ id, broker: { volumes } }: Seat, kind: ResourceName): (index: number) => boolean {
+    if (OF_LEADERS.includes(kind)) {
+      return (index) => this.leaders[index] === id;
+    }
+    const fullest = kind === 'disk-space' && volumes.length > 1 && maxBy(volumes, fullnessOf);
+    return (index) => {
       const placement = this.placements[index]!;
-      return (
-        placement.replicas.includes(id) &&
-        this.weights.bearsOn(kind, index, placement, broker) &&
-        !this.rules.pinned?.has(index)
-      );
-    });
+      const path = fullest && directoryOf(this.partitions, index, placement, id);
+      return placement.replicas.includes(id) && (!path || volumeOf(path, volumes) === fullest);
+    };
   }
 
   /** About how much a partition adds to this broker's ratio. */
   weigher({ broker }: Seat, kind: ResourceName): (index: number) => number {
     const capacity = this.weights.capacityOf(kind, broker);
-    return (index) => this.weights.useOf(kind, index) / capacity;
+    const useOf = this.weights.usesOf(kind);
+    return (index) => useOf(index) / capacity;
   }
 
   /** It changes nothing. */
@@ -134,6 +147,7 @@ export class Board {
   commit({ index, placement, seats }: Trial): Trial {
     const back = { index, placement: this.placements[index]!, seats: seats.map(({ id }) => this.seat(id)) };
     this.placements[index] = placement;
+    this.leaders[index] = placement.leader;
     seats.forEach((seat) => this.seats.set(seat.id, seat));
     for (const id of placement.replicas) {
       if (!this.partitions.all[index]!.replicas.includes(id)) {

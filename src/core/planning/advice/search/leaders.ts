@@ -14,6 +14,8 @@ const IDLE_SHARE = 0.02;
 /** Both in trials. */
 const SWEEP_EFFORT = 60_000;
 const CHAIN_EFFORT = 4000;
+/** Finding a partition's emptiest follower. */
+const EFFORT_OF_A_LOOK = 0.05;
 
 function targetOf(board: Board): number {
   const mean = board.meanOf(({ level }) => level.value);
@@ -40,6 +42,7 @@ function* shed(board: Board, id: number, target: number, ceilingOf: (typeof CEIL
     if (level.value <= target || level.kind !== kind) {
       break;
     }
+    board.effort += EFFORT_OF_A_LOOK;
     const levelWith = (seat: Seat) =>
       Math.max(seat.level.value, (seat.ratios[kind] ?? 0) + board.weigher(seat, kind)(index));
     const followers = otherLeaders(board, index).map((other) => board.seat(other));

@@ -47,8 +47,7 @@ class Relief {
     // Where all are too full, the room that there is goes to every broker alike.
     const excess = () => ratioOf(board.seat(id), kind) - Math.max(aim, Math.min(mean, ratioOf(board.seat(id), kind)));
     const count = this.made.length;
-    const isLeft = (index: number) =>
-      board.weights.bearsOn(kind, index, board.placementOf(index), board.seat(id).broker);
+    const isLeft = (index: number) => board.bearsOn(board.seat(id), kind)(index);
     const isAffordable = (index: number) => board.effort < this.untilEffort && isLeft(index);
     yield;
     for (const index of bearing.toSorted((a, b) => weightOf(b) - weightOf(a))) {

@@ -1,11 +1,8 @@
 /** Roughly how much of a resource one partition takes. It only orders and prunes: the model judges every move. */
-import { maxBy } from '../../../base/statistics';
-import { fullnessOf } from '../../../capacity/hardware';
 import { FLOWS, HOLDINGS, type Load, loadOf, MEASURES, type Movement } from '../../../capacity/load';
 import { RESOURCE_NAMES, type ResourceName, RESOURCES } from '../../../capacity/resources';
-import { directoryOf, volumeOf } from '../../../cluster/model/directories';
 import { holdingOf } from '../../../cluster/model/holdings';
-import type { Broker, ClusterModel, Placement } from '../../../cluster/model/model';
+import type { Broker, ClusterModel } from '../../../cluster/model/model';
 
 function movingOnlyBy(movements: readonly Movement[]): ResourceName[] {
   const isOf = (name: ResourceName) => (each: (typeof MEASURES)[number]) =>
@@ -31,23 +28,13 @@ const UNIT_CAPACITIES = {
 };
 
 export class Weights {
-  private readonly uses = new Map<ResourceName, Float64Array>();
+  private readonly known = new Map<ResourceName, (index: number) => number>();
 
   constructor(private readonly model: ClusterModel) {}
 
   /** In the resource's own unit where brokers have a capacity for it, and otherwise as a ratio. */
-  useOf(kind: ResourceName, index: number): number {
-    const { limit, estimate, thresholds, partitions } = this.model;
-    let uses = this.uses.get(kind);
-    if (!uses) {
-      this.uses.set(kind, (uses = new Float64Array(partitions!.all.length).fill(NaN)));
-    }
-    if (Number.isNaN(uses[index])) {
-      const load = OF_LEADERS.includes(kind) ? this.ofLeader(index) : this.ofReplica(index);
-      uses[index] =
-        RESOURCES[kind].ratio(load, { limit, estimate, thresholds, capacities: UNIT_CAPACITIES })?.value ?? 0;
-    }
-    return uses[index]!;
+  usesOf(kind: ResourceName): (index: number) => number {
+    return this.known.get(kind) ?? this.known.set(kind, this.remembering(kind)).get(kind)!;
   }
 
   /** What a use is divided by to give this broker's ratio. */
@@ -57,14 +44,17 @@ export class Weights {
       : 1;
   }
 
-  /** Whether it counts toward this broker's ratio. Of several disks, only the fullest does. */
-  bearsOn(kind: ResourceName, index: number, placement: Placement, { id, volumes }: Broker): boolean {
-    if (OF_LEADERS.includes(kind)) {
-      return placement.leader === id;
-    }
-    const path =
-      kind === 'disk-space' && volumes.length > 1 && directoryOf(this.model.partitions!, index, placement, id!);
-    return !path || volumeOf(path, volumes) === maxBy(volumes, fullnessOf);
+  private remembering(kind: ResourceName): (index: number) => number {
+    const { limit, estimate, thresholds, partitions } = this.model;
+    const sources = { limit, estimate, thresholds, capacities: UNIT_CAPACITIES };
+    const uses = new Float64Array(partitions!.all.length).fill(NaN);
+    return (index) => {
+      if (Number.isNaN(uses[index])) {
+        const load = OF_LEADERS.includes(kind) ? this.ofLeader(index) : this.ofReplica(index);
+        uses[index] = RESOURCES[kind].ratio(load, sources)?.value ?? 0;
+      }
+      return uses[index]!;
+    };
   }
 
   private ofLeader(index: number): Load {
