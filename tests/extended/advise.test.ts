@@ -14,7 +14,7 @@ const RACKS = ['a', 'a', 'b', 'b'];
 const LIMIT_MESSAGES = 1000;
 const MINUTES = 60_000;
 
-/** Broker 1 leads 130% of its limit, and the mean is 60%. */
+/** Broker 1 leads 130% of its limit, and one choice of leaders gives every broker 60%. */
 const TOPICS: Topics = {
   orders: [
     { replicas: [1, 3], messagesPerSecond: 400 },
@@ -24,8 +24,8 @@ const TOPICS: Topics = {
     { replicas: [1, 3], messagesPerSecond: 150 },
     { replicas: [3, 2], messagesPerSecond: 350 },
     { replicas: [3, 2], messagesPerSecond: 200 },
-    { replicas: [4, 2], messagesPerSecond: 250 },
-    { replicas: [4, 2], messagesPerSecond: 100 },
+    { replicas: [4, 2], messagesPerSecond: 200 },
+    { replicas: [4, 2], messagesPerSecond: 150 },
     { replicas: [2, 4], messagesPerSecond: 150 },
     { replicas: [2, 3], messagesPerSecond: 50 },
   ],

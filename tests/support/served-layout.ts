@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy, sum } from '../../src/core/base/statistics';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { tempFolder } from './cli';
-import { startFakeKafka } from './fake-kafka';
 import { type Layout, LIMIT_MESSAGES } from './placed-clusters';
 import { ScriptedBroker, servePage } from './scripted-broker';
 import { LIMIT } from './watched-cluster';

@@ -168,6 +168,12 @@ describe('a quota', () => {
     expect(advice.after.ratio).toBeGreaterThan(0.7);
   });
 
+  test('is on bytes where request time would not hold the messages back', () => {
+    const rates = { produceBytesPerSecond: 36e6, requestPercent: 90 };
+    const advice = ask(withClient(judgePlaced(FLOODED), rates, { quota: 'request_percentage', before: 10 }));
+    expect([gistOf(advice), advice.steps[0].quota.name]).toEqual([['enough', 'quota'], 'producer_byte_rate']);
+  });
+
   test('on reads relieves the bytes out, also without the partitions', () => {
     const watch = watchingAt([0.3, 0.3, 0.3]);
     watch.limit = { ...watch.limit, ceilings: { bytesOut: { perSecond: 100e6, bound: 'measured' } } };

@@ -159,7 +159,7 @@ export function* advise(cluster: string, judgment: Judgment, { drain }: AdviceQu
   const over = overLine(evaluation);
   const isNeeded = drain === undefined && over.length > 0;
   if (isNeeded) {
-    yield* planner.relieve(namedClient(judgment, evaluation), (now) => dominantClient(judgment, now));
+    yield* planner.relieve(namedClient(judgment, evaluation), dominantClient(judgment, evaluation));
   } else if (drained !== null && may === 'copy') {
     yield* planner.empty(drained);
   }

@@ -1,4 +1,5 @@
 /** Takes the cheapest kind of step first, and goes on to the next only while some broker is still over the line. */
+import { minBy, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { fullestOf } from '../../capacity/ratio';
 import type { ResourceName } from '../../capacity/resources';
@@ -35,6 +36,25 @@ interface Candidate {
 /** Evening that is not needed for the line must lower the fullest broker by this share, and by a point at least. */
 const WORTH_EVENING = 0.03;
 
+/** A quota that holds back up to this many times as much as another is about as mild. */
+const ALIKE_CUT = 1.15;
+
+interface Held {
+  suspect: Suspect;
+  quota: Quota;
+  after: Evaluation;
+  /** How much it holds back on all brokers together, as a sum of ratios. */
+  cut: number;
+}
+
+const totalOf = (evaluation: Evaluation) => sum(usesOf(evaluation).map(({ value }) => value));
+
+function* holding(now: Evaluation, suspect: Suspect): Steps<Held> {
+  const quota = yield* findQuota(now, suspect);
+  const after = evaluate(yield* apply(now.model, { kind: 'quota', ...quota }));
+  return { suspect, quota, after, cut: totalOf(now) - totalOf(after) };
+}
+
 export class Planner {
   readonly steps: PlannedStep[] = [];
   /** With the moves so far. It lacks the quota, which is laid over it anew after each move. */
@@ -54,23 +74,20 @@ export class Planner {
   }
 
   /** `named` is the client that made the rise. `dominant` is merely the largest, so it is the last resort. */
-  *relieve(named: Suspect | null, dominant: (now: Evaluation) => Suspect | null): Steps<void> {
+  *relieve(named: readonly Suspect[], dominant: readonly Suspect[]): Steps<void> {
     const mayCopy = this.situation.may === 'copy';
     const leaders = this.situation.may === 'nothing' ? null : yield* this.findLeaders();
     if (leaders && helps(this.now, leaders.after)) {
       this.take('leaders', leaders);
     }
-    yield* this.holdBack(named, helps);
+    yield* this.holdBack(named, () => true);
     if (mayCopy && this.isOver(['disk-space'])) {
       yield* this.takeIfItHelps('disks', moveBetweenDisks);
     }
     if (mayCopy && this.isOver(MOVABLE)) {
       yield* this.takeIfItHelps('replicas', (board) => this.copyAndEven(board));
     }
-    yield* this.holdBack(
-      this.quota ? null : dominant(this.now),
-      (_, after) => overLine(after, OF_LEADERS).length === 0,
-    );
+    yield* this.holdBack(this.quota ? [] : dominant, (after) => overLine(after, OF_LEADERS).length === 0);
     if (leaders && this.steps.every(({ kind }) => kind === 'disks')) {
       const evening = this.steps.length === 0 ? leaders : yield* this.findLeaders();
       const [before, after] = [this.now, evening.after].map((each) => peakOf(each, this.evened)) as [number, number];
@@ -186,14 +203,26 @@ export class Planner {
     }
   }
 
-  private *holdBack(suspect: Suspect | null, isWorthIt: typeof helps): Steps<void> {
-    if (suspect && this.isOver()) {
-      const quota = yield* findQuota(this.now, suspect);
-      const after = evaluate(yield* apply(this.placed, { kind: 'quota', ...quota }));
-      if (helps(this.now, after) && isWorthIt(this.now, after)) {
-        this.steps.push({ kind: 'quota', suspect, value: quota.value, before: this.now, after });
-        [this.quota, this.now] = [quota, after];
+  /** Of the quotas that help, the first that leaves the fewest over the line. */
+  private *holdBack(suspects: readonly Suspect[], isWorthIt: (after: Evaluation) => boolean): Steps<void> {
+    const helpful: Held[] = [];
+    for (const suspect of this.isOver() ? suspects : []) {
+      const held = yield* holding(this.now, suspect);
+      helpful.push(...(helps(this.now, held.after) && isWorthIt(held.after) ? [held] : []));
+    }
+    let best = minBy(helpful, ({ after }) => overLine(after).length);
+    if (best && this.steps.length > 0) {
+      // Moves that made room only for the flood are dropped where about as mild a quota does without them.
+      const { evaluation } = this.situation;
+      const alone = yield* holding(evaluation, best.suspect);
+      if (overLine(alone.after).length === 0 && alone.cut <= ALIKE_CUT * best.cut) {
+        [best, this.now, this.placed, this.steps.length] = [alone, evaluation, evaluation.model, 0];
       }
+    }
+    if (best) {
+      const { suspect, quota, after } = best;
+      this.steps.push({ kind: 'quota', suspect, value: quota.value, before: this.now, after });
+      [this.quota, this.now] = [quota, after];
     }
   }
 

@@ -18,6 +18,8 @@ const MARGIN = 0.05;
 const LEAST_SHARE = 0.05;
 /** Where no rise names a client, one must make this much of the fullest broker's load. */
 const DOMINANT_SHARE = 0.5;
+/** A client's rate and a topic's cover different seconds, and count different headers. */
+const TOPIC_WITHIN = 0.15;
 const BISECTIONS = 8;
 
 const MEASURE_OF: Record<ClientCause['quota'], ClientMeasure> = {
@@ -64,16 +66,34 @@ function suspectOf(
   return now > 0 ? { clientId, user, name, usual: before, now, quota: { measure, uses, topic: likelyTopic } } : null;
 }
 
-/** The client that `explain` names. */
-export function namedClient({ explanation, clients = [] }: Judgment, { model }: Evaluation): Suspect | null {
+/** The client that `explain` names. Request time does not hold back messages, so a quota on its bytes is the second choice. */
+export function namedClient({ explanation, clients = [] }: Judgment, { model }: Evaluation): Suspect[] {
   const named = explanation?.outcome === 'explained' ? explanation.clients[0] : undefined;
-  const listed = (named?.brokers ?? []).map(({ broker, ...rates }) => ({
-    ...{ broker, clientId: named!.clientId, user: named!.user },
-    produceBytesPerSecond: rates.produceBytesPerSecond ?? undefined,
-    fetchBytesPerSecond: rates.fetchBytesPerSecond ?? undefined,
+  if (!named) {
+    return [];
+  }
+  const listed = named.brokers.map(({ broker, produceBytesPerSecond, fetchBytesPerSecond }) => ({
+    ...{ broker, clientId: named.clientId, user: named.user },
+    produceBytesPerSecond: produceBytesPerSecond ?? undefined,
+    fetchBytesPerSecond: fetchBytesPerSecond ?? undefined,
   }));
+  const choices = [
+    { ...named, before: named.before ?? 0 },
+    ...(named.quota === 'request_percentage' ? [{ ...named, quota: 'producer_byte_rate' as const, before: 0 }] : []),
+  ];
   // The present rates come first. A share of the request time needs them, since it is one of all clients'.
-  return named ? suspectOf([...clients, ...listed], model.brokers, { ...named, before: named.before ?? 0 }) : null;
+  return choices.flatMap((choice) => suspectOf([...clients, ...listed], model.brokers, choice) ?? []);
+}
+
+/** The topic whose bytes are about the client's own, if there is only one such. */
+function topicLike({ topics, clients = [] }: Judgment, client: ClientName, quota: ClientCause['quota']): string | null {
+  const [measure, field] =
+    quota === 'consumer_byte_rate'
+      ? (['fetchBytesPerSecond', 'consumerBytesOutPerSecond'] as const)
+      : (['produceBytesPerSecond', 'bytesPerSecond'] as const);
+  const own = sum(clients.map((row) => (clientKeyOf(row) === clientKeyOf(client) && row[measure]) || 0));
+  const alike = [...topics].filter(([, rates]) => Math.abs((rates[field] ?? NaN) / own - 1) < TOPIC_WITHIN);
+  return alike.length === 1 ? alike[0]![0] : null;
 }
 
 function quotasFor(kind: ResourceName): Array<ClientCause['quota']> {
@@ -86,21 +106,19 @@ function quotasFor(kind: ResourceName): Array<ClientCause['quota']> {
 }
 
 /** Where the past is not known: a client that makes most of what the fullest broker is short of. */
-export function dominantClient({ explanation, clients = [] }: Judgment, evaluation: Evaluation): Suspect | null {
+export function dominantClient(judgment: Judgment, evaluation: Evaluation): Suspect[] {
+  const { explanation, clients = [] } = judgment;
   const [fullest] = overLine(evaluation);
   if (!fullest || (explanation && explanation.outcome !== 'unknown')) {
-    return null;
+    return [];
   }
   const own = clients.filter(({ broker }) => fullest.of.metrics.includes(broker));
-  for (const quota of quotasFor(fullest.kind)) {
+  return quotasFor(fullest.kind).flatMap((quota) => {
     const largest = maxBy(own, (row) => row[MEASURE_OF[quota]] ?? 0);
-    const suspect =
-      largest && suspectOf(clients, evaluation.model.brokers, { ...largest, quota, before: null, likelyTopic: null });
-    if ((suspect?.quota.uses.get(fullest.of.key)?.share ?? 0) >= DOMINANT_SHARE) {
-      return suspect!;
-    }
-  }
-  return null;
+    const client = largest && { ...largest, quota, before: null, likelyTopic: topicLike(judgment, largest, quota) };
+    const suspect = client && suspectOf(clients, evaluation.model.brokers, client);
+    return (suspect?.quota.uses.get(fullest.of.key)?.share ?? 0) >= DOMINANT_SHARE ? suspect! : [];
+  });
 }
 
 /** The highest value that does as much for the brokers over the line as is needed, or as any value can. */
