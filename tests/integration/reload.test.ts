@@ -95,6 +95,7 @@ test('clusters come, go and change, and no scrape finds one that stays missing o
     moved: { ...moved, metrics: gone.metrics },
     added,
   };
+  expect((await runner.api.call('me')).problems).toEqual([failure('restart-needed')]);
   await runner.hangUpWith({ clusters });
   await eventually(async () => {
     expect(await runner.exported('nearLimitThreshold', { kafka_cluster: 'stricter' })).toBe(0.9);
@@ -120,6 +121,7 @@ test('a config that is bad, or needs a restart, leaves the old one running and s
     ['clusters:\n  production:\n    metrcs: {}', 'config-refused', /line 3: Unknown key "metrcs"/],
     [{ clusters: { production: { metrics: withSecret } } }, 'config-refused', /NEVER_SET/],
     [{ api: { tokenFile: 'absent' }, clusters: { other: clusters.production } }, 'config-refused', /api\.tokenFile/],
+    [{ clusters: { production: { ...clusters.production, limit: { file: 'typo.json' } } } }, 'config-refused', /typo/],
     [{ dataDir: 'elsewhere', clusters }, 'restart-needed', /dataDir/],
     [{ api: { tls: { certFile: 'a', keyFile: 'b' } }, clusters }, 'restart-needed', /adding api\.tls/],
   ]) {

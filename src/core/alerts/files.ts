@@ -16,7 +16,10 @@ export function provisioningFiles(): Record<string, string> {
     `# Written by "npm run provisioning". See docs/alerts.md.\n# ${advice}\n${toYaml(document)}`;
   return {
     'prometheus/rules.yaml': file('List this file under rule_files.', prometheusRules(options)),
-    'prometheus/scrape-job.yaml': file("Add this job with the runner's address.", scrapeConfig()),
+    'prometheus/scrape-job.yaml': file(
+      "Add this job with each runner's own address. With api.tls, add scheme: https, and tls_config with ca_file.",
+      scrapeConfig(),
+    ),
     'alerting/kafka-headroom.yaml': file("For Grafana's provisioning/alerting folder.", grafanaRules(options)),
     'alertmanager/alertmanager.yaml': file(
       'Merge the routes and inhibit rules into your own config. The receivers here send nothing.',

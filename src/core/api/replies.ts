@@ -58,6 +58,7 @@ export const meSchema = outputObject(
     role: z.enum(ROLES),
     needsToken: z.boolean().describe('False on loopback without any token in the config. The API is then read-only.'),
     clusterCount: z.number(),
+    problems: z.array(problemSchema).describe('Of the runner itself: its config, its certificate and its replicas.'),
   }),
 );
 export type Me = z.infer<typeof meSchema>;

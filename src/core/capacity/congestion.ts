@@ -11,16 +11,22 @@ const share = z.number().gt(0).lt(1);
 export const thresholdsSchema = z.strictObject({
   handlerIdleRatio: share
     .default(0.2)
-    .describe("handlers-busy: a broker's request handlers are idle for less than this share of the window."),
+    .describe(
+      "handlers-busy: a broker's request handlers are idle for less than this share of the window. By default, 0.2.",
+    ),
   handlerIdleWarningRatio: share
     .default(0.3)
-    .describe('In production, handlers that are idle for less than this share raise a warning ahead of handlers-busy.'),
+    .describe(
+      'In production, handlers that are idle for less than this share raise a warning ahead of handlers-busy. By default, 0.3.',
+    ),
   isrShrunkShare: share
     .default(0.5)
-    .describe('replicas-behind: an in-sync replica set is shrunk for more than this share of the window.'),
+    .describe(
+      'replicas-behind: an in-sync replica set is shrunk for more than this share of the window. By default, 0.5.',
+    ),
   backlogGrowthRatio: share
     .default(0.02)
-    .describe('falling-behind: a backlog grows by more than this share of the offered rate.'),
+    .describe('falling-behind: a backlog grows by more than this share of the offered rate. By default, 0.02.'),
   latencyP99Ms: z
     .number()
     .positive()
@@ -28,18 +34,29 @@ export const thresholdsSchema = z.strictObject({
     .describe(
       'too-slow: the p99 produce latency, from the intended send time, passes this many milliseconds. Off unless set.',
     ),
-  nearLimitRatio: z.number().gt(0).max(1).default(0.95).describe("near-limit: a broker's utilization passes this."),
+  nearLimitRatio: z
+    .number()
+    .gt(0)
+    .max(1)
+    .default(0.95)
+    .describe(
+      "near-limit: a broker's use of a resource passes this share. No survivor of a loss may pass it. By default, 0.95.",
+    ),
   slowProduceFactor: z
     .number()
     .gt(1)
     .default(3)
-    .describe("near-limit: over the headroom line, Produce p99 passes this multiple of the nearest point's."),
+    .describe(
+      "near-limit: over the headroom line, Produce p99 passes this multiple of the nearest point's. By default, 3.",
+    ),
   brokerLossRatio: z
     .number()
     .min(0)
     .lt(1)
     .default(0.2)
-    .describe('The share of brokers that the cluster should be able to lose. The headroom line lies at 1 minus this.'),
+    .describe(
+      'The share of brokers that the cluster should be able to lose. The headroom line lies at 1 minus this. By default, 0.2.',
+    ),
 });
 
 export type Thresholds = z.infer<typeof thresholdsSchema>;

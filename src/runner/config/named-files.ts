@@ -15,3 +15,11 @@ export function namedFiles({ files = [], clusters }: Config): string[] {
   const properties = new Set([...clusters.values()].flatMap(({ clientProperties }) => clientProperties ?? []));
   return [...new Set([...files, ...[...properties].flatMap(storesOf)])];
 }
+
+/** The keys whose value is one of some paths. Messages give these, as by a slip such as `tokenFile: ${TOKEN}` a path is a secret. */
+export function keysNaming(isSought: (value: unknown) => boolean, value: unknown, key: string[] = []): string[] {
+  const entries = value instanceof Map ? [...value] : value instanceof Object ? Object.entries(value) : [];
+  return isSought(value)
+    ? [key.join('.')]
+    : entries.flatMap(([name, child]) => keysNaming(isSought, child, [...key, name]));
+}

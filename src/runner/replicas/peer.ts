@@ -35,6 +35,8 @@ export class Peer {
   clockOffsetMs = 0;
   /** The address has turned out to lead to this very process. */
   isSelf = false;
+  /** Whether all its records have been copied at some time since this process started. */
+  wasCopied = false;
   /** Settles when all that it had has been copied, or could not be. */
   readonly firstCopy: Promise<void>;
   private link: Link;
@@ -129,6 +131,7 @@ export class Peer {
         log.warn(`This runner and ${this.url} both stored limits while apart. Those stored here have new ids.`);
       }
       this.copyFailure = null;
+      this.wasCopied ||= !changes.hasMore;
       return changes.hasMore;
     } catch (error) {
       this.copyFailure = messageOf(error);

@@ -82,6 +82,11 @@ export class Replicas {
     return this.missingCount > 0 || this.inTouch().some(isUnclear);
   }
 
+  /** Whether this runner's disk may be empty or old, for all that it knows. */
+  get mayLackRecords(): boolean {
+    return this.peers.size > 0 && ![...this.peers.values()].some(({ wasCopied }) => wasCopied);
+  }
+
   /** One of the addresses is this runner's own, whether or not it can reach itself there. */
   get missingCount(): number {
     return Math.max(0, this.peers.size - 1 - this.inTouch().length);

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
-import { Failure, messageOf, type Problem, UsageError } from '../../core/base/failure';
+import { Failure, messageOf, type Problem } from '../../core/base/failure';
 import { listNames } from '../../core/base/words';
 import { stampOf } from '../../system/file-stamp';
 import { rest } from '../../system/waiting';
 import { loadConfig } from '../config/load';
 import { namedFiles } from '../config/named-files';
 import type { FileConfig } from '../config/schema';
+import { assertNoneLost } from './new-config';
 
 /** Files are looked at, because events miss a link that is swapped further up the path, and a network file system. */
 const LOOK_MS = 1000;
@@ -22,15 +23,6 @@ function keepFixed(running: FileConfig, wanted: FileConfig): { config: FileConfi
       ...(switchesTls ? [`${wanted.api.tls ? 'adding' : 'removing'} api.tls`] : []),
     ],
   };
-}
-
-/** A new cluster may wait for its variable. One that is being watched must not go blind for it. */
-function assertNoneLost(running: FileConfig, wanted: FileConfig): void {
-  for (const { name, unusable } of wanted.clusters.values()) {
-    if (unusable && running.clusters.has(name) && !running.clusters.get(name)?.unusable) {
-      throw new UsageError('bad-config', `${unusable} A process keeps the variables that it started with.`);
-    }
-  }
 }
 
 function describeChange({ clusters: before }: FileConfig, { clusters: after }: FileConfig): string {

@@ -15,9 +15,13 @@ function clusterWith(retest, changes = {}) {
   return loadConfig(writeConfig({ clusters: { staging: { ...OFFERED, retest, ...changes } } })).clusters.get('staging');
 }
 
-function schedule(retest, conducts = () => true) {
+function schedule(retest, replica = {}) {
   const log = { warn() {}, error() {} };
-  scheduleRetests(clusterWith(retest), { runManager: { start }, store: () => store, conducts, log }, stopping.signal);
+  scheduleRetests(
+    clusterWith(retest),
+    { runManager: { start }, store: () => store, conducts: () => true, mayLackRecords: () => false, log, ...replica },
+    stopping.signal,
+  );
 }
 
 const pass = (hours) => jest.advanceTimersByTimeAsync(hours * HOUR_MS);
@@ -48,9 +52,18 @@ test('it starts once each time, also in the night on which that time comes twice
 
 test('a replica starts one only if the conductor turns out to be gone', async () => {
   const goneAtMs = Date.parse('2026-10-25T03:00:05Z');
-  schedule({ schedule: '0 3 * * *' }, () => Date.now() > goneAtMs);
+  schedule({ schedule: '0 3 * * *' }, { conducts: () => Date.now() > goneAtMs });
   await pass(28);
   expect(dueTimes()).toEqual(['2026-10-25T03:00:00.000Z']);
+});
+
+test('a replica that may have an old disk starts none, and records why', async () => {
+  schedule({ schedule: '0 3 * * *' }, { mayLackRecords: () => true });
+  await pass(4);
+  expect([dueTimes(), record()]).toEqual([
+    [],
+    [expect.objectContaining({ detail: expect.stringContaining('replica') })],
+  ]);
 });
 
 test("it repeats the active limit's search", async () => {

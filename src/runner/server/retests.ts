@@ -24,6 +24,7 @@ interface Parts {
   store(): Store;
   /** False while another replica does. */
   conducts(): boolean;
+  mayLackRecords(): boolean;
   log: Logger;
 }
 
@@ -33,12 +34,20 @@ const wait = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms).un
  * It starts as a user's search does, so every rule of safety applies. The key is made of the cluster and the time that
  * was due, so that time starts one run, even across restarts and among replicas.
  */
-async function retest(cluster: ClusterConfig, dueMs: number, { runManager, store, log }: Parts): Promise<void> {
+async function retest(cluster: ClusterConfig, dueMs: number, parts: Parts): Promise<void> {
+  const { runManager, store, log } = parts;
   const digest = createHash('sha256').update(cluster.name).digest('hex').slice(0, 16);
   const key = `retest:${digest}:${new Date(dueMs).toISOString()}`;
   try {
     if (Date.now() > dueMs + MOST_LATE_MS) {
       throw new Failure('too-late', 'The runner was suspended when it was due.');
+    }
+    if (parts.mayLackRecords()) {
+      // Held against an old limit or none, its result could replace one that a person chose, and nobody would be asked.
+      throw new Failure(
+        'replica-unreachable',
+        'This runner has reached no replica since it started, so it may not know the active limit.',
+      );
     }
     await runManager.start(
       cluster,

@@ -27,6 +27,8 @@ import { createServer, type Runner } from './server';
 import { Watchers } from './watchers';
 
 const LOOKOUT_MS = 1000;
+/** The first estimates of a large fleet take longer than a rollout waits. */
+const LONGEST_HANDOVER_MS = 120_000;
 
 /**
  * Watches every cluster of the config, serves the API and /metrics, and executes the runs that the API starts. The
@@ -58,11 +60,12 @@ export class Service implements Runner {
     const isReady = () => this.readiness().status === 'ready';
     this.replicas = new Replicas({ store, isReady, problems: () => this.problems(), log });
     this.lookout = new LockLookout((text) => log.warn(text));
-    const remarks = () => [...this.problems(), ...this.replicas.problems()];
+    const remarks = () => this.allProblems();
     this.watchers = new Watchers(store, { remarks, isLoaded: (name) => this.lookout.isLoaded(name) }, log);
     this.runManager = new RunManager(store, log);
     const conducts = () => this.replicas.conductor() === null;
-    this.retests = new RetestSchedule({ runManager: this.runManager, store, conducts, log });
+    const mayLackRecords = () => this.replicas.mayLackRecords;
+    this.retests = new RetestSchedule({ runManager: this.runManager, store, conducts, mayLackRecords, log });
     this.server = createServer(this, log);
   }
 
@@ -114,13 +117,23 @@ export class Service implements Runner {
   parts(): Parts {
     const { config, store, history, runManager } = this;
     const needsToken = this.access.tokens.length > 0;
-    return { config, store, watchers: this.watchers.byName, history, runManager, needsToken };
+    return {
+      config,
+      store,
+      watchers: this.watchers.byName,
+      history,
+      runManager,
+      needsToken,
+      runnerProblems: () => this.allProblems(),
+    };
   }
 
   /** Once ready it stays so, or adding a cluster would take every replica out of service at once. */
   readiness(): Readiness {
     const watchers = [...this.watchers.byName.values()];
-    this.wasReady ||= watchers.length > 0 && watchers.every(({ hasJudged }) => hasJudged);
+    // A rollout ends the other replica as soon as this one is ready, which should then know as much.
+    const mayWait = this.replicas.isCovered && performance.now() < LONGEST_HANDOVER_MS;
+    this.wasReady ||= watchers.length > 0 && watchers.every((one) => one.hasJudged && !(mayWait && one.isStarting));
     return { status: this.runManager.isStopping ? 'stopping' : this.wasReady ? 'ready' : 'starting' };
   }
 
@@ -138,6 +151,10 @@ export class Service implements Runner {
   private problems(): Problem[] {
     const { certificate } = this.access;
     return [this.reloader.problem ?? [], certificate ? findExpiry(certificate, Date.now()) : []].flat();
+  }
+
+  private allProblems(): Problem[] {
+    return [...this.problems(), ...this.replicas.problems()];
   }
 
   private apply(config: Config): void {

@@ -21,24 +21,20 @@ export class Watchers {
 
   /** In one step, so that no scrape finds a cluster missing. One that is watched as before keeps its watcher. */
   follow(config: Config): void {
-    const earlier = new Map(this.byName);
-    this.byName.clear();
-    let place = 0;
-    for (const [name, cluster] of config.clusters) {
-      const predecessor = earlier.get(name);
-      if (predecessor && this.config && isWatchedAlike(this.config, config, name)) {
-        predecessor.relabel(cluster);
-        this.byName.set(name, predecessor);
-        earlier.delete(name);
-      } else {
-        const { store, surroundings } = this;
-        this.start(
-          new ClusterWatcher(config, cluster, store, 'beside-judging', { surroundings, predecessor }),
-          place++,
-        );
-      }
-    }
-    earlier.forEach((watcher) => this.end(watcher));
+    const { byName, store, surroundings } = this;
+    const next = [...config.clusters.values()].map((cluster) => {
+      const predecessor = byName.get(cluster.name);
+      const watcher =
+        predecessor && this.config && isWatchedAlike(this.config, config, cluster.name)
+          ? predecessor
+          : new ClusterWatcher(config, cluster, store, 'beside-judging', { surroundings, predecessor });
+      watcher.relabel(cluster);
+      return watcher;
+    });
+    [...byName.values()].filter((watcher) => !next.includes(watcher)).forEach((watcher) => this.end(watcher));
+    byName.clear();
+    next.forEach((watcher) => byName.set(watcher.cluster.name, watcher));
+    next.filter((watcher) => !this.stops.has(watcher)).forEach((watcher, place) => this.start(watcher, place));
     this.config = config;
   }
 
@@ -50,7 +46,6 @@ export class Watchers {
   private start(watcher: ClusterWatcher, place: number): void {
     const stop = new AbortController();
     const loop = keepWatching(watcher, place, this.log, stop.signal).finally(() => this.loops.delete(loop));
-    this.byName.set(watcher.cluster.name, watcher);
     this.stops.set(watcher, stop);
     this.loops.add(loop);
   }

@@ -46,6 +46,7 @@ afterEach(() => jest.useRealTimers());
 test.each([
   [reply(502), {}, /^Nothing answers at http:\/\/runner:9464.*token was not tested/],
   [reply(502), { runnerUrl: 'http://localhost:9464' }, /Grafana runs in a container/],
+  [reply(502), { runnerUrl: 'https://runner:9464' }, /SSL_CERT_DIR/],
   [reply(200, '<html>'), {}, /^The address is wrong/],
   [reply(404, { message: 'no route' }), {}, /^The address is wrong/],
   [refusal(404, 'not-found', 'No such route.'), {}, /^The address is wrong.*Leave out any path/],

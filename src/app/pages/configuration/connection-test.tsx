@@ -28,7 +28,11 @@ function diagnose(
     const inContainer = /\/\/(localhost|127\.|\[::1\])/i.test(runnerUrl)
       ? ' If Grafana runs in a container, this address is that container itself.'
       : '';
-    return [`Nothing answers at ${runnerUrl}`, `${message}${inContainer} The token was not tested.`];
+    // Grafana's proxy gives the same answer for a certificate that it does not trust, and has no setting for an authority.
+    const tls = /^https/i.test(runnerUrl)
+      ? " Or Grafana does not trust its certificate: put your authority's certificate in a folder on the Grafana server, add that folder to SSL_CERT_DIR, and restart Grafana."
+      : ' If its config has api.tls, the address starts with https://.';
+    return [`Nothing answers at ${runnerUrl}`, `${message}${inContainer}${tls} The token was not tested.`];
   }
   if (kind === 'wrong-address' && code !== 'foreign-host') {
     return [
@@ -57,11 +61,18 @@ export function ConnectionTest(props: Props) {
       </Text>
     );
   }
-  const { version, clusterCount, name, role, needsToken } = answer.value;
+  const { version, clusterCount, name, role, needsToken, problems = [] } = answer.value;
   return (
-    <Notice severity={needsToken ? 'success' : 'warning'} title={needsToken ? 'Connected' : 'Connected, read-only'}>
-      Runner {version} watches {counted(clusterCount, 'cluster')}, and knows you as {name} ({role}).
-      {!needsToken && ` ${READ_ONLY_REASON}`}
-    </Notice>
+    <>
+      <Notice severity={needsToken ? 'success' : 'warning'} title={needsToken ? 'Connected' : 'Connected, read-only'}>
+        Runner {version} watches {counted(clusterCount, 'cluster')}, and knows you as {name} ({role}).
+        {!needsToken && ` ${READ_ONLY_REASON}`}
+      </Notice>
+      {problems.map(({ message }) => (
+        <Notice key={message} severity="warning" title="The runner needs attention" style={{ whiteSpace: 'pre-line' }}>
+          {message}
+        </Notice>
+      ))}
+    </>
   );
 }

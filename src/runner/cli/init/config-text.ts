@@ -16,7 +16,9 @@ dataDir: ./data
 
 api:
   # The token for Grafana's plugin. Scripts get their own: see docs/api.md.
-  tokenFile: ${stringify(literal(tokenFile), { blockQuote: false, lineWidth: 0 })}
+  tokenFile: ${stringify(literal(tokenFile), { blockQuote: false, lineWidth: 0 }).trimEnd()}
+  # For a Grafana or Prometheus on another host: tls: { certFile: tls.crt, keyFile: tls.key }
+
 clusters:
 `;
 

@@ -1,16 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readConfigFile } from '../../config/load';
+import { keysNaming } from '../../config/named-files';
 import { readLimitFile } from '../../limits/limit-file';
 import { distinctTokens } from '../../server/callers';
 import type { Documents } from '../documents';
-
-/** Keys and not paths: by a slip such as `tokenFile: ${TOKEN}`, a path is the secret itself. */
-function keysNaming(paths: ReadonlySet<unknown>, value: unknown, key: string[] = []): string[] {
-  const entries = value instanceof Map ? [...value] : value instanceof Object ? Object.entries(value) : [];
-  return paths.has(value)
-    ? [key.join('.')]
-    : entries.flatMap(([name, child]) => keysNaming(paths, child, [...key, name]));
-}
 
 /** It throws a UsageError for a bad config. */
 export function validateConfig(file: string): Documents['validate'] {
@@ -26,6 +19,6 @@ export function validateConfig(file: string): Documents['validate'] {
     clusters: clusters.map(({ name }) => name),
     offeredForLoadTests: clusters.filter((one) => one.bootstrap && one.allowLoadTests).map(({ name }) => name),
     unsetVariables: [...new Set(unset.map(({ name }) => name))],
-    keysWithoutFile: keysNaming(missing, keys),
+    keysWithoutFile: keysNaming((value) => missing.has(value as string), keys),
   };
 }

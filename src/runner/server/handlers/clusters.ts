@@ -68,9 +68,17 @@ function nextRetestOf({ config }: Call, name: string): string | null {
 }
 
 export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history' | 'findings'> = {
-  me({ caller, needsToken, watchers }) {
+  me({ caller, needsToken, watchers, runnerProblems }) {
     const { name, role } = caller;
-    return { product: PRODUCT, version, name, role: role as Role, needsToken, clusterCount: watchers.size };
+    return {
+      product: PRODUCT,
+      version,
+      name,
+      role: role as Role,
+      needsToken,
+      clusterCount: watchers.size,
+      problems: runnerProblems(),
+    };
   },
 
   clusters(call) {

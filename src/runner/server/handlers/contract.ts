@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Replies } from '../../../core/api/route-replies';
 import type { RouteName, ROUTES } from '../../../core/api/routes';
-import { Failure } from '../../../core/base/failure';
+import { Failure, type Problem } from '../../../core/base/failure';
 import type { Config } from '../../config/schema';
 import type { Store } from '../../store/store';
 import type { ClusterWatcher } from '../../watching/cluster-watcher';
@@ -16,6 +16,8 @@ export interface Parts {
   history: ChartReader;
   runManager: RunManager;
   needsToken: boolean;
+  /** What is wrong with this runner itself, or with its replicas. */
+  runnerProblems(): Problem[];
 }
 
 /** A request whose caller has the route's role. */
