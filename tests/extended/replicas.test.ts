@@ -49,8 +49,7 @@ test.each([0, 1])('when runner %i is killed in its test, the other cleans up and
   await Promise.all(runners.map((runner) => runner.exports('loadTestRunning', 1, ofCluster)));
   await runners[victim].stop('SIGKILL');
   await runWhen(survivor, id, { status: 'interrupted' });
-  await isClean();
-  runners[victim] = await pair.start(victim);
+  await isClean().finally(async () => (runners[victim] = await pair.start(victim)));
   expect([await runners[victim].exported('conducting'), await survivor.exported('conducting')]).toEqual([0, 1]);
 });
 

@@ -41,6 +41,7 @@ export class RunManager {
 
   constructor(
     private readonly store: () => Store,
+    private readonly shareRecords: () => Promise<void>,
     private readonly log: Logger,
   ) {}
 
@@ -150,8 +151,9 @@ export class RunManager {
       const ended = withTestCluster(cluster, async (testCluster) => {
         const plan = await planRun(testCluster, requestOf(testCluster));
         signal.throwIfAborted();
-        await plan.execute({ ...how, store: this.store(), reporter, signal, onBegun });
+        await plan.execute({ ...how, store: this.store(), reporter, signal, onBegun, shareRecords: this.shareRecords });
         log.info('The run is complete.');
+        await this.shareRecords();
       })
         .catch((error: unknown) => {
           log.warn(error instanceof Error && !(error instanceof Failure) ? error.stack : messageOf(error));

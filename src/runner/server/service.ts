@@ -62,7 +62,7 @@ export class Service implements Runner {
     this.lookout = new LockLookout((text) => log.warn(text));
     const remarks = () => this.allProblems();
     this.watchers = new Watchers(store, { remarks, isLoaded: (name) => this.lookout.isLoaded(name) }, log);
-    this.runManager = new RunManager(store, log);
+    this.runManager = new RunManager(store, () => this.replicas.notifyAll(), log);
     const conducts = () => this.replicas.conductor() === null;
     const mayLackRecords = () => this.replicas.mayLackRecords;
     this.retests = new RetestSchedule({ runManager: this.runManager, store, conducts, mayLackRecords, log });

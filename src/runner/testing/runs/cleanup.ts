@@ -29,6 +29,7 @@ export class CleanupList {
     private readonly store: Store,
     private readonly runId: string,
     private artifacts: readonly RunArtifact[] = [],
+    private readonly shareRecords?: () => Promise<void>,
   ) {}
 
   /** If this throws, the artifact must not be created. */
@@ -36,6 +37,7 @@ export class CleanupList {
     if (!this.artifacts.some(isSame(artifact))) {
       await whenUnlocked(() => this.store.artifacts.record(this.runId, artifact));
       this.artifacts = [...this.artifacts, artifact];
+      await this.shareRecords?.();
     }
   }
 

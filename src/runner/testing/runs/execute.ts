@@ -37,6 +37,8 @@ interface ExecuteOptions {
   idempotency?: Idempotency;
   /** Called once the run is stored as running. */
   onBegun?(runId: string): void;
+  /** Awaited before anything is created, so that a replica could remove it after a crash. It never throws. */
+  shareRecords?(): Promise<void>;
   /** The id of the run to go on with. Without it, a new run is stored. */
   resumeId?: string;
   reporter: Reporter;
@@ -83,7 +85,7 @@ async function begin(options: ExecuteOptions) {
     };
     await whenUnlocked(() => store.durably(storeRun));
     options.onBegun?.(runId);
-    return { runId, lock, earlier, cleanup: new CleanupList(store, runId, [lockArtifact]) };
+    return { runId, lock, earlier, cleanup: new CleanupList(store, runId, [lockArtifact], options.shareRecords) };
   } catch (error) {
     lock.stopHeartbeats();
     await releaseRunLock(cluster, lock.memberId).catch(() => undefined);
