@@ -554,7 +554,7 @@ groups:
           severity: warning
         annotations:
           summary: A Kafka Headroom runner does not do what its config now says.
-          description: "A runner refused a changed config, token or certificate, or needs a restart for a change. Its log and the Configuration page name the cause. Mend a refused config before any restart: the runner would not start with it."
+          description: A runner refused a changed config, token or certificate, or needs a restart for a change. Its log and the Configuration page name the cause. Mend a refused config before any restart, which would leave no earlier one to go on with.
           dashboard_url: '{{ $url := "" }}{{ reReplaceAll "/*([?#].*)?$" "" $url }}/a/headroom-kafka-app'
           runbook_url: '{{ $url := "docs/alerts.md" }}{{ reReplaceAll "#.*" "" $url }}#kafkaheadroomconfignotapplied'
       - alert: KafkaHeadroomReplicasApart

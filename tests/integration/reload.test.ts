@@ -95,7 +95,6 @@ test('clusters come, go and change, and no scrape finds one that stays missing o
     moved: { ...moved, metrics: gone.metrics },
     added,
   };
-  expect((await runner.api.call('me')).problems).toEqual([failure('restart-needed')]);
   await runner.hangUpWith({ clusters });
   await eventually(async () => {
     expect(await runner.exported('nearLimitThreshold', { kafka_cluster: 'stricter' })).toBe(0.9);
@@ -130,6 +129,7 @@ test('a config that is bad, or needs a restart, leaves the old one running and s
     expect([await runner.exported('configApplied'), await runner.exported('problem', { code })]).toEqual([0, 1]);
   }
   expect((await runner.api.call('findings')).clusters[0].problems).toEqual(having('restart-needed', /restarted/));
+  expect((await runner.api.call('me')).problems).toEqual([failure('restart-needed')]);
   await runner.hangUpWith({ clusters });
   await runner.reaches('production', { state: 'ok', problems: [] });
   expect(await runner.exported('configApplied')).toBe(1);
