@@ -2,8 +2,8 @@ import type { Steps } from '../../base/steps';
 import { describeRatio } from '../../capacity/ratio';
 import { asSentence } from '../../capacity/use-words';
 import type { ClusterFigures } from '../conditions/figures';
-import { apply } from '../model/apply';
-import { evaluate, type Evaluation } from '../model/evaluate';
+import { type LoseAgain, loseBrokers } from '../model/apply';
+import { evaluate, evaluateBroker, type Evaluation } from '../model/evaluate';
 import { type Broker, idNameOf, nameOf, standingEstimate } from '../model/model';
 import { doubt, refusal, fullestSurvivor, type LossOutcome, type LossProblem, type LossVerdict } from './answer';
 import { judgePartitions, judgeQuorum, unsettledSurvivors } from './availability';
@@ -20,6 +20,8 @@ export interface LossFacts {
   skipsLoad?: boolean;
   /** The loads are those of a quieter hour, and the writes that are slow now will not be then. */
   ignoresSlowWrites?: boolean;
+  /** Where the same losses are judged under many loads: what their partitions did, by the lost brokers' keys. */
+  failovers?: Map<string, { again: LoseAgain; unavailable: Evaluation['unavailable'] }>;
   /** By the key of a broker: what stands against any loss that leaves it running. */
   whileItStays?: ReadonlyMap<string, LossProblem>;
 }
@@ -65,6 +67,19 @@ function summaryOf(
   return { yes: `${fits}, and every ${keeps}.`, unknown: `${fits}. ${gravest}`, no: gravest! }[outcome.verdict];
 }
 
+function* evaluateLoss({ figures, failovers }: LossFacts, keys: readonly string[]): Steps<Evaluation> {
+  const [before, name] = [figures.evaluation.model, JSON.stringify(keys)];
+  const known = failovers?.get(name);
+  if (known) {
+    const model = { ...before, ...known.again(before) };
+    return { model, brokers: model.brokers.map((each) => evaluateBroker(each, model)), unavailable: known.unavailable };
+  }
+  const { model, again } = yield* loseBrokers(before, keys);
+  const after = evaluate(model);
+  failovers?.set(name, { again, unavailable: after.unavailable });
+  return after;
+}
+
 /** What losing these brokers, and these nodes that are only controllers, would do. It is a yes only where the load and the availability are both known to be fine. */
 export function* judgeLoss(
   facts: LossFacts,
@@ -75,8 +90,8 @@ export function* judgeLoss(
 ): Steps<LossOutcome> {
   const { figures, standing, skipsLoad, whileItStays } = facts;
   const keys = [...lost.map(({ key }) => key), ...controllers];
-  const model = yield* apply(figures.evaluation.model, { kind: 'lose-brokers', keys });
-  const after = evaluate(model);
+  const after = yield* evaluateLoss(facts, keys);
+  const { model } = after;
   yield;
   const survivors = after.brokers
     .map((broker) => survivorOf(broker, after))

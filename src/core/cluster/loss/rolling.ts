@@ -106,18 +106,33 @@ function* groupNodes(facts: LossFacts, nodes: readonly Node[], together: number)
   const groups: Group[] = [];
   for (const first of waiting) {
     waiting.delete(first);
-    let [group, refusals] = [first, 0];
-    for (const other of mayShare(first) ? [...waiting].filter(mayShare) : []) {
-      const [node] = other.nodes as [Node];
-      if (group.nodes.length < together && refusals < MOST_REFUSALS && !group.nodes.some((each) => clash(each, node))) {
-        const larger = yield* judge([...group.nodes, node]);
-        if (larger.outcome.verdict === 'yes') {
-          group = larger;
-          waiting.delete(other);
-        } else {
-          refusals++;
+    let group = first;
+    let others = mayShare(first) ? [...waiting].filter(mayShare) : [];
+    // Many join at once while that works, since each try visits the partitions of the whole step.
+    for (let [count, refusals] = [Infinity, 0]; refusals < MOST_REFUSALS;) {
+      const joining: Group[] = [];
+      for (const other of others) {
+        const members = [group, ...joining].flatMap((each) => each.nodes);
+        if (
+          joining.length < count &&
+          members.length < together &&
+          !members.some((each) => clash(each, other.nodes[0]!))
+        ) {
+          joining.push(other);
         }
       }
+      if (joining.length === 0) {
+        break;
+      }
+      const larger = yield* judge([group, ...joining].flatMap((each) => each.nodes));
+      const fits = larger.outcome.verdict === 'yes';
+      if (fits) {
+        group = larger;
+        joining.forEach((other) => waiting.delete(other));
+      }
+      others = fits || joining.length === 1 ? others.filter((other) => !joining.includes(other)) : others;
+      refusals += Number(!fits && joining.length === 1);
+      count = fits ? joining.length : Math.ceil(joining.length / 2);
     }
     groups.push(group);
   }

@@ -43,13 +43,13 @@ function* place(
   model: ClusterModel,
   placements: ReadonlyMap<number, Placement>,
   isRunning = idsOf(model.brokers),
+  transfers = model.partitions && new Transfers(model.partitions),
 ): Steps<ClusterModel> {
   const { partitions, brokers } = model;
-  if (!partitions) {
+  if (!partitions || !transfers) {
     throw new RangeError('A model without partitions has none to move.');
   }
   const wasRunning = idsOf(brokers);
-  const transfers = new Transfers(partitions);
   yield* forEachInSteps(placements, ([index, after]) =>
     transfers.addMove(index, placementOf(partitions, index), after, wasRunning, isRunning),
   );
@@ -72,6 +72,7 @@ function* failOver(
   model: ClusterModel,
   partitions: Partitions,
   isLost: (broker: Broker) => boolean,
+  transfers: Transfers | null,
 ): Steps<ClusterModel> {
   const isRunning = idsOf(model.brokers.filter((broker) => !isLost(broker)));
   const hosted = model.brokers.filter(isLost).map(({ id }) => partitions.hostedBy.get(id ?? -1) ?? []);
@@ -81,17 +82,37 @@ function* failOver(
       placements.set(index, placeWithout(placementOf(partitions, index), isRunning)),
     );
   }
-  return yield* place(model, placements, isRunning);
+  return yield* place(model, placements, isRunning, transfers);
 }
 
 /** Whatever no partition takes along spreads evenly over the survivors. Without partitions, that is all of it. */
-function* loseBrokers(model: ClusterModel, keys: readonly string[]): Steps<ClusterModel> {
+function withoutBrokers(model: ClusterModel, keys: readonly string[]): ClusterModel {
   const isLost = ({ key }: { key: string }) => keys.includes(key);
-  const after = model.partitions ? yield* failOver(model, model.partitions, isLost) : model;
-  const survivors = after.brokers.filter((broker) => !isLost(broker));
-  const leftOver = after.brokers.filter(isLost).map(({ load }) => load);
+  const survivors = model.brokers.filter((broker) => !isLost(broker));
+  const leftOver = model.brokers.filter(isLost).map(({ load }) => load);
   const voters = model.quorum?.voters.map((voter) => (isLost(voter) ? { ...voter, isCaughtUp: false } : voter));
-  return { ...after, brokers: spread(survivors, leftOver), quorum: voters ? { voters } : null };
+  return { ...model, brokers: spread(survivors, leftOver), quorum: voters ? { voters } : null };
+}
+
+/** The same loss of the same cluster under other loads. It visits no partition, and so tells only brokers and quorum. */
+export type LoseAgain = (other: ClusterModel) => Pick<ClusterModel, 'brokers' | 'quorum'>;
+
+function loseAgainBy(transfers: Transfers | null, keys: readonly string[]): LoseAgain {
+  return (other) => {
+    const moved = other.brokers.map((broker) => transfers?.applyTo(broker, other.partitions?.measured) ?? broker);
+    const { brokers, quorum } = withoutBrokers({ ...other, brokers: moved }, keys);
+    return { brokers, quorum };
+  };
+}
+
+export function* loseBrokers(
+  model: ClusterModel,
+  keys: readonly string[],
+): Steps<{ model: ClusterModel; again: LoseAgain }> {
+  const { partitions } = model;
+  const transfers = partitions && new Transfers(partitions);
+  const after = partitions ? yield* failOver(model, partitions, ({ key }) => keys.includes(key), transfers) : model;
+  return { model: withoutBrokers(after, keys), again: loseAgainBy(transfers, keys) };
 }
 
 function moveLeader({ partitions }: ClusterModel, partition: number, leader: number): Placement {
@@ -120,7 +141,7 @@ function scaleLoads(model: ClusterModel, factors: Load): ClusterModel {
 export function* apply(model: ClusterModel, change: Change): Steps<ClusterModel> {
   switch (change.kind) {
     case 'lose-brokers':
-      return yield* loseBrokers(model, change.keys);
+      return (yield* loseBrokers(model, change.keys)).model;
     case 'add-brokers': {
       const none = loadOf(() => 0);
       const load = { least: none, most: none };

@@ -150,13 +150,14 @@ export class Transfers {
     return this.byReceiver.keys();
   }
 
-  applyTo(broker: Broker): Broker {
+  /** The shares hold under any load, so `measured` may be that of another time. */
+  applyTo(broker: Broker, measured = this.partitions.measured): Broker {
     const origins = this.byReceiver.get(broker.id);
     if (!origins) {
       return broker;
     }
     const parts = [...origins].flatMap(([origin, shares]): Part[] => {
-      const load = this.partitions.measured.get(origin);
+      const load = measured.get(origin);
       return load ? [[load, shares]] : [];
     });
     const [changed, deposits] = [withGains(broker, gainsOf(parts)), this.deposits.get(broker.id)];

@@ -1,9 +1,10 @@
 /** One loss, judged in each hour of the coming week as it is judged now. */
-import { clamp, groupBy, sum } from '../../base/statistics';
+import { sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { OF_TRAFFIC } from '../../capacity/resources';
 import { headroomRatio } from '../../capacity/utilization';
-import { doubt, type LossOutcome } from '../../cluster/loss/answer';
+import { describeDisk } from '../../cluster/disks/words';
+import { doubt, type LossOutcome, type LossProblem } from '../../cluster/loss/answer';
 import { type Loss, type LossCase, worstOf } from '../../cluster/loss/losses';
 import { GRAVITY, type LossFacts, withObjection } from '../../cluster/loss/outcome';
 import { evaluate } from '../../cluster/model/evaluate';
@@ -12,13 +13,8 @@ import type { Span } from '../../metrics/isr-share';
 import type { ExpectedWeek } from './expected-week';
 import { type BrokerLoads, highestOf, type HourLoads, loadsByHour, NOISE_RATIO, withLoads } from './hour-loads';
 
-/** Work is counted in replicas visited, of which a second has about a million. A broker costs as much as this many. */
-const VISITS_A_BROKER = 20;
-/** Up to this much work, every case is tried in every hour. */
-const MOST_VISITS_FOR_ALL = 500_000;
-/** Where even one case in every hour would take more, hours of like traffic are judged together, by the highest. */
-const MOST_VISITS = 2_000_000;
-const LEAST_GROUPS = 16;
+/** Cases × brokers × hours. Up to this many, every case is tried in every hour. */
+const MOST_SURVIVORS = 25_000;
 
 export interface JudgedHour extends Span {
   outcome: LossOutcome;
@@ -62,23 +58,6 @@ export function factsUnder(facts: LossFacts, loads: BrokerLoads): LossFacts {
   return { ...facts, figures: { ...figures, evaluation }, standing: { ...standing, load }, ignoresSlowWrites: true };
 }
 
-/** Hours that are judged as one. */
-interface Group {
-  hours: HourLoads[];
-  loads: BrokerLoads;
-  outcome?: LossOutcome;
-}
-
-function groupsOf(hours: readonly HourLoads[], most: number): Group[] {
-  const bytes = new Map(hours.map((hour) => [hour, bytesOf(hour.loads)]));
-  const sorted = hours.toSorted((a, b) => bytes.get(a)! - bytes.get(b)!);
-  const size = Math.ceil(hours.length / most);
-  return [...groupBy(sorted, (hour) => Math.floor(sorted.indexOf(hour) / size)).values()].map((some) => ({
-    hours: some,
-    loads: highestOf(some.map(({ loads }) => loads)),
-  }));
-}
-
 function* judgeUnder(facts: LossFacts, loss: Loss, loads: BrokerLoads) {
   const then = factsUnder(facts, loads);
   return (yield* worstOf(then, loss.scenario, loss.casesIn(then.figures.evaluation.model)))!;
@@ -86,21 +65,26 @@ function* judgeUnder(facts: LossFacts, loss: Loss, loads: BrokerLoads) {
 
 /**
  * No hour is worse than the highest loads of all, so every case is tried only under those. An hour in which the worst of
- * them comes out as badly is settled, and the rest are taken together again.
+ * them comes out as badly is settled, and the rest are taken together again, the quiet ones apart from the busy.
  */
-function* settle(facts: LossFacts, loss: Loss, groups: readonly Group[]): Steps<void> {
-  const { outcome: bound, lossCase } = yield* judgeUnder(facts, loss, highestOf(groups.map(({ loads }) => loads)));
+function* settle(
+  facts: LossFacts,
+  loss: Loss,
+  hours: readonly HourLoads[],
+  settled: Map<HourLoads, LossOutcome>,
+): Steps<void> {
+  const { outcome: bound, lossCase } = yield* judgeUnder(facts, loss, highestOf(hours.map(({ loads }) => loads)));
   const worstCase: Loss = { ...loss, casesIn: (model) => [inModel(lossCase, model)] };
-  for (const group of groups) {
-    const outcome = groups.length === 1 ? bound : (yield* judgeUnder(facts, worstCase, group.loads)).outcome;
+  for (const hour of hours) {
+    const outcome = hours.length === 1 ? bound : (yield* judgeUnder(facts, worstCase, hour.loads)).outcome;
     if (GRAVITY[outcome.verdict] >= GRAVITY[bound.verdict] && GRAVITY[outcome.capacity] >= GRAVITY[bound.capacity]) {
-      group.outcome = outcome;
+      settled.set(hour, outcome);
     }
   }
-  const open = groups.filter(({ outcome }) => !outcome);
-  const half = open.length < groups.length ? open.length : Math.ceil(open.length / 2);
+  const open = hours.filter((hour) => !settled.has(hour)).sort((a, b) => bytesOf(a.loads) - bytesOf(b.loads));
+  const half = Math.ceil(open.length / 2);
   for (const part of [open.slice(0, half), open.slice(half)].filter(({ length }) => length > 0)) {
-    yield* settle(facts, loss, part);
+    yield* settle(facts, loss, part, settled);
   }
 }
 
@@ -108,6 +92,16 @@ function* settle(facts: LossFacts, loss: Loss, groups: readonly Group[]): Steps<
 function inModel(lossCase: LossCase, { brokers }: ClusterModel): LossCase {
   const keys = new Set(lossCase.lost.map(({ key }) => key));
   return { ...lossCase, lost: brokers.filter(({ key }) => keys.has(key)) };
+}
+
+/** What keeps an hour from being a yes, whichever brokers go. */
+export function doubtsOfHour({ figures }: LossFacts, week: ExpectedWeek, { hour, isKnown }: HourLoads): LossProblem[] {
+  const [disk] = figures.disks;
+  const isFullByThen = disk && figures.atMs + (disk.secondsToFull ?? Infinity) * 1000 < hour.toMs;
+  return [
+    ...(isKnown ? [] : [doubt(week.lack)]),
+    ...(isFullByThen ? [doubt({ code: 'disk-filling', message: describeDisk(disk) })] : []),
+  ];
 }
 
 /** In the order of time. An hour that history does not show is never a yes. */
@@ -118,23 +112,18 @@ export function* judgeHours(
   hours: readonly HourLoads[],
 ): Steps<JudgedHour[]> {
   const { model } = facts.figures.evaluation;
-  const visits = loss
-    .casesIn(model)
-    .map(
-      ({ lost }) =>
-        VISITS_A_BROKER * model.brokers.length +
-        sum(lost.map(({ id }) => model.partitions?.hostedBy.get(id!)?.length ?? 0)),
-    );
-  const groups = groupsOf(hours, clamp(Math.floor(MOST_VISITS / Math.max(...visits)), LEAST_GROUPS, Infinity));
-  const triesAll = visits.length === 1 || sum(visits) * groups.length <= MOST_VISITS_FOR_ALL;
-  for (const together of triesAll ? groups.map((group) => [group]) : [groups]) {
-    yield* settle(facts, loss, together);
+  const cases = loss.casesIn(model).length;
+  const triesAll = cases <= 3 || cases * model.brokers.length * hours.length <= MOST_SURVIVORS;
+  const [remembering, settled] = [
+    { ...facts, failovers: facts.failovers ?? new Map() },
+    new Map<HourLoads, LossOutcome>(),
+  ];
+  for (const together of triesAll ? hours.map((hour) => [hour]) : [hours]) {
+    yield* settle(remembering, loss, together, settled);
   }
-  const judged = groups.flatMap(({ hours: some, outcome }) =>
-    some.map(({ hour: { fromMs, toMs }, isKnown }) => ({
-      ...{ fromMs, toMs },
-      outcome: isKnown || facts.skipsLoad ? outcome! : withObjection(outcome!, doubt(week.lack)),
-    })),
-  );
-  return judged.sort((a, b) => a.fromMs - b.fromMs);
+  return hours.map((each) => ({
+    fromMs: each.hour.fromMs,
+    toMs: each.hour.toMs,
+    outcome: doubtsOfHour(facts, week, each).reduce(withObjection, settled.get(each)!),
+  }));
 }

@@ -4,7 +4,7 @@ import type { Steps } from '../../base/steps';
 import { readZonedTimeMs } from '../../base/times';
 import { HOUR_MS } from '../../base/units';
 import type { Judgment } from '../../cluster/judge';
-import { doubt, type LossAnswer, type LossOutcome, type LossTurn } from '../../cluster/loss/answer';
+import { type LossAnswer, type LossOutcome, type LossTurn } from '../../cluster/loss/answer';
 import { canLose, factsOf, type LossQuestion, lossOf } from '../../cluster/loss/can-lose';
 import { isWorse, type Loss, scenarioLoss } from '../../cluster/loss/losses';
 import { GRAVITY, type LossFacts } from '../../cluster/loss/outcome';
@@ -21,7 +21,7 @@ import { assumptionsAhead } from './assumptions';
 import { describeTime, WEEK_MS } from './clock';
 import type { ExpectedWeek } from './expected-week';
 import { highestOf } from './hour-loads';
-import { factsUnder, hoursIn, type JudgedHour, judgeHours } from './judge-hours';
+import { doubtsOfHour, factsUnder, hoursIn, type JudgedHour, judgeHours } from './judge-hours';
 
 export interface LossTime {
   /** When the work starts, in milliseconds since 1970. By default now. `peak` is the worst hour of the coming week. */
@@ -69,7 +69,7 @@ export function* canLoseAhead(
   question: LossQuestion & LossTime,
   week: ExpectedWeek,
 ): Steps<LossAnswer> {
-  const facts = factsOf(judgment, question);
+  const facts = { ...factsOf(judgment, question), failovers: new Map() };
   const hours = yield* hoursIn(facts, week, spanOf(question, judgment.atMs, week));
   const now = yield* canLose(judgment, question);
   const outcomes: LossOutcome[] = [];
@@ -90,6 +90,7 @@ function* turnOf(facts: LossFacts, loss: Loss, week: ExpectedWeek): Steps<LossTu
   if (!first) {
     return { at: null, verdict: 'yes', summary: 'By the weekly cycle, that holds for the next 7 days.' };
   }
+  const isUnknown = !refused && week.hours.every(({ isKnown }) => !isKnown);
   const tell = ({ fromMs, outcome }: JudgedHour) => {
     const when =
       fromMs <= nowMs || fromMs === week.hours[0]!.fromMs
@@ -101,7 +102,9 @@ function* turnOf(facts: LossFacts, loss: Loss, week: ExpectedWeek): Steps<LossTu
   return {
     at: isoOf(Math.max(first.fromMs, nowMs)),
     verdict: first.outcome.verdict,
-    summary: [...new Set([first, refused ?? first])].map(tell).join(' '),
+    summary: isUnknown
+      ? `How long that holds is not known. ${week.lack.message}`
+      : [...new Set([first, refused ?? first])].map(tell).join(' '),
   };
 }
 
@@ -135,7 +138,7 @@ export function* planRollingAhead(
   }
   const hours = yield* hoursIn(facts, week, spanOf(question, judgment.atMs, week));
   const then = factsUnder(facts, highestOf(hours.map(({ loads }) => loads)));
-  const unseen = hours.every(({ isKnown }) => isKnown) ? [] : [doubt(week.lack)];
+  const unseen = hours.flatMap((hour) => doubtsOfHour(facts, week, hour));
   const standing = { ...then.standing, load: [...then.standing.load, ...unseen] };
   return yield* orderRestart({ ...then, standing }, question, assumptionsAhead(facts, week));
 }

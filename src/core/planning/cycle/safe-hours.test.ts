@@ -230,6 +230,19 @@ describe('what stands against a loss now', () => {
     expect([nightOf(0.9), nightOf(0.4)]).toEqual(['y', 'n']);
   });
 
+  it('includes, from that hour on, a disk that will be full', () => {
+    const disk = {
+      broker: 'kafka-0',
+      path: null,
+      outcome: 'fills',
+      isFirm: true,
+      secondsToFull: 27.5 * 3600,
+      usedRatio: 0.7,
+    };
+    const judgment = { ...NIGHT, disks: [disk] };
+    expect(dayOf(hoursOf({ share: () => 0.4 }, {}, judgment), '2026-06-02')).toBe(`${'y'.repeat(6)}${'u'.repeat(18)}`);
+  });
+
   it('leaves only the load known without bootstrap', () => {
     const answer = hoursOf({ share: CYCLE }, {}, clusterAt([0.4, 0.4, 0.4], { metadata: null }));
     expect([answer.next, answer.hours[1]]).toMatchObject([null, { verdict: 'unknown', capacity: 'yes' }]);
