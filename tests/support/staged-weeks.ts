@@ -1,7 +1,7 @@
 /** Three brokers in three racks, at 40% of their limit, and at 73% for three hours of each day. */
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/core/base/units';
 import { backfilledPrometheus, type Moment } from './backfill';
-import { startFakeKafka } from './fake-kafka';
+import { startFakeKafka } from '../../src/lab/scripted/fake-kafka';
 import { writeLimit } from './loss-lab';
 import { point } from './stored-samples';
 

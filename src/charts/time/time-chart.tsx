@@ -109,8 +109,13 @@ export function TimeChart({ name, values, busiest = [], thresholds, axis, live }
           {figure}
         </Text>
         <Text variant="bodySmall" color="secondary" tabular truncate>
-          {`${whose}${whose && ' · '}${time}${happened}`}
+          {hasHighs ? whose : time + happened}
         </Text>
+        {hasHighs && (
+          <Text variant="bodySmall" color="secondary" tabular truncate>
+            {time + happened}
+          </Text>
+        )}
       </div>
       <div
         ref={ref}
@@ -200,13 +205,14 @@ export function TimeChart({ name, values, busiest = [], thresholds, axis, live }
 }
 
 const getStyles = (theme: GrafanaTheme2) => ({
-  // One line whatever it says, or the graph would jump under the pointer.
+  // As many lines whatever it says, or the graph would jump under the pointer.
   readout: css({
     display: 'grid',
     gridTemplateColumns: 'auto minmax(0, 1fr)',
     alignItems: 'baseline',
-    gap: theme.spacing(1),
+    columnGap: theme.spacing(1),
     whiteSpace: 'nowrap',
+    '> :nth-child(3)': { gridColumn: '1 / -1' },
   }),
   frame: css({
     position: 'relative',

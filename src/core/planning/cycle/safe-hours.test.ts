@@ -231,14 +231,8 @@ describe('what stands against a loss now', () => {
   });
 
   it('includes, from that hour on, a disk that will be full', () => {
-    const disk = {
-      broker: 'kafka-0',
-      path: null,
-      outcome: 'fills',
-      isFirm: true,
-      secondsToFull: 27.5 * 3600,
-      usedRatio: 0.7,
-    };
+    const size = { usedBytes: 7e11, totalBytes: 1e12, secondsToFull: 27.5 * 3600 };
+    const disk = { broker: 'kafka-0', paths: [], doubts: [], outcome: 'fills', ...size };
     const judgment = { ...NIGHT, disks: [disk] };
     expect(dayOf(hoursOf({ share: () => 0.4 }, {}, judgment), '2026-06-02')).toBe(`${'y'.repeat(6)}${'u'.repeat(18)}`);
   });
@@ -247,6 +241,55 @@ describe('what stands against a loss now', () => {
     const answer = hoursOf({ share: CYCLE }, {}, clusterAt([0.4, 0.4, 0.4], { metadata: null }));
     expect([answer.next, answer.hours[1]]).toMatchObject([null, { verdict: 'unknown', capacity: 'yes' }]);
   });
+});
+
+test('on noisy weeks that grow, with weekends, skew and gaps, no yes is over the threshold, and most room is found', () => {
+  const counts = { wrongYes: 0, roomy: 0, found: 0 };
+  for (let seed = 1; seed <= 8; seed++) {
+    const random = seededRandom(seed);
+    const [peak, weekly, weekend, skew, phase] = [
+      0.6 + random() / 4,
+      1 + random() / 12,
+      0.4 + random() / 2,
+      random() / 6,
+      24 * random(),
+    ];
+    const truth = (atMs, broker) =>
+      peak *
+      (0.65 - 0.35 * Math.cos(((hourOf(atMs) - phase) * Math.PI) / 12)) *
+      weekly ** ((atMs - NOW_MS) / (7 * DAY_MS)) *
+      ([0, 6].includes(new Date(atMs).getUTCDay()) ? weekend : 1) *
+      (1 + skew * (broker - 1));
+    const ofDays = Array.from({ length: 31 }, () => 0.97 + 0.06 * random());
+    const noisy = (atMs, broker) =>
+      truth(atMs, broker) * ofDays[Math.floor((NOW_MS - atMs) / DAY_MS)] * (0.96 + 0.08 * random());
+    const share = (atMs, broker) => (random() < 0.003 ? null : noisy(atMs, broker));
+    const judgment = clusterAt([0, 1, 2].map((broker) => noisy(NOW_MS, broker)));
+    for (const { from, verdict } of hoursOf({ days: seed % 2 ? 15 : 29, share }, {}, judgment).hours) {
+      const times = [0, 0.5, 0.99].map((hours) => Date.parse(from) + hours * HOUR_MS);
+      const after = Math.max(...times.map((atMs) => truth(atMs, 2) + truth(atMs, 1) / 2));
+      counts.wrongYes += Number(verdict === 'yes' && after > 0.95);
+      counts.roomy += Number(after < 0.85);
+      counts.found += Number(after < 0.85 && verdict === 'yes');
+    }
+  }
+  console.info(counts); // SHOT
+  expect(counts.wrongYes).toBe(0);
+  expect(counts.found / counts.roomy).toBeGreaterThan(0.95);
+});
+
+test("the runner's own records, which hold only the mean, are spread as the load lies now", () => {
+  const judgment = clusterAt([0.3, 0.15, 0.15]);
+  const change = (history) => (history.source = 'runner');
+  const [peak] = peakOf({ days: 8, share: officeHours(0.2, 0.6), change }, {}, judgment);
+  expect(shareIn(peak)).toBeCloseTo(0.9 + 0.45 / 2);
+});
+
+test('without traffic now, the hours that have some are no yes unless history shows all that counts', () => {
+  const judgment = clusterAt([0, 0, 0]);
+  expect(dayOf(hoursOf({ share: officeHours(0, 0.4) }, {}, judgment), '2026-06-02')).toBe(
+    OFFICE_DAY.replaceAll('n', 'u'),
+  );
 });
 
 test('on a large cluster with uneven hours, no hour is a yes that is none when asked alone', () => {

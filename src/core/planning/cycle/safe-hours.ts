@@ -79,10 +79,12 @@ function describeWindows([next]: readonly Stretch[], hours: readonly JudgedHour[
         : `Not now: ${hours[0]!.outcome.summary}`;
     return `The next window to lose ${subject} is ${describe(next!)}. ${why}`;
   }
+  // A host's name keeps its case.
+  const who = subject.replace(/^(any|the|a|broker|controller) /, capitalized);
   const ending = hours.find(({ fromMs }) => fromMs === next!.toMs);
   return ending
-    ? `${capitalized(subject)} can go from ${describe(next!)}. After that: ${ending.outcome.summary}`
-    : `${capitalized(subject)} can go at any hour of the week.`;
+    ? `${who} can go from ${describe(next!)}. After that: ${ending.outcome.summary}`
+    : `${who} can go at any hour of the week.`;
 }
 
 function describeNone(hours: readonly JudgedHour[], { subject, forSeconds, describe }: Asked): string {

@@ -142,9 +142,11 @@ async function answerOf(context: Context, name: string, options: CycleOptions) {
   return { answer, asked: askedIn(answer, now.judgment, options) };
 }
 
-function describeWhen({ at }: LossOutcome, options: CycleOptions): string {
-  const time = at && `${describeTime(Date.parse(at), options.timeZone)} (${options.timeZone})`;
-  return !time ? '' : options.at === 'peak' ? ` at the week's peak, ${time}` : ` in the hour from ${time}`;
+function describeWhen({ at, scenario }: LossOutcome, { at: asked, timeZone }: CycleOptions): string {
+  // A rack's title ends in its name, after a comma.
+  const pause = scenario === 'largest-rack' ? ',' : '';
+  const when = asked === 'peak' ? "at the week's peak" : 'in the worst hour of that time';
+  return at ? `${pause} ${when} (${describeTime(Date.parse(at), timeZone)}, ${timeZone})` : '';
 }
 
 async function printLoss(context: Context, name: string, options: CycleOptions): Promise<void> {

@@ -32,8 +32,9 @@ function StepTable({ steps, live }: Pick<RollingAnswer, 'steps'> & { live: boole
       keyOf={({ brokers }) => brokers.join()}
       columns={[
         { header: 'Restart', leads: true, cell: (step) => `${steps.indexOf(step) + 1}. ${step.names.join(', ')}` },
-        { header: 'Rack', width: '14%', cell: ({ racks }) => racks.join(', ') || 'none' },
-        { header: 'Controller', width: '14%', cell: ({ controller }) => controller ?? 'no' },
+        { header: 'Ids', width: '14%', cell: ({ brokers }) => brokers.join() },
+        { header: 'Rack', width: '10%', cell: ({ racks }) => racks.join(', ') || 'none' },
+        { header: 'Controller', width: '10%', cell: ({ controller }) => controller ?? 'no' },
         { header: 'Fullest survivor', cell: ({ fullest }) => known(fullest, describeRatio) },
         { header: 'Answer', width: '18%', cell: (step) => <LookLabel look={lookOfLoss(step)} muted={!live} /> },
       ]}

@@ -4,6 +4,7 @@ import { clusterStatus } from '../../../../../tests/support/cluster-status';
 import { inRing, watchingAt } from '../../../../../tests/support/watched-cluster';
 import { officeHours, weekAfter } from '../../../../../tests/support/weekly-cycles';
 import { finish } from '../../../../core/base/steps';
+import { statusOf } from '../../../../core/cluster/status';
 import { planRollingAhead } from '../../../../core/planning/cycle/loss-ahead';
 import { findSafeHours } from '../../../../core/planning/cycle/safe-hours';
 
@@ -15,7 +16,7 @@ const judgment = watch.after(90);
 async function open(tab, days = 8) {
   const week = weekAfter(judgment, { days, share: officeHours(0.3, 0.55) });
   const answers = {
-    status: () => clusterStatus({ loss: judgment.losses.answer }),
+    status: () => clusterStatus({ ...statusOf('production', judgment, judgment.atMs), loss: judgment.losses.answer }),
     'safe-hours': ({ scenario, forSeconds }) =>
       finish(findSafeHours(judgment, { scenario, forSeconds: +forSeconds }, week)),
     'rolling-restart': ({ at }) => finish(planRollingAhead(judgment, { at }, week)),
@@ -40,7 +41,7 @@ test('the week reads by signs and by the keyboard, with one stop for Tab', async
     fireEvent.keyDown(document.activeElement, { key });
   }
   expect(stops()).toEqual([document.activeElement]);
-  expect([stops()[0].getAttribute('aria-label'), stops()[0].textContent]).toEqual(['Tue Jun 2, 09:00: No', 'x110']);
+  expect([...stops()[0].children].map(({ textContent }) => textContent)).toEqual(['x', 'No', '110%']);
   expect(textOf('When is it safe?')).toMatch(/Tue Jun 2, 09:00: No\. .* would use 110%/);
 });
 

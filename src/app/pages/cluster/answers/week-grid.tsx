@@ -2,9 +2,10 @@ import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Text, useStyles2 } from '@grafana/ui';
 import { type KeyboardEvent, useState } from 'react';
+import { clamp } from '../../../../core/base/statistics';
+import { formatPercent } from '../../../../core/base/units';
 import { HOUR_MARKS, markOf, weekGridOf } from '../../../../core/planning/cycle/grid';
 import type { SafeHour } from '../../../../core/planning/cycle/safe-hours-answer';
-import { clamp } from '../../../../core/base/statistics';
 
 const CLOCK = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '0'));
 const MOVES: Record<string, number> = {
@@ -61,15 +62,15 @@ export function WeekGrid({ hours, live }: { hours: SafeHour[]; live: boolean }) 
                   <td
                     key={place}
                     role="gridcell"
-                    aria-label={`${row.day}, ${CLOCK[column]}:00: ${wordOf(cell)}`}
                     aria-selected={place === chosen}
                     tabIndex={place === chosen ? 0 : -1}
                     data-place={place}
                     data-mark={cell && markOf(cell)}
                     onFocus={() => pick(place)}
                   >
-                    {cell && HOUR_MARKS[markOf(cell)].sign}
-                    {cell?.fullest && <span>{Math.round(cell.fullest.value * 100)}</span>}
+                    <div aria-hidden>{cell && HOUR_MARKS[markOf(cell)].sign}</div>
+                    <i>{wordOf(cell)}</i>
+                    {cell?.fullest && <span>{formatPercent(cell.fullest.value)}</span>}
                   </td>
                 );
               })}
@@ -79,7 +80,6 @@ export function WeekGrid({ hours, live }: { hours: SafeHour[]; live: boolean }) 
       </table>
       <Text variant="bodySmall" color="secondary">
         {[...new Set(hours.map(markOf))].map((mark) => `${HOUR_MARKS[mark].sign} ${HOUR_MARKS[mark].word}`).join(' · ')}
-        {hours.some(({ fullest }) => fullest) && " · Figures are the fullest survivor's percent."}
       </Text>
       <div aria-live="polite">
         <b>{`${day}, ${CLOCK[chosen % 24]}:00: ${wordOf(hour)}.`}</b> {hour?.summary}
@@ -98,9 +98,18 @@ const getStyles = ({ colors, typography }: GrafanaTheme2, live: boolean) => {
     fontSize: typography.bodySmall.fontSize,
     textAlign: 'center',
     whiteSpace: 'nowrap',
-    th: { color: colors.text.secondary, fontWeight: 400 },
+    lineHeight: 1.15,
+    th: { color: colors.text.secondary, fontWeight: 400, textAlign: 'center' },
+    // For screen readers, in place of the sign.
+    i: { position: 'absolute', width: 1, height: 1, overflow: 'hidden', clipPath: 'inset(50%)' },
     'tr > :first-child': { width: 76, textAlign: 'left' },
-    '[data-place]': { height: 26, cursor: 'pointer', background: colors.secondary.transparent },
+    '[data-place]': {
+      position: 'relative',
+      height: 26,
+      padding: '2px 0',
+      cursor: 'pointer',
+      background: colors.secondary.transparent,
+    },
     '[data-mark=yes]': { background: tint('success') },
     '[data-mark=fits]': { background: tint('info') },
     '[data-mark=no]': {
@@ -109,7 +118,7 @@ const getStyles = ({ colors, typography }: GrafanaTheme2, live: boolean) => {
     },
     '[aria-selected=true]': { outline: `1px solid ${colors.text.primary}` },
     '[data-place]:focus': { outline: `2px solid ${colors.primary.border}` },
-    '@container (max-width: 959px)': { 'td span': { display: 'none' } },
+    '@container (max-width: 939px)': { 'td span': { display: 'none' } },
     '@container (max-width: 599px)': {
       'tr > :first-child': { width: 28 },
       'tbody th span, thead th:not(:nth-of-type(3n + 1)) span': { display: 'none' },

@@ -105,7 +105,10 @@ const getStyles = (theme: GrafanaTheme2) => ({
   graphs: css({
     display: 'grid',
     gap: theme.spacing(1),
-    '@container (min-width: 900px) and (max-width: 1499px)': { gridTemplateColumns: 'repeat(3, minmax(0, 1fr))' },
+    '@container (min-width: 900px)': {
+      gridTemplateColumns: 'repeat(2, minmax(0, 1fr))',
+      '> :first-child': { gridColumn: '1 / -1', minHeight: 290 },
+    },
   }),
   placeholder: css({ display: 'grid', placeItems: 'center', minHeight: 190, color: theme.colors.text.secondary }),
 });
