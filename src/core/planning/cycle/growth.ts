@@ -37,7 +37,8 @@ export function growthOf(values: readonly DatedValue[], stepsPerDay: number): Gr
     const before = levels.get(daysAgo + 7);
     return before === undefined ? [] : (ratioOf(level, before) ?? []);
   });
-  const weekly = weekOnWeek.length >= LEAST_DAYS_COMPARED ? Math.max(1, quantile(weekOnWeek, STEADY_QUANTILE)) : 1;
+  const isSteady = weekOnWeek.length >= LEAST_DAYS_COMPARED && quantile(weekOnWeek, STEADY_QUANTILE) > 1;
+  const weekly = isSteady ? median(weekOnWeek) : 1;
 
   // What the steady growth leaves unexplained: each day against the same weekday's usual level.
   const today = ([daysAgo, level]: [number, number]) => level * weekly ** (daysAgo / 7);
