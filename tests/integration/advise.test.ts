@@ -110,6 +110,18 @@ describe('the scripts', () => {
   });
 
   test.each([
+    ['Replicas: 1,3,13', 1],
+    ['Replicas: 1,13,30', 0],
+  ])('after a drain of broker 3, end with an error only if it holds a replica: %s', (replicas, status) => {
+    const { files } = finish(
+      advise('production', judgePlaced({ brokers: 3, partitions: [{ replicas: [1, 3] }] }), { drain: '3' }),
+    );
+    // Without the word "Partition:", the same reply passes the checks before.
+    const reply = `Reassignment of partition orders-0 is completed.\n\tTopic: new\t${replicas}\tIsr: 1`;
+    expect(runPasted(files, 'sh apply.sh', reply).status).toBe(status);
+  });
+
+  test.each([
     [
       'have moved',
       'There is no active reassignment of partition orders-0, but replica set is 3,2,1 rather than 1,2,3.',

@@ -1,3 +1,4 @@
+import { estimateOf } from '../../../../tests/support/broker-histories';
 import { carryOut, textOf } from '../../../../tests/support/carried-out';
 import { failure } from '../../../../tests/support/failure';
 import { largeLayout } from '../../../../tests/support/large-layouts';
@@ -263,6 +264,32 @@ describe('with less to go by', () => {
     watch.brokers[0].set({ idle: 0.3 });
     const advice = ask(watch.after(330));
     expect([gistOf(advice), advice.before.resource]).toEqual([['enough', 'move-leaders'], 'handlers']);
+  });
+
+  test('with only an estimate, the summary says so, and a drain beyond what is proven is unknown', () => {
+    const watch = watchPlaced({ brokers: 4, partitions: times(6, { replicas: [1, 2, 3], share: 0.15 }) });
+    const estimate = estimateOf({ days: 1, offered: () => 5e6, handlers: () => 0.1 });
+    watch.limit = null;
+    watch.evidence = { estimate: { ...estimate, bytesPerSecond: { proven: 5e6, likely: 60e6, atMost: null } } };
+    const judgment = watch.after(45);
+    expect([gistOf(ask(judgment)), ask(judgment).summary]).toEqual([
+      ['enough', 'move-leaders'],
+      expect.stringContaining('only an estimate'),
+    ]);
+    expect([ask(judgment, '3').outcome, codesOf(ask(judgment, '3'))]).toEqual([
+      'unknown',
+      expect.arrayContaining(['not-proven']),
+    ]);
+  });
+
+  test('a broker that is down is no calm, though the others are under the line', () => {
+    const watch = watchPlaced({ brokers: 3, partitions: everywhere(0.1) });
+    watch.after(45);
+    watch.silent.add(2);
+    watch.metadata = watchPlaced({ brokers: 3, down: [3], partitions: everywhere(0.1) }).metadata;
+    watch.setAll({ underReplicated: 1 });
+    const advice = ask(watch.after(90));
+    expect([gistOf(advice), codesOf(advice)]).toEqual([['other-trouble'], ['broker-down']]);
   });
 
   test('during a reassignment, no other is written', () => {

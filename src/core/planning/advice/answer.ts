@@ -68,9 +68,9 @@ export type Step = z.infer<typeof stepSchema>;
 export const adviceSchema = outputObject({ id: 'Advice' }, () => ({
   at: z.string().describe('When the cluster was read.'),
   outcome: z
-    .enum(['not-needed', 'enough', 'needs-brokers', 'not-enough', 'nothing-helps', 'unknown'])
+    .enum(['not-needed', 'enough', 'needs-brokers', 'not-enough', 'nothing-helps', 'other-trouble', 'unknown'])
     .describe(
-      '`enough`: the commands bring every broker under the line. `needs-brokers`: that also takes more brokers. `not-enough`: the steps help, and some broker stays over it. `unknown`: too little is known to say, though there may be steps.',
+      '`enough`: the commands bring every broker under the line. `needs-brokers`: that also takes more brokers. `not-enough`: the steps help, and some broker stays over it. `other-trouble`: no broker is over the line, and something else is wrong. `unknown`: too little is known to say, though there may be steps.',
     ),
   summary: z.string(),
   line: z.number().describe('The headroom line, as a ratio.'),

@@ -32,6 +32,14 @@ function backwards(partitions: Partitions, moves: readonly Move[]): Move[][] {
   return [back, reorders.filter((move) => !keepsList(move))];
 }
 
+interface Subject {
+  cluster: string;
+  atMs: number;
+  summary: string;
+  /** The id of the broker that must end up empty. */
+  drained: number | null;
+}
+
 export class Runbook {
   private readonly files: AdviceFile[] = [];
   private readonly lines: string[] = [];
@@ -72,7 +80,7 @@ export class Runbook {
   }
 
   /** `last` has every move. The two files of the whole plan are there even where they list nothing. */
-  *finish(last: ClusterModel, heading: readonly string[]): Steps<AdviceFile[]> {
+  *finish(last: ClusterModel, { cluster, atMs, summary, drained }: Subject): Steps<AdviceFile[]> {
     const { partitions } = this.first;
     const moves = yield* movesIn(last);
     const rows = partitions ? reassignmentsOf(partitions, moves) : [];
@@ -90,8 +98,20 @@ export class Runbook {
     const ifThrottled = this.hasThrottles ? ' A throttle may still be set: "sh lift-throttles.sh" lifts it.' : '';
     const stopped = `The plan has stopped early.${ifThrottled} "sh undo.sh" takes back what was done.`;
     const ending = say('Done. The metrics take a minute or two to show it.');
-    const apply = script('apply.sh', heading, [...checks, begin(stopped), ...this.lines, ending]);
-    const undo = yield* this.undo(moves, last, rows.length > 0, heading[0]!);
+    const title = `The plan for ${cluster}, as it was at ${new Date(atMs).toISOString()}.`;
+    const apply = script(
+      'apply.sh',
+      [title, summary],
+      [
+        `tell_age ${Math.floor(atMs / 1000)}`,
+        ...checks,
+        begin(stopped),
+        ...this.lines,
+        ...(drained === null ? [] : [`expect_empty ${drained}`]),
+        ending,
+      ],
+    );
+    const undo = yield* this.undo(moves, last, rows.length > 0, title);
     return [apply, undo, ...(this.hasThrottles ? [this.lifting()] : []), ...whole, TOOLS_FILE, ...this.files];
   }
 

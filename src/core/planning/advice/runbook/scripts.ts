@@ -47,7 +47,7 @@ verify() {
 }
 
 unfinished() {
-  printf '%s\n' "$report" | grep -e 'rather than' -e 'in progress' -e 'not found' -e 'instead of' | sed 10q
+  printf '%s\n' "$report" | grep -e 'rather than' -e 'in progress' -e 'found in any' -e 'being moved' | sed 10q
 }
 
 # Stops unless so many partitions lie as the file has them.
@@ -61,6 +61,19 @@ expect_in_sync() {
   lagging=$(run kafka-topics --describe --under-replicated-partitions) || fail "$lagging"
   case $lagging in *Partition:*) fail "$(printf '%s\n' "$lagging" | sed 10q)
 Replicas have fallen out of sync since this plan was made. Run advise again." ;; esac
+}
+
+# Topics that were made after the plan may have put new replicas on the broker.
+expect_empty() {
+  topics=$(run kafka-topics --describe) || fail "$topics"
+  left=$(printf '%s\n' "$topics" | grep -E "[[:space:]]Replicas: ([0-9]+,)*$1(,|[[:space:]]|\$)" | sed 10q)
+  [ -z "$left" ] || fail "$left
+Broker $1 has been given replicas since this plan was made. Do not stop it yet: run advise again."
+}
+
+tell_age() {
+  minutes=$((($(date +%s) - $1) / 60))
+  [ "$minutes" -lt 60 ] || echo "This plan is for the traffic of $minutes minutes ago. If that has changed, run advise again."
 }
 
 # Waits until so many moves of the file are complete. A broker may tell the old replicas for a moment after the end.
