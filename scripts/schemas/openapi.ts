@@ -40,6 +40,7 @@ const SUMMARIES: Record<RouteName, string> = {
   fit: 'On which clusters a new topic fits, best first',
   forecast: 'When the daily peaks reach the headroom line',
   estimate: "A range for the limit, from the cluster's own history, with its evidence",
+  explain: 'What changed on a cluster, when, and which topic or client did it',
   drift: 'Whether the traffic is like the test',
   comparison: 'Stored limits against the first',
   runFile: "A run's report or trials as a file",

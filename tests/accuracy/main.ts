@@ -1,4 +1,5 @@
 import { runParts } from '../bench/run-parts';
+import { measureCauses } from './causes';
 import { measureClients } from './clients';
 import { measureDisk } from './disk';
 import { measureEstimates } from './estimates/real-brokers';
@@ -31,4 +32,5 @@ runParts({
   'seeded-estimates': measureSeededEstimates,
   storage: measureStorage,
   forecast: measureForecast,
+  causes: measureCauses,
 });

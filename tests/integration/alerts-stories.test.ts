@@ -1,4 +1,5 @@
 import { testBlindStories } from '../support/alerts/blind-stories';
+import { testCauseStories } from '../support/alerts/cause-stories';
 import { testDiskStories } from '../support/alerts/disk-stories';
 import { testFaultStories } from '../support/alerts/fault-stories';
 import { testResourceStories } from '../support/alerts/resource-stories';
@@ -10,6 +11,7 @@ const rulesFile = RULE_FILES.Prometheus();
 
 describe('traffic', () => testTrafficStories(rulesFile));
 describe('resources', () => testResourceStories(rulesFile));
+describe('causes', () => testCauseStories(rulesFile));
 describe('disks', () => testDiskStories(rulesFile));
 describe('faults', () => testFaultStories(rulesFile));
 describe('blindness', () => testBlindStories(rulesFile));

@@ -14,7 +14,7 @@ export interface RuleOptions {
   runbookUrl?: string;
 }
 
-export type Lookup = 'subject' | 'resource' | 'estimated' | 'figure' | 'threshold' | 'links';
+export type Lookup = 'subject' | 'resource' | 'estimated' | 'cause' | 'figure' | 'threshold' | 'links';
 
 /** Opens a Go template's `with` block, in which the dot is the looked-up sample, with `.Labels` and `.Value`. */
 type WithSample = (lookup: Lookup) => { open: string; dot: string };
@@ -46,7 +46,7 @@ function useAt(dot: string, would = false): string {
 /** The words and links of an alert, as templates that Prometheus and Grafana both run. */
 export function annotationsOf(
   alert: AlertDefinition,
-  { subject, resource, figure, threshold, unit = 'count' }: Details,
+  { subject, resource, cause, figure, threshold, unit = 'count' }: Details,
   options: RuleOptions,
   withSample: WithSample,
 ): Record<string, string> {
@@ -80,12 +80,17 @@ export function annotationsOf(
   };
   words.estimated = within('estimated', () => ' Its limit is only an estimate from history.', '');
   words.overload = within('resource', (dot) => ` After the loss, ${useAt(dot, true)}.`, '');
+  const sentence = (before: string, otherwise: string) =>
+    within('cause', (dot) => `${before}{{ index ${dot}.Labels "reason" }}`, otherwise);
   const ownAdvice = resource && within('resource', (dot) => byResource(dot, (name) => `${ADVICE[name]} `, ''), '');
   const page = `${link('grafana_url', goString(options.grafanaUrl, ''), '/*([?#].*)?$')}${PLUGIN_PAGE}`;
   return {
-    summary: alert.summary.replace(/\{(\w+)\}/g, (whole, word: string) => words[word] ?? whole),
+    summary:
+      alert.summary.replace(/\{(\w+)\}/g, (whole, word: string) => words[word] ?? whole) +
+      (cause ? sentence(' ', '') : ''),
     description: `${alert.meaning} ${ownAdvice ?? ''}${alert.advice}`,
     ...(resource && { resource: labelOfResource('kind', 'none') }),
+    ...(cause && { cause: sentence('', 'none') }),
     ...(words.broker && { broker: words.broker }),
     dashboard_url: hasCluster
       ? `${page}?cluster={{ urlquery $labels.kafka_cluster | reReplaceAll "[+]" "%20" }}`

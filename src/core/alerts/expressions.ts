@@ -2,6 +2,7 @@ import { lostLimitsQuery } from '../cluster/lost-limit';
 import { SERIES } from '../cluster/series';
 import { blindness, remembered } from './blindness';
 import { ALERTS } from './catalog';
+import { causeQuery } from './cause-query';
 import type { Comparison, Unit } from '../cluster/conditions/comparison';
 import { RATIO_VIEWS } from '../cluster/conditions/figure-values';
 import { type AlertDefinition, isPerCluster } from './definition';
@@ -18,6 +19,8 @@ export interface Details {
   resource?: string;
   /** Finds a series only if an estimate stands in for the limit. */
   estimated?: string;
+  /** The sentence of the cause: see `cause-query.ts`. */
+  cause?: string;
   figure?: string;
   threshold?: string | number;
   unit?: Unit;
@@ -79,7 +82,11 @@ function awayBrokers(select: RuleSelectors, holdSeconds: number): string {
 
 export function detailsOf(alert: AlertDefinition, timing: Timing, select: RuleSelectors): Details {
   const estimated = alert.summary.includes('{estimated}') && select.merged('basis', 'max', 'basis="estimated"');
-  return { ...detailsOfCondition(alert, timing, select), ...(estimated && { estimated }) };
+  return {
+    ...detailsOfCondition(alert, timing, select),
+    ...(estimated && { estimated }),
+    cause: causeQuery(alert, select),
+  };
 }
 
 function detailsOfCondition({ condition, hold }: AlertDefinition, timing: Timing, select: RuleSelectors): Details {

@@ -16,11 +16,12 @@ const PLACEHOLDER = 'label_replace(vector(0), "placeholder", "true", "", "")';
 /** Grafana gives a template the series whose labels contain the alert's, or are contained in them. */
 function lookupsOf(
   labels: string,
-  { subject, resource, estimated, figure, threshold }: Details,
+  { subject, resource, estimated, cause, figure, threshold }: Details,
 ): Partial<Record<Lookup, string>> {
   return {
     ...(subject && { subject: `${labels} * on (kafka_cluster) group_left (${subject.label}) ${subject.query}` }),
     ...(resource && { resource: `${labels} * on (kafka_cluster) group_left (broker, kind) ${resource}` }),
+    ...(cause && { cause: `${labels} * on (kafka_cluster) group_left (reason) ${cause}` }),
     ...(estimated && { estimated }),
     ...(figure && { figure }),
     ...(typeof threshold === 'string' && { threshold }),

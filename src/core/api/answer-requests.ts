@@ -59,6 +59,14 @@ export const estimateSchema = ofClusterSchema.extend({
   days: z.coerce.number<number>().int().min(1).max(MOST_ESTIMATE_DAYS).optional(),
 });
 
+export const explainSchema = ofClusterSchema.extend({
+  at: z
+    .string()
+    .max(100)
+    .optional()
+    .describe('A past time with its zone, as 2027-01-05T03:10Z, or how long ago, as 2h. By default now.'),
+});
+
 export const comparisonSchema = z.strictObject({
   /** The ids of stored limits or of the runs that found them, the baseline first. */
   limits: list(2, MOST_COMPARED),

@@ -8,6 +8,7 @@ import { fitAnswerSchema } from '../planning/sizing/fit';
 import { alertsSchema, ruleGroupSchema } from './alert-replies';
 import { comparisonReplySchema, driftReplySchema, forecastReplySchema, sizingReplySchema } from './answer-replies';
 import { clusterDetailSchema, clustersSchema, findingsSchema } from './cluster-replies';
+import { explanationSchema } from '../capacity/explanation';
 import { estimateReplySchema } from './estimate-reply';
 import { downloadSchema, meSchema, pageOf } from './replies';
 import {
@@ -57,6 +58,7 @@ export const REPLIES = {
   advice: adviceReplySchema,
   forecast: forecastReplySchema,
   estimate: estimateReplySchema,
+  explain: explanationSchema,
   drift: driftReplySchema,
   comparison: comparisonReplySchema,
   runFile: downloadSchema,

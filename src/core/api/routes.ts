@@ -52,6 +52,7 @@ export const ROUTES = {
   advice:        { method: 'GET',  path: 'advice',              role: 'Viewer', input: question.adviceSchema },
   forecast:      { method: 'GET',  path: 'forecast',            role: 'Viewer', input: request.ofClusterSchema },
   estimate:      { method: 'GET',  path: 'estimate',            role: 'Viewer', input: question.estimateSchema },
+  explain:       { method: 'GET',  path: 'explain',             role: 'Viewer', input: question.explainSchema },
   drift:         { method: 'GET',  path: 'drift',               role: 'Viewer', input: request.ofClusterSchema },
   comparison:    { method: 'GET',  path: 'comparison',          role: 'Viewer', input: question.comparisonSchema },
   runFile:       { method: 'GET',  path: 'runs/:id/file',       role: 'Viewer', input: question.runFileSchema },

@@ -2,20 +2,22 @@ import type { ResourceName } from './resources';
 
 const IF_ONE = 'If only one broker is hot, move leaders off it.';
 
+const WHO = '"kafka-headroom explain" names the topic and the client behind a rise.';
+
 const TABLE = {
-  boundary: `${IF_ONE} If all are, throttle the busiest producers, then add brokers.`,
-  'bytes-out': `Find who reads: a new consumer group, a replay or a reassignment. Pause it, or give it a consumer_byte_rate quota or a replication throttle. ${IF_ONE}`,
-  batches: `The batches are too small. Raise linger.ms and batch.size in the clients that send the most requests. ${IF_ONE}`,
+  boundary: `${IF_ONE} If all are, ${WHO} Slow that producer down or give it a quota, then add brokers.`,
+  'bytes-out': `"kafka-headroom explain" tells a new consumer group, a replay and a reassignment apart, and names it. Pause it, or give it a consumer_byte_rate quota or a replication throttle. ${IF_ONE}`,
+  batches: `The batches are too small. ${WHO} Raise linger.ms and batch.size there, or give it a request_percentage quota. ${IF_ONE}`,
   'pending-limit': 'Run "kafka-headroom limits list", then activate the new limit or dismiss it.',
   handlers:
-    'Look for a slow disk, recompression or tiny batches. With CPU to spare, raise num.io.threads; otherwise reduce the traffic.',
+    '"kafka-headroom explain" tells more work from a broker that has become slower, as by its disk or recompression. With CPU to spare, raise num.io.threads; otherwise reduce the traffic.',
   'network-threads':
     'Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart.',
   cpu: `Look for recompression, TLS handshakes, tiny batches or another process on the host. ${IF_ONE} If all are, add cores or brokers.`,
   'network-in':
-    'The link carries writes and replication. Throttle any reassignment, and have the busiest producers compress or give them a quota. Then add brokers or a faster link.',
+    `The link carries writes and replication. ${WHO} Have that producer compress or give it a quota, and throttle any reassignment. Then add brokers or a faster link.`,
   'network-out':
-    'The link carries reads and replication. Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link.',
+    `The link carries reads and replication. ${WHO} Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link.`,
   'disk-space':
     "Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand.",
   'disk-io':

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { problemSchema } from '../base/failure';
 import { outputObject, outputSchema } from '../base/output-schema';
 import { resourceNameSchema } from './ratio';
+import type { ResourceName } from './resources';
 
 /** Each as a heading. */
 export const CAUSE_LABELS = {
@@ -18,7 +19,7 @@ export const CAUSE_LABELS = {
 };
 export type Cause = keyof typeof CAUSE_LABELS;
 
-const causeSchema = outputSchema({ id: 'Cause' }, () => z.enum(Object.keys(CAUSE_LABELS) as [Cause, ...Cause[]]));
+const causeSchema = outputSchema({ id: 'RiseCause' }, () => z.enum(Object.keys(CAUSE_LABELS) as [Cause, ...Cause[]]));
 
 const ratesSchema = outputObject(
   { id: 'TopicTraffic', description: 'One topic on one broker. Null is not exported by topic.' },
@@ -111,3 +112,16 @@ export const explanationSchema = outputObject({ id: 'Explanation' }, () => ({
   notes: z.array(problemSchema).describe('What could not be seen, and what to switch on.'),
 }));
 export type Explanation = z.infer<typeof explanationSchema>;
+
+/** What a judgment said when an explanation was asked for. */
+export interface Occasion {
+  atMs: number;
+  ratios: Partial<Record<ResourceName, number>>;
+  /** The resources that are short, and the brokers that are not up. */
+  trouble: string;
+}
+
+export interface Explained {
+  explanation: Explanation;
+  occasion: Occasion;
+}

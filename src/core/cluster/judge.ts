@@ -3,9 +3,11 @@ import type { Problem } from '../base/failure';
 import type { Steps } from '../base/steps';
 import { listNames } from '../base/words';
 import { smallestCapacities } from '../capacity/hardware';
+import type { Explanation } from '../capacity/explanation';
 import type { Limit } from '../capacity/limit';
 import { asSentence, spokenName } from '../capacity/use-words';
 import { findGaps, type GapWeight } from '../metrics/blind-spots';
+import { currentExplanation } from './causes/freshness';
 import { type TopTopics, topTopicsOf } from './causes/top-topics';
 import { type ConditionReadings, problemsOf, readConditions } from './conditions/conditions';
 import type { Evidence } from './evidence/evidence';
@@ -40,6 +42,7 @@ export type Judgment = Readonly<
     conditions: ConditionReadings;
     topTopics: TopTopics['topics'];
     topTopicsBy: TopTopics['resource'];
+    explanation: Explanation | null;
   }
 >;
 
@@ -172,6 +175,7 @@ export function* judge(evidence: Evidence, settings: WatchSettings): Steps<Judgm
     conditions,
     topTopics: top.topics,
     topTopicsBy: top.resource,
+    explanation: currentExplanation(evidence.explained, figures),
   });
 }
 

@@ -73,6 +73,8 @@ export interface ClusterMetadata {
   retentionByTopic?: ReadonlyMap<string, Retention>;
   /** Of the largest and the busiest topics. */
   pastByTopic?: ReadonlyMap<string, LogPast>;
+  /** The consumer groups that the login may describe. Absent unless every broker listed its own. */
+  groups?: readonly string[];
   /** The lowest `num.replica.fetchers` among the brokers that told it. */
   replicaFetchers?: number;
   /** Whether `replica.selector.class` lets consumers fetch from followers. */

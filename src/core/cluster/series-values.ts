@@ -1,6 +1,7 @@
 import { pointSeriesOf } from '../capacity/point-series';
 import { alertingOf } from '../capacity/ratio';
 import type { Labels } from '../metrics/selector';
+import { isShort } from './causes/subject';
 import { BROKER_FIGURES, CLUSTER_FIGURES, type Figures, type Value } from './conditions/figure-values';
 import type { BrokerFigures } from './conditions/figures';
 import { misfitReasonOf } from './conditions/limit-fit';
@@ -42,6 +43,20 @@ function emitBroker(emit: Emit, cluster: string, figures: BrokerFigures): void {
     ),
   );
   BROKER_SERIES.forEach(([series, valueOf]) => emit(series, labels, valueOf(figures)));
+}
+
+function emitCauses(emit: Emit, cluster: string, judgment: Judgment): void {
+  const { topTopics, topTopicsBy, explanation, uses, settings } = judgment;
+  for (const { topic, bytesPerSecond, share } of topTopics) {
+    emit('topicBytes', { kafka_cluster: cluster, topic }, bytesPerSecond);
+    emit('topicShare', { kafka_cluster: cluster, topic, resource: topTopicsBy ?? '' }, share);
+  }
+  if (explanation?.cause) {
+    const { cause, resource, topics, summary: sentence } = explanation;
+    const short = String(uses.some((use) => use.kind === resource && isShort(use, settings)));
+    const topic = topics[0]?.cause === cause ? topics[0].name : '';
+    emit('cause', { kafka_cluster: cluster, cause, resource: resource!, short, topic, sentence }, 1);
+  }
 }
 
 function emitStorage(emit: Emit, cluster: string, { disks, recovery }: Judgment): void {
@@ -108,7 +123,7 @@ export function emitCluster(emit: Emit, watched: WatchedCluster, nowMs: number, 
     emit('limitOrigin', { ...labels, origin: judgment.limitOrigin }, judgment.limit !== null);
   }
   pointSeriesOf(judgment.limit).forEach((point) => emit('limitPoint', { ...labels, ...point.labels }, point.value));
-  judgment.topTopics.forEach(({ topic, bytesPerSecond }) => emit('topicBytes', { ...labels, topic }, bytesPerSecond));
+  emitCauses(emit, name, judgment);
   Object.entries(judgment.fullest).forEach(([resource, value]) =>
     emit('resourceRatio', { ...labels, resource }, value),
   );

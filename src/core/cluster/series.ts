@@ -46,7 +46,9 @@ export const SERIES = {
   bytesOut: cluster('bytes_out_per_second', 'Bytes sent to consumers and followers per broker, as the mean of the brokers that report.'),
   batches: cluster('batches_per_second', 'Batches received per broker, as the mean of the brokers that report.'),
   messageSize: cluster('message_size_bytes', 'The mean message size as brokers count it.'),
-  topicBytes: cluster('topic_bytes_per_second', 'Bytes received by the whole cluster, for each of its ten busiest topics.', 'topic'),
+  topicBytes: cluster('topic_bytes_per_second', 'Bytes received by the whole cluster, for each of the ten topics that use most of the resource that binds.', 'topic'),
+  topicShare: cluster('topic_share_ratio', "Each of those topics' share of what the cluster's traffic uses of that resource. resource is empty where they are ranked by bytes in.", 'topic', 'resource'),
+  cause: cluster('cause_info', '1 while a cause is named. sentence is what explain says, and alerts look it up for their words. short is true if the resource is over the headroom line.', 'cause', 'resource', 'short', 'topic', 'sentence'),
 
   boundaryMessages: cluster('boundary_messages_per_second', 'The boundary per broker at the present message size, in messages.'),
   boundaryBytes: cluster('boundary_bytes_per_second', 'The boundary per broker at the present message size, in bytes.'),

@@ -248,7 +248,7 @@ export function statusOf(name: string, judgment: Judgment, nowMs: number): Clust
     traffic: trafficSampleOf(judgment),
     topTopics,
     topTopicsBy: judgment.topTopicsBy,
-    explanation: judgment.explanation ?? null,
+    explanation: judgment.explanation,
     limit: limit && withoutTrials(limit),
     estimate: briefOf(judgment.evaluation.model.estimate),
     pendingLimits: (limit?.pending ?? []).map(({ id, cluster, reason }) => ({ id, cluster, reason })),

@@ -191,6 +191,23 @@ export function topicRatesByBrokerQuery(vocabulary: Vocabulary, query: TopicQuer
   );
 }
 
+/**
+ * The topics whose rate of one signal grew most, with that growth. `before` looks back by its delay, and without it the
+ * rates themselves count. A topic that is new has grown by all of its rate.
+ */
+export function topicGainsQuery(
+  vocabulary: Vocabulary,
+  signal: TopicSignal,
+  now: TopicQuery,
+  before: TopicQuery | null,
+): string | null {
+  const [rates, earlier] = [now, before].map((query) => query && brokerTopicRates(vocabulary, signal, query));
+  const gains = earlier
+    ? `sum by (topic) (${rates} or label_replace(-${earlier}, "${SIGNAL_LABEL}", "before", "", ""))`
+    : `sum by (topic) ${rates}`;
+  return rates ? `topk(${now.count}, ${gains} > 0)` : null;
+}
+
 /** Cuts topics into lists that are short enough for one query, which names each about `mentions` times. */
 export function topicBatches(topics: readonly string[], mentions = 2 * TOPIC_SIGNALS.length): string[][] {
   const batches: string[][] = [];

@@ -4,6 +4,7 @@ import { forecastReplySchema, driftReplySchema, comparisonReplySchema } from '..
 import { estimateReplySchema } from '../../core/api/estimate-reply';
 import { auditEventSchema, limitRowSchema } from '../../core/api/run-replies';
 import { problemSchema } from '../../core/base/failure';
+import { explanationSchema } from '../../core/capacity/explanation';
 import { limitSchema } from '../../core/capacity/limit';
 import { ratioSchema } from '../../core/capacity/ratio';
 import { lossOutcomeSchema, lossAnswerSchema } from '../../core/cluster/loss/answer';
@@ -129,6 +130,7 @@ export const DOCUMENTS = {
     files: z.array(z.string()).describe('The names of those that were written to `--output`.'),
   }),
   forecast: z.object({ cluster: z.string(), ...forecastReplySchema.shape }),
+  explain: z.object({ cluster: z.string(), ...explanationSchema.shape }),
   estimate: z.object({ cluster: z.string(), ...estimateReplySchema.shape }),
   drift: z.object({ cluster: z.string(), ...driftReplySchema.shape }),
   compare: comparisonReplySchema,

@@ -7,6 +7,7 @@ import { registerCompare } from './answers/compare';
 import { registerDrift } from './answers/drift';
 import { registerFit } from './answers/fit';
 import { registerEstimate } from './answers/estimate';
+import { registerExplain } from './answers/explain';
 import { registerForecast } from './answers/forecast';
 import { registerPlan } from './answers/plan';
 import { registerReport } from './answers/report';
@@ -71,6 +72,7 @@ export function createProgram(): Command {
   registerInit(program);
   registerValidate(program);
   registerCheck(program);
+  registerExplain(program);
   registerSearch(program);
   registerLoad(program);
   registerReplay(program);

@@ -7,6 +7,7 @@ import type { PastBrokers } from '../../core/metrics/past-brokers';
 import type { Retention } from '../../core/metrics/sample-buffer';
 import type { TopicRates } from '../../core/metrics/window';
 import type { Series } from './prometheus/api';
+import type { PastTraffic } from './prometheus/past-traffic';
 
 export interface SourceOptions {
   retention: Retention;
@@ -48,6 +49,8 @@ export interface MetricsSource {
   topicRatesByBroker?(seconds: number): Promise<Map<string, Map<string, TopicRates>>>;
   /** The largest clients of each broker, over about this long. Empty where the brokers export none. */
   clientRates?(seconds: number): Promise<ClientRates[]>;
+  /** Topics' and clients' rates in the past, where the source keeps one. */
+  pastTraffic?(): PastTraffic;
   /** The brokers of this much time before now, where the source keeps a history. */
   pastBrokers?(reachMs: number): Promise<PastBrokers>;
   /** Other series than the brokers', where the source is a server that has any. It fails unless the answer is whole. */

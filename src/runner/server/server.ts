@@ -17,6 +17,7 @@ import { answerHandlers } from './handlers/answers';
 import { clusterHandlers } from './handlers/clusters';
 import type { Call, Handlers, Parts } from './handlers/contract';
 import { estimateHandlers } from './handlers/estimate';
+import { explainHandlers } from './handlers/explain';
 import { limitHandlers } from './handlers/limits';
 import { lossHandlers } from './handlers/losses';
 import { runHandlers } from './handlers/runs';
@@ -33,6 +34,7 @@ const HANDLERS: Handlers<RouteName> = {
   ...alertHandlers,
   ...answerHandlers,
   ...estimateHandlers,
+  ...explainHandlers,
   ...lossHandlers,
 };
 

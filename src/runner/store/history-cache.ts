@@ -62,7 +62,7 @@ const endOf = ({ fromMs, stepMs, steps }: Grid) => fromMs + stepMs * steps;
 const covers = (a: Grid, b: Grid) => a.stepMs === b.stepMs && a.fromMs <= b.fromMs && endOf(a) >= endOf(b);
 
 /** A folder that `sudo` made would lock the service out of its own data. */
-function isRootInAnothers(path: string): boolean {
+export function isRootInAnothers(path: string): boolean {
   const owner = statSync(path, { throwIfNoEntry: false })?.uid;
   return process.getuid?.() === 0 && (owner === undefined ? isRootInAnothers(dirname(path)) : owner !== 0);
 }

@@ -1,6 +1,7 @@
 import { messageOf, type Problem } from '../../core/base/failure';
 import { finish, type Steps } from '../../core/base/steps';
 import type { Estimate } from '../../core/capacity/estimate';
+import type { Explanation } from '../../core/capacity/explanation';
 import { blindEvidence } from '../../core/cluster/evidence/evidence';
 import { trafficSeconds } from '../../core/cluster/evidence/settings';
 import { judge, type Judgment } from '../../core/cluster/judge';
@@ -12,6 +13,7 @@ import { nowMs } from '../../system/clock';
 import { inSlices } from '../../system/slices';
 import type { ClusterConfig, Config } from '../config/schema';
 import type { Store } from '../store/store';
+import { Explainer } from './causes/explainer';
 import { isSampledAlike } from './config-change';
 import { Estimator } from './estimator';
 import { EvidenceCollector } from './evidence-collector';
@@ -46,6 +48,7 @@ export class ClusterWatcher {
   readonly collector: EvidenceCollector;
   readonly forecaster: Forecaster;
   readonly estimator: Estimator;
+  readonly explainer: Explainer;
   readonly cycle: CycleReader;
   /** Whether it has had a turn, whatever that found. */
   hasJudged = false;
@@ -75,12 +78,14 @@ export class ClusterWatcher {
     this.collector = new EvidenceCollector(cluster, this.records, predecessor?.collector);
     this.forecaster = new Forecaster(config, cluster, store, { work: 'beside-judging' });
     this.estimator = new Estimator(config, cluster, store, { work });
+    this.explainer = new Explainer(config, cluster, this.collector.source, work);
     this.cycle = new CycleReader(config, cluster, store, { work });
     const { name, labels } = cluster;
     if (predecessor && isSampledAlike(predecessor.cluster, cluster)) {
       // Until they are made anew. Without them, a cluster that has no limit would turn unknown.
       this.estimator.latest = predecessor.estimator.latest;
       this.forecaster.latest = predecessor.forecaster.latest;
+      this.explainer.standIn(predecessor.explainer);
       this.shortages = predecessor.shortages;
     }
     this.hasStandIn = predecessor !== undefined;
@@ -132,6 +137,20 @@ export class ClusterWatcher {
     return estimate;
   }
 
+  /** Gives the explanation that the judgment carries, after making a new one if that is due. */
+  async explain(): Promise<Explanation> {
+    const { explanation } = this.latest.judgment;
+    return explanation && !this.explainer.isDue(this.latest.judgment) ? explanation : this.explainAnew(true);
+  }
+
+  /** Notes the latest judgment in the journal, and looks for its cause if that is due. */
+  async followCause(): Promise<void> {
+    await this.explainer.note(this.latest.judgment);
+    if (!this.isClosed && !this.explainer.isBusy && this.explainer.isDue(this.latest.judgment)) {
+      await this.explainAnew(false);
+    }
+  }
+
   /** Judges again if the past of any disk that the latest judgment saw was still to be read. */
   async readDiskPast(): Promise<Judgment> {
     const hasLearned = await this.collector.queryDiskPast(this.latest.judgment.brokers);
@@ -155,7 +174,16 @@ export class ClusterWatcher {
     clearTimeout(this.staleTimer);
     this.collector.close();
     this.estimator.close();
+    this.explainer.close();
     this.cycle.close();
+  }
+
+  private async explainAnew(isAsked: boolean): Promise<Explanation> {
+    const explanation = await this.explainer.renew(() => this.latest.judgment, isAsked);
+    if (this.hasJudged && !this.isClosed) {
+      await this.judge();
+    }
+    return explanation;
   }
 
   private *collectAndJudge(): Steps<Judgment> {
@@ -167,6 +195,7 @@ export class ClusterWatcher {
         remarks: [...(evidence.remarks ?? []), ...(this.surroundings?.remarks() ?? [])],
         shortages: this.shortages,
         estimate: this.estimator.latest,
+        explained: this.explainer.latest,
         outlook: forecast && outlookOf(forecast, nowMs()),
       },
       this.cluster,

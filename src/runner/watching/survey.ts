@@ -44,7 +44,7 @@ export function survey(
   };
   const look = async (cluster: ClusterConfig): Promise<Surveyed> => {
     const tell = (share: number) => onProgress(cluster.name, share);
-    const options = { onPresent: () => tell(DONE.present) };
+    const options = { explains: 'briefly' as const, onPresent: () => tell(DONE.present) };
     const reading = {
       work: 'alone' as const,
       onProgress: (share: number) => tell(DONE.estimate + share * (DONE.peaks - DONE.estimate)),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { unexplainable } from '../../core/cluster/causes/explain';
 import type { Judgment } from '../../core/cluster/judge';
 import type { KafkaNode } from '../../core/metrics/nodes';
 import { LEAST_SAMPLES } from '../../core/metrics/window';
@@ -16,6 +17,7 @@ const DISK_PAST_MS = 10_000;
 /** For all of the hosts' queries together. */
 const HOSTS_MS = 10_000;
 const COMPARISON_MS = 10_000;
+const CAUSE_MS = 20_000;
 /** How long past the window slow exporters get to give their samples. */
 const GRACE_MS = 15_000;
 /** Prometheus has a whole window at once. The two readings of the offsets then lie half a window apart, or this. */
@@ -80,8 +82,22 @@ async function awaitEstimate(watcher: ClusterWatcher): Promise<void> {
 export interface LookOptions {
   /** False where the answer does not depend on how much the brokers can take, so that their history is not read. */
   estimates?: boolean;
+  /** Gives the judgment its explanation: of the present, or of a time on the wall clock. `briefly` gives up after a while. */
+  explains?: 'briefly' | 'fully' | { atMs: number };
   /** Is called once the first window has been read, and before any history is. */
   onPresent?(): void;
+}
+
+function explanationOf({ explainer }: ClusterWatcher, judgment: Judgment, how: NonNullable<LookOptions['explains']>) {
+  if (typeof how === 'object') {
+    return explainer.explainAt(judgment, how.atMs);
+  }
+  if (how === 'briefly' && !judgment.traffic) {
+    return null;
+  }
+  const explaining = explainer.renew(() => judgment, true);
+  const late = () => unexplainable(Date.now(), 'The past is slow to read. "kafka-headroom explain" waits for it.');
+  return how === 'fully' ? explaining : waitAtMost(CAUSE_MS, explaining, late);
 }
 
 /**
@@ -93,7 +109,7 @@ export async function* watchBriefly(
   settings: ClusterConfig,
   store: (() => Store) | null,
   windowSeconds: number,
-  { estimates = true, onPresent }: LookOptions = {},
+  { estimates = true, explains, onPresent }: LookOptions = {},
 ): AsyncGenerator<Judgment, never> {
   let empty: Store | undefined;
   // Traffic counts over four intervals: all of a short window, and the last minute of a long one, as in watching.
@@ -109,7 +125,8 @@ export async function* watchBriefly(
     }
     for (;;) {
       const judgment = await watcher.judge();
-      yield await waitAtMost(DISK_PAST_MS, watcher.readDiskPast(), () => judgment);
+      const whole = await waitAtMost(DISK_PAST_MS, watcher.readDiskPast(), () => judgment);
+      yield explains ? { ...whole, explanation: await explanationOf(watcher, whole, explains) } : whole;
       await sleep(intervalSeconds * 1000);
       await readAgain(collector);
     }

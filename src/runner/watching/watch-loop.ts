@@ -57,6 +57,7 @@ export async function keepWatching(watcher: ClusterWatcher, place: number, log: 
       const isSilent = brokers.some(({ presence }) => presence === 'metrics-missing');
       watcher.refreshMetadata(isSilent ? 0 : collector.kafka.periodMs - intervalMs / 2).catch(logError);
       watcher.readDiskPast().catch(logError);
+      watcher.followCause().catch(logError);
       if (state !== lastState) {
         log.info({ cluster, state }, summary);
         lastState = state;

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { ALERTS } from '../../../src/core/alerts/catalog';
+import { causeQuery } from '../../../src/core/alerts/cause-query';
 import { NAME_PREFIX } from '../../../src/core/alerts/definition';
+import { RuleSelectors } from '../../../src/core/alerts/promql';
 import { ADVICE } from '../../../src/core/capacity/advice';
 import { type Forecast, outlookOf } from '../../../src/core/planning/forecast/forecast';
 import { SERIES } from '../../../src/core/cluster/series';
@@ -80,11 +82,13 @@ export class Story {
   }
 
   /** This alert fires now with these words and the advice for `resource`, with the cluster's labels and no others, and with both links. */
-  says(alert: string, summary: string, broker?: string, resource?: string): this {
+  says(alert: string, summary: string, broker?: string, resource?: string, cause?: string): this {
     const { alertname = '', kafka_cluster: cluster = '' } = identify(alert);
-    const { severity, meaning, advice } = ALERTS.find(({ name }) => name === alertname)!;
+    const definition = ALERTS.find(({ name }) => name === alertname)!;
+    const { severity, meaning, advice } = definition;
     const exp_annotations = {
-      summary,
+      summary: cause ? `${summary} ${cause}` : summary,
+      ...(causeQuery(definition, new RuleSelectors()) && { cause: cause ?? 'none' }),
       description: [meaning, ADVICE[resource], advice].filter(Boolean).join(' '),
       ...(resource && { resource }),
       ...(broker && { broker }),

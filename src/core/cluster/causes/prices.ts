@@ -56,10 +56,12 @@ function slopes(resource: ResourceName, from: Rates, to: Rates, sources: Capacit
   });
   return mapRates((measure) => {
     const slopeAt = (load: Rates) => {
-      const step = 1e-4 * (load[measure] ?? NaN) + 1e-3;
-      const slope = (ratioAt({ ...load, [measure]: (load[measure] ?? NaN) + step }) - ratioAt(load)) / step;
+      // To both sides, since traffic at a tested size lies on a corner of the boundary.
+      const rate = load[measure] ?? NaN;
+      const [low, high] = [rate * (1 - 1e-4), rate * (1 + 1e-4) + 1e-3];
+      const change = ratioAt({ ...load, [measure]: high }) - ratioAt({ ...load, [measure]: low });
       // What is left of a flat side after rounding.
-      return Math.abs(slope * step) < 1e-12 ? 0 : slope;
+      return Math.abs(change) < 1e-13 ? 0 : change / (high - low);
     };
     return sum(path.map(slopeAt)) / path.length;
   });

@@ -21,11 +21,11 @@ export interface TopTopics {
 export const ratesOfTopic = (rates: TopicRates): Rates =>
   mapRates((measure) => (measure in TOPIC_FIELDS ? rates[TOPIC_FIELDS[measure as keyof typeof TOPIC_FIELDS]] : null));
 
-export const ratesOfBroker = ({ summary }: Pick<BrokerFigures, 'summary'>): Rates =>
+const ratesOfBroker = ({ summary }: Pick<BrokerFigures, 'summary'>): Rates =>
   mapRates((measure) => summary?.read(measure));
 
 /** Over the whole cluster, each byte that a topic takes in is also copied, as often as the mean one is. */
-function withCopies(prices: Prices, total: Rates): Prices {
+export function withCopies(prices: Prices, total: Rates): Prices {
   const { replicationBytesIn, replicationBytesOut, ...own } = prices;
   const ofCopies = costOf(total, { replicationBytesIn, replicationBytesOut });
   return { ...own, bytesIn: (own.bytesIn ?? 0) + (total.bytesIn ? ofCopies / total.bytesIn : 0) };

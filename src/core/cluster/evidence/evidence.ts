@@ -1,6 +1,6 @@
 import type { Problem } from '../../base/failure';
 import type { Estimate } from '../../capacity/estimate';
-import type { Explanation } from '../../capacity/explanation';
+import type { Explained } from '../../capacity/explanation';
 import type { Limit } from '../../capacity/limit';
 import type { Ratio } from '../../capacity/ratio';
 import type { ResourceName } from '../../capacity/resources';
@@ -49,8 +49,8 @@ export interface Evidence {
   isSearching?: boolean;
   /** From its own history. Absent until one has been made. */
   estimate?: Estimate | null;
-  /** The latest that was made of it. The judgment keeps it only while it fits the present. */
-  explanation?: Explanation | null;
+  /** The latest explanation. The judgment keeps it only while it fits the present. */
+  explained?: Explained | null;
   /** Whether a run loads it. Null if the store cannot say. */
   isLoaded: boolean | null;
   /** Those of the judgment before. */

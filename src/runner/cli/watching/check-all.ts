@@ -61,6 +61,10 @@ function report(rows: readonly Row[]): string {
       sharedLines(unwell, ({ summary }) => summary),
     ),
     bullets(
+      'Causes:',
+      rows.flatMap(({ name, explanation }) => (explanation?.cause ? `${name}: ${explanation.summary}` : [])),
+    ),
+    bullets(
       'No forecast:',
       sharedLines(unforeseen, ({ forecast }) => forecast.summary),
     ),

@@ -3,6 +3,7 @@ import { UsageError } from '../../../core/base/failure';
 import type { Use } from '../../../core/cluster/conditions/binding';
 import { hasFault } from '../../../core/cluster/conditions/states';
 import { stateWordOf } from '../../../core/cluster/state-words';
+import { describeTopicRates } from '../../../core/capacity/topic-words';
 import { spokenName } from '../../../core/capacity/use-words';
 import { describeDisk } from '../../../core/cluster/disks/words';
 import { describeCatchUp, describeReplacement } from '../../../core/cluster/recovery/words';
@@ -31,6 +32,7 @@ Examples:
   kafka-headroom check production --window 5m --json`;
 
 const MOST_DISKS = 3;
+const MOST_TOPICS = 5;
 
 const formatResource = (ratio: Ratio) => `${formatRatio(ratio)} (${RESOURCES[ratio.kind].label})`;
 
@@ -72,6 +74,17 @@ function brokerTable(brokers: readonly BrokerStatus[]): string {
   );
 }
 
+const causeLine = ({ explanation, state }: ClusterStatus) =>
+  explanation && (explanation.since || explanation.cause || state !== 'ok') && `Cause: ${explanation.summary}`;
+
+function topicTable({ topTopics = [], topTopicsBy }: ClusterStatus): string {
+  const rows = topTopics
+    .slice(0, MOST_TOPICS)
+    .map((rates) => [rates.topic, formatPercent(rates.share), describeTopicRates(rates)]);
+  const head = ['Top topics', topTopicsBy ? RESOURCES[topTopicsBy].label : 'Bytes in', 'In the whole cluster'];
+  return rows.length > 0 ? renderTable(head, rows) : '';
+}
+
 /** Only the worst few, and none twice. With --json all are there. */
 function diskLines({ disks, summary }: ClusterStatus): string {
   const title = disks.length > MOST_DISKS ? `The worst of ${disks.length} disks:` : 'Disks:';
@@ -96,6 +109,7 @@ function report(status: ClusterStatus, judgment: Judgment): string {
   const { advice } = headlineOf(status);
   const { seen, unseen } = splitResources(status);
   const facts = [
+    causeLine(status),
     advice && `What to do: ${advice}`,
     status.utilization &&
       `Utilization: ${formatRatio(status.utilization.binding)} on the mean broker, by ${status.limitSource ?? 'the likely rate of an estimate'}`,
@@ -109,6 +123,7 @@ function report(status: ClusterStatus, judgment: Judgment): string {
       .join('\n'),
     seen.length > 0 && resourceTable(seen),
     status.brokers.length > 0 && brokerTable(status.brokers),
+    topicTable(status),
     diskLines(status),
     recoveryLines(status),
     bullets(
@@ -127,7 +142,7 @@ function report(status: ClusterStatus, judgment: Judgment): string {
 }
 
 async function checkOne(context: Context, name: string, window: string): Promise<void> {
-  const judgment = await lookAt(context, name, window);
+  const judgment = await lookAt(context, name, window, { explains: 'briefly' });
   process.exitCode = hasFault(judgment) ? 1 : 0;
   return context.json
     ? printJson<'check'>(checkDocumentOf(name, judgment, nowMs()))

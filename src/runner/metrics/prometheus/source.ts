@@ -1,14 +1,8 @@
 import { Failure, messageOf, type Problem } from '../../../core/base/failure';
 import type { KnownKinds } from '../../../core/metrics/checks/series-kinds';
-import {
-  clientNameOf,
-  type ClientMeasure,
-  type ClientRates,
-  clientRatesOf,
-  clientRatesQuery,
-  MEASURE_LABEL,
-} from '../../../core/metrics/clients';
+import { type ClientRates, clientRatesQuery } from '../../../core/metrics/clients';
 import { gatherQuery } from '../../../core/metrics/gathering';
+import { NAMINGS } from '../../../core/metrics/namings';
 import { byName, identifyNodes, type KafkaNode } from '../../../core/metrics/nodes';
 import { type PastBrokers, pastBrokersQuery, readPastBrokers } from '../../../core/metrics/past-brokers';
 import {
@@ -29,6 +23,7 @@ import type { MetricsSource, PastQuestion, SourceOptions, TimedRow } from '../so
 import { PrometheusApi, type Series } from './api';
 import { explainNothing } from './explain-nothing';
 import { Gatherer } from './gatherer';
+import { PastTraffic, readClients } from './past-traffic';
 import { regroupScrapes } from './scrapes';
 import { ServerClock } from './server-clock';
 import { SignalReader } from './signal-reader';
@@ -142,14 +137,16 @@ export class PrometheusSource implements MetricsSource {
 
   async clientRates(seconds: number): Promise<ClientRates[]> {
     const query = this.topicQuery(this.nodes(nowMs()), seconds, 0);
-    return clientRatesOf(
-      (await this.api.query(clientRatesQuery(query))).map(({ metric, value }) => ({
-        ...clientNameOf(metric),
-        broker: metric[query.brokerLabel] ?? '',
-        measure: metric[MEASURE_LABEL] as ClientMeasure,
-        value: Number(value?.[1]),
-      })),
-    );
+    return readClients(await this.api.query(clientRatesQuery(query)), query.brokerLabel);
+  }
+
+  pastTraffic(): PastTraffic {
+    const nodes = this.nodes(nowMs());
+    const query = this.topicQuery(nodes, 0, 0);
+    const scrapeMs = typicalIntervalMs(nodes.find(({ role }) => role === 'broker')?.samples ?? []);
+    // A cluster that gives no samples now may have had any naming.
+    const namingIds = query.namingIds.size > 0 ? query.namingIds : new Set(NAMINGS.map(({ id }) => id));
+    return new PastTraffic(this.api, this.vocabulary, { ...query, namingIds }, scrapeMs ?? SLOWEST_COMMON_INTERVAL_MS);
   }
 
   async pastBrokers(reachMs: number): Promise<PastBrokers> {

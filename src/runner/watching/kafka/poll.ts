@@ -4,6 +4,7 @@ import type { BrokerMetadata, ClusterMetadata } from '../../../core/cluster/meta
 import { formatAddress, noBootstrapAnswers, silentAtAdvertisedAddress } from '../../../kafka/cluster';
 import { configsRequest } from '../../../kafka/requests/configs';
 import { type EndOffsets, endOffsetsRequest, type TopicPartitions } from '../../../kafka/requests/end-offsets';
+import { groupsRequest } from '../../../kafka/requests/groups';
 import { logDirsRequest } from '../../../kafka/requests/log-dirs';
 import { type ListedBroker, type Metadata, metadataRequest } from '../../../kafka/requests/metadata';
 import { NotOffered } from '../../../kafka/requests/request';
@@ -57,6 +58,7 @@ export async function findBrokers(connections: BrokerConnections, known: Metadat
 export class Poll {
   /** Why each broker that gave no answer did not. It is not asked again, so that it costs the wait only once. */
   private readonly silent = new Map<number, unknown>();
+  private readonly groups: string[][] = [];
   private readonly facts = new Map<number, BrokerFacts>();
 
   constructor(
@@ -105,6 +107,7 @@ export class Poll {
       partitions,
       isSecondReading,
       pastByTopic,
+      groups: this.groups.length === brokers.length ? this.groups.flat() : undefined,
       ...settings,
       reassignmentProblem,
       quorum: typeof quorum === 'object' && 'voters' in quorum ? { ...quorum, fetchTimeoutMs } : quorum,
@@ -159,6 +162,8 @@ export class Poll {
       const directories = await this.connections.ask(broker, 'brokers', logDirsRequest('all')).catch(() => null);
       await inSlices(sizes.add(broker.nodeId, directories?.value ?? []));
       this.facts.set(broker.nodeId, factsOf(directories?.value ?? [], configs?.value[0]));
+      const groups = await this.connections.ask(broker, 'brokers', groupsRequest).catch(() => null);
+      this.groups.push(...(groups?.value ? [groups.value] : []));
     }
     return offsets;
   }

@@ -1,0 +1,50 @@
+import type { TopicCause } from '../../capacity/explanation';
+import { topicRatesOf } from '../../metrics/window';
+import { suspectClients, suspectGroups } from './suspects';
+
+const writer = (clientId: string, produceBytesPerSecond: number) => ({
+  broker: 'a',
+  user: '',
+  clientId,
+  produceBytesPerSecond,
+});
+const topic: TopicCause = {
+  name: 'clicks',
+  share: 1,
+  cause: 'more-traffic',
+  expected: topicRatesOf(() => 1e6),
+  now: topicRatesOf(() => 6e6),
+};
+const suspects = (now: Array<ReturnType<typeof writer>>) =>
+  suspectClients({
+    broker: 'a',
+    cause: 'more-traffic',
+    topic,
+    before: [writer('large', 40e6), writer('small', 1e6)],
+    now,
+  }).map(({ clientId, likelyTopic }) => [clientId, likelyTopic]);
+
+test("the client whose rise is the topic's is the likely one, though another rose more", () => {
+  expect(suspects([writer('large', 60e6), writer('small', 6.2e6)])).toEqual([
+    ['small', 'clicks'],
+    ['large', null],
+  ]);
+});
+
+test('a client that rose by another amount is tied to no topic, and one that did not rise is not named', () => {
+  expect(suspects([writer('large', 40e6), writer('small', 2e6)])).toEqual([['small', null]]);
+});
+
+test('groups are replaying, new or keeping up, and one that stands still or was reset is left out', () => {
+  const reading = (atMs: number, end: number, groups: Record<string, number>) => ({
+    ...{ atMs, ends: new Map([[0, end]]) },
+    groups: new Map(Object.entries(groups).map(([name, offset]) => [name, new Map([[0, offset]])])),
+  });
+  const first = reading(0, 100_000, { late: 99_200, fresh: 99_900, backfill: 1000, idle: 5, reset: 99_000 });
+  const second = reading(5000, 100_500, { late: 100_400, fresh: 100_400, backfill: 21_000, idle: 5, reset: 0 });
+  expect(suspectGroups('orders', [first, second], new Set(['late', 'backfill']))).toMatchObject([
+    { name: 'backfill', reading: 'replaying', messagesPerSecond: 4000, lagMessages: 79_500 },
+    { name: 'fresh', reading: 'new' },
+    { name: 'late', reading: 'keeping-up' },
+  ]);
+});
