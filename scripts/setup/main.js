@@ -19,8 +19,8 @@ function checkPlatform() {
 }
 
 function setUp(purpose) {
-  if (purpose !== 'demo' && purpose !== 'test') {
-    throw new SetupError('Usage: node scripts/setup/main.js demo|test');
+  if (!['lab', 'demo', 'test'].includes(purpose)) {
+    throw new SetupError('Usage: node scripts/setup/main.js lab|demo|test');
   }
   process.chdir(path.join(__dirname, '..', '..'));
   checkPlatform();

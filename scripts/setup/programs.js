@@ -7,6 +7,7 @@ const MIN_JAVA = 17;
 const PROGRAMS = [
   {
     name: `Java ${MIN_JAVA} or later`,
+    neededBy: 'lab',
     commands: ['java'],
     apt: ['openjdk-17-jre-headless', 'openjdk-21-jre-headless', 'openjdk-25-jre-headless'],
     packages: {
@@ -19,6 +20,7 @@ const PROGRAMS = [
   },
   {
     name: 'Maven',
+    neededBy: 'lab',
     commands: ['mvn'],
     apt: ['maven'],
     packages: { brew: 'maven', dnf: 'maven', pacman: 'maven', apk: 'maven' },
@@ -26,7 +28,7 @@ const PROGRAMS = [
   },
   {
     name: 'Chromium',
-    testsOnly: true,
+    neededBy: 'test',
     commands: ['chromium', 'chromium-browser', 'google-chrome'],
     apt: ['chromium', 'chromium-browser'],
     packages: { brew: 'chromium', dnf: 'chromium', pacman: 'chromium', apk: 'chromium' },
@@ -34,7 +36,7 @@ const PROGRAMS = [
   },
   {
     name: 'Prometheus',
-    testsOnly: true,
+    neededBy: 'fleet',
     commands: ['prometheus'],
     apt: ['prometheus'],
     service: 'prometheus',
@@ -43,7 +45,7 @@ const PROGRAMS = [
   },
   {
     name: 'promtool',
-    testsOnly: true,
+    neededBy: 'fleet',
     commands: ['promtool'],
     apt: ['promtool', 'prometheus'],
     packages: { brew: 'prometheus', pacman: 'prometheus', apk: 'prometheus' },
@@ -51,7 +53,7 @@ const PROGRAMS = [
   },
   {
     name: 'Alertmanager',
-    testsOnly: true,
+    neededBy: 'test',
     commands: ['prometheus-alertmanager', 'alertmanager'],
     apt: ['prometheus-alertmanager'],
     service: 'prometheus-alertmanager',
@@ -60,7 +62,7 @@ const PROGRAMS = [
   },
   {
     name: 'node_exporter',
-    testsOnly: true,
+    neededBy: 'test',
     commands: ['prometheus-node-exporter', 'node_exporter'],
     apt: ['prometheus-node-exporter'],
     service: 'prometheus-node-exporter',
@@ -69,7 +71,7 @@ const PROGRAMS = [
   },
   {
     name: 'VictoriaMetrics',
-    testsOnly: true,
+    neededBy: 'test',
     // The makers' own download has the second name.
     commands: ['victoria-metrics', 'victoria-metrics-prod'],
     apt: ['victoria-metrics'],
@@ -79,7 +81,7 @@ const PROGRAMS = [
   },
   {
     name: 'OpenSSL',
-    testsOnly: true,
+    neededBy: 'test',
     commands: ['openssl'],
     apt: ['openssl'],
     packages: { brew: 'openssl', dnf: 'openssl', pacman: 'openssl', apk: 'openssl' },
@@ -88,7 +90,7 @@ const PROGRAMS = [
   {
     // For a pseudo-terminal.
     name: 'Python 3',
-    testsOnly: true,
+    neededBy: 'test',
     commands: ['python3'],
     apt: ['python3'],
     packages: { brew: 'python', dnf: 'python3', pacman: 'python', apk: 'python3' },
@@ -96,7 +98,7 @@ const PROGRAMS = [
   },
   {
     name: 'UnZip',
-    testsOnly: true,
+    neededBy: 'test',
     commands: ['unzip'],
     apt: ['unzip'],
     packages: { brew: 'unzip', dnf: 'unzip', pacman: 'unzip', apk: 'unzip' },
@@ -105,7 +107,7 @@ const PROGRAMS = [
   {
     // Only to check docker-compose.yml, which needs no engine.
     name: 'Docker Compose',
-    testsOnly: true,
+    neededBy: 'test',
     commands: ['docker-compose', 'docker compose'],
     apt: ['docker-compose', 'docker-compose-v2'],
     packages: { brew: 'docker-compose', dnf: 'docker-compose', pacman: 'docker-compose', apk: 'docker-cli-compose' },
@@ -145,8 +147,11 @@ function isRecentJava(versionOutput) {
   return Number(/ version "(\d+)/.exec(versionOutput)?.[1]) >= MIN_JAVA;
 }
 
+/** The demo is the lab's real brokers beside a scripted fleet. */
+const PARTS = { lab: ['lab'], fleet: ['fleet'], demo: ['lab', 'fleet'], test: ['lab', 'fleet', 'test'] };
+
 function missingPrograms(purpose, isUsable) {
-  return PROGRAMS.filter(({ testsOnly, commands }) => (purpose === 'test' || !testsOnly) && !commands.some(isUsable));
+  return PROGRAMS.filter(({ neededBy, commands }) => PARTS[purpose].includes(neededBy) && !commands.some(isUsable));
 }
 
 function aptPackages(programs, isAvailable) {

@@ -26,8 +26,9 @@ test.each([
   expect(isRecentJava(output)).toBe(recent);
 });
 
-test('the demo needs only Java and Maven', () => {
-  expect(names(missingPrograms('demo', nothingInstalled))).toEqual(['Java 17 or later', 'Maven']);
+test('real brokers need only Java and Maven, and the scripted fleet only Prometheus', () => {
+  expect(names(missingPrograms('lab', nothingInstalled))).toEqual(['Java 17 or later', 'Maven']);
+  expect(names(missingPrograms('fleet', nothingInstalled))).toEqual(['Prometheus', 'promtool']);
 });
 
 test('a program counts under any of its names', () => {
@@ -59,7 +60,7 @@ test.each([
   ['pacman', false, 'sudo pacman -S --needed jre-openjdk-headless maven'],
   ['apk', true, 'apk add openjdk21-jre-headless maven'],
 ])('advice for %s (root: %s) is one command', (manager, isRoot, command) => {
-  expect(installAdvice(missingPrograms('demo', nothingInstalled), { manager, isRoot, isInApt: () => true })).toEqual([
+  expect(installAdvice(missingPrograms('lab', nothingInstalled), { manager, isRoot, isInApt: () => true })).toEqual([
     command,
   ]);
 });
@@ -69,7 +70,7 @@ test('a program that the system does not package gets a download address', () =>
     'brew install temurin maven chromium prometheus node_exporter victoriametrics openssl python unzip docker-compose',
     expect.stringMatching(/^Alertmanager: get it from https:/),
   ]);
-  expect(installAdvice(missingPrograms('demo', nothingInstalled), {})).toEqual([
+  expect(installAdvice(missingPrograms('lab', nothingInstalled), {})).toEqual([
     expect.stringMatching(/^Java 17 or later: get it from https:/),
     expect.stringMatching(/^Maven: get it from https:/),
   ]);

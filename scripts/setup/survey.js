@@ -30,9 +30,9 @@ function whyUnsupported() {
     : null;
 }
 
-function whyNoDemo() {
-  const missing = findMissing('demo');
+function whyCannotRun(part) {
+  const missing = findMissing(part);
   return whyUnsupported() ?? (missing.length > 0 ? describeMissing(missing) : null);
 }
 
-module.exports = { describeMissing, findAptPackages, findMissing, findPackageManager, whyNoDemo, whyUnsupported };
+module.exports = { describeMissing, findAptPackages, findMissing, findPackageManager, whyCannotRun, whyUnsupported };

@@ -10,6 +10,10 @@ function ensureSystemPrograms(purpose) {
   }
   const isRoot = process.getuid() === 0;
   if (findPackageManager() !== 'apt' || !(isRoot || isOnPath('sudo'))) {
+    // The demo goes on without its scripted fleet, and itself says what that lacks.
+    if (purpose === 'demo' && findMissing('lab').length === 0) {
+      return;
+    }
     throw new SetupError(describeMissing(missing));
   }
 

@@ -20,6 +20,7 @@ export function planNode(layout: Layout, node: NodePorts): NodePlan {
   ];
   return {
     id: node.id,
+    name: `Node ${node.id}`,
     dataDir,
     logFile,
     dataTemplate: node.controller ? installation.controllerTemplate : undefined,
@@ -27,7 +28,8 @@ export function planNode(layout: Layout, node: NodePorts): NodePlan {
       [configFile]: formatProperties(nodeProperties(layout, node)),
       [path.join(dataDir, 'meta.properties')]: metaProperties(layout.clusterId, node.id),
     },
-    javaArgs: [
+    program: 'java',
+    args: [
       ...JVM_FLAGS,
       ...installation.startupFlags,
       ...tidyJvmFlags(folder),

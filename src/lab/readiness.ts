@@ -38,12 +38,16 @@ export function waitForCoordinators(address: string, assertRunning: AssertRunnin
   );
 }
 
-export function waitForHttp(url: string, assertRunning: AssertRunning): Promise<void> {
+/** Waits until the page answers, and holds this text. */
+export function waitForHttp(url: string, assertRunning: AssertRunning, text = ''): Promise<void> {
   return retry(url, assertRunning, async () => {
     const response = await fetch(url, { signal: AbortSignal.timeout(30_000) });
-    await response.arrayBuffer();
+    const page = await response.text();
     if (!response.ok) {
       throw new Error(`It answers with status ${response.status}.`);
+    }
+    if (!page.includes(text)) {
+      throw new Error(`Its page lacks ${text}.`);
     }
   });
 }

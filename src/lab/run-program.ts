@@ -5,6 +5,7 @@ export interface ProgramOptions {
   timeoutMs?: number;
   signal?: AbortSignal;
   cwd?: string;
+  env?: NodeJS.ProcessEnv;
 }
 
 export interface ProgramResult {
@@ -16,9 +17,9 @@ export interface ProgramResult {
 
 /** Runs a program to its end, without a shell. Rejects only when it cannot be started, or on abort. */
 export function runProgram(program: string, args: string[], options: ProgramOptions = {}): Promise<ProgramResult> {
-  const { timeoutMs: timeout, signal, cwd } = options;
+  const { timeoutMs: timeout, signal, cwd, env } = options;
   return new Promise((resolve, reject) => {
-    const settings = { cwd, signal, timeout, killSignal: 'SIGKILL', maxBuffer: Infinity } as const;
+    const settings = { cwd, env, signal, timeout, killSignal: 'SIGKILL', maxBuffer: Infinity } as const;
     const child = execFile(program, args, settings, (error, stdout, stderr) => {
       // The code of a program that ran is its exit code, or null.
       if (typeof error?.code === 'string') {

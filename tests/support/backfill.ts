@@ -26,7 +26,7 @@ export async function writeBlocks(
   const fromMs = Math.floor(Math.min(toMs, Date.now()) - days * DAY_MS);
   const scripts = clusters.flatMap((cluster) => scriptsOf(cluster, fromMs));
   const promtool = (args: string[]) => runOrThrow('promtool failed.', 'promtool', args);
-  return backfill({ scripts, fromMs, toMs, folder: tempFolder(), promtool });
+  return backfill({ scripts, fromMs, toMs: () => toMs, folder: tempFolder(), promtool });
 }
 
 /** A running Prometheus that holds these clusters' last `days`. */

@@ -11,7 +11,8 @@ const BLOCK_MS = BLOCK_HOURS * HOUR_MS;
 interface Backfill {
   scripts: readonly BrokerScript[];
   fromMs: number;
-  toMs: number;
+  /** It is asked anew for each block, so that the last can end at the present. */
+  toMs(): number;
   /** Must exist. */
   folder: string;
   promtool(args: string[]): Promise<unknown>;
@@ -25,11 +26,11 @@ export async function backfill({ scripts, fromMs, toMs, folder, promtool }: Back
     await rm(file);
   };
   let created = Promise.resolve();
-  for (let startMs = Math.floor(fromMs / BLOCK_MS) * BLOCK_MS; startMs < toMs; startMs += BLOCK_MS) {
+  for (let startMs = Math.floor(fromMs / BLOCK_MS) * BLOCK_MS; startMs < toMs(); startMs += BLOCK_MS) {
     const file = path.join(folder, `samples-${startMs}.txt`);
     const write = async () => {
       for (const script of scripts) {
-        await appendFile(file, script.scrapesUntil(Math.min(startMs + BLOCK_MS, toMs)));
+        await appendFile(file, script.scrapesUntil(Math.min(startMs + BLOCK_MS, toMs())));
       }
       await appendFile(file, '# EOF\n');
     };

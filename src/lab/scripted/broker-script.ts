@@ -1,7 +1,7 @@
 /** Brokers that follow a script, as their exporters would show them, in any naming. */
 import { DAY_MS } from '../../core/base/units';
 import { namingOf, PROCESS_NAMING } from '../../core/metrics/namings';
-import { isCounter, type Signal, type TopicCounts, type Values } from '../../core/metrics/sample';
+import { isCounter, type Signal, SIGNALS, type TopicCounts, type Values } from '../../core/metrics/sample';
 import { parseSelector } from '../../core/metrics/selector';
 
 /** What a broker does at one time: each counter's rate, and each gauge's value. Undefined leaves a series out. */
@@ -36,15 +36,31 @@ export interface ScriptedCluster {
   lateMs?: number;
 }
 
-function withDefaults({ busy = 0.1, ...moment }: Moment): Moment {
-  const { bytesIn, messagesIn = bytesIn / 1000 } = moment;
-  return {
-    ...{ messagesIn, bytesOut: bytesIn, replicationBytesOut: 2 * bytesIn, replicationBytesIn: 2 * bytesIn },
-    ...{ batchesIn: messagesIn / 10, produceRequests: messagesIn / 20, fetchRequests: 500 },
-    ...{ handlerIdleNanoseconds: (1 - busy) * 1e9, processCpuSeconds: 0.2 + busy, networkIdleRatio: 0.9 },
-    ...{ underReplicatedPartitions: 0, underMinIsrPartitions: 0, replicaCount: 300, produceP99Ms: 10 },
-    ...moment,
+/** Its rates and gauges. It is written without spreads, which would take a third of the time of a backfill. */
+function figuresOf(moment: Moment): Values {
+  const { bytesIn, messagesIn = bytesIn / 1000, busy = 0.1 } = moment;
+  const figures: Values = {
+    messagesIn,
+    bytesOut: bytesIn,
+    replicationBytesOut: 2 * bytesIn,
+    replicationBytesIn: 2 * bytesIn,
+    batchesIn: messagesIn / 10,
+    produceRequests: messagesIn / 20,
+    fetchRequests: 500,
+    handlerIdleNanoseconds: (1 - busy) * 1e9,
+    processCpuSeconds: 0.2 + busy,
+    networkIdleRatio: 0.9,
+    underReplicatedPartitions: 0,
+    underMinIsrPartitions: 0,
+    replicaCount: 300,
+    produceP99Ms: 10,
   };
+  for (const signal of SIGNALS) {
+    if (signal in moment) {
+      figures[signal] = moment[signal];
+    }
+  }
+  return figures;
 }
 
 /** A signal's name and its own labels, each followed by a comma. Null if the naming lacks it. */
@@ -116,7 +132,7 @@ export class BrokerScript {
       return '';
     }
     const startMs = (this.startMs ??= lastMs);
-    const { version, labels, isUnscraped, spoil, extra = [], topics = {}, ...figures } = withDefaults(given);
+    const { version, labels, isUnscraped, spoil, extra = [], topics = {} } = given;
     const advance = (topic: string, rates: Values, values: Values = {}) => {
       const counts = this.counts.get(topic) ?? this.counts.set(topic, {}).get(topic)!;
       for (const [signal, figure] of Object.entries(rates) as Array<[Signal, number | undefined]>) {
@@ -132,7 +148,7 @@ export class BrokerScript {
       return values;
     };
     const started = this.naming === 'redpanda' ? {} : { processStartSeconds: Math.round(startMs / 1000) };
-    const values = advance('', figures, started);
+    const values = advance('', figuresOf(given), started);
     const byTopic = Object.entries(topics).map(([topic, rates]) => [topic, advance(topic, rates)] as const);
     if (isUnscraped) {
       return '';

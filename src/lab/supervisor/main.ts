@@ -1,24 +1,32 @@
-// The process that owns a lab's JVMs, proxies and folder. It is apart from whoever started the lab for two reasons:
+// The process that owns a lab's programs, proxies and folder. It is apart from whoever started the lab for two reasons:
 // a busy parent cannot disturb the cap, and a killed parent still closes the channel, which is the cue to clean up.
 import { rmSync } from 'node:fs';
-import { KafkaNode } from './kafka-node';
+import { runOrThrow } from '../run-program';
 import type { Command, Report, Request } from './messages';
+import { SupervisedNode } from './supervised-node';
 
-const nodes = new Map<number, KafkaNode>();
-let ending = false;
+const nodes = new Map<number, SupervisedNode>();
+const runs: Array<Promise<void>> = [];
+const ending = new AbortController();
 
 function report(message: Report): void {
   // The callback swallows the error of a closed channel, whose 'disconnect' event does what is needed.
   process.send?.(message, () => undefined);
 }
 
-async function obey(command: Command): Promise<number | undefined> {
-  if (ending) {
+async function obey(command: Command, folder: string): Promise<number | undefined> {
+  if (ending.signal.aborted) {
     throw new Error('The lab has stopped.');
+  }
+  if (command.kind === 'run') {
+    const options = { signal: ending.signal, env: { ...process.env, TMPDIR: folder } };
+    runs.push(runOrThrow(`${command.program} failed.`, command.program, command.args, options));
+    await runs.at(-1);
+    return undefined;
   }
   if (command.kind === 'create') {
     const nodeId = command.plan.id;
-    nodes.set(nodeId, new KafkaNode(command.plan, (message) => report({ kind: 'crashed', nodeId, message })));
+    nodes.set(nodeId, new SupervisedNode(command.plan, (message) => report({ kind: 'crashed', nodeId, message })));
     return undefined;
   }
   const node = nodes.get(command.nodeId);
@@ -38,9 +46,9 @@ async function obey(command: Command): Promise<number | undefined> {
 }
 
 async function end(folder: string): Promise<void> {
-  if (!ending) {
-    ending = true;
-    await Promise.all([...nodes.values()].map((node) => node.stop(true)));
+  if (!ending.signal.aborted) {
+    ending.abort();
+    await Promise.allSettled([...runs, ...[...nodes.values()].map((node) => node.stop(true))]);
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     // The parent made this process the leader of a group, so this ends whatever else is left in it, and itself.
     process.kill(-process.pid, 'SIGKILL');
@@ -52,7 +60,7 @@ if (!folder || !process.send) {
   throw new Error('The supervisor is started by startLab.');
 }
 process.on('message', ({ requestId, command }: Request) => {
-  obey(command).then(
+  obey(command, folder).then(
     (pid) => report({ kind: 'done', requestId, pid }),
     (error: Error) => report({ kind: 'failed', requestId, message: error.message }),
   );

@@ -8,10 +8,10 @@ import type { NodePlan } from './messages';
 const GRACEFUL_STOP_MS = 20_000;
 const LOG_LINES_QUOTED = 20;
 
-/** One Kafka process, with its proxy if it has one. */
-export class KafkaNode {
+/** One process, of Kafka or of the demo's Prometheus, with its proxy if it has one. */
+export class SupervisedNode {
   readonly proxy: CappedProxy | undefined;
-  private jvm: ChildProcess | undefined;
+  private child: ChildProcess | undefined;
   private stopping = false;
 
   constructor(
@@ -27,37 +27,37 @@ export class KafkaNode {
   }
 
   get pid(): number | undefined {
-    return this.jvm?.pid;
+    return this.child?.pid;
   }
 
   async start(): Promise<void> {
-    if (this.jvm) {
-      throw new Error(`Node ${this.plan.id} is already running.`);
+    if (this.child) {
+      throw new Error(`${this.plan.name} is already running.`);
     }
     const log = openSync(this.plan.logFile, 'a');
-    const jvm = spawn('java', this.plan.javaArgs, { stdio: ['ignore', log, log] });
+    const child = spawn(this.plan.program, this.plan.args, { stdio: ['ignore', log, log] });
     closeSync(log);
-    this.jvm = jvm;
+    this.child = child;
     this.stopping = false;
-    jvm.once('close', (code, signal) => {
-      this.jvm = undefined;
+    child.once('close', (code, signal) => {
+      this.child = undefined;
       this.proxy?.close();
       if (!this.stopping) {
-        this.onCrash(`Node ${this.plan.id} ended with ${signal ?? `exit code ${code}`}:\n${this.endOfLog()}`);
+        this.onCrash(`${this.plan.name} ended with ${signal ?? `exit code ${code}`}:\n${this.endOfLog()}`);
       }
     });
-    await Promise.all([once(jvm, 'spawn'), this.proxy?.open()]);
+    await Promise.all([once(child, 'spawn'), this.proxy?.open()]);
   }
 
   async stop(kill: boolean): Promise<void> {
-    const { jvm } = this;
-    if (!jvm) {
+    const { child } = this;
+    if (!child) {
       return;
     }
     this.stopping = true;
-    const ended = new Promise((resolve) => jvm.once('close', resolve));
-    const deadline = setTimeout(() => jvm.kill('SIGKILL'), GRACEFUL_STOP_MS);
-    jvm.kill(kill ? 'SIGKILL' : 'SIGTERM');
+    const ended = new Promise((resolve) => child.once('close', resolve));
+    const deadline = setTimeout(() => child.kill('SIGKILL'), GRACEFUL_STOP_MS);
+    child.kill(kill ? 'SIGKILL' : 'SIGTERM');
     await ended;
     clearTimeout(deadline);
   }
