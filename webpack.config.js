@@ -10,6 +10,11 @@ function stamp(text) {
   return JSON.stringify({ ...manifest, info }, null, 2);
 }
 
+/** Every zod schema can write itself as JSON Schema, which no page asks for, but which tree shaking cannot drop. */
+const ZOD_UNUSED = ['json-schema-processors.js', 'to-json-schema.js'].map((name) =>
+  path.join(path.dirname(require.resolve('zod/package.json')), 'v4/core', name),
+);
+
 module.exports = {
   mode: 'production',
   context: __dirname,
@@ -27,12 +32,16 @@ module.exports = {
     '@grafana/runtime',
     '@grafana/ui',
   ],
-  resolve: { extensions: ['.ts', '.tsx', '.js'] },
+  resolve: { extensions: ['.ts', '.tsx', '.js'], alias: Object.fromEntries(ZOD_UNUSED.map((file) => [file, false])) },
   module: {
     rules: [
       { test: /\.tsx?$/, loader: 'esbuild-loader', options: { target: 'es2022' } },
       // The core is pure, so a module of which nothing is used can be left out. That keeps zod out of the panel.
-      { include: path.join(__dirname, 'src/core'), sideEffects: false },
+      {
+        include: path.join(__dirname, 'src/core'),
+        sideEffects: false,
+        loader: require.resolve('./scripts/webpack/drop-descriptions'),
+      },
     ],
   },
   devtool: 'source-map',

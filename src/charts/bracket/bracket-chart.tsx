@@ -1,11 +1,11 @@
 import { useTheme2 } from '@grafana/ui';
-import { scaleLinear } from 'd3-scale';
 import { formatRate } from '../../core/testing/run-words';
 import type { BracketStep } from '../../core/testing/search/bracket-steps';
 import { offeredMessagesPerSecond as rateOf, type TrialPlan } from '../../core/testing/trial/trial';
 import { usePalette } from '../parts/palette';
 import { Shape } from '../parts/shape';
 import { useSize } from '../parts/canvas';
+import { scaleLinear } from '../parts/scales';
 
 const HEIGHT = 76;
 const MARGIN = 4;

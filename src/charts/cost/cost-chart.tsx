@@ -1,5 +1,4 @@
 import { useTheme2 } from '@grafana/ui';
-import { scaleLinear } from 'd3-scale';
 import { formatBytesPerSecond, formatPercent } from '../../core/base/units';
 import type { Estimate, EstimateCost } from '../../core/capacity/estimate';
 import { nameInEstimate } from '../../core/capacity/estimate-words';
@@ -7,6 +6,7 @@ import { Canvas } from '../parts/canvas';
 import { areaSymbol, Legend, type LegendEntry, lineSymbol } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { Clipped, plotAreaOf } from '../parts/plot-area';
+import { scaleLinear } from '../parts/scales';
 import { TimeGrid } from '../time/time-grid';
 
 const MARGIN = { left: 42, right: 12, top: 8, bottom: 22 };

@@ -1,11 +1,11 @@
 import { useTheme2 } from '@grafana/ui';
-import { scaleLinear } from 'd3-scale';
 import type { Forecast } from '../../core/planning/forecast/forecast';
 import { DAY_MS, formatPercent } from '../../core/base/units';
 import { lineSymbol, type LegendEntry, areaSymbol, Legend } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { plotAreaOf, Clipped } from '../parts/plot-area';
 import { useSize } from '../parts/canvas';
+import { scaleLinear } from '../parts/scales';
 import { TimeGrid } from './time-grid';
 import { timeTicks } from './time-ticks';
 

@@ -1,4 +1,4 @@
-import { area } from 'd3-shape';
+import { pathThrough, type Pixel } from '../parts/path';
 
 /** The stretches of a series between its gaps, as the indexes of their first and last values. */
 export function runsOf<T>(values: readonly T[], belongs: (value: T) => boolean): Array<[first: number, last: number]> {
@@ -20,10 +20,12 @@ export function pathsOf(
   x: (index: number) => number,
   y: (value: number) => number,
 ) {
-  const shape = area<number | null>()
-    .defined((value) => value !== null)
-    .x((_value, index) => x(index))
-    .y0(y(0))
-    .y1((value) => y(value!));
-  return { line: shape.lineY1().digits(1)(values) ?? '', area: shape.digits(1)(values) ?? '' };
+  const runs = runsOf(values, (value) => value !== null).map(([first, last]) =>
+    values.slice(first, last + 1).map((value, index) => ({ x: x(first + index), y: y(value!) })),
+  );
+  const under = (run: Pixel[]) => [...run, ...run.map((point) => ({ x: point.x, y: y(0) })).reverse()];
+  return {
+    line: runs.map((run) => pathThrough(run)).join(''),
+    area: runs.map((run) => pathThrough(under(run), true)).join(''),
+  };
 }

@@ -1,5 +1,5 @@
 import { useTheme2 } from '@grafana/ui';
-import { scaleLinear } from 'd3-scale';
+import { nice } from 'd3-array';
 import { secondsOf, timeOf } from '../../core/testing/replay/curve';
 import type { ReplayOutcome } from '../../core/testing/replay/outcome';
 import type { ReplayRequest } from '../../core/testing/run';
@@ -9,6 +9,7 @@ import { Canvas, FixedCanvas, type Size } from '../parts/canvas';
 import { type LegendEntry, lineSymbol, Legend } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { plotAreaOf } from '../parts/plot-area';
+import { scaleLinear } from '../parts/scales';
 import { TimeGrid } from './time-grid';
 
 const MARGIN = { left: 70, right: 8, top: 18, bottom: 22 };
@@ -38,9 +39,9 @@ function ReplayPlot({ request, brokerCount, outcome: { steps, stepSeconds }, siz
   const delivered = steps.map((step) => step.deliveredBytesPerSecond);
   const area = plotAreaOf(size, MARGIN);
   const { left, right, top, bottom } = area;
-  const x = scaleLinear([0, secondsOf(curve)], [left, right]).clamp(true);
+  const x = scaleLinear([0, secondsOf(curve)], [left, right], { isClamped: true });
   const highest = Math.max(1, ...input, ...delivered.map((rate) => rate ?? 0));
-  const y = scaleLinear([0, highest], [bottom, top]).nice(4);
+  const y = scaleLinear(nice(0, highest, 4), [bottom, top]);
   const stairs = (rates: Array<number | null>, seconds: number) =>
     rates
       .map((rate, index) =>

@@ -1,7 +1,6 @@
 import { css } from '@emotion/css';
 import { dateTimeFormat, type GrafanaTheme2 } from '@grafana/data';
 import { Text, useStyles2, useTheme2 } from '@grafana/ui';
-import { scaleLinear } from 'd3-scale';
 import { useMemo } from 'react';
 import type { HistoryMark } from '../../core/planning/history/points';
 import { formatPercent } from '../../core/base/units';
@@ -9,6 +8,7 @@ import { Legend, type LegendEntry, lineSymbol } from '../parts/legend';
 import { usePalette } from '../parts/palette';
 import { plotAreaOf, Clipped } from '../parts/plot-area';
 import { useSize } from '../parts/canvas';
+import { scaleLinear } from '../parts/scales';
 import { pathsOf, runsOf } from './gaps';
 import { TimeGrid } from './time-grid';
 import { TimeMarks } from './time-marks';
@@ -57,7 +57,7 @@ export function TimeChart({ name, values, busiest = [], thresholds, axis, live }
 
   const plot = plotAreaOf(size, MARGIN);
   const { left, right, top, bottom } = plot;
-  const x = scaleLinear([fromMs, toMs], [left, right]).clamp(true);
+  const x = scaleLinear([fromMs, toMs], [left, right], { isClamped: true });
   const highs = busiest.map(({ value }) => value);
   const hasHighs = highs.some((value) => value !== null);
   const y = scaleLinear([0, Math.max(1, ...[...values, ...highs].map((value) => (value ?? 0) * 1.02))], [bottom, top]);

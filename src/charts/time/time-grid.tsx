@@ -1,7 +1,7 @@
 import { useTheme2 } from '@grafana/ui';
-import type { ScaleLinear } from 'd3-scale';
 import { usePalette } from '../parts/palette';
 import type { PlotArea } from '../parts/plot-area';
+import type { PixelScale } from '../parts/scales';
 
 /** A label closer than this to the right edge would be cut off if it were centered. */
 const EDGE_PIXELS = 16;
@@ -9,7 +9,7 @@ const EDGE_PIXELS = 16;
 interface Props {
   area: PlotArea;
   times: Array<{ x: number; label: string }>;
-  y: ScaleLinear<number, number>;
+  y: PixelScale;
   /** About how many values are labeled. */
   valueCount: number;
   formatValue(value: number): string;
