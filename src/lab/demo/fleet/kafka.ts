@@ -9,10 +9,18 @@ const RACKS = ['zone-a', 'zone-b', 'zone-c'];
 /** At this share, a scripted operator adds as much disk again as a broker began with. */
 const FULLEST_DISK = 0.93;
 
-/** The broker ids of each topic's partitions, the leader first. */
+const hasRacks = (brokers: number) => brokers % RACKS.length === 0;
+
+/** The broker ids of each topic's partitions, the leader first. As in Kafka, a leader's followers vary, and keep to other racks. */
 export function placementOf({ topics, brokers }: Story): number[][][] {
   let placed = 0;
-  const replicasFrom = (first: number) => RACKS.map((_, index) => 1 + ((first + index) % brokers));
+  const isOtherRack = (shift: number) => shift > 0 && (!hasRacks(brokers) || shift % RACKS.length !== 0);
+  const shifts = Array.from({ length: brokers }, (_, shift) => shift).filter(isOtherRack);
+  const replicasFrom = (first: number) => {
+    const round = Math.floor(first / brokers);
+    const followers = [round, round + 1].map((index) => shifts[index % shifts.length]!);
+    return [0, ...followers].map((shift) => 1 + ((first + shift) % brokers));
+  };
   return topics.map(({ partitions }) => Array.from({ length: partitions }, () => replicasFrom(placed++)));
 }
 
@@ -21,10 +29,9 @@ export async function startStoryKafka(traffic: Traffic) {
   const { story } = traffic;
   const placement = placementOf(story);
   const ids = Array.from({ length: story.brokers }, (_, index) => index + 1);
-  const hasRacks = story.brokers % RACKS.length === 0;
   const kafka = await startFakeKafka({
     clusterId: story.name,
-    brokers: ids.map((id) => ({ rack: hasRacks ? RACKS[(id - 1) % RACKS.length] : null })),
+    brokers: ids.map((id) => ({ rack: hasRacks(story.brokers) ? RACKS[(id - 1) % RACKS.length] : null })),
     topics: Object.fromEntries(
       story.topics.map(({ name, hoardsForDays }, index) => {
         const configs = { 'retention.ms': String(hoardsForDays ? -1 : story.retentionHours * HOUR_MS) };

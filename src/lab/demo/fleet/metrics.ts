@@ -14,10 +14,17 @@ const DETAIL_MS = { inIncident: 2 * DAY_MS + 2 * HOUR_MS, otherwise: 3 * HOUR_MS
 
 export const brokerName = ({ name }: Story, id: number) => `${name.replace('scripted-', '')}-${id}`;
 
-/** The further back, the fewer samples, so that the demo starts soon. History is read in five-minute steps anyway. */
-function intervalSeconds(ageMs: number): number {
-  return ageMs > 3 * HOUR_MS ? 300 : ageMs > 40 * MINUTE_MS ? 60 : SCRAPE_SECONDS;
-}
+/**
+ * The further back, the fewer samples, so that the demo starts soon. Each interval is short enough for the steps in
+ * which a chart of that many hours is read, and weeks are read in five-minute steps anyway.
+ */
+const PAST_SCRAPES = [
+  { withinMs: 5 * MINUTE_MS, seconds: SCRAPE_SECONDS },
+  { withinMs: 1.1 * HOUR_MS, seconds: 20 },
+  { withinMs: 3.1 * HOUR_MS, seconds: 60 },
+  { withinMs: 12.1 * HOUR_MS, seconds: 120 },
+  { withinMs: Infinity, seconds: 300 },
+];
 
 /** Kafka's quota metrics: what each client writes and reads, and the percent of a thread that it takes. */
 function clientLines(clients: Map<string, Flow>, labels: string): string[] {
@@ -95,7 +102,7 @@ export function scriptedMetrics(traffic: Traffic, startMs: number): ScriptedClus
   return {
     brokers: story.brokers,
     labels: { job: story.name },
-    intervalSeconds: (atMs) => intervalSeconds(startMs - atMs),
+    intervalSeconds: (atMs) => PAST_SCRAPES.find(({ withinMs }) => startMs - atMs < withinMs)!.seconds,
     at,
   };
 }

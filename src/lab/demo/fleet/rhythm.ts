@@ -36,7 +36,7 @@ export function weekly(seed: number, atMs: number, trough: number): number {
  * time of day on most days of any week.
  */
 const TURNS = 3;
-export const TURN_MS = 20 * HOUR_MS;
+const TURN_MS = 20 * HOUR_MS;
 /** How old the first is when the demo starts, and each later one when the one before it ends. */
 const HEAD_START_MS = 25 * MINUTE_MS;
 /** As a release reaches one instance after another. */

@@ -51,7 +51,7 @@ const topic = (
 ): TopicStory => ({ name, partitions, peakBytesPerSecond, messageBytes, producer, consumers });
 
 /** A week and a day show the weekly cycle, and a forecast needs three weeks. */
-const USUAL = { historyDays: 8, hasLimit: true, trough: 0.5, growthPerDay: 0, retentionHours: 8, diskBytes: 8e12 };
+const USUAL = { historyDays: 8, hasLimit: true, trough: 0.6, growthPerDay: 0, retentionHours: 8, diskBytes: 8e12 };
 
 export const STORIES: readonly Story[] = [
   {
@@ -61,10 +61,10 @@ export const STORIES: readonly Story[] = [
     team: 'shop',
     brokers: 6,
     topics: [
-      topic('orders', 24, 70e6, 1800, 'order-service', 'billing', 'fulfillment'),
-      topic('inventory', 20, 45e6, 900, 'warehouse', 'storefront'),
-      topic('carts', 12, 25e6, 600, 'storefront', 'recommendations'),
-      topic('cart.debug', 12, 0.4e6, 110, 'cart-service', 'log-shipper'),
+      topic('orders', 24, 85e6, 1800, 'order-service', 'billing', 'fulfillment'),
+      topic('inventory', 26, 50e6, 900, 'warehouse', 'storefront'),
+      topic('carts', 24, 25e6, 600, 'storefront', 'recommendations'),
+      topic('cart.debug', 24, 0.4e6, 110, 'cart-service', 'log-shipper'),
     ],
     incident: {
       ...{ turn: 0, topic: 'cart.debug', client: 'cart-service', fills: 'boundary' },
@@ -76,10 +76,10 @@ export const STORIES: readonly Story[] = [
     name: 'scripted-clickstream',
     about: 'never tested: an estimate, a forecast and safe hours from its history',
     team: 'analytics',
-    ...{ brokers: 4, historyDays: 29, hasLimit: false, trough: 0.3, growthPerDay: 0.005 },
+    ...{ brokers: 4, historyDays: 29, hasLimit: false, trough: 0.35, growthPerDay: 0.006 },
     topics: [
-      topic('page-views', 24, 85e6, 800, 'web-tracker', 'sessionizer', 'lake-sink'),
-      topic('ad-clicks', 12, 40e6, 1200, 'ad-server', 'lake-sink'),
+      topic('page-views', 24, 100e6, 800, 'web-tracker', 'sessionizer', 'lake-sink'),
+      topic('ad-clicks', 12, 45e6, 1200, 'ad-server', 'lake-sink'),
     ],
   },
   {
@@ -87,7 +87,7 @@ export const STORIES: readonly Story[] = [
     name: 'scripted-logs',
     about: 'a disk that is filling',
     team: 'platform',
-    ...{ brokers: 3, trough: 0.7, diskBytes: 6e12 },
+    ...{ brokers: 3, trough: 0.7, diskBytes: 5e12 },
     topics: [
       topic('app-logs', 18, 36e6, 500, 'log-agent', 'log-indexer'),
       { ...topic('audit-trail', 9, 9e6, 1500, 'audit-service', 'log-indexer'), hoardsForDays: 4.5 },
@@ -100,7 +100,7 @@ export const STORIES: readonly Story[] = [
     team: 'payments',
     brokers: 3,
     topics: [
-      topic('ledger', 12, 40e6, 1400, 'ledger-service', 'reporting'),
+      topic('ledger', 12, 44e6, 1400, 'ledger-service', 'reporting'),
       topic('card-events', 12, 14e6, 400, 'card-gateway', 'fraud-check'),
     ],
     incident: {
@@ -115,7 +115,7 @@ export const STORIES: readonly Story[] = [
     team: 'search',
     brokers: 3,
     topics: [
-      topic('catalog', 12, 50e6, 4000, 'catalog-service', 'search-indexer'),
+      topic('catalog', 12, 42e6, 4000, 'catalog-service', 'search-indexer'),
       topic('queries', 6, 15e6, 700, 'search-api', 'ranking'),
     ],
     incident: {
