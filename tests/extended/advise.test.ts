@@ -211,7 +211,7 @@ test.each([
 ])(
   'a drain empties a broker %s, keeps both racks in every partition, and leaves no throttle',
   async (_, id) => {
-    production = watchLab(lab, { limit: writeLimit(2 * LIMIT_MESSAGES) });
+    production = watchLab(lab, { limit: writeLimit(15 * LIMIT_MESSAGES) });
     if (id === 3) {
       await lab.stopBroker(id);
     }

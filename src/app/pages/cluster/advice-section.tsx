@@ -1,6 +1,7 @@
 import { css } from '@emotion/css';
 import { Button, ClipboardButton, Combobox, Stack, Text } from '@grafana/ui';
 import { useQueryClient } from '@tanstack/react-query';
+import type { MouseEvent } from 'react';
 import type { Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import { formatSeconds } from '../../../core/base/units';
@@ -46,6 +47,12 @@ interface Props {
   live: boolean;
 }
 
+/** The tabs lie under the first step, and may be off the screen. */
+function showPlan({ currentTarget }: MouseEvent) {
+  currentTarget.closest('section')?.scrollIntoView?.();
+  setQueryParams({ tab: 'advice' });
+}
+
 /** For the first screen. It is absent while there is nothing to do. */
 export function FirstStep({ cluster, live }: Props) {
   // The whole plan shares this answer, and must not change while somebody copies it.
@@ -56,7 +63,7 @@ export function FirstStep({ cluster, live }: Props) {
     return null;
   }
   const open = !isPlanOpen && (
-    <Button size="sm" variant="secondary" onClick={() => setQueryParams({ tab: 'advice' })}>
+    <Button size="sm" variant="secondary" onClick={showPlan}>
       Show the whole plan
     </Button>
   );

@@ -76,6 +76,17 @@ describe('replicas and brokers', () => {
     expect(advice.files.map(({ fileName }) => fileName)).toContain('lift-throttles.sh');
   });
 
+  test('busy partitions are copied in stages, so that no throttle overloads a broker', () => {
+    const partitions = [1, 2, 3].flatMap((id) => times(4, { replicas: [id, 4], share: 0.1 }));
+    const advice = adviseOn({ brokers: 4, partitions }, '4');
+    const { stages } = advice.steps.at(-1);
+    expect([advice.outcome, codesOf(advice), stages.length > 1]).toEqual(['enough', [], true]);
+    // Each broker is at 40%, and may go to 90% of 60 MB/s. What its follower in sync takes counts against the throttle too.
+    expect(Math.max(...stages.map(({ throttleBytesPerSecond }) => throttleBytesPerSecond))).toBeLessThanOrEqual(
+      30e6 + 12e6,
+    );
+  });
+
   test("a full disk goes to the same broker's other disk before any other broker", () => {
     const partitions = [300e9, 100e9, 480e9].map((sizeBytes) => ({ replicas: [1], sizeBytes, minIsr: 1 }));
     const advice = adviseOn({ brokers: 3, partitions, diskBytes: [1e12, 1e12] });
@@ -221,8 +232,9 @@ describe('a drain', () => {
     const advice = adviseOn({ ...RING, down: [4] }, '4');
     const { commands } = advice.steps[0];
     expect(gistOf(advice).slice(1)).toEqual(['move-replicas']);
-    expect(commands.filter((command) => /--throttle|brokers --entity-name 4/.test(command))).toEqual([]);
-    expect(commands.filter((command) => command.includes('throttled.rate'))).toHaveLength(3);
+    expect(commands.filter((command) => command.includes('--throttle'))).toEqual([]);
+    const throttled = commands.flatMap((command) => /--entity-name (\d) .*throttled\.rate/.exec(command)?.[1] ?? []);
+    expect(new Set(throttled)).toEqual(new Set('123'));
   });
 
   test.each([

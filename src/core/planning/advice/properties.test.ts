@@ -153,7 +153,7 @@ test('where leaders alone can do it, nothing is copied, and they are as even as 
   );
 });
 
-test('it copies as few bytes as the best of all placements', () => {
+test('it copies no more bytes than the best of all placements that end two points under the line', () => {
   fc.assert(
     fc.property(layouts({ mostPartitions: 7, mostBrokers: 4, mean: [0.5, 0.72] }), (layout) => {
       // A broker can lead a partition if it holds it, or by one copy in place of any replica whose loss keeps the racks.
@@ -167,25 +167,24 @@ test('it copies as few bytes as the best of all placements', () => {
           return replicas.includes(id) ? { id, bytes: 0 } : replicas.some(keepsRacks) ? { id, bytes: sizeBytes } : [];
         }),
       );
-      let fewest = Infinity;
+      let [toLine, toAim] = [Infinity, Infinity];
       for (const chosen of combinations(options)) {
         const bytes = sum(chosen.map((each) => each.bytes));
-        if (
-          bytes < fewest &&
-          Math.max(
-            ...loadsOf(
-              layout,
-              chosen.map(({ id }) => id),
-              layout.partitions,
-            ),
-          ) <= LINE
-        ) {
-          fewest = bytes;
-        }
+        const peak = Math.max(
+          ...loadsOf(
+            layout,
+            chosen.map(({ id }) => id),
+            layout.partitions,
+          ),
+        );
+        toLine = peak <= LINE ? Math.min(toLine, bytes) : toLine;
+        toAim = peak <= LINE - 0.02 ? Math.min(toAim, bytes) : toAim;
       }
-      fc.pre(fewest > 0 && fewest < Infinity);
+      fc.pre(toLine > 0 && toLine < Infinity);
       const { outcome, bytesMoved } = adviseOn(layout);
-      expect([outcome, bytesMoved]).toEqual(['enough', fewest]);
+      expect(outcome).toBe('enough');
+      expect(bytesMoved).toBeGreaterThanOrEqual(toLine);
+      expect(bytesMoved).toBeLessThanOrEqual(toAim);
     }),
     { seed: 18, numRuns: 20, endOnFailure: true },
   );

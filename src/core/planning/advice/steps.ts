@@ -50,7 +50,7 @@ function describeMoves(planned: Moving, figures: Parameters<typeof describeCopyi
   const copies = moves.map((move) => copiersOf(before.model.partitions!, move).length);
   const [replicas, leaders] = [counted(sum(copies), 'replica'), copies.filter((count) => count === 0).length];
   const where =
-    kind === 'disks' ? 'to emptier disks of the same brokers' : off ? `to empty ${off}` : 'to brokers with room';
+    kind === 'disks' ? 'to emptier disks of the same brokers' : off ? `to empty ${off}` : 'to where there is room';
   const evening = leaders > 0 ? `, and then ${counted(leaders, 'leader')}` : '';
   const summary =
     sum(copies) > 0

@@ -1,6 +1,6 @@
 /** What the steps come to, and what that rests on. */
 import type { Problem } from '../../base/failure';
-import { formatPercent } from '../../base/units';
+import { formatPercent, formatPercentAgainst } from '../../base/units';
 import { counted } from '../../base/words';
 import { doubtsOf } from '../../capacity/ratio';
 import type { Judgment } from '../../cluster/judge';
@@ -50,7 +50,7 @@ export function ofRelief(
       : { outcome: 'nothing-helps', summary: `${now} No move, quota or new broker helps. ${why}` };
   }
   const they = steps.length > 1 ? `${steps.length} steps bring` : 'One step brings';
-  const peak = formatPercent(after!.ratio);
+  const peak = formatPercentAgainst(after!.ratio, line);
   if (after!.brokersOverLine > 0) {
     return {
       outcome: 'not-enough',

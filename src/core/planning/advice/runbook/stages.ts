@@ -2,13 +2,15 @@
 import type { Steps } from '../../../base/steps';
 import type { ClusterModel, Partitions } from '../../../cluster/model/model';
 import { bytesOf, copiersOf, type Move } from '../search/moves';
-import { type End, type Throttle, throttleFor } from './throttle';
+import { type End, type SpareOf, sparesIn, type Throttle, throttleFor } from './throttle';
 
 const MOST_ELECTIONS = 1000;
 const MOST_COPIES = 500;
 /** For each broker that sends or fetches. One larger partition gets a stage by itself. */
 const MOST_BROKER_COPIES = 50;
 const MOST_BROKER_BYTES = 200e9;
+/** A partition with under this share of the others' inflow makes no difference to them. */
+const IDLE_SHARE = 0.001;
 
 export interface Stage {
   moves: Move[];
@@ -26,11 +28,15 @@ class Copying {
   readonly moves: Move[] = [];
   private readonly ends = new Map<string, End & { copies: number }>();
 
-  /** Says whether it had room. */
+  constructor(private readonly spareAt: SpareOf) {}
+
+  /** Says whether it had room. New messages may take half of what a broker can spare, so that the rest goes to the backlog. */
   add(move: Move, ends: readonly End[]): boolean {
-    const isFull = ({ role, id, bytes }: End) => {
-      const own = this.ends.get(role + id);
-      return own && (own.copies >= MOST_BROKER_COPIES || own.bytes + bytes > MOST_BROKER_BYTES);
+    const isFull = (end: End) => {
+      const own = this.ends.get(end.role + end.id);
+      const { spare = Infinity, least = 0 } = (own && this.spareAt(end)) ?? {};
+      const isTooBusy = own && own.inflow + end.inflow > Math.max(spare / 2, least, (1 + IDLE_SHARE) * own.inflow);
+      return own && (isTooBusy || own.copies >= MOST_BROKER_COPIES || own.bytes + end.bytes > MOST_BROKER_BYTES);
     };
     if (this.moves.length >= MOST_COPIES || ends.some(isFull)) {
       return false;
@@ -44,9 +50,9 @@ class Copying {
     return true;
   }
 
-  throttleOf(isOnDisk: boolean, models: readonly ClusterModel[]): Throttle | null {
+  throttleOf(isOnDisk: boolean): Throttle | null {
     const ends = [...this.ends.values()].filter(({ role }) => (role === 'rewrites') === isOnDisk);
-    return ends.length > 0 ? throttleFor(ends, models) : null;
+    return ends.length > 0 ? throttleFor(ends, this.spareAt) : null;
   }
 }
 
@@ -73,6 +79,7 @@ export function* stagesOf(
   rates: Float64Array,
 ): Steps<Stage[]> {
   const partitions = models[0]!.partitions!;
+  const spareAt = sparesIn(models);
   const copyings: Copying[] = [];
   const elections: Move[] = [];
   // A stage lasts as long as its largest partition takes, so those of like size go together.
@@ -82,14 +89,14 @@ export function* stagesOf(
     if (ends.length === 0) {
       elections.push(move);
     } else if (!copyings.some((copying) => copying.add(move, ends))) {
-      copyings.push(new Copying());
+      copyings.push(new Copying(spareAt));
       copyings.at(-1)!.add(move, ends);
     }
     yield;
   }
   const stages: Stage[] = [];
   for (const copying of copyings) {
-    const [throttle, diskThrottle] = [copying.throttleOf(false, models), copying.throttleOf(true, models)];
+    const [throttle, diskThrottle] = [copying.throttleOf(false), copying.throttleOf(true)];
     stages.push({ moves: copying.moves, bytes: bytesOf(partitions, copying.moves), throttle, diskThrottle });
     yield;
   }

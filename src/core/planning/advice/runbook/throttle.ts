@@ -1,4 +1,5 @@
 /** The throttle for one stage of copying, and how long the stage takes at it. */
+import { minBy, sum } from '../../../base/statistics';
 import { shareOfScale } from '../../../cluster/model/evaluate';
 import { type Broker, type ClusterModel, standingEstimate } from '../../../cluster/model/model';
 import {
@@ -70,18 +71,32 @@ function spareOf(broker: Broker, role: End['role'], model: ClusterModel) {
   };
 }
 
-/**
- * Kafka's tool sets one rate on every broker, so the narrowest end decides. `models` are the cluster before the step
- * and after it: a sender has least to spare at the start, and a receiver at the end.
- * Time = bytes ÷ (throttle − in-sync traffic − inflow).
- */
-export function throttleFor(ends: readonly End[], models: readonly ClusterModel[]): Throttle {
-  const spares = ends.flatMap((end) =>
-    models.flatMap((model) => {
-      const broker = model.brokers.find(({ id }) => id === end.id);
-      return broker ? { ...end, ...spareOf(broker, end.role, model) } : [];
-    }),
-  );
+/** Undefined for a broker that is down. */
+export type SpareOf = (end: Pick<End, 'id' | 'role'>) => ReturnType<typeof spareOf> | undefined;
+
+/** The least in any of these models: a sender has least to spare before a step, and a receiver after it. */
+export function sparesIn(models: readonly ClusterModel[]): SpareOf {
+  const known = new Map<string, ReturnType<SpareOf>>();
+  return ({ id, role }) => {
+    if (!known.has(role + id)) {
+      const spares = models.flatMap((model) =>
+        model.brokers.filter((broker) => broker.id === id).map((broker) => spareOf(broker, role, model)),
+      );
+      known.set(
+        role + id,
+        minBy(spares, ({ spare }) => spare),
+      );
+    }
+    return known.get(role + id);
+  };
+}
+
+/** Kafka's tool sets one rate on every broker, so the narrowest end decides. Time = bytes ÷ (throttle − in-sync traffic − inflow). */
+export function throttleFor(ends: readonly End[], spareAt: SpareOf): Throttle {
+  const spares = ends.flatMap((end) => {
+    const spare = spareAt(end);
+    return spare ? { ...end, ...spare } : [];
+  });
   const most = Math.min(...spares.map(({ inSync, spare }) => inSync + spare));
   const floor = Math.max(
     LEAST_BYTES_PER_SECOND,
@@ -90,9 +105,11 @@ export function throttleFor(ends: readonly End[], models: readonly ClusterModel[
   );
   // Rounding down must not eat the lead.
   const bytesPerSecond = Math.max(roundedDown(most), roundedDown(floor) < floor ? roundedDown(1.1 * floor) : floor);
-  const overloaded = spares.filter(
-    ({ inSync, spare, least }) => spare === 0 || bytesPerSecond - inSync > spare + least,
-  );
+  // Nobody fetches more than the leaders may send.
+  const sent = sum(ends.map(({ role, inSync }) => (role === 'sends' ? bytesPerSecond - inSync : 0)));
+  const rateOf = ({ role, inSync }: End) =>
+    role === 'fetches' ? Math.min(bytesPerSecond, sent) : bytesPerSecond - inSync;
+  const overloaded = spares.filter((end) => end.spare === 0 || rateOf(end) > end.spare + end.least);
   return {
     bytesPerSecond,
     seconds: Math.max(...ends.map(({ bytes, inflow, inSync }) => bytes / (bytesPerSecond - inSync - inflow))),

@@ -118,35 +118,40 @@ function* relieveGreedily(board: Board): Steps<Relief> {
   return relief;
 }
 
+function optionsOf(board: Board, index: number, { id, worst: { kind } }: Seat): Option[] {
+  const receivers = board.open.sort((a, b) => takenOf(a, kind) - takenOf(b, kind));
+  const cost = bytesToCopy(board, index);
+  const copies = receivers.flatMap((to) =>
+    copiesTo(board, index, kind, id, to).map((placement) => ({ placement, to: to.id, cost })),
+  );
+  board.effort += receivers.length / 10;
+  return [...leaderOptions(board, index, kind), ...copies];
+}
+
+/** What single moves achieve stands, unless a chain does it with fewer bytes, or does what they could not. */
 export function* moveReplicas(board: Board): Steps<void> {
   const ids = overLine(board).map(({ id }) => id);
+  const aim = aimOf(
+    board.line,
+    board.meanOf(({ worst }) => worst.value),
+  );
   const { made } = yield* relieveGreedily(board);
-  const costBound = overLine(board).length > 0 ? Infinity : sum(made.map(({ bytes }) => bytes));
+  const isEnough = overLine(board).length === 0;
   const again = made.toReversed().map(({ back }) => board.commit(back));
-  const cheaper = yield* findChain(board, {
-    ids,
-    bar: board.line,
-    pressureOf: ({ worst }) => worst,
-    optionsOf(index, { id, worst: { kind } }) {
-      const receivers = board.open.sort((a, b) => takenOf(a, kind) - takenOf(b, kind));
-      const copies = receivers.flatMap((to) =>
-        copiesTo(board, index, kind, id, to).map((placement) => ({
-          placement,
-          to: to.id,
-          cost: bytesToCopy(board, index),
-        })),
-      );
-      board.effort += receivers.length / 10;
-      return [...leaderOptions(board, index, kind), ...copies];
-    },
-    costBound,
-    untilEffort: board.effort + CHAIN_EFFORT,
-  });
-  if (cheaper) {
-    follow(board, cheaper);
-  } else {
-    again.toReversed().forEach((trial) => board.commit(trial));
+  for (const bar of new Set(isEnough ? [aim] : [aim, board.line])) {
+    const chain = yield* findChain(board, {
+      ids,
+      bar,
+      pressureOf: ({ worst }) => worst,
+      optionsOf: (index, seat) => optionsOf(board, index, seat),
+      costBound: isEnough ? sum(made.map(({ bytes }) => bytes)) : Infinity,
+      untilEffort: board.effort + CHAIN_EFFORT,
+    });
+    if (chain) {
+      return follow(board, chain);
+    }
   }
+  again.toReversed().forEach((trial) => board.commit(trial));
 }
 
 /** The heaviest partition of a broker, if it is too much for any broker by itself. */
