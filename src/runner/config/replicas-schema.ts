@@ -29,5 +29,3 @@ export function replicasSchema(path: PathSchema) {
       .describe("The name that the runners' certificates must have. By default, the host of each address."),
   });
 }
-
-export type ReplicasConfig = z.output<ReturnType<typeof replicasSchema>>;

@@ -16,7 +16,7 @@ export const CALLER_HEADER = 'x-kafka-headroom-caller';
 export const replicaTokenOf = (apiToken: string) => createHmac('sha256', apiToken).update('replica').digest('hex');
 
 /** How a runner stands. Every release must be able to read it, so it only ever gains optional fields. */
-export const standingSchema = z.object({
+const standingSchema = z.object({
   /** Of the process. */
   id: z.string(),
   /** Since when it could conduct without a break, on its own clock. Null while it starts, stops or has no store. */
