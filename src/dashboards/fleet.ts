@@ -41,7 +41,7 @@ function clusters() {
     [
       { title: 'Cluster', label: 'kafka_cluster', options: { links: [{ title: 'On-call dashboard', url }] } },
       { title: 'State', expr: all.state(), options: stateLook },
-      { title: 'Binds', label: 'resource', options: { mappings: RESOURCE_WORDS } },
+      { title: 'Runs out first', label: 'resource', options: { mappings: RESOURCE_WORDS } },
       { title: 'On broker', label: 'broker' },
       { title: 'Used', expr: all.binding(), options: PERCENT },
       { title: 'Utilization', expr: all.now('utilization'), options: PERCENT },

@@ -45,7 +45,7 @@ function headline() {
       .mappings(STATE_WORDS)
       .colorMode(common.BigValueColorMode.Value),
     share(
-      'Binds',
+      'Runs out first',
       'The resource that runs out first, and its broker.',
       one.binding(),
       '{{resource}} on {{broker}}',

@@ -18,7 +18,7 @@ import { startServe } from '../support/serve';
 import { type Figure, median, plain, under } from './figures';
 
 const PLUGIN_DIR = path.join(__dirname, '../../dist', id);
-const CLUSTERS = 50;
+const CLUSTERS = 200;
 const BROKERS = 100;
 const WEEK_MINUTES = 7 * 24 * 60;
 const REPEATS = 5;
@@ -76,7 +76,7 @@ async function startRunner(defer: (undo: () => unknown) => void) {
   const names = Array.from({ length: CLUSTERS }, (_, at) => `cluster-${at}`);
   recordHistory(dataDir, names);
   const clusterOf = (at: number) => ({
-    metrics: { exporters: (at === 0 ? exporters : exporters.slice(at, at + 1)).map(({ url }) => url) },
+    metrics: { exporters: (at === 0 ? exporters : [exporters[at % BROKERS]!]).map(({ url }) => url) },
     limit: { file },
     watch: { interval: '5s', window: '1m' },
   });

@@ -149,7 +149,7 @@ describe('with two runners side by side', () => {
   test('figures and counts are not doubled', () =>
     eventually(async () => {
       expect(await stat(onCall, 'State')).toEqual(['OK']);
-      expect(await stat(onCall, 'Binds')).toEqual([near(0.6)]);
+      expect(await stat(onCall, 'Runs out first')).toEqual([near(0.6)]);
       expect(await stat(onCall, 'Utilization')).toEqual([near(0.4)]);
       expect(await stat(onCall, 'Busiest broker')).toEqual([near(0.6)]);
       expect(await stat(fleet, 'Clusters by state')).toEqual([1, 0, 0, 0, 0, 0, 1]);
@@ -159,11 +159,11 @@ describe('with two runners side by side', () => {
     eventually(async () => {
       const clusters = await rows(fleet, 'Clusters, worst first');
       expect(clusters.sort((a, b) => a.State - b.State)).toMatchObject([
-        { Cluster: HOSTILE, Utilization: null, Binds: 'handlers', 'Brokers up': 1 },
+        { Cluster: HOSTILE, Utilization: null, 'Runs out first': 'handlers', 'Brokers up': 1 },
         {
           Cluster: 'production',
           Utilization: near(0.4),
-          Binds: 'boundary',
+          'Runs out first': 'boundary',
           'On broker': exporters[2].host,
           Used: near(0.6),
           // The broker at 60% takes half of the one at 40%.
@@ -171,7 +171,7 @@ describe('with two runners side by side', () => {
           'Brokers up': 3,
         },
       ]);
-      expect(Object.keys(clusters[0]).slice(0, 3)).toEqual(['Cluster', 'State', 'Binds']);
+      expect(Object.keys(clusters[0]).slice(0, 3)).toEqual(['Cluster', 'State', 'Runs out first']);
       const resources = (await rows(onCall, 'Resources, fullest first')).sort((a, b) => a.Order - b.Order);
       expect(resources.map(({ Resource }) => Resource).sort()).toEqual(
         RESOURCE_NAMES.filter((name) => name !== 'pending-limit').sort(),
@@ -256,7 +256,7 @@ test('after a new limit the panel draws that one, and for an earlier range the o
   writeLimit(21_000);
   await eventually(async () => {
     const { text, chart } = await drawn();
-    expect(text).toMatch(/Near limit.*The limit changed at \d{4}-/s);
+    expect(text).toMatch(/(Near|At|Over) limit.*The limit changed at \d{4}-/s);
     expect(text).not.toContain('different limits');
     expect(chart().spots('mark-measured')).toMatchObject([{ rate: near(84_000) }, { rate: near(21_000) }]);
   });

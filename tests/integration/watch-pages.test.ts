@@ -82,6 +82,15 @@ describe.each(['dark', 'light'])('in the %s theme', (theme) => {
       await tab.show(`?cluster=${encodeURIComponent(name)}`);
       await inspect(name, text, 'History from');
     }
+    for (const [name, text] of [
+      ['What to do', 'Work it out again'],
+      ['Outlook', 'Times are in'],
+      ['Limit', 'limit.json'],
+      ['Brokers and loss', 'At worst, without'],
+    ]) {
+      await page.getByRole('tab', { name }).click();
+      await inspect(name, text);
+    }
     await page.route('**/api/plugin-proxy/**', (route) => route.fulfill({ status: 502 }));
     await inspect('Lost runner', 'The runner cannot be reached');
     await page.unrouteAll();
@@ -160,6 +169,24 @@ test('the keyboard finds a cluster and reads its history, and the address keeps 
   await graph.dragTo(graph, { sourcePosition: { x: 100, y: 50 }, targetPosition: { x: 200, y: 50 } });
   await tab.see('The trail shows the chosen time range');
   expect(tab.takeErrors()).toEqual([]);
+  await page.close();
+});
+
+test('the first screen of a laptop holds the state, the region, what runs out, the cause and the first step', async () => {
+  const { tab } = await open('dark');
+  const { page } = tab;
+  await page.setViewportSize({ width: 1366, height: 768 });
+  await tab.load('/clusters/hot');
+  // Grafana's own menu is wider than the preview's, and its page starts lower.
+  await page.addStyleTag({ content: 'main { padding: 32px 32px 32px 112px !important }' });
+  await tab.see(/is using \d+% of its limit/, tab.region('State'));
+  await tab.button('Show the whole plan').waitFor();
+  const cutOff = [];
+  for (const name of ['State', 'Safe region', 'What runs out first', 'Cause', 'First step']) {
+    const { y, height } = await tab.region(name).boundingBox();
+    cutOff.push(...(y + height > 768 ? [name] : []));
+  }
+  expect(cutOff).toEqual([]);
   await page.close();
 });
 

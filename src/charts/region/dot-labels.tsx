@@ -10,7 +10,7 @@ export interface NamedSpot {
   text: string;
 }
 
-export interface DotLabel extends Taken {
+interface DotLabel extends Taken {
   text: string;
   /** Where its dot is. */
   at: { x: number; y: number };
@@ -19,13 +19,19 @@ export interface DotLabel extends Taken {
 const GAP_PIXELS = 16;
 const LINE_PIXELS = 15;
 
+export function takenBy(spot: Spot, { place, bottom }: Plane): Taken {
+  const { x, y } = place(spot);
+  return { fromX: x - 8, toX: x + 8, y: Math.min(y, bottom) };
+}
+
 /** Each goes beside its dot, on the first side and line where it fits and covers no other. The first chooses first. */
-export function placeDotLabels(named: NamedSpot[], { left, right, top, bottom, place }: Plane): DotLabel[] {
+export function placeDotLabels(named: NamedSpot[], plane: Plane): DotLabel[] {
+  const { left, right, top, bottom, place } = plane;
   const dots = named.map(({ spot }) => place(spot)).map(({ x, y }) => ({ x, y: Math.min(y, bottom) }));
   const labels: DotLabel[] = [];
   named.forEach(({ text }, index) => {
     const [at, width] = [dots[index]!, widthOf(text)];
-    const taken = [...labels, ...dots.map(({ x, y }) => ({ fromX: x - 8, toX: x + 8, y }))];
+    const taken = [...labels, ...named.map(({ spot }) => takenBy(spot, plane))];
     const choices = [0, -1, 1, -2, 2].flatMap((lines) =>
       [at.x + GAP_PIXELS, at.x - GAP_PIXELS - width].map((x) => {
         const fromX = clamp(x, left + 2, Math.max(left + 2, right - width));

@@ -2,6 +2,7 @@ import type { Limit } from '../../core/capacity/limit';
 import type { Scale } from '../../core/capacity/scale';
 import { Canvas } from '../parts/canvas';
 import { type Axes, axesOf } from './axes';
+import { takenBy } from './dot-labels';
 import { linearTop } from './linear-top';
 import { type Mark, marksOfLimit, Marks } from './marks';
 import { type Plane, planeOf } from './plane';
@@ -35,7 +36,7 @@ export function PlaceChart({ label, limit, headroomRatio, oneBrokerRatio, marks 
     <>
       <RegionPlot
         {...{ stretches, headroomRatio, oneBrokerRatio, plane }}
-        taken={spots.map(plane.place).map(({ x, y }) => ({ fromX: x - 12, toX: x + 12, y }))}
+        taken={spots.map((spot) => takenBy(spot, plane))}
       />
       <Marks marks={all} plane={plane} />
     </>

@@ -46,7 +46,7 @@ function linesOf({ headroomRatio, oneBrokerRatio }: Props): NamedLine[] {
   return [
     { name: 'Limit', ratio: 1 },
     { name: `Headroom line, ${formatPercent(headroomRatio)}`, ratio: headroomRatio },
-    ...(oneBrokerRatio === null ? [] : [{ name: 'Can lose a broker', ratio: oneBrokerRatio, isOfArea: true }]),
+    ...(oneBrokerRatio === null ? [] : [{ name: 'Room to lose a broker', ratio: oneBrokerRatio, isOfArea: true }]),
   ];
 }
 

@@ -216,7 +216,7 @@ test.each(['linear', 'log'])('names the lines and the busiest broker on %s axes,
     { name: '2', ...sample(1000, 60_000) },
   ];
   const chart = draw({ spacing, unit: 'bytes', brokers, traffic: sample(1000, 35_000), oneBrokerRatio: 0.5 });
-  expect(chart.texts('line-label')).toEqual(['Limit', 'Headroom line, 80%', 'Can lose a broker']);
+  expect(chart.texts('line-label')).toEqual(['Limit', 'Headroom line, 80%', 'Room to lose a broker']);
   expect(chart.texts('dot-label')).toEqual(['Average: 70%', 'broker 2: 120%']);
   expect(screen.getAllByRole('listitem')).toHaveLength(3);
 });

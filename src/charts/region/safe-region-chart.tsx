@@ -11,7 +11,7 @@ import { Clipped } from '../parts/plot-area';
 import { Shape } from '../parts/shape';
 import { axesOf, type Spot, spotOf } from './axes';
 import { BrokerDots, brokerDotsOf, type BrokerTraffic, shareOf } from './broker-dots';
-import { DotLabels, type NamedSpot, placeDotLabels } from './dot-labels';
+import { DotLabels, type NamedSpot, placeDotLabels, takenBy } from './dot-labels';
 import { asLimit, type DrawnEstimate, EstimateBand, outlineOf } from './estimate-band';
 import { Marks, describeSpot, marksOfLimit, marksOfSearch } from './marks';
 import { type Plane, planeOf } from './plane';
@@ -151,7 +151,11 @@ export function SafeRegionChart({
   ].flatMap((each) => each || []);
 
   const draw = (plane: Plane) => {
-    const taken = placeDotLabels(named, plane);
+    const labels = placeDotLabels(named, plane);
+    const taken = [
+      ...labels,
+      ...[dot ?? [], brokerDots.map(({ spot }) => spot)].flat().map((spot) => takenBy(spot, plane)),
+    ];
     return (
       <>
         <RegionPlot {...{ stretches, headroomRatio, oneBrokerRatio, plane, taken }} />
@@ -164,7 +168,7 @@ export function SafeRegionChart({
         {dot && <TrafficDot spot={dot} kind={dotKind} {...{ plane, isBelowAxis }} />}
         {/* Over the dot, because a search's own load puts the dot right on its trials. */}
         <Marks marks={searched} plane={plane} />
-        <DotLabels labels={taken} />
+        <DotLabels labels={labels} />
       </>
     );
   };

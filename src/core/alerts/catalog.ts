@@ -1,4 +1,5 @@
 import { ADVICE } from '../capacity/advice';
+import { REPAIRS } from '../cluster/repairs';
 import { type ConditionName, CONDITIONS } from '../cluster/conditions/conditions';
 import { type AlertDefinition, NAME_PREFIX, type Trigger } from './definition';
 
@@ -32,7 +33,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     condition: when('slowProduce'),
     meaning: 'A broker is over the headroom line, and its writes are far slower than when the limit was measured.',
     summary: SLOW,
-    advice: "Treat the broker as at its limit, and check its disk and its followers' network.",
+    advice: REPAIRS['slow-produce'],
   }),
   alert('critical', 'HandlersBusy', {
     condition: when('handlersBusy'),
@@ -45,7 +46,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     meaning: 'Followers stay behind, and gain no ground.',
     summary:
       '{cluster}: an in-sync replica set is shrunk {figure} of the time (threshold: {threshold}), mostly on partitions led by {broker}.',
-    advice: 'Find the follower that is missing from the sets, and check its disk and network. Restart no other broker.',
+    advice: REPAIRS['replicas-behind'],
   }),
   alert('critical', 'DiskFullSoon', {
     condition: when('diskFullSoon'),
@@ -57,15 +58,14 @@ export const ALERTS: readonly AlertDefinition[] = [
     condition: when('underMinIsr'),
     meaning: 'Partitions have fewer in-sync replicas than their minimum.',
     summary: '{cluster}: partitions under the minimum ISR: {figure} (threshold: {threshold}), most led by {broker}.',
-    advice: 'Writes with acks=all fail there. Stop any restart in progress, and bring the missing replicas back.',
+    advice: REPAIRS['under-min-isr'],
   }),
   alert('critical', 'PartitionsOffline', {
     condition: when('partitionsOffline'),
     isCapacity: false,
     meaning: 'Partitions have no leader.',
     summary: '{cluster}: partitions without a leader: {figure} (threshold: {threshold}).',
-    advice:
-      'Nothing can be written or read there. Look for a broker that is down or a disk that has failed, and bring it back.',
+    advice: REPAIRS['partitions-offline'],
   }),
   alert('critical', 'MetricsLost', {
     condition: { kind: 'blind', lacks: 'metrics', pages: true },
@@ -131,8 +131,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     isCapacity: false,
     meaning: 'No node is the active controller.',
     summary: '{cluster}: no node is the active controller, so no leader can be elected.',
-    advice:
-      'Restart nothing that still runs, and bring a majority of the controllers back. If they are well, scrape all of them.',
+    advice: REPAIRS['no-controller'],
   }),
   alert('warning', 'Degraded', {
     condition: { kind: 'broker-away' },
@@ -140,8 +139,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     isCapacity: false,
     meaning: 'One broker has been down or catching up for longer than a restart takes.',
     summary: '{cluster}: {broker} has been down or catching up for over {hold}. Brokers in that state: {figure}.',
-    advice:
-      'Bring the broker back. If it is gone for good, move its replicas, and take it out of expectedBrokers or the exporters.',
+    advice: REPAIRS['broker-down'],
   }),
   alert('warning', 'MetricsMissing', {
     condition: { kind: 'blind', lacks: 'metrics', pages: false },

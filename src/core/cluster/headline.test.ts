@@ -31,6 +31,7 @@ test('a hot broker leads, however calm the mean', () => {
   expect(headline(4, {}, ({ brokers }) => brokers[2].set({ bytesPerSecond: 52e6 }))).toEqual({
     sentence: 'kafka-2 is using 104% of its limit on incoming traffic.',
     advice: ADVICE.boundary,
+    repair: null,
     details: [expect.stringContaining('kafka-2 would use 111%')],
   });
 });
@@ -38,9 +39,15 @@ test('a hot broker leads, however calm the mean', () => {
 test('congestion leads, with the advice for handlers', () => {
   expect(headline(3, {}, ({ brokers }) => brokers[1].set({ idle: 0.1 }))).toEqual({
     sentence: expect.stringContaining('handlers of kafka-1 were idle 10%'),
-    details: [expect.stringContaining('cannot lose')],
+    details: ['The cluster cannot lose a broker.'],
+    repair: null,
     advice: ADVICE.handlers,
   });
+});
+
+test('a fault that is no shortage has a first step too', () => {
+  const { advice, repair } = headline(3, {}, ({ brokers }) => brokers[1].set({ underMinIsr: 2 }));
+  expect([advice, repair]).toEqual([null, expect.stringContaining('bring the missing replicas back')]);
 });
 
 test('a calm sentence keeps the warning that congestion could go unseen', () => {

@@ -4,6 +4,8 @@ import type { Limit } from '../capacity/limit';
 import type { Ratio } from '../capacity/ratio';
 import { RESOURCES } from '../capacity/resources';
 import { gravityOf, type Use } from './conditions/binding';
+import type { StateProblem } from './conditions/states';
+import { REPAIRS } from './repairs';
 import type { BrokerStatus, ClusterStatus } from './status';
 import { describeFullest, describeLosable } from './summary';
 
@@ -47,22 +49,33 @@ export interface Headline {
   details: string[];
   /** For the resource that binds, once it is past the headroom line or about to fill. */
   advice: string | null;
+  /** What to do first, where something is broken or no broker can go. */
+  repair: string | null;
+}
+
+function repairOf({ problems }: ClusterStatus, isShort: boolean): string | null {
+  const has = (code: string) => problems.some((problem) => problem.code === code && problem.state !== null);
+  const [, repair] = Object.entries(REPAIRS).find(([code]) => has(code)) ?? [];
+  return repair ?? (!isShort && has('cannot-lose-broker') ? 'Restart no broker until the cluster can lose one.' : null);
 }
 
 export function headlineOf(cluster: ClusterStatus): Headline {
-  const { state, summary, problems, utilization, bindingResource: binding, thresholds } = cluster;
-  const isShort = binding && gravityOf(binding, thresholds) > 0;
-  const isLossOpen = state !== 'ok' && utilization && !problems.some(({ code }) => code === 'cannot-lose-broker');
+  const { state, summary, problems, utilization, bindingResource: binding, thresholds, canLoseBroker } = cluster;
+  const isShort = binding !== null && gravityOf(binding, thresholds) > 0;
+  // Where the summary is itself the reason why no broker can go, the short answer will do.
+  const isRepeated = ({ code, message }: StateProblem) =>
+    code === 'cannot-lose-broker' && summary.includes(canLoseBroker.summary) && !summary.includes(message);
+  const told = problems.filter((problem) => problem.state !== null && !isRepeated(problem));
+  const isLossOpen = state !== 'ok' && utilization && !told.some(({ code }) => code === 'cannot-lose-broker');
   const details = [
-    ...problems.filter((problem) => problem.state !== null).map(({ message }) => message),
+    ...told.map(({ message }) => message),
     ...(binding && !isShort && state !== 'ok' ? [describeFullest(binding)] : []),
-    ...(isLossOpen
-      ? [describeLosable(cluster.canLoseBroker.verdict, cluster.brokersItCanLose, cluster.brokerCount)]
-      : []),
+    ...(isLossOpen ? [describeLosable(canLoseBroker.verdict, cluster.brokersItCanLose, cluster.brokerCount)] : []),
   ];
   return {
     sentence: summary,
     details: details.filter((detail) => !summary.includes(detail)),
     advice: isShort ? ADVICE[binding.kind] : null,
+    repair: repairOf(cluster, isShort),
   };
 }

@@ -1,7 +1,6 @@
 import { css } from '@emotion/css';
 import { Button, ClipboardButton, Combobox, Stack, Text } from '@grafana/ui';
 import { useQueryClient } from '@tanstack/react-query';
-import type { MouseEvent } from 'react';
 import type { Look } from '../../../charts/status/looks';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import { formatSeconds } from '../../../core/base/units';
@@ -18,8 +17,6 @@ import { setQueryParams, useQueryParams } from '../../navigation/use-query-param
 import { DownloadMenu, saveFile } from '../../shared/files/download';
 import { Answered } from './answers/answered';
 
-/** A large cluster's plan takes the runner seconds. */
-const POLL_SECONDS = 60;
 /** Traffic may have moved on by then. */
 const STALE_SECONDS = 300;
 
@@ -45,39 +42,6 @@ const stepsStyle = css({
 interface Props {
   cluster: ClusterDetail;
   live: boolean;
-}
-
-/** The tabs lie under the first step, and may be off the screen. */
-function showPlan({ currentTarget }: MouseEvent) {
-  currentTarget.closest('section')?.scrollIntoView?.();
-  setQueryParams({ tab: 'advice' });
-}
-
-/** For the first screen. It is absent while there is nothing to do. */
-export function FirstStep({ cluster, live }: Props) {
-  // The whole plan shares this answer, and must not change while somebody copies it.
-  const isPlanOpen = useQueryParams().get('tab') === 'advice';
-  const enabled = cluster.state !== 'ok' && cluster.brokers.length > 0;
-  const polled = useRunner('advice', { cluster: cluster.name }, { enabled, pollSeconds: !isPlanOpen && POLL_SECONDS });
-  if (!enabled || !polled.answer?.value.before?.brokersOverLine) {
-    return null;
-  }
-  const open = !isPlanOpen && (
-    <Button size="sm" variant="secondary" onClick={showPlan}>
-      Show the whole plan
-    </Button>
-  );
-  return (
-    <Section title="First step" dense badge={open}>
-      <Answered polled={polled}>
-        {({ steps: [first], summary }, isCurrent) => (
-          <Text color={live && isCurrent ? 'primary' : 'secondary'}>
-            {first ? `${first.summary} ${first.result}` : summary}
-          </Text>
-        )}
-      </Answered>
-    </Section>
-  );
 }
 
 function Commands({ label, commands }: { label: string; commands: string[] }) {

@@ -39,8 +39,9 @@ function Details({ explanation, live }: { explanation: Explanation; live: boolea
 export function CauseSection({ cluster, live }: { cluster: ClusterDetail; live: boolean }) {
   const { explanation, traffic } = cluster;
   const pending = traffic ? 'Looking for what has changed…' : 'Without metrics, no cause can be named.';
+  const isBrief = !explanation || (!explanation.cause && explanation.topics.length === 0);
   return (
-    <Section title="Cause" dense badge={!live && explanation && <NotLiveBadge />}>
+    <Section title="Cause" dense line={isBrief} badge={!live && explanation && <NotLiveBadge />}>
       <Text color={explanation?.cause && live ? 'primary' : 'secondary'}>{explanation?.summary ?? pending}</Text>
       {explanation && explanation.topics.length + explanation.notes.length > 0 && (
         <Details explanation={explanation} live={live} />

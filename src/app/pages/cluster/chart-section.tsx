@@ -40,7 +40,7 @@ function Choice<Value extends string>({ label, name, ...props }: ChoiceProps<Val
 }
 
 /** So high that the cause and the first step still begin on the first screen. */
-const HEIGHT = 'clamp(220px, min(100vh - 520px, 70vw), 900px)';
+const HEIGHT = 'clamp(220px, min(100vh - 530px, 70vw), 900px)';
 
 export function ChartSection(props: Props) {
   const { cluster, live, endsNow } = props;

@@ -112,6 +112,43 @@ test('leads with the resource that binds, and folds the unseen ones with what wo
   expect(brokerNames()[0]).toBe('kafka-2');
 });
 
+describe('the first step', () => {
+  const full = { state: 'near-limit', traffic: sample(1000, 60_000) };
+
+  test("is the usual advice until there is a plan, and then the plan's own", async () => {
+    let answer;
+    replies.advice = new Promise((resolve) => (answer = resolve));
+    await open(full);
+    expect(textOf('First step')).toContain('If only one broker is hot');
+    const step = { summary: 'Move 4 leaders off kafka-1.', result: 'It falls to 60%.', commands: [], undoCommands: [] };
+    answer(reply(200, { outcome: 'enough', summary: '', steps: [step], problems: [], assumptions: [], files: [] }));
+    await pass(1);
+    expect(textOf('First step')).toMatch(/whole planMove 4 leaders off kafka-1. It falls to 60%.$/);
+
+    Element.prototype.scrollIntoView = () => undefined;
+    fireEvent.click(screen.getByRole('button', { name: 'Show the whole plan' }));
+    await pass(1);
+    expect([document.activeElement.textContent, textOf('Steps')]).toEqual([
+      'What to do',
+      expect.stringContaining('Move 4'),
+    ]);
+  });
+
+  test.each([
+    [{}, 'Nothing needs doing.'],
+    [{ state: 'unknown', traffic: null }, 'Get the metrics back'],
+    [{ state: 'unknown', limit: null, hasFault: false }, 'Get a limit'],
+    [
+      { state: 'degraded', problems: [{ code: 'broker-down', state: 'degraded', message: '' }] },
+      'Bring the broker back',
+    ],
+  ])('of %j is "%s", and asks for no plan', async (changes, words) => {
+    await open(changes);
+    expect(textOf('First step')).toContain(words);
+    expect(sent.map(({ path }) => path)).not.toContain('advice');
+  });
+});
+
 test('shows missing figures as unknown, not as zero', async () => {
   replies.history = reply(200, historyOf([null, null], NOW_MS));
   await open({ state: 'unknown', summary: 'Metrics are missing.', traffic: null, dataAgeSeconds: null });

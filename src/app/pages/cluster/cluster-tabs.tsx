@@ -38,6 +38,10 @@ function History({ cluster, freshness: { live, current }, history, time }: ViewP
   );
 }
 
+function Advice({ cluster, freshness: { live } }: ViewProps) {
+  return <AdviceSection {...{ cluster, live }} />;
+}
+
 function Brokers({ cluster, freshness }: ViewProps) {
   const { catchingUp, replacements } = cluster.recovery;
   const props = { cluster, live: freshness.live };
@@ -72,8 +76,6 @@ function Limit({ cluster, freshness: { live } }: ViewProps) {
   );
 }
 
-const Advice = ({ cluster, freshness: { live } }: ViewProps) => <AdviceSection {...{ cluster, live }} />;
-
 const TABS = [
   { key: 'history', label: 'History', Content: History },
   { key: 'advice', label: 'What to do', Content: Advice },
@@ -82,29 +84,39 @@ const TABS = [
   { key: 'limit', label: 'Limit', Content: Limit },
 ] as const;
 
+export const idOfTab = (key: (typeof TABS)[number]['key']) => `cluster-tab-${key}`;
+
 /** Only the tab that is open asks the runner. It is `?tab=` in the address. */
 export function ClusterTabs(props: ViewProps) {
   const styles = useStyles2(getStyles);
   const query = useQueryParams();
-  // A link that chooses brokers to lose opens on its answer.
-  const asked = query.get('tab') ?? (query.has('lose') ? 'brokers' : null);
+  // A link that chooses brokers to lose or to empty opens on its answer.
+  const asked = query.get('tab') ?? (query.has('lose') ? 'brokers' : query.has('drain') && 'advice');
   const shown = TABS.find(({ key }) => key === asked) ?? TABS[0];
   return (
     <div>
-      <TabsBar>
+      <TabsBar className={styles.bar}>
         {TABS.map(({ key, label }) => (
-          <Tab key={key} label={label} active={key === shown.key} onChangeTab={() => setQueryParams({ tab: key })} />
+          <Tab
+            key={key}
+            id={idOfTab(key)}
+            label={label}
+            active={key === shown.key}
+            onChangeTab={() => setQueryParams({ tab: key })}
+          />
         ))}
       </TabsBar>
-      <div role="tabpanel" aria-label={`${shown.label} tab`} className={styles}>
+      <div role="tabpanel" aria-label={`${shown.label} tab`} className={styles.panel}>
         <shown.Content {...props} />
       </div>
     </div>
   );
 }
 
-const getStyles = (theme: GrafanaTheme2) =>
-  css({
+const getStyles = (theme: GrafanaTheme2) => ({
+  // On a phone, no tab is out of sight. One that is scrolled to stops under Grafana's top bar.
+  bar: css({ '[role=tablist]': { flexWrap: 'wrap', height: 'auto' }, '[role=tab]': { scrollMarginTop: 96 } }),
+  panel: css({
     display: 'grid',
     gridTemplateColumns: 'minmax(0, 1fr)',
     alignContent: 'start',
@@ -112,4 +124,5 @@ const getStyles = (theme: GrafanaTheme2) =>
     paddingTop: theme.spacing(1.5),
     // A short tab would pull the page up from under the pointer.
     minHeight: '50vh',
-  });
+  }),
+});

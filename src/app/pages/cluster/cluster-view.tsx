@@ -1,10 +1,10 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { useStyles2 } from '@grafana/ui';
-import { FirstStep } from './advice-section';
 import { CauseSection } from './cause-section';
 import { ChartSection } from './chart-section';
 import { ClusterTabs, type ViewProps } from './cluster-tabs';
+import { FirstStep } from './first-step';
 import { Headline } from './headline';
 import { PendingLimits } from './pending-limits';
 import { ResourcesSection } from './resources-section';
@@ -23,9 +23,9 @@ export function ClusterView(props: ViewProps) {
       <div className={styles.present}>
         <ChartSection {...{ cluster, live }} history={history.answer?.value} endsNow={time.to === 'now'} />
         <ResourcesSection {...{ cluster, live }} />
+        <CauseSection {...{ cluster, live }} />
+        <FirstStep {...{ cluster, live }} />
       </div>
-      <CauseSection {...{ cluster, live }} />
-      <FirstStep {...{ cluster, live }} />
       <PendingLimits cluster={cluster} />
       {cluster.run && <RunSection run={cluster.run} current={current} />}
       <ClusterTabs {...props} />
@@ -33,13 +33,26 @@ export function ClusterView(props: ViewProps) {
   );
 }
 
+const AREAS = ['chart', 'resources', 'cause', 'step'];
+
 const getStyles = (theme: GrafanaTheme2) => {
   const grid = { display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)', gap: theme.spacing(1) };
   return {
     view: css(grid),
     present: css({
       ...grid,
-      '@container (min-width: 860px)': { gridTemplateColumns: 'minmax(0, 5fr) minmax(0, 3fr)' },
+      // A narrow screen has no room for both, and the words answer more than the chart does.
+      '@container (max-width: 859px)': { '> :first-child': { order: 1 } },
+      '@container (min-width: 860px)': {
+        gridTemplate:
+          '"chart chart resources" auto "cause step step" auto / minmax(0, 4fr) minmax(0, 1fr) minmax(0, 3fr)',
+        ...Object.fromEntries(AREAS.map((gridArea, at) => [`> :nth-child(${at + 1})`, { gridArea }])),
+      },
+      // A wall screen cannot scroll, and has room for a third column.
+      '@container (min-width: 1500px)': {
+        gridTemplate:
+          '"chart resources cause" auto "chart resources step" 1fr / minmax(0, 5fr) minmax(0, 3fr) minmax(0, 3fr)',
+      },
     }),
   };
 };

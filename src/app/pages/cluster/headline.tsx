@@ -27,7 +27,7 @@ export function Headline({ cluster, freshness }: { cluster: ClusterDetail; fresh
   const reported = lookOfState(cluster);
   const look = current ? reported : NOT_LIVE;
   const styles = useStyles2(getStyles, look.tone);
-  const { sentence, details, advice } = headlineOf(cluster);
+  const { sentence, details } = headlineOf(cluster);
   const [next, ...rest] = details;
   return (
     <section aria-label="State" className={styles.headline}>
@@ -51,11 +51,6 @@ export function Headline({ cluster, freshness }: { cluster: ClusterDetail; fresh
           <More summary={`${rest.length} more`}>
             <Sentences label="Problems" sentences={rest} />
           </More>
-        )}
-        {advice && current && (
-          <Text element="p">
-            <Text weight="medium">What to do:</Text> {advice}
-          </Text>
         )}
       </div>
     </section>

@@ -106,11 +106,11 @@ function recoveryLines({ recovery: { catchingUp, replacements }, summary }: Clus
 
 function report(status: ClusterStatus, judgment: Judgment): string {
   const titles = namingTitlesOf(judgment);
-  const { advice } = headlineOf(status);
+  const { repair, advice } = headlineOf(status);
   const { seen, unseen } = splitResources(status);
   const facts = [
     causeLine(status),
-    advice && `What to do: ${advice}`,
+    (repair || advice) && `What to do: ${[repair, advice].filter(Boolean).join(' ')}`,
     status.utilization &&
       `Utilization: ${formatRatio(status.utilization.binding)} on the mean broker, by ${status.limitSource ?? 'the likely rate of an estimate'}`,
     titles.length > 0 && `Metrics: ${formatSeconds(judgment.observedSeconds)}, named by ${titles.join('; ')}`,
