@@ -21,7 +21,7 @@ function gate(line, variables = {}) {
     ...variables,
   };
   return new Promise((done) =>
-    execFile('./gate.sh', line.split(' '), { cwd, env }, (error, stdout, stderr) =>
+    execFile(join(cwd, 'gate.sh'), line.split(' '), { cwd, env }, (error, stdout, stderr) =>
       done({ exitCode: error?.code ?? 0, stdout, stderr }),
     ),
   );

@@ -156,6 +156,8 @@ test("the plugin's ids, pages and proxy routes", () =>
   expectSurface('plugin', [
     `app ${plugin.id}`,
     `panel ${panel.id}`,
+    // Grafana serves an app's own address without an entry, and would leave such an entry out of its menu.
+    `page /a/${plugin.id}`,
     ...plugin.includes.map(({ type, uid, path }) => `${type} ${uid ?? path}`),
     ...plugin.routes.map(({ method, path, reqRole }) => `${method} ${path} for ${reqRole}`),
   ]));

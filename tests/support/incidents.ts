@@ -144,7 +144,7 @@ function harm(cause: Cause, load: TopicLoad, share: number): TopicLoad {
  * and the second largest runs a job every night. An incident begins 3 minutes to 8 hours ago, at once or over up to
  * 40 minutes, in any topic but the three largest, and adds 15% to 60% of a part of the limit.
  */
-export function drawWorld(seed: number, hasIncident: boolean) {
+function drawWorld(seed: number, hasIncident: boolean) {
   let draws = 0;
   const between = (low: number, high: number) => low + (high - low) * hash(seed, ++draws, 7);
   const atMs = Date.UTC(2027, 0, 10) + Math.floor(between(0, 7 * 288)) * 5 * MINUTE_MS;

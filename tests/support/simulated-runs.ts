@@ -9,7 +9,7 @@ import { PLAIN_MODEL } from './simulated-clusters';
 import { type ClusterModel, seededRandom, SimulatedCluster, simulatedGoal, simulateSearch } from './simulator';
 
 export const STARTED_AT = '2026-03-01T10:00:00.000Z';
-export const ENDED_AT = '2026-03-01T10:12:00.000Z';
+const ENDED_AT = '2026-03-01T10:12:00.000Z';
 
 /** A whole search of one simulated broker, which takes 62.5 MB/s of 100 B messages and nearly 100 MB/s of large ones. */
 export function simulatedSearch(order: object = {}, quirks: Partial<ClusterModel> = {}) {

@@ -98,7 +98,6 @@ export const runningSchema = outputObject(
     annotationsToClose: z.array(runRowSchema).describe('Retired, and always empty.'),
   }),
 );
-export type Running = z.infer<typeof runningSchema>;
 
 export const annotatingSchema = outputObject({ id: 'Annotating' }, () => ({
   granted: z.boolean().describe('Always false.'),

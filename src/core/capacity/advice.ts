@@ -14,10 +14,8 @@ const TABLE = {
   'network-threads':
     'Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart.',
   cpu: `Look for recompression, TLS handshakes, tiny batches or another process on the host. ${IF_ONE} If all are, add cores or brokers.`,
-  'network-in':
-    `The link carries writes and replication. ${WHO} Have that producer compress or give it a quota, and throttle any reassignment. Then add brokers or a faster link.`,
-  'network-out':
-    `The link carries reads and replication. ${WHO} Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link.`,
+  'network-in': `The link carries writes and replication. ${WHO} Have that producer compress or give it a quota, and throttle any reassignment. Then add brokers or a faster link.`,
+  'network-out': `The link carries reads and replication. ${WHO} Pause a replaying consumer or give it a consumer_byte_rate quota, and throttle any reassignment. Then add brokers or a faster link.`,
   'disk-space':
     "Grow the volume, or lower retention.ms or retention.bytes on the largest topics. If other brokers have room, move replicas to them. Never delete a running broker's log files by hand.",
   'disk-io':

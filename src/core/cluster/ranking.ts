@@ -10,7 +10,7 @@ type Ranked = Pick<ClusterSummary, 'name' | 'state' | 'hasFault' | 'bindingResou
 export const reachOfRatio = (ratio: number) => ratio + 0.03;
 
 /** A disk that is about to fill counts as full, or as at the headroom line, however empty it is now. */
-export function fullnessOf(binding: Ratio | null, headroomRatio: number): number {
+function fullnessOf(binding: Ratio | null, headroomRatio: number): number {
   const soon = binding?.fullWithin && { hours: 1, days: headroomRatio }[binding.fullWithin];
   return binding ? Math.max(binding.value, soon ?? 0) : -1;
 }

@@ -65,13 +65,22 @@ export class TrafficJournal {
 
   async frame(atMs: number): Promise<Frame | undefined> {
     const packed = await this.unpack(atMs);
-    return packed && promisify(gunzip)(packed.details).then((bytes) => ({ ...deserialize(bytes), ...packed.head }), () => undefined);
+    return (
+      packed &&
+      promisify(gunzip)(packed.details).then(
+        (bytes) => ({ ...deserialize(bytes), ...packed.head }),
+        () => undefined,
+      )
+    );
   }
 
   /** With `isPassing` it stays in memory, as for a command that only looks. */
   async add({ atMs: exactMs, brokers, ...details }: Frame, isPassing = false): Promise<void> {
     const atMs = Math.round(exactMs);
-    const packed: Packed = { head: { atMs, brokers }, details: await promisify(gzip)(serialize(details), { level: 1 }) };
+    const packed: Packed = {
+      head: { atMs, brokers },
+      details: await promisify(gzip)(serialize(details), { level: 1 }),
+    };
     const bytes = await promisify(gzip)(serialize(packed), { level: 1 });
     if (!isPassing && (await this.write(atMs, bytes))) {
       return this.prune(atMs);
@@ -89,7 +98,7 @@ export class TrafficJournal {
 
   private async list(): Promise<number[]> {
     const files = this.dataDir === null ? [] : await readdir(this.folder).catch(() => []);
-    return files.filter((file) => /^\d+\.gz$/.test(file)).map((file) => parseInt(file));
+    return files.filter((file) => /^\d+\.gz$/.test(file)).map((file) => parseInt(file, 10));
   }
 
   private async unpack(atMs: number): Promise<Packed | undefined> {

@@ -64,7 +64,11 @@ export function* layoutOf({ partitions, brokers }: ClusterModel, wanted: Readonl
   for (const [topic, { all, most, partition, broker }] of rates) {
     const layout = topics.get(topic)!;
     if (most > 0 && layout.partitions > 1) {
-      layout.hottest = { partition, broker, times: Math.min(MOST_TIMES, (most * (layout.partitions - 1)) / (all - most)) };
+      layout.hottest = {
+        partition,
+        broker,
+        times: Math.min(MOST_TIMES, (most * (layout.partitions - 1)) / (all - most)),
+      };
     }
   }
   return { topics, displaced: new Map([...led].map(([name, { all, displaced }]) => [name, all && displaced / all])) };

@@ -57,7 +57,8 @@ export function alongCycle(before: Scene, days: ReadonlyArray<{ before: Traffic;
     // A job that had not begun yet has no rates before, and is expected all the same.
     const none = mapRates((measure) => ([...own.values()].some((rates) => measure in rates) ? 0 : null));
     const names = new Set([...own.keys(), ...days.flatMap(({ now }) => [...(now.topics.get(name)?.keys() ?? [])])]);
-    const ofTopic = (topic: string) => move(name, own.get(topic) ?? none, (traffic) => traffic.topics.get(name)?.get(topic));
+    const ofTopic = (topic: string) =>
+      move(name, own.get(topic) ?? none, (traffic) => traffic.topics.get(name)?.get(topic));
     topics.set(name, new Map([...names].map((topic) => [topic, ofTopic(topic)])));
   }
   return { ...before, brokers, topics };

@@ -35,7 +35,9 @@ function growthOf({ now, expected }: TopicCause, field: keyof TopicRates, noun: 
   if (!(times < MOST_TIMES)) {
     return isBytes ? `${formatBytesPerSecond(rate)} of new ${noun}` : `${formatCount(rate)} new ${noun} a second`;
   }
-  return times < 1.95 ? `${formatPercent(times - 1)} more ${noun}` : `${timesOf(times)} as ${isBytes ? 'much' : 'many'} ${noun}`;
+  return times < 1.95
+    ? `${formatPercent(times - 1)} more ${noun}`
+    : `${timesOf(times)} as ${isBytes ? 'much' : 'many'} ${noun}`;
 }
 
 function ofTopic(cause: Cause, topic: TopicCause, { broker, now }: Change): string | null {
@@ -88,7 +90,11 @@ function whoIsBehind({ groups: [group], clients: [client] }: Pick<Explanation, '
 }
 
 /** "app.debug: 9 times as many batches since 03:04 UTC, 94% of the rise." */
-export function describeCause(found: Shares & Pick<Explanation, 'clients' | 'groups'>, change: Change, rise: Rise): string {
+export function describeCause(
+  found: Shares & Pick<Explanation, 'clients' | 'groups'>,
+  change: Change,
+  rise: Rise,
+): string {
   const [cause, topic] = [found.cause!, leadingTopic(found)];
   const own = topic && ofTopic(cause, topic, change);
   const what = own ? `${topic.name}: ${own}` : asSentence(ofCluster(cause, topic, change));

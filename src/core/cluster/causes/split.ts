@@ -150,7 +150,11 @@ function copyingParts({ expected, now }: Change, cost: number): Part[] {
   if (isReassigning(now.layout)) {
     const moving = [...now.layout!.topics].filter(([, { reassigning }]) => reassigning > 0);
     const all = sum(moving.map(([, { reassigning }]) => reassigning));
-    return moving.map(([topic, { reassigning }]) => ({ topic, cause: 'reassignment', cost: (cost * reassigning) / all }));
+    return moving.map(([topic, { reassigning }]) => ({
+      topic,
+      cause: 'reassignment',
+      cost: (cost * reassigning) / all,
+    }));
   }
   const wasAway = [...expected.brokers].some(([name, own]) => typeof own !== 'object' && now.brokers.get(name) !== own);
   if (!wasAway && totalOf(now, 'replicaCount') >= totalOf(expected, 'replicaCount') + 0.5) {

@@ -38,7 +38,7 @@ export function subjectsOf(uses: readonly Use[], setting: Pick<Setting, 'thresho
 }
 
 /** A disk fills with what is written to it, so there the level is that rate. NaN is unknown. */
-export function levelOf(resource: ResourceName, measures: Measures, sources: CapacitySources): number {
+function levelOf(resource: ResourceName, measures: Measures, sources: CapacitySources): number {
   return resource === 'disk-space'
     ? (measures.bytesIn ?? NaN) + (measures.replicationBytesIn ?? 0)
     : (RESOURCES[resource].ratio(measures, sources)?.value ?? NaN);
@@ -73,7 +73,8 @@ const TIMED: readonly ResourceName[] = ['handlers', 'network-threads', 'cpu', 'd
 
 export function riseRuleOf(use: Use, setting: Setting, takesFaint = false): RiseRule {
   const isCalm = !isShort(use, setting);
-  const kind = use.kind === 'disk-space' ? use.kind : TIMED.includes(use.kind) ? 'timed' : takesFaint ? 'faint' : 'counted';
+  const kind =
+    use.kind === 'disk-space' ? use.kind : TIMED.includes(use.kind) ? 'timed' : takesFaint ? 'faint' : 'counted';
   const [ofCapacity, ofBaseline] = LEAST[kind][isCalm ? 'calm' : 'short'];
   return {
     line: use.kind === 'disk-space' ? Infinity : headroomRatio(setting.thresholds),

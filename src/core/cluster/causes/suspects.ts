@@ -69,9 +69,7 @@ export function suspectClients({ broker, cause, topic, before, now }: Question):
         hasRisen && (misfit < MATCH_FACTOR || (gain > allGains / 2 && !client.fetchBytesPerSecond))
       : misfit < MATCH_FACTOR && (hasRisen || keepsBytes || gain > 0);
   const match = topic
-    ? clients
-        .filter(isMatch)
-        .sort((a, b) => (measure === 'requestPercent' ? b.gain - a.gain : a.misfit - b.misfit))[0]
+    ? clients.filter(isMatch).sort((a, b) => (measure === 'requestPercent' ? b.gain - a.gain : a.misfit - b.misfit))[0]
     : undefined;
   const others = clients.filter((each) => each !== match && each.hasRisen && each.gain >= 0.1 * allGains);
   const rows = groupBy(now, clientKeyOf);

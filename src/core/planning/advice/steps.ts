@@ -15,7 +15,7 @@ import { describeAddition, describeCopying, describeLeaders, describeQuota, desc
 
 type Moving = Extract<PlannedStep, { moves: unknown }>;
 
-export const knownOrNull = (value: number) => (Number.isNaN(value) ? null : value);
+const knownOrNull = (value: number) => (Number.isNaN(value) ? null : value);
 
 function problemsOf(stages: readonly Stage[], { model }: Evaluation): Problem[] {
   const throttles = stages.flatMap(({ throttle, diskThrottle }) => [throttle ?? [], diskThrottle ?? []].flat());

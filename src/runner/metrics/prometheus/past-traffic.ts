@@ -1,8 +1,21 @@
 import type { Rates } from '../../../core/cluster/causes/prices';
 import { type TopicsByBroker, withZeros } from '../../../core/cluster/causes/scene';
-import { type ClientMeasure, clientNameOf, type ClientRates, clientRatesOf, clientRatesQuery, MEASURE_LABEL } from '../../../core/metrics/clients';
+import {
+  type ClientMeasure,
+  clientNameOf,
+  type ClientRates,
+  clientRatesOf,
+  clientRatesQuery,
+  MEASURE_LABEL,
+} from '../../../core/metrics/clients';
 import type { Span } from '../../../core/metrics/isr-share';
-import { SIGNAL_LABEL, topicBatches, topicGainsQuery, type TopicQuery, topicRatesByBrokerQuery } from '../../../core/metrics/queries';
+import {
+  SIGNAL_LABEL,
+  topicBatches,
+  topicGainsQuery,
+  type TopicQuery,
+  topicRatesByBrokerQuery,
+} from '../../../core/metrics/queries';
 import { TOPIC_SIGNALS, type TopicSignal } from '../../../core/metrics/sample';
 import type { Vocabulary } from '../../../core/metrics/vocabulary';
 import { Failure } from '../../../core/base/failure';
@@ -44,7 +57,10 @@ export class PastTraffic {
     const gains = new Map<string, Rates>();
     // One at a time, since each holds a rate for every topic in the server's memory.
     for (const signal of broker === null ? (['bytesIn'] as const) : TOPIC_SIGNALS) {
-      for (const { metric, value } of await this.ask(topicGainsQuery(this.vocabulary, signal, scoped(now), earlier), now)) {
+      for (const { metric, value } of await this.ask(
+        topicGainsQuery(this.vocabulary, signal, scoped(now), earlier),
+        now,
+      )) {
         ratesIn(gains, metric.topic ?? '')[signal] = Number(value![1]);
       }
     }
@@ -66,7 +82,10 @@ export class PastTraffic {
 
   async clients(window: Span): Promise<ClientRates[]> {
     // These gauges are means already, and lag, so the newest part of the window says most.
-    const query = clientRatesQuery({ ...this.over(window), seconds: this.over(window).seconds / 2 + this.scrapeMs / 2000 });
+    const query = clientRatesQuery({
+      ...this.over(window),
+      seconds: this.over(window).seconds / 2 + this.scrapeMs / 2000,
+    });
     return readClients(await this.ask(query, window), this.query.brokerLabel);
   }
 

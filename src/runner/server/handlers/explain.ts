@@ -4,6 +4,8 @@ import { type Handlers, watcherOf } from './contract';
 export const explainHandlers: Handlers<'explain'> = {
   explain(call, { cluster, at }) {
     const watcher = watcherOf(call, cluster);
-    return at === undefined ? watcher.explain() : watcher.explainer.explainAt(watcher.latest.judgment, pastTimeOf(at, Date.now()));
+    return at === undefined
+      ? watcher.explain()
+      : watcher.explainer.explainAt(watcher.latest.judgment, pastTimeOf(at, Date.now()));
   },
 };

@@ -20,7 +20,7 @@ export function otherLeaders(board: Board, index: number): number[] {
 }
 
 /** It spans no fewer racks than before, and no rack holds more of it than the fullest did. */
-export function keepsRacks(before: ReadonlyArray<string | null>, after: ReadonlyArray<string | null>): boolean {
+function keepsRacks(before: ReadonlyArray<string | null>, after: ReadonlyArray<string | null>): boolean {
   const mostInOne = (racks: typeof before) => Math.max(...racks.map((a) => racks.filter((b) => a === b).length));
   return new Set(after).size >= new Set(before).size && mostInOne(after) <= mostInOne(before);
 }
