@@ -8,7 +8,7 @@ import { Failure, messageOf } from '../core/base/failure';
 import { assertSize } from '../core/base/size-limit';
 import { nowMs } from './clock';
 import { heedRetryAfter, waitLeftMs } from './retry-after';
-import { CHECKS_CERTIFICATE, UNTRUSTED } from './tls-checks';
+import { CHECKS_CERTIFICATE, trusting, UNTRUSTED } from './tls-checks';
 import { pause } from './waiting';
 
 export const REQUEST_TIMEOUT_MS = 10_000;
@@ -171,8 +171,10 @@ export class HttpClient {
     if (known?.generation === generation) {
       return known;
     }
+    const tls = url.protocol === 'https:' ? this.options.tls() : {};
     const connect = buildConnector({
-      ...(url.protocol === 'https:' && this.options.tls()),
+      ...tls,
+      ...trusting(tls.ca),
       ...CHECKS_CERTIFICATE,
       timeout: REQUEST_TIMEOUT_MS,
       signal: this.closing.signal,

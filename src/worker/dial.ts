@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { Failure, messageOf } from '../core/base/failure';
-import { CHECKS_CERTIFICATE } from '../system/tls-checks';
+import { CHECKS_CERTIFICATE, trusting } from '../system/tls-checks';
 import { type Greeting, type Invitation, PROTOCOL_VERSION } from './contract/protocol';
 
 /** A new Pod's name service and network rules can take some seconds to work. */
@@ -19,7 +19,7 @@ function connect({ runnerUrl, token, ca }: Invitation): Promise<WebSocket> {
   const socket = new WebSocket(new URL(`?${new URLSearchParams(greeting)}`, runnerUrl), {
     headers: { authorization: `Bearer ${token}` },
     handshakeTimeout: HANDSHAKE_MS,
-    ca,
+    ...trusting(ca),
     ...CHECKS_CERTIFICATE,
   });
   return new Promise((resolve, reject) => {

@@ -1,7 +1,7 @@
 import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { checkServerIdentity, connect as connectTls, createSecureContext } from 'node:tls';
 import type { ISocketFactory } from 'kafkajs';
-import { CHECKS_CERTIFICATE } from '../../system/tls-checks';
+import { CHECKS_CERTIFICATE, trusting } from '../../system/tls-checks';
 import type { KafkaConnection } from '../client';
 import type { TlsSettings } from '../security';
 import { type Address, logIn, type OpenSession, type Session, sessionOpener } from './kafkajs-internals';
@@ -23,11 +23,9 @@ function socketOpener(tls: TlsSettings | undefined): OpenSocket {
   if (!tls) {
     return (address, onread, onConnect) => connect({ ...address, noDelay: true, onread }, onConnect);
   }
-  // Java trusts whatever a truststore holds, be it an intermediate CA or the broker's own certificate.
-  const trust = { ca: tls.ca, allowPartialTrustChain: tls.ca !== undefined };
   const shared = {
     // Once, because parsing the certificates costs more than a handshake.
-    secureContext: createSecureContext({ ...trust, cert: tls.cert, key: tls.key }),
+    secureContext: createSecureContext({ ...trusting(tls.ca), cert: tls.cert, key: tls.key }),
     checkServerIdentity: tls.checksHostName ? checkServerIdentity : () => undefined,
     ...CHECKS_CERTIFICATE,
   };

@@ -1,7 +1,7 @@
 import { checkServerIdentity } from 'node:tls';
 import { Pool } from 'undici';
 import { messageOf } from '../../core/base/failure';
-import { CHECKS_CERTIFICATE, UNTRUSTED } from '../../system/tls-checks';
+import { CHECKS_CERTIFICATE, trusting, UNTRUSTED } from '../../system/tls-checks';
 import { CALLER_HEADER } from './protocol';
 
 /** A runner that takes longer to begin an answer about itself counts as gone. */
@@ -61,7 +61,7 @@ export class Link {
       maxResponseSize: MOST_ANSWER_BYTES,
       connect: {
         ...CHECKS_CERTIFICATE,
-        ca,
+        ...trusting(ca),
         timeout: SILENCE_MS,
         checkServerIdentity: (host, certificate) => checkServerIdentity(serverName ?? host, certificate),
       },
