@@ -27,6 +27,7 @@ config:
 files: {}
 
 # Secrets of yours, by name. Each is mounted at /secrets/NAME, for the config and client.properties to point at.
+# While one is missing, the clusters that need it say so, and the others are watched.
 secrets: []
 
 api:

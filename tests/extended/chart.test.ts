@@ -208,6 +208,19 @@ describe('on an API server', () => {
     },
   );
 
+  test("one cluster's Secret that is missing holds up no pod, and is taken up when it comes", async () => {
+    const release = await releaseIn('waiting');
+    const metrics = { ...cluster().metrics, exporterAccess: { bearerTokenFile: '/secrets/late/token' } };
+    await release.apply({ secrets: ['late'], config: { clusters: { a: cluster(), b: { metrics } } } });
+    const pod = await release.startPod(0);
+    const headers = asGrafanaUser((await release.secrets()).token, 'Viewer');
+    const findings = async () => (await pod.get('/api/v1/findings', { headers })).body;
+    await eventually(async () => expect(await findings()).toContain('bearerTokenFile'));
+    const secret = { metadata: { name: 'late' }, stringData: { token: 'a-token' } };
+    await plane.call('POST', '/api/v1/namespaces/waiting/secrets', secret);
+    await eventually(async () => expect(await findings()).not.toContain('bearerTokenFile'));
+  });
+
   test('applied again and again without Helm, as by Argo CD, it keeps its secrets', async () => {
     const release = await releaseIn('gitops');
     const sync = async (values) => {

@@ -154,8 +154,9 @@ spec:
               - configMap: { name: kube-root-ca.crt, items: [{ key: ca.crt, path: ca.crt }] }
               - downwardAPI: { items: [{ path: namespace, fieldRef: { apiVersion: v1, fieldPath: metadata.namespace } }] }
         {{- end }}
+        {{- /* Optional, or one cluster's missing Secret would keep the pod from starting, and every cluster unwatched. */}}
         {{- range $index, $secret := .Values.secrets }}
-        - { name: secret-{{ $index }}, secret: { secretName: {{ quote $secret }} } }
+        - { name: secret-{{ $index }}, secret: { secretName: {{ quote $secret }}, optional: true } }
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

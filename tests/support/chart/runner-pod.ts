@@ -57,10 +57,12 @@ export async function startPod({ call, server, kubeconfig }: ControlPlane, names
       .replace('0.0.0.0', address);
 
   const filesOf = async ({ configMap, secret, projected, serviceAccountToken, downwardAPI }: Json): Promise<Files> => {
-    const read = async (path: string, change: (content: string) => string) =>
-      Object.fromEntries(
-        Object.entries<string>((await call('GET', path)).data ?? {}).map(([key, one]) => [key, change(one)]),
+    const read = async (path: string, change: (content: string) => string) => {
+      const { data = {} } = await call('GET', path).catch((error) =>
+        secret?.optional && error.message.includes('NotFound') ? {} : Promise.reject(error),
       );
+      return Object.fromEntries(Object.entries<string>(data).map(([key, one]) => [key, change(one)]));
+    };
     return {
       ...(configMap && (await read(`${api}/configmaps/${configMap.name}`, moved))),
       ...(secret && (await read(`${api}/secrets/${secret.secretName}`, atob))),
