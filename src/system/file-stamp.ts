@@ -13,3 +13,12 @@ export function stampOf(path: string): string | undefined {
     return undefined;
   }
 }
+
+/** Whether a path leads to something other than an ordinary file, such as the shell's `<(command)`. */
+export function isPipe(path: string): boolean {
+  try {
+    return !statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -70,6 +70,8 @@ test('an incident is one unbroken page through a reload and the death of each ru
   expect(await prometheus.query(`changes(ALERTS_FOR_STATE{${BUSY}}[1h])`)).toMatchObject([
     { metric: { kafka_cluster: 'production' }, value: [expect.anything(), '0'] },
   ]);
-  expect(await count('max_over_time(ALERTS{severity="critical", alertstate="firing"}[1h])')).toBe(1);
-  expect(await count('max_over_time(ALERTS{kafka_cluster="staging", alertstate="firing"}[1h])')).toBe(0);
+  const fired = async (matcher) =>
+    (await prometheus.query(`max_over_time(ALERTS{${matcher}, alertstate="firing"}[1h])`)).map(({ metric }) => metric);
+  expect(await fired('severity="critical"')).toMatchObject([{ alertname: 'KafkaHeadroomHandlersBusy' }]);
+  expect(await fired('kafka_cluster="staging"')).toEqual([]);
 });

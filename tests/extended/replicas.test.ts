@@ -1,12 +1,13 @@
 /** Two real runners and real load. Each is killed in the middle of its own test, and once they are cut apart in one. */
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { startLab } from '../../src/lab/lab';
 import { loadableCluster } from '../../src/lab/lasting-lab';
 import { eventually } from '../support/eventually';
+import { failure } from '../support/failure';
 import { replicaPair } from '../support/replica-pair';
-import { listOurs, workerPids } from '../support/staging';
+import { listOurs, stage, workerPids } from '../support/staging';
 
 const cluster = 'staging';
 const ofCluster = { kafka_cluster: cluster };
@@ -36,9 +37,9 @@ async function startThrough(runner, key) {
   return id;
 }
 
-function reconfigure(changes) {
+function reconfigure(changes, paths = pair.paths) {
   const clusters = { [cluster]: { ...pair.config.clusters[cluster], ...changes } };
-  pair.paths.forEach((path) => writeFileSync(path, stringify({ ...pair.config, clusters })));
+  paths.forEach((path) => writeFileSync(path, stringify({ ...pair.config, clusters })));
 }
 
 test.each([0, 1])('when runner %i is killed in its test, the other cleans up and conducts', async (victim) => {
@@ -81,6 +82,17 @@ test('cut off, the other neither pages for a test, nor starts a second, nor remo
   pair.heal();
 });
 
+test.each([0, 1])('a refused edit that withdraws the offer on runner %i alone stops the test', async (index) => {
+  await inTouch();
+  const id = await startThrough(runners[1], `refused-${index}`);
+  reconfigure({ allowLoadTests: undefined, metrcs: {} }, [pair.paths[index]]);
+  await runWhen(runners[1], id, { status: 'stopped' });
+  expect([await listOurs(lab), loading()]).toEqual([[], [false, false]]);
+  expect(await runners[1].api.refusal('startRun', starting('withheld'))).toMatchObject({ code: 'not-offered' });
+  reconfigure({});
+  await eventually(async () => expect((await runners[1].status(cluster)).loadRefusal).toBeNull());
+});
+
 test('one of them starts a retest, and withdrawing allowLoadTests stops it and cleans up', async () => {
   await inTouch();
   reconfigure({ retest: { schedule: '* * * * *', sizes: ['1kB'], profile: 'quick' }, caps: { rate: '5MB/s' } });
@@ -98,4 +110,13 @@ test('one of them starts a retest, and withdrawing allowLoadTests stops it and c
   const { items: events } = await runners[1].api.call('events', { cluster });
   expect(events.filter(({ action }) => action === 'skip')).toEqual([]);
   expect(await runners[1].api.refusal('startRun', starting('withdrawn'))).toMatchObject({ code: 'not-offered' });
+});
+
+test('a command with no runner beside it stops when its own file takes the offer back', async () => {
+  const staging = stage(lab);
+  const { done } = staging.start('load staging --rate 1MB/s --duration 200s');
+  await eventually(async () => expect((await staging.latestRun()).activity.trial).toBeDefined(), 90_000);
+  writeFileSync(staging.config, readFileSync(staging.config, 'utf8').replace('allowLoadTests', 'noLoadTests'));
+  expect(await done).toMatchObject({ exitCode: 1, json: { error: failure('stopped', 'staging') } });
+  expect(await listOurs(lab)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { dirname, join } from 'node:path';
 import { connect } from 'node:tls';
@@ -14,7 +14,7 @@ import { eventually } from '../support/eventually';
 import { failure } from '../support/failure';
 import { having, limitFile } from '../support/faults/watching';
 import { ScriptedBroker, servePage } from '../support/scripted-broker';
-import { startServe, valueOn } from '../support/serve';
+import { API_WITH_TOKEN, startServe, valueOn } from '../support/serve';
 import { newRun } from '../support/stored-samples';
 
 const cleanUps = [];
@@ -194,20 +194,68 @@ test("a new authority for an exporter's certificate is taken up", async () => {
   await runner.reaches('production', { state: 'ok' });
 });
 
-test("withdrawing allowLoadTests stops another process's run too, and other changes do not", async () => {
-  const page = await servePage(new ScriptedBroker());
-  page.close();
-  const staging = await cluster({ bootstrap: new URL(page.url).host, allowLoadTests: 'id' });
-  const path = writeConfig({ clusters: { staging } });
+describe('an offer for load tests', () => {
+  const mistake = { grafanaUrl: 'grafana' };
+  const order = { cluster: 'staging', request: { kind: 'load', bytesPerSecond: 1e6 } };
+
+  /** Its broker's port is closed, so a run that is let through fails for that. */
+  async function offering() {
+    const page = await servePage(new ScriptedBroker());
+    page.close();
+    const staging = await cluster({ bootstrap: new URL(page.url).host, allowLoadTests: 'id' });
+    const configWith = (changes = {}, more = {}) => ({
+      api: API_WITH_TOKEN,
+      clusters: { staging: { ...staging, ...changes } },
+      ...more,
+    });
+    const path = writeConfig(configWith());
+    const runner = await serve(path);
+    const { runs, close } = openStore(join(dirname(path), 'data'));
+    cleanUps.push(close);
+    const start = () => runner.api.refusal('startRun', { ...order, confirm: 'staging', idempotencyKey: 'some-key' });
+    return { runner, runs, configWith, start };
+  }
+
+  test.each([
+    ['is withdrawn', (configWith) => configWith({ allowLoadTests: undefined })],
+    ['is withdrawn beside a mistake', (configWith) => configWith({ allowLoadTests: undefined }, mistake)],
+    ['cannot be read', (configWith) => `${stringify(configWith())}\t}`],
+  ])("that %s stops another process's run too, and lets none start", async (_, edit) => {
+    const { runner, runs, configWith, start } = await offering();
+    runs.create(newRun('4f2a', 'staging'));
+    await runner.hangUpWith(configWith({ caps: { rate: '2MB/s' } }));
+    await runner.hangUpWith(configWith({ caps: { rate: '1MB/s' } }, mistake));
+    expect(runs.heartbeat('4f2a').stopRequested).toBe(false);
+    await runner.hangUpWith(edit(configWith));
+    await eventually(() => expect(runs.course('4f2a').stopRequested).toBe(true));
+    runs.finish('4f2a', 'stopped', null);
+    expect(await start()).toMatchObject({ code: 'not-offered' });
+    expect((await runner.status('staging')).loadRefusal).toContain('staging');
+    await runner.hangUpWith(configWith());
+    expect((await runner.status('staging')).loadRefusal).toBeNull();
+  });
+
+  test("outlasts a mistake elsewhere, but no run starts while a change to the cluster's own keys is refused", async () => {
+    const { runner, configWith, start } = await offering();
+    await runner.hangUpWith(configWith({}, mistake));
+    expect(await start()).toMatchObject({ code: 'broker-unreachable' });
+    await runner.hangUpWith(configWith({ caps: { rate: '1kB/s' } }, mistake));
+    expect(await start()).toMatchObject({ code: 'not-offered' });
+  });
+});
+
+test('a file that never stands still does not hide a change of the config', async () => {
+  const tokenFile = join(tempFolder(), 'token');
+  writeFileSync(tokenFile, 'token');
+  const config = { api: { tokenFile }, clusters: { production: await cluster() } };
+  const path = writeConfig(config);
   const runner = await serve(path);
-  const { runs, close } = openStore(join(dirname(path), 'data'));
-  cleanUps.push(close);
-  runs.create(newRun('4f2a', 'staging'));
-  await runner.hangUpWith({ clusters: { staging: { ...staging, caps: { rate: '1MB/s' } } } });
-  expect(runs.heartbeat('4f2a').stopRequested).toBe(false);
-  await runner.hangUpWith({ clusters: { staging: { ...staging, allowLoadTests: undefined } } });
-  await eventually(() => expect(runs.course('4f2a').stopRequested).toBe(true));
-  expect((await runner.status('staging')).loadRefusal).toContain('allowLoadTests');
+  const touching = setInterval(() => utimesSync(tokenFile, new Date(), new Date()), 50);
+  cleanUps.push(() => clearInterval(touching));
+  writeFileSync(path, stringify({ ...config, grafanaUrl: 'https://grafana.example.com' }));
+  await eventually(async () =>
+    expect(await runner.exported('linksInfo', { grafana_url: 'https://grafana.example.com' })).toBe(1),
+  );
 });
 
 test("one cluster's unset secret stops no command for the others, and shows as unknown", async () => {

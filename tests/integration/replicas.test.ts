@@ -170,3 +170,24 @@ test('a replica with another token, authority, name or threshold is named, and i
     await eventually(async () => expect((await runner.api.call('me')).problems).toEqual(problems));
   }
 });
+
+test("no run starts through either while one's file does not offer the cluster, whether or not that file is good", async () => {
+  const gone = await servePage(new ScriptedBroker());
+  gone.close();
+  const watched = { metrics: { exporters: [gone.url] }, watch: QUICK_WATCH, bootstrap: new URL(gone.url).host };
+  const pair = await replicaPair({ [cluster]: { ...watched, allowLoadTests: 'id' } });
+  cleanUps.push(pair.close);
+  const runners = await startBoth(pair);
+  const withdrawn = { clusters: { [cluster]: watched } };
+  const order = { cluster, request: { kind: 'load', bytesPerSecond: 1e6 } };
+  for (const [changes, expected] of [
+    [withdrawn, failure('not-offered', pair.config.replicas.urls[1])],
+    [{}, failure('broker-unreachable')],
+    [{ ...withdrawn, grafanaUrl: 'grafana' }, failure('not-offered', pair.config.replicas.urls[1])],
+  ]) {
+    writeFileSync(pair.paths[1], stringify({ ...pair.config, ...changes }));
+    for (const runner of runners) {
+      await eventually(async () => expect(await runner.api.refusal('planRun', order)).toMatchObject(expected));
+    }
+  }
+});

@@ -4,6 +4,7 @@ import { Environment } from './environment';
 import { type PrometheusServer } from './metrics-schema';
 import { atLine, describeMistakes, type Path, validate } from './mistakes';
 import { type ClusterConfig, type Config, configSchema, type FileConfig } from './schema';
+import { isPipe } from '../../system/file-stamp';
 import { readTextFile } from '../../system/text-file';
 import { standInForUnset, type UnsetVariable } from './unset-variables';
 import { parseYaml } from './yaml-file';
@@ -20,14 +21,19 @@ interface ConfigFile {
   lineOf(path: Path): number;
 }
 
+/** The file's values, with their variables put in. No schema has checked them. */
+export function readConfigYaml(path: string, environment = new Environment(process.env)) {
+  const refusal = (cause: string) =>
+    new UsageError('bad-config', `Cannot read the config file ${path}: ${cause}. --config FILE names another.`);
+  return parseYaml(path, readTextFile(path, MAX_CONFIG_BYTES, refusal), environment);
+}
+
 /** Checks the file, and needs none of its variables. Anything wrong is a UsageError that gives its line. */
 export function readConfigFile(file: string, variables: NodeJS.ProcessEnv = process.env): ConfigFile {
   const path = resolve(file);
-  const refusal = (cause: string) =>
-    new UsageError('bad-config', `Cannot read the config file ${path}: ${cause}. --config FILE names another.`);
-  const text = readTextFile(path, MAX_CONFIG_BYTES, refusal);
+  const isPiped = isPipe(path);
   const environment = new Environment(variables);
-  const { value, lineOf } = parseYaml(path, text, environment);
+  const { value, lineOf } = readConfigYaml(path, environment);
   const files = new Set<string>();
   const schema = configSchema(dirname(path), (named) => files.add(named));
   const unset = standInForUnset(schema, value).map((variable) => ({
@@ -43,7 +49,7 @@ export function readConfigFile(file: string, variables: NodeJS.ProcessEnv = proc
     throw new UsageError('bad-config', describeMistakes(path, mistakes, lineOf));
   }
   files.delete(result.data.dataDir);
-  return { config: { path, ...result.data, files: [...files] }, unset, lineOf };
+  return { config: { path, isPiped, ...result.data, files: [...files] }, unset, lineOf };
 }
 
 /** It keeps its name, labels and limit, and nothing by which it could be reached. */

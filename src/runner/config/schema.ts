@@ -42,7 +42,7 @@ function limitSourceSchema(path: PathSchema) {
     });
 }
 
-function clusterSchema(path: PathSchema) {
+export function clusterSchema(path: PathSchema) {
   return z.strictObject({
     bootstrap: bootstrapSchema
       .optional()
@@ -166,6 +166,8 @@ export type Config = Omit<z.output<ReturnType<typeof configSchema>>, 'dataDir'> 
   path: string;
   /** Null for clusters that were found without a file. Nothing is then read from or written to a disk. */
   dataDir: string | null;
+  /** It came through a pipe, which can be read only once. */
+  isPiped?: boolean;
   /** The files that it names. */
   files?: string[];
   /** Why `serve` cannot use it: `api` or `replicas` holds a stand-in for a variable that is not set. */

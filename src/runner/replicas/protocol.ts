@@ -4,6 +4,7 @@
  */
 import { createHash, createHmac } from 'node:crypto';
 import { z } from 'zod';
+import { offerSchema } from '../config/offers';
 import type { Config } from '../config/schema';
 
 /** Outside the API, so Grafana's proxy cannot reach them. */
@@ -25,6 +26,7 @@ const standingSchema = z.object({
   /** Records are copied only between equal ones. */
   databaseVersion: z.number(),
   clustersDigest: z.string(),
+  offers: z.array(offerSchema),
   problems: z.array(z.object({ code: z.string(), message: z.string() })),
 });
 export type Standing = z.infer<typeof standingSchema>;

@@ -5,6 +5,7 @@ import { isCode } from '../../core/base/codes/catalog';
 import { messageOf, type Problem } from '../../core/base/failure';
 import { formatSeconds } from '../../core/base/units';
 import { waitAtMost } from '../../system/waiting';
+import type { Offer } from '../config/offers';
 import type { Config } from '../config/schema';
 import { UNAVAILABLE } from '../store/failures';
 import { DATABASE_VERSION } from '../store/migrations';
@@ -26,6 +27,7 @@ interface Own {
   isReady(): boolean;
   /** What is wrong with this runner itself. */
   problems(): Problem[];
+  offers(): Offer[];
   log: Logger;
 }
 
@@ -92,6 +94,11 @@ export class Replicas {
     return Math.max(0, this.peers.size - 1 - this.inTouch().length);
   }
 
+  /** What the others' files offer. An edit reaches one runner before the other, and may be made on only one. */
+  offerings(): Array<{ replicaUrl: string; offers: Offer[] }> {
+    return this.inTouch().map(({ url, standing }) => ({ replicaUrl: url, offers: standing!.offers }));
+  }
+
   /** A page shows the conductor's answers, so it must know what is wrong with the others too. */
   problems(): Problem[] {
     const peers = [...this.peers.values()];
@@ -124,6 +131,7 @@ export class Replicas {
       wallClockMs: Date.now(),
       databaseVersion: DATABASE_VERSION,
       clustersDigest,
+      offers: this.own.offers(),
       problems,
     };
     if (id === this.id || databaseVersion !== DATABASE_VERSION || outline === undefined) {

@@ -4,7 +4,7 @@ import { makeCertificate } from '../../../tests/support/certificate';
 import { tempFolder } from '../../../tests/support/cli';
 import { failure } from '../../../tests/support/failure';
 import { DAY_MS } from '../../core/base/units';
-import { findExpiry, readCertificate } from './certificate';
+import { assertNoneExpired, findExpiry, readCertificate } from './certificate';
 
 test.each([
   [1, 0.3, false],
@@ -17,6 +17,13 @@ test.each([
 ])('a certificate for %d days with %d left warns: %s', (days, left, warns) => {
   const problems = findExpiry({ validFromMs: 0, validToMs: days * DAY_MS }, (days - left) * DAY_MS);
   expect(problems).toEqual(warns ? [failure('certificate-expiring')] : []);
+});
+
+test('a certificate that has expired replaces only one that has too', () => {
+  const replace = (inUse, wanted) => () => assertNoneExpired({ validToMs: inUse }, { validToMs: wanted }, 10);
+  expect(replace(20, 5)).toThrow(failure('bad-secret-file', 'api.tls.certFile'));
+  expect(replace(5, 5)).not.toThrow();
+  expect(replace(20, 15)).not.toThrow();
 });
 
 test('it takes one file with both and CRLF, and names a file that is swapped or encrypted', () => {

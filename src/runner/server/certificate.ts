@@ -43,6 +43,13 @@ export function readCertificate({ certFile, keyFile }: { certFile: string; keyFi
   return { cert, key, validFromMs: Date.parse(first.validFrom), validToMs: Date.parse(first.validTo) };
 }
 
+/** An old Secret that comes back must not shut out Prometheus, which carries the alert that would say so. */
+export function assertNoneExpired(inUse: Certificate | null, wanted: Certificate | null, wallClockMs: number): void {
+  if (inUse && wanted && wanted.validToMs <= wallClockMs && wallClockMs < inUse.validToMs) {
+    throw refusal('The certificate that api.tls.certFile names has expired, and the one in use has not.');
+  }
+}
+
 export function findExpiry({ validFromMs, validToMs }: Certificate, wallClockMs: number): Problem[] {
   const leftMs = validToMs - wallClockMs;
   const when = `${leftMs > 0 ? 'expires' : 'expired'} at ${new Date(validToMs).toISOString().replace('.000', '')}`;

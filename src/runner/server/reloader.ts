@@ -2,15 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
 import { Failure, messageOf, type Problem } from '../../core/base/failure';
 import { listNames } from '../../core/base/words';
-import { stampOf } from '../../system/file-stamp';
-import { rest } from '../../system/waiting';
+import { FileWatch } from '../../system/file-watch';
 import { loadConfig } from '../config/load';
 import { namedFiles } from '../config/named-files';
+import { type Offer, offersLeft, offersOf } from '../config/offers';
 import type { FileConfig } from '../config/schema';
 import { assertNoneLost } from './new-config';
-
-/** Files are looked at, because events miss a link that is swapped further up the path, and a network file system. */
-const LOOK_MS = 1000;
 
 /** What the process was started with, and cannot do otherwise. */
 function keepFixed(running: FileConfig, wanted: FileConfig): { config: FileConfig; keys: string[] } {
@@ -45,35 +42,34 @@ export class Reloader {
   loadedAtMs = Date.now();
   /** Why the runner does not do all that the files say. */
   problem: Problem | null = null;
-  /** As they were just before the files were last read. */
-  private readonly stamps = new Map<string, string | undefined>();
-  /** A pipe can be read only once. */
-  private readonly isFile: boolean;
+  /** A refused config is not taken up, but an offer that it takes back ends all the same. */
+  offers: Offer[];
+  readonly files = new FileWatch();
 
   /** It throws if the first config is bad. */
   constructor(
     path: string,
     private readonly log: Logger,
   ) {
-    this.note([path]);
-    this.isFile = this.stamps.get(path) !== undefined;
+    this.files.note([path]);
     this.config = loadConfig(path);
-    this.note(namedFiles(this.config));
+    this.offers = offersOf(this.config);
+    this.files.note(namedFiles(this.config));
   }
 
   /** `apply` must take the whole config, or throw and take nothing. */
   reload(apply: (config: FileConfig) => void): void {
     const running = this.config;
-    this.stamps.clear();
-    this.note([running.path, ...namedFiles(running)]);
+    this.files.forget();
+    this.files.note([running.path, ...namedFiles(running)]);
     try {
-      const wanted = this.isFile ? loadConfig(running.path) : running;
+      const wanted = running.isPiped ? running : loadConfig(running.path);
       // Also if it is refused, since a file that it waits for may come later.
-      this.note(namedFiles(wanted));
+      this.files.note(namedFiles(wanted));
       assertNoneLost(running, wanted);
       const { config, keys } = keepFixed(running, wanted);
       apply(config);
-      [this.config, this.loadedAtMs] = [config, Date.now()];
+      [this.config, this.offers, this.loadedAtMs] = [config, offersOf(config), Date.now()];
       this.log.info(`The config was reloaded. ${describeChange(running, config)}`);
       const message = `The config was reloaded, but the runner must be restarted for this change: ${keys.join(', and ')}.`;
       this.problem = keys.length > 0 ? { code: 'restart-needed', message } : null;
@@ -81,29 +77,10 @@ export class Reloader {
       const cause = error instanceof Failure ? error.message : `The runner failed: ${messageOf(error)}`;
       const message = `The new config was refused, so the runner goes on with the one before. ${cause}`;
       this.problem = { code: 'config-refused', message };
+      this.offers = running.isPiped ? this.offers : offersLeft(running);
     }
     if (this.problem) {
       this.log.error(this.problem.message);
     }
-  }
-
-  /**
-   * Calls `onChange` once the files have changed and then stood still for one look. That passes over a file that is
-   * half written, and a certificate whose key is still to come.
-   */
-  async watchFiles(onChange: () => void, signal: AbortSignal): Promise<void> {
-    let earlier: unknown;
-    while (!signal.aborted) {
-      const stamps = [...this.stamps.keys()].map(stampOf);
-      if (!isDeepStrictEqual(stamps, [...this.stamps.values()]) && isDeepStrictEqual(stamps, earlier)) {
-        onChange();
-      }
-      earlier = stamps;
-      await rest(LOOK_MS, signal);
-    }
-  }
-
-  private note(paths: readonly string[]): void {
-    paths.filter((path) => !this.stamps.has(path)).forEach((path) => this.stamps.set(path, stampOf(path)));
   }
 }

@@ -1,17 +1,20 @@
 import { createHash } from 'node:crypto';
 import type { Logger } from 'pino';
 import type { Plan } from '../../core/api/run-replies';
-import { Failure, messageOf } from '../../core/base/failure';
+import { Failure, messageOf, UsageError } from '../../core/base/failure';
 import type { RunOrder } from '../../core/testing/order/run-order';
 import type { RunRequest } from '../../core/testing/run';
-import type { ClusterConfig, Config } from '../config/schema';
+import type { Offer } from '../config/offers';
+import type { ClusterConfig } from '../config/schema';
 import type { PlannedRun } from '../testing/runs/execute';
 import { Stop } from '../testing/runs/guards';
 import { planLoadRun } from '../testing/runs/load-run';
+import { whyNotOffered } from '../testing/runs/offer';
 import { planReplayRun } from '../testing/runs/replay-run';
 import { requestToResume } from '../testing/runs/resume';
 import { requestFor, type TestCluster, withTestCluster } from '../testing/runs/test-cluster';
 import { planSearches } from '../testing/runs/study-run';
+import { type Offering, whyWithdrawn, whyWithheld } from '../testing/runs/withdrawal';
 import type { Idempotency } from '../store/runs';
 import { mostWorkers } from '../testing/launchers/choose';
 import type { Store } from '../store/store';
@@ -42,11 +45,17 @@ export class RunManager {
   constructor(
     private readonly store: () => Store,
     private readonly shareRecords: () => Promise<void>,
+    private readonly offerings: () => Offering[],
     private readonly log: Logger,
   ) {}
 
+  /** Why no run can start on a cluster, as far as the config files tell. */
+  refusalOf(cluster: ClusterConfig): string | null {
+    return whyNotOffered(cluster) ?? whyWithheld(cluster, this.offerings());
+  }
+
   plan(cluster: ClusterConfig, order: RunOrder): Promise<Plan> {
-    this.assertFree(cluster);
+    this.assertMayStart(cluster);
     return withTestCluster(cluster, async (testCluster) => {
       const request = requestFor(cluster, order)(testCluster);
       const { seconds, diskBytesPerBroker, highestBytesPerSecond, budgetBytesPerBroker } = await planRun(
@@ -77,7 +86,7 @@ export class RunManager {
     if (earlier) {
       return earlier.runId;
     }
-    this.assertFree(cluster);
+    this.assertMayStart(cluster);
     const runId = this.launch(cluster, requestFor(cluster, order), { by, idempotency: { key, digest } });
     this.starting.set(key, { digest, runId });
     return runId.finally(() => this.starting.delete(key));
@@ -85,7 +94,7 @@ export class RunManager {
 
   resume(cluster: ClusterConfig, runId: string, by: string): Promise<string> {
     const request = requestToResume(this.store(), this.store().runs.require(runId));
-    this.assertFree(cluster);
+    this.assertMayStart(cluster);
     return this.launch(cluster, request, { by, resumeId: runId });
   }
 
@@ -99,19 +108,20 @@ export class RunManager {
     await Promise.all(this.active.keys());
   }
 
-  /** Stops each run on a cluster that was offered, and no longer is under that name and id. Each cleans up as usual. */
-  stopWithdrawn(before: Config, after: Config): void {
-    const offerOf = (cluster?: ClusterConfig) => cluster?.bootstrap && cluster.allowLoadTests;
-    const isWithdrawn = (cluster?: ClusterConfig) =>
-      offerOf(cluster) && offerOf(cluster) !== offerOf(after.clusters.get(cluster!.name));
-    // This needs no store, and also reaches a run that is still being planned.
+  /** Stops each run of this process whose offer has been taken back, also one that is still being planned. */
+  stopWithdrawn(): void {
     for (const { cluster, withdrawal } of this.active.values()) {
-      if (isWithdrawn(cluster)) {
-        withdrawal.abort(new Stop(`The config no longer offers ${cluster.name} for load tests.`));
+      const why = whyWithdrawn(cluster, this.offerings());
+      if (why) {
+        withdrawal.abort(new Stop(why));
       }
     }
-    // Those of the command line and of other runners learn of it through the store.
-    for (const { name } of [...before.clusters.values()].filter(isWithdrawn)) {
+  }
+
+  /** Runs of the command line and of other runners learn through the store of an offer that has ended here. */
+  tellOthers(before: readonly Offer[], after: readonly Offer[]): void {
+    const isKept = ({ cluster, id }: Offer) => after.some((offer) => offer.cluster === cluster && offer.id === id);
+    for (const { cluster: name } of before.filter((offer) => !isKept(offer))) {
       whenUnlocked(() => {
         const { runs } = this.store();
         const run = runs.active(name);
@@ -122,9 +132,14 @@ export class RunManager {
     }
   }
 
-  /** Only an early answer. What keeps two runs apart is the lock in the cluster. */
-  private assertFree({ name }: ClusterConfig): void {
+  private assertMayStart(cluster: ClusterConfig): void {
+    const { name } = cluster;
     this.stopping.signal.throwIfAborted();
+    const withheld = whyWithheld(cluster, this.offerings());
+    if (withheld) {
+      throw new UsageError('not-offered', withheld);
+    }
+    // Only an early answer. What keeps two runs apart is the lock in the cluster.
     const run = this.store().runs.active(name);
     if (run) {
       throw new Failure(

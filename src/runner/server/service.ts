@@ -18,7 +18,7 @@ import { keepEstimating } from '../watching/estimate-loop';
 import { keepForecasting } from '../watching/forecast-loop';
 import { ChartReader } from '../watching/history/chart-reader';
 import { type Access, accessFor } from './access';
-import { findExpiry } from './certificate';
+import { assertNoneExpired, findExpiry } from './certificate';
 import type { Parts } from './handlers/contract';
 import type { Reloader } from './reloader';
 import { RetestSchedule } from './retests';
@@ -58,11 +58,18 @@ export class Service implements Runner {
     this.access = accessFor(this.config, listen);
     this.history = new ChartReader(this.config, store);
     const isReady = () => this.readiness().status === 'ready';
-    this.replicas = new Replicas({ store, isReady, problems: () => this.problems(), log });
+    this.replicas = new Replicas({
+      store,
+      isReady,
+      problems: () => this.problems(),
+      offers: () => reloader.offers,
+      log,
+    });
     this.lookout = new LockLookout((text) => log.warn(text));
     const remarks = () => this.allProblems();
     this.watchers = new Watchers(store, { remarks, isLoaded: (name) => this.lookout.isLoaded(name) }, log);
-    this.runManager = new RunManager(store, () => this.replicas.notifyAll(), log);
+    const offerings = () => [{ offers: reloader.offers }, ...this.replicas.offerings()];
+    this.runManager = new RunManager(store, () => this.replicas.notifyAll(), offerings, log);
     const conducts = () => this.replicas.conductor() === null;
     const mayLackRecords = () => this.replicas.mayLackRecords;
     this.retests = new RetestSchedule({ runManager: this.runManager, store, conducts, mayLackRecords, log });
@@ -91,7 +98,7 @@ export class Service implements Runner {
     void keepEstimating(watchers.byName, log, signal);
     void keepForecasting(watchers.byName, signal);
     void this.keepLookingOut();
-    void this.reloader.watchFiles(() => this.reload(), signal);
+    void this.reloader.files.watch(() => this.reload(), signal);
 
     const { address, family, port } = server.server.address() as AddressInfo;
     return `${this.access.certificate ? 'https' : 'http'}://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
@@ -100,7 +107,10 @@ export class Service implements Runner {
   /** It never throws: a config that is refused becomes a problem of every cluster. */
   reload(): void {
     if (!this.runManager.isStopping) {
+      const { offers } = this.reloader;
       this.reloader.reload((config) => this.apply(config));
+      this.runManager.stopWithdrawn();
+      this.runManager.tellOthers(offers, this.reloader.offers);
     }
   }
 
@@ -160,13 +170,13 @@ export class Service implements Runner {
   private apply(config: Config): void {
     // All that can be refused comes first.
     const access = accessFor(config, this.listen);
+    assertNoneExpired(this.access.certificate, access.certificate, Date.now());
     const { server: listener } = this.server;
     if (access.certificate && listener instanceof TlsServer) {
       // For new connections. Those that are open go on.
       listener.setSecureContext({ cert: access.certificate.cert, key: access.certificate.key });
     }
     this.readiness();
-    this.runManager.stopWithdrawn(this.config, config);
     [this.config, this.access] = [config, access];
     this.history = new ChartReader(config, this.store);
     retireConnections();
@@ -176,10 +186,12 @@ export class Service implements Runner {
     this.warnOfAccess();
   }
 
-  /** While another runner's tests may not show in the store, Kafka is asked, or this one would page for them. */
+  /** Follows what the other runners offer and do. */
   private async keepLookingOut(): Promise<void> {
     const { signal } = this.stopping;
     while (!signal.aborted) {
+      this.runManager.stopWithdrawn();
+      // While their tests may not show in the store, Kafka is asked, or this runner would page for them.
       this.lookout.lookAt(this.replicas.mayMissRuns ? [...this.config.clusters.values()] : []);
       await rest(LOOKOUT_MS, signal);
     }

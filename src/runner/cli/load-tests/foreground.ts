@@ -13,6 +13,7 @@ import { mostWorkers } from '../../testing/launchers/choose';
 import type { PlannedRun } from '../../testing/runs/execute';
 import { Stop } from '../../testing/runs/guards';
 import type { TestCluster } from '../../testing/runs/test-cluster';
+import { watchOffer } from '../../testing/runs/withdrawal';
 import type { Context } from '../context';
 import { printable } from '../output/print';
 import { showProgress } from './progress';
@@ -50,7 +51,7 @@ async function confirm(): Promise<void> {
   }
 }
 
-/** Runs it in the foreground: shows its plan, asks, shows its progress, and stops it on Ctrl-C. */
+/** Runs it in the foreground: shows its plan, asks, shows its progress, and stops it on Ctrl-C or when its offer ends. */
 export async function runInForeground<Result>(
   context: Context,
   { testCluster, request, plan }: { testCluster: TestCluster; request: RunRequest; plan: PlannedRun<Result> },
@@ -72,9 +73,14 @@ export async function runInForeground<Result>(
     interrupt.abort(new Stop('The run was interrupted.'));
   };
   STOP_SIGNALS.forEach((signal) => process.on(signal, onSignal));
+  const ended = new AbortController();
   try {
-    return await plan.execute({ store: context.writableStore(), reporter, signal: interrupt.signal, resumeId });
+    const signal = AbortSignal.any([interrupt.signal, watchOffer(context.config, testCluster.config, ended.signal)]);
+    // The question may have waited for hours.
+    signal.throwIfAborted();
+    return await plan.execute({ store: context.writableStore(), reporter, signal, resumeId });
   } finally {
+    ended.abort();
     STOP_SIGNALS.forEach((signal) => process.off(signal, onSignal));
     reporter.end();
   }

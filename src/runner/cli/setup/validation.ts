@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readConfigFile } from '../../config/load';
 import { keysNaming } from '../../config/named-files';
+import { offersOf } from '../../config/offers';
 import { readLimitFile } from '../../limits/limit-file';
 import { distinctTokens } from '../../server/callers';
 import type { Documents } from '../documents';
@@ -17,7 +18,7 @@ export function validateConfig(file: string): Documents['validate'] {
   return {
     file: config.path,
     clusters: clusters.map(({ name }) => name),
-    offeredForLoadTests: clusters.filter((one) => one.bootstrap && one.allowLoadTests).map(({ name }) => name),
+    offeredForLoadTests: offersOf(config).map(({ cluster }) => cluster),
     unsetVariables: [...new Set(unset.map(({ name }) => name))],
     keysWithoutFile: keysNaming((value) => missing.has(value as string), keys),
   };

@@ -12,7 +12,6 @@ import { nextRetestMs } from '../../config/retest-schema';
 import { historyFromStore } from '../../watching/history/from-store';
 import { launchersOf } from '../../testing/launchers/choose';
 import { limitOwner } from '../../limits/resolve';
-import { whyNotOffered } from '../../testing/runs/offer';
 import type { ClusterWatcher, Watched } from '../../watching/cluster-watcher';
 import { type Call, type Handlers, watcherOf } from './contract';
 
@@ -27,8 +26,8 @@ function withoutStore<T>(fallback: T, read: () => T): T {
   }
 }
 
-const testabilityOf = ({ cluster }: ClusterWatcher) => ({
-  loadRefusal: whyNotOffered(cluster),
+const testabilityOf = ({ runManager }: Call, { cluster }: ClusterWatcher) => ({
+  loadRefusal: runManager.refusalOf(cluster),
   launchers: launchersOf(cluster),
 });
 
@@ -84,7 +83,7 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
   clusters(call) {
     const rows = [...call.watchers.values()].map((watcher) => ({
       ...summaryOf(watcher.cluster.name, watcher.latest.judgment, nowMs()),
-      ...testabilityOf(watcher),
+      ...testabilityOf(call, watcher),
       runsOut: runsOutOf(watcher.latest.judgment),
       sparkline: sparklineOf(call, watcher),
       labels: watcher.cluster.labels,
@@ -100,7 +99,7 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
     const { judgment, trail } = watcher.latest;
     return {
       ...statusOf(cluster, judgment, nowMs()),
-      ...testabilityOf(watcher),
+      ...testabilityOf(call, watcher),
       loss: judgment.losses.answer,
       runsOut: runsOutOf(judgment),
       trail,
@@ -116,12 +115,12 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
     return call.history.read(watcher.cluster, range, { limit, brokerCount: Math.max(1, brokers.length) });
   },
 
-  findings({ watchers }) {
+  findings({ watchers, runManager }) {
     const clusters = [...watchers.values()].map(({ cluster, latest: { judgment } }) => ({
       ...summaryOf(cluster.name, judgment, nowMs()),
       problems: judgment.problems,
       namings: namingTitlesOf(judgment),
-      loadRefusal: whyNotOffered(cluster),
+      loadRefusal: runManager.refusalOf(cluster),
     }));
     return { clusters: worstFirst(clusters) };
   },
