@@ -50,7 +50,10 @@ const clientSchema = outputObject({ id: 'ClientCause' }, () => ({
     .describe(
       'The quota that would hold it back. `before` and `now` are in its unit, on the broker that is explained.',
     ),
-  before: z.number().nullable().describe('Null where the past is not known.'),
+  before: z
+    .number()
+    .nullable()
+    .describe('Before the rise, moved along its daily cycle. Null where the past is not known.'),
   now: z.number(),
   likelyTopic: z
     .string()
@@ -88,7 +91,7 @@ export const explanationSchema = outputObject({ id: 'Explanation' }, () => ({
   outcome: z
     .enum(['explained', 'unexplained', 'no-rise', 'unknown'])
     .describe(
-      '`unexplained`: there is a rise, and none of the causes fits. `unknown`: too little of the past is known.',
+      '`unexplained`: there is a rise, and none of the causes fits. `unknown`: too little of the past is known, or a broker has no metrics.',
     ),
   summary: z.string().describe('One plain sentence. With a cause, it is the one that alerts carry.'),
   resource: resourceNameSchema.nullable().describe('The resource that is explained. Null if none can be seen.'),

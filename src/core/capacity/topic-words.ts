@@ -32,7 +32,7 @@ export function describeClient(client: ClientCause): string {
     ? `takes ${format(now)} of a thread`
     : `${quota === 'producer_byte_rate' ? 'writes' : 'reads'} ${format(now)}`;
   const match = likelyTopic ? ` It is a likely match for ${likelyTopic}.` : '';
-  return `The ${nameClient(client)} ${does}${before === null ? '' : `, up from ${format(before)}`}.${match}`;
+  return `The ${nameClient(client)} ${does}${before === null ? '' : `, where ${format(before)} was to be expected`}.${match}`;
 }
 
 const READING = { replaying: 'is replaying', new: 'is a new reader of', 'keeping-up': 'reads' };

@@ -1,6 +1,7 @@
 import { pointSeriesOf } from '../capacity/point-series';
 import { alertingOf } from '../capacity/ratio';
 import type { Labels } from '../metrics/selector';
+import { leadingTopic } from './causes/sentence';
 import { isShort } from './causes/subject';
 import { BROKER_FIGURES, CLUSTER_FIGURES, type Figures, type Value } from './conditions/figure-values';
 import type { BrokerFigures } from './conditions/figures';
@@ -52,9 +53,9 @@ function emitCauses(emit: Emit, cluster: string, judgment: Judgment): void {
     emit('topicShare', { kafka_cluster: cluster, topic, resource: topTopicsBy ?? '' }, share);
   }
   if (explanation?.cause) {
-    const { cause, resource, topics, summary: sentence } = explanation;
+    const { cause, resource, summary: sentence } = explanation;
     const short = String(uses.some((use) => use.kind === resource && isShort(use, settings)));
-    const topic = topics[0]?.cause === cause ? topics[0].name : '';
+    const topic = leadingTopic(explanation)?.name ?? '';
     emit('cause', { kafka_cluster: cluster, cause, resource: resource!, short, topic, sentence }, 1);
   }
 }

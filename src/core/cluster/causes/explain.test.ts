@@ -9,6 +9,7 @@ import {
   type World,
 } from '../../../../tests/support/incidents';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../base/units';
+import type { TrafficPast } from './explain';
 import type { Layout } from './layout';
 
 const NOW_MS = Date.UTC(2027, 0, 12, 11, 0);
@@ -19,6 +20,10 @@ const orders: ScriptedTopic = { name: 'orders', on: () => traffic(20e6) };
 const clicks = (on: ScriptedTopic['on']): ScriptedTopic => ({
   name: 'clicks',
   on: (broker, atMs) => (isOn(atMs) ? on(broker, atMs) : traffic(6e6)),
+});
+const small = (sinceMs: number, bytes: number): ScriptedTopic => ({
+  name: 'small',
+  on: (_, atMs) => traffic(atMs > sinceMs ? bytes : 1e6),
 });
 const explained = (topics: ScriptedTopic[], change?: World['change'], days = 2) =>
   explainPast(pastOf({ brokers: 3, topics, change }, NOW_MS, days));
@@ -134,10 +139,85 @@ test('busier handlers are a slower broker only at the same traffic, also without
 
 test('a large topic that follows its daily cycle gets none of a rise that began hours ago', async () => {
   const cyclic: ScriptedTopic = { name: 'orders', on: (_, atMs) => traffic(daily(atMs, 5e6, 40e6)) };
-  const small: ScriptedTopic = { name: 'small', on: (_, atMs) => traffic(atMs > NOW_MS - 6 * HOUR_MS ? 15e6 : 1e6) };
-  expect((await explained([cyclic, small], undefined, 4)).topics).toMatchObject([
+  expect((await explained([cyclic, small(NOW_MS - 6 * HOUR_MS, 15e6)], undefined, 4)).topics).toMatchObject([
     { name: 'small', share: expect.closeTo(1, 1) },
   ]);
+});
+
+test("a large topic's weekday is no part of a rise on the day after its weekend", async () => {
+  const isWeekend = (atMs: number) => Math.abs((((NOW_MS - atMs) / DAY_MS) % 7) - 1.5) < 1;
+  const office: ScriptedTopic = {
+    name: 'orders',
+    on: (_, atMs) => traffic(daily(atMs, 8e6, isWeekend(atMs) ? 10e6 : 36e6)),
+  };
+  expect((await explained([office, small(NOW_MS - 8 * HOUR_MS, 16e6)], undefined, 8)).topics).toMatchObject([
+    { name: 'small', share: expect.closeTo(1, 1) },
+  ]);
+});
+
+test('a flood is named on its third night too', async () => {
+  const isFlooded = (atMs: number) => NOW_MS - atMs < 3 * DAY_MS && (NOW_MS - atMs) % DAY_MS < 30 * MINUTE_MS;
+  const nightly: ScriptedTopic = { name: 'small', on: (_, atMs) => traffic(isFlooded(atMs) ? 35e6 : 1e6) };
+  expect(await explained([orders, nightly], undefined, 8)).toMatchObject({
+    cause: 'more-traffic',
+    topics: [{ name: 'small' }],
+  });
+});
+
+test('a writer that follows its daily cycle is not behind a rise of the same size', async () => {
+  const sinceMs = NOW_MS - 8 * HOUR_MS;
+  const cyclic: ScriptedTopic = { name: 'orders', on: (_, atMs) => traffic(daily(atMs, 5e6, 30e6)) };
+  const topics = [cyclic, small(sinceMs, 22e6)];
+  const clients: TrafficPast['clients'] = async ({ toMs }) =>
+    [0, 1, 2].flatMap((at) => {
+      const [large, flood] = topics.map(({ on }) => on(at, toMs - 1).bytesIn) as [number, number];
+      const rates = { shop: large, 'pod-1': flood / 3, 'pod-2': flood / 3, 'pod-3': flood / 3 };
+      const common = { broker: brokerName(at), user: '' };
+      return Object.entries(rates).map(([clientId, rate]) => ({ ...common, clientId, produceBytesPerSecond: rate }));
+    });
+  const answer = await explainPast({ ...pastOf({ brokers: 3, topics }, NOW_MS, 4), clients });
+  expect(answer.clients.map(({ clientId, likelyTopic }) => [clientId, likelyTopic])).toEqual(
+    [1, 2, 3].map((pod) => [`pod-${pod}`, null]),
+  );
+});
+
+test('where all topics double, the largest is not blamed', async () => {
+  const doubling = [12e6, 5e6, 4e6, 3e6, 2e6].map((bytes, rank): ScriptedTopic => ({
+    name: `topic-${rank}`,
+    on: (_, atMs) => traffic(isOn(atMs) ? 2 * bytes : bytes),
+  }));
+  expect(await explained(doubling)).toMatchObject({
+    cause: 'more-traffic',
+    summary: expect.not.stringContaining('topic-0'),
+  });
+});
+
+describe('with metrics missing', () => {
+  const unseenFor =
+    (ms: number): World['change'] =>
+    (_, atMs, totals) =>
+      atMs > NOW_MS - ms && !isOn(atMs) ? 'unseen' : totals;
+  const flooded = [orders, small(NOW_MS - 2 * HOUR_MS, 35e6)];
+
+  test('a broker that is unseen now is no calm', async () => {
+    const answer = await explained([orders], (broker, atMs, totals) =>
+      broker === 2 && isOn(atMs) ? 'unseen' : totals,
+    );
+    expect(answer).toMatchObject({ outcome: 'unknown', summary: expect.stringContaining(brokerName(2)) });
+  });
+
+  test('ten minutes after days of nothing do not show that a full broker has not risen', async () => {
+    expect(await explained(flooded, unseenFor(3 * DAY_MS), 8)).toMatchObject({ outcome: 'unknown' });
+  });
+
+  test("a rise that began in a gap is not dated to the gap's end", async () => {
+    expect((await explained(flooded, unseenFor(10 * HOUR_MS))).summary).toContain('since some time after 01:00 UTC');
+  });
+
+  test('a first morning that passed in a gap is no cause', async () => {
+    const cyclic: ScriptedTopic = { name: 'orders', on: (_, atMs) => traffic(daily(atMs, 8e6, 40e6)) };
+    expect(await explained([cyclic], unseenFor(10 * HOUR_MS), 0.6)).toMatchObject({ cause: null });
+  });
 });
 
 test('two causes share a rise, and what many small topics add is the remainder', async () => {
@@ -165,6 +245,7 @@ test.each<[string, (atMs: number) => number, number]>([
   ],
   ['a job that runs every week', (atMs) => ((atMs - SINCE_MS + 14 * DAY_MS) % (7 * DAY_MS) < HOUR_MS ? 55e6 : 20e6), 8],
   ['the end of a pause', (atMs) => (atMs > SINCE_MS - 5 * MINUTE_MS && !isOn(atMs) ? 5e6 : 40e6), 1],
+  ['the end of an hour of outage', (atMs) => (atMs > SINCE_MS - HOUR_MS && !isOn(atMs) ? 3e6 : 30e6), 3],
   ['a cluster that is put to use', (atMs) => (isOn(atMs) ? 30e6 : 0), 1],
   ['one bad sample', (atMs) => (atMs > NOW_MS - 30_000 ? 58e6 : 20e6), 1],
 ])('%s is no cause', async (_, bytesAt, days) => {

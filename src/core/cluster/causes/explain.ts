@@ -2,26 +2,27 @@
 import { messageOf, type Problem } from '../../base/failure';
 import type { Steps } from '../../base/steps';
 import { formatPercent, HOUR_MS, MINUTE_MS } from '../../base/units';
-import type { Explanation, GroupCause } from '../../capacity/explanation';
+import { listNames } from '../../base/words';
+import type { ClientCause, Explanation, GroupCause } from '../../capacity/explanation';
 import { RESOURCES } from '../../capacity/resources';
-import { spokenName } from '../../capacity/use-words';
+import { asSentence, spokenName } from '../../capacity/use-words';
 import { ratiosOf } from '../../capacity/utilization';
 import type { ClientRates } from '../../metrics/clients';
 import type { Span } from '../../metrics/isr-share';
 import { rankUses, type Use } from '../conditions/binding';
 import { lengthInWords } from '../history/shortfall';
 import { isReassigning, type Layout } from './layout';
-import { gapNote, notesOf } from './notes';
+import { notesOf, notesOnRise } from './notes';
 import { costOf, isPriced, type Prices, pricingOf, type Rates } from './prices';
 import { daysBefore, findRise, IDLE_SHARE, LEAST_POINTS, type Level, type Rise } from './rise';
-import { addRates, alongCycle, type Scene, type TopicsByBroker, type Traffic } from './scene';
-import { clockOf, describeCause, leadingTopic } from './sentence';
-import { remainderOf, shareRise } from './shares';
+import { addRates, alongCycle, clientsAlongCycle, type Scene, type TopicsByBroker, type Traffic } from './scene';
+import { describeCause, leadingTopic, sinceInWords } from './sentence';
+import { remainderOf, shareRise, type Shares } from './shares';
 import type { Change } from './split';
 import { presentShares, standingCause } from './standing';
 import { isShort, levelsOf, riseRuleOf, type Setting, sourcesOf, subjectsOf } from './subject';
-import { suspectClients } from './suspects';
-import { brokersIn, measuresIn, overlapping, type Timeline } from './timeline';
+import { SHOWN_BY, suspectClients } from './suspects';
+import { brokersIn, measuresIn, type Timeline } from './timeline';
 
 /** One cluster's traffic over time, whether Prometheus holds it or the runner's journal. */
 export interface TrafficPast {
@@ -47,8 +48,6 @@ export interface Question extends Setting {
 
 /** Only these are read in full. A topic that is left out has less of the rise than each of them. */
 const MOST_SUSPECTS = 24;
-/** The topics' cycles are the median of this many earlier days. */
-const TOPIC_DAYS = [1, 2, 3];
 /** With less of the past, a broker that is short may have been so from before it began. */
 const TELLING_PAST_MS = HOUR_MS;
 /** A timeline that ends this long before the time that is explained says nothing of it. */
@@ -179,19 +178,32 @@ class Inquiry {
     const names = await this.suspects(broker, prices, rise.before, rise.now);
     const [before, now] = [await this.sceneIn(names, rise.before), await this.sceneIn(names, rise.now)];
     const days = [];
-    for (const day of TOPIC_DAYS) {
-      const windows = [daysBefore(rise.before, day), daysBefore(rise.now, day)] as const;
-      if (
-        windows[1].toMs <= rise.sinceMs &&
-        windows.every((window) => overlapping(timeline.spans, window).length > 0)
-      ) {
-        days.push({ before: await this.trafficIn(names, windows[0]), now: await this.trafficIn(names, windows[1]) });
-      }
+    for (const [earlier, later] of usualWindowsOf(rise)) {
+      days.push({ before: await this.trafficIn(names, earlier), now: await this.trafficIn(names, later) });
     }
     // With a part of the topics' rates missing, any of them could look new.
     const isWhole = this.failures.length === 0 && !isRenamed(broker, before, timeline);
     const whole = (scene: Scene) => (isWhole ? scene : { ...scene, topics: new Map() });
     return { broker, expected: alongCycle(whole(before), days), now: whole(now) };
+  }
+
+  private async clientsBehind(shares: Shares, { broker, expected, now }: Change, rise: Rise): Promise<ClientCause[]> {
+    const [{ cause }, topic] = [shares, leadingTopic(shares)];
+    if (!cause || !SHOWN_BY[cause] || now.clients.length === 0) {
+      return [];
+    }
+    const clientsIn = (window: Span) => this.orElse([], this.past.clients(window));
+    const days = [];
+    for (const [earlier, later] of usualWindowsOf(rise)) {
+      days.push([await clientsIn(earlier), await clientsIn(later)] as const);
+    }
+    const largest = await this.orElse(new Map<string, Rates>(), this.past.gains(broker, null, rise.now));
+    const otherTopics = [...largest].flatMap(([name, rates]) => (topic && name !== topic.name ? rates : []));
+    const before = clientsAlongCycle(expected.clients, days);
+    // With a part of the past missing, any client could look new.
+    return this.failures.length > 0
+      ? []
+      : suspectClients({ broker, cause, topic, before, now: now.clients, otherTopics });
   }
 
   private subjectOf({ kind, broker, value }: Use) {
@@ -204,11 +216,10 @@ class Inquiry {
     const [from, to] = [change.expected, change.now].map(({ brokers }) => measuresIn(brokers.get(broker)));
     const shares = shareRise(change, pricingOf(kind, from!, to!, sourcesOf(this.question, broker))!, rise);
     const [{ cause }, topic] = [shares, leadingTopic(shares)];
-    const [before, now] = [change.expected.clients, change.now.clients];
-    const clients = cause ? suspectClients({ broker, cause, topic, before, now }) : [];
+    const clients = await this.clientsBehind(shares, change, rise);
     const readers = cause === 'reader' && topic ? await this.past.groups(topic.name, rise) : [];
     const found = { ...shares, clients, groups: 'code' in readers ? [] : readers };
-    const rose = `${nameOf(use)} has risen since ${clockOf(rise.sinceMs, rise.now.toMs)}`;
+    const rose = `${nameOf(use)} has risen ${sinceInWords(rise)}`;
     return {
       ...this.subjectOf(use),
       ...found,
@@ -221,7 +232,7 @@ class Inquiry {
       notes: [
         ...this.past.problems,
         ...this.failures,
-        ...gapNote(rise),
+        ...notesOnRise(rise),
         ...('code' in readers ? [readers] : []),
         ...(this.failures.length > 0 ? [] : notesOf(shares, change)),
       ],
@@ -240,14 +251,25 @@ class Inquiry {
       return { ...subject, summary: `${RESOURCES[kind].label} are what binds, and no topic's traffic fills them.` };
     }
     const isOver = isShort(use, this.question);
-    const knownMs = levels.length < 2 * LEAST_POINTS ? 0 : levels.at(-1)!.toMs - levels[0]!.fromMs;
-    const pastMs = Math.min(knownMs, riseRuleOf(use, this.question).reachMs);
-    const isUnknown = pastMs === 0 || (isOver && pastMs < TELLING_PAST_MS);
-    const lately = pastMs < 2 * MINUTE_MS ? 'the last minute or two' : `the last ${lengthInWords(pastMs)}`;
-    const usual = knownMs > 25 * HOUR_MS ? ' beyond its daily cycle' : '';
-    const summary = isUnknown
-      ? 'Too little of the past is known to say what has changed.'
-      : `${isOver ? `${nameOf(use)} has not risen` : 'Nothing has risen'}${usual} in ${lately}.`;
+    const { reachMs } = riseRuleOf(use, this.question);
+    const recent = levels.filter(({ toMs }) => toMs > window.toMs - reachMs);
+    const isSeen = recent.length >= 2 * LEAST_POINTS && recent.at(-1)!.toMs > window.fromMs;
+    const pastMs = isSeen ? Math.min(window.toMs - recent[0]!.fromMs, reachMs) : 0;
+    const isTooShort = pastMs === 0 || (isOver && pastMs < TELLING_PAST_MS);
+    const brokers = [...brokersIn(this.past.timeline, window)];
+    const [down, unseen] = ['down', 'unseen'].map((how) =>
+      brokers.flatMap(([name, own]) => (own === how ? spokenName(name) : [])),
+    ) as [string[], string[]];
+    const summary = [
+      isTooShort
+        ? 'Too little of the past is known to say what has changed.'
+        : describeNoRise(use, isOver, pastMs, window.toMs - levels[0]!.fromMs > 25 * HOUR_MS),
+      down.length > 0 && asSentence(`${listNames(down)} ${down.length > 1 ? 'are' : 'is'} down.`),
+      unseen.length > 0 && `There are no metrics of ${listNames(unseen)}, so a rise there would not be seen.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+    const isUnknown = isTooShort || (!isOver && unseen.length > 0);
     const level = { ...subject, summary, outcome: isUnknown ? 'unknown' : 'no-rise' } as const;
     if (!isOver && !(isDisturbed && pastMs < TELLING_PAST_MS)) {
       return level;
@@ -269,9 +291,21 @@ class Inquiry {
   }
 }
 
-/** "Handler time on broker 2". */
+const usualWindowsOf = ({ before, now, usualDays }: Rise) =>
+  usualDays.map((day) => [daysBefore(before, day), daysBefore(now, day)] as const);
+
+/** "The load on broker 2 (Handler time)". */
 const nameOf = ({ kind, broker }: Use) =>
-  `${kind === 'disk-space' ? 'Writing to disk' : `The use of ${RESOURCES[kind].label.replace(/^.(?=[a-z])/, (first) => first.toLowerCase())}`} on ${spokenName(broker)}`;
+  kind === 'disk-space'
+    ? `Writing to disk on ${spokenName(broker)}`
+    : `The load on ${spokenName(broker)} (${RESOURCES[kind].label})`;
+
+/** Only each resource's fullest broker is looked at, so it says nothing of the others. */
+function describeNoRise(use: Use, isOver: boolean, pastMs: number, knowsCycle: boolean): string {
+  const what = isOver ? `${nameOf(use)} has not risen` : 'Nothing has risen on the fullest broker';
+  const lately = pastMs < 2 * MINUTE_MS ? 'minute or two' : lengthInWords(pastMs);
+  return `${what} in the last ${lately}${knowsCycle ? ', beyond what is usual at this time' : ''}.`;
+}
 
 /** A timeline follows a broker through its names, and the series of its topics do not. */
 const isRenamed = (broker: string, { topics }: Traffic, { brokers }: Timeline) =>

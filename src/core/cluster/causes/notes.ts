@@ -4,7 +4,6 @@ import type { Cause } from '../../capacity/explanation';
 import type { ClientMeasure } from '../../metrics/clients';
 import type { TopicSignal } from '../../metrics/sample';
 import type { Rise } from './rise';
-import { clockOf } from './sentence';
 import type { Shares } from './shares';
 import type { Change } from './split';
 import { SHOWN_BY } from './suspects';
@@ -49,8 +48,16 @@ export function notesOf({ cause }: Shares, { broker, now }: Change): Problem[] {
   return notes;
 }
 
-export function gapNote({ unseenFromMs, now }: Rise): Problem[] {
-  const message = (fromMs: number) =>
-    `The broker was not seen just before the rise, which may have begun as early as ${clockOf(fromMs, now.toMs)}.`;
-  return unseenFromMs === undefined ? [] : [{ code: 'history-gaps', message: message(unseenFromMs) }];
+export function notesOnRise({ unseenFromMs, mayBeCycle }: Rise): Problem[] {
+  const notes: Array<Problem | false> = [
+    unseenFromMs !== undefined && {
+      code: 'history-gaps',
+      message: 'The broker was not seen just before the rise, so it is not known exactly when that began.',
+    },
+    mayBeCycle && {
+      code: 'history-short',
+      message: 'No earlier day is known, so this rise may be the ordinary daily cycle.',
+    },
+  ];
+  return notes.filter((note) => note !== false);
 }

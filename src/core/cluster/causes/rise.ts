@@ -1,5 +1,5 @@
 /** Finds when a broker's use of a resource left what is usual for it at that time of day. */
-import { median } from '../../base/statistics';
+import { median, sum } from '../../base/statistics';
 import type { Steps } from '../../base/steps';
 import { DAY_MS, MINUTE_MS } from '../../base/units';
 import type { Span } from '../../metrics/isr-share';
@@ -19,6 +19,10 @@ export interface Rise {
   level: number;
   /** The level before, moved along the daily cycle. */
   expected: number;
+  /** It took long to build, and no earlier day shows what is usual. So it may be any morning's. */
+  mayBeCycle: boolean;
+  /** The few earlier days on which those windows changed most as usual, by how long ago they were. */
+  usualDays: number[];
 }
 
 export interface RiseRule {
@@ -31,6 +35,8 @@ export interface RiseRule {
 }
 
 export const CYCLE_DAYS = 7;
+const DAYS = Array.from({ length: CYCLE_DAYS }, (_, index) => index + 1);
+const USUAL_DAYS = 3;
 /** A level and a baseline are each the median of at least this many points. */
 export const LEAST_POINTS = 3;
 const BASELINE_POINTS = 10;
@@ -38,6 +44,10 @@ const NOW_MS = MINUTE_MS;
 const SLOW_MS = 30 * MINUTE_MS;
 /** A lull of this length ends a rise, however long that had lasted. */
 const LONGEST_LULL_MS = 30 * MINUTE_MS;
+/** A lull is told from what was there for most of this time before its end. */
+const AROUND_LULL_MS = DAY_MS / 2;
+/** Levels that differ by less than this share of a rise are the same. */
+const SAME_SHARE = 0.25;
 /** In standard deviations of the baseline. */
 const LEAST_CLEARANCE = 4;
 /** The levels at which a crossing is looked for, as shares of the way down to the lowest point. */
@@ -75,14 +85,14 @@ function usualIn(levels: readonly Level[], span: Span, days: readonly number[], 
  * What each point would have become by now through the daily cycle alone. A cycle can add to traffic or multiply it, and
  * the higher result counts, so that neither kind passes for a rise.
  */
-function* carriedToNow(levels: readonly Level[], recent: readonly Level[], days: readonly number[]) {
+function* carriedToNow(levels: readonly Level[], recent: readonly Level[]) {
   // A job that runs every day does not start at the same second.
   const { toMs } = recent.at(-1)!;
   const around = { fromMs: toMs - 5 * MINUTE_MS, toMs: toMs + 5 * MINUTE_MS };
-  const usualNow = usualIn(levels, around, days, (values) => Math.max(...values));
+  const usualNow = usualIn(levels, around, DAYS, (values) => Math.max(...values));
   const carried: number[] = [];
   for (const level of recent) {
-    const usual = Number.isNaN(usualNow) ? NaN : usualIn(levels, level, days);
+    const usual = Number.isNaN(usualNow) ? NaN : usualIn(levels, level, DAYS);
     const added = level.value + usualNow - usual;
     // Before the first day that is known, the least that can be said is that now is no higher than usual.
     const unknown = toMs - level.toMs > SLOW_MS ? Math.max(level.value, usualNow || 0) : level.value;
@@ -140,11 +150,29 @@ function firstOfPresent(levels: readonly Level[]): number {
   return levels.findIndex(({ toMs }) => toMs >= fromMs);
 }
 
-function* risesAgainst(levels: readonly Level[], days: readonly number[], rule: RiseRule): Steps<Rise[]> {
+/** Whether the points before `end` were mostly over this level. */
+function wasMostlyOver(recent: readonly Level[], values: readonly number[], end: number, threshold: number): boolean {
+  const points = overlapping(recent, { fromMs: recent[end]!.fromMs - AROUND_LULL_MS, toMs: recent[end]!.fromMs });
+  return sum(points.map((index) => lengthOf(recent[index]!) * (values[index]! > threshold ? 1 : -1))) > 0;
+}
+
+/** The last three days will not do: on a Monday two of them are a weekend, and a flood may come three nights in a row. */
+function usualDaysOf(levels: readonly Level[], before: Span, now: Span, sinceMs: number): number[] {
+  const changes = DAYS.filter((day) => daysBefore(now, day).toMs <= sinceMs)
+    .map((day) => ({ day, change: usualIn(levels, now, [day]) - usualIn(levels, before, [day]) }))
+    .filter(({ change }) => !Number.isNaN(change));
+  const usual = median(changes.map(({ change }) => change));
+  return changes
+    .sort((a, b) => Math.abs(a.change - usual) - Math.abs(b.change - usual))
+    .slice(0, USUAL_DAYS)
+    .map(({ day }) => day);
+}
+
+function* risesIn(levels: readonly Level[], rule: RiseRule): Steps<Rise[]> {
   const recent = levels.filter(({ toMs }) => toMs > levels.at(-1)!.toMs - rule.reachMs);
   const present = firstOfPresent(recent);
   const level = median(valuesOf(recent.slice(present).slice(-LEAST_POINTS)));
-  const { carried, usualNow } = yield* carriedToNow(levels, recent, days);
+  const { carried, usualNow } = yield* carriedToNow(levels, recent);
   const lowest = carried.reduce((least, value) => Math.min(least, value), level);
   const crossings = new Set(DEPTHS.map((depth) => crossingOf(recent, carried, level - depth * (level - lowest))));
   const rises: Rise[] = [];
@@ -153,21 +181,27 @@ function* risesAgainst(levels: readonly Level[], days: readonly number[], rule: 
     const { foot, baseline, scatter } = footOf(carried, crossing, level);
     const size = level - baseline;
     const top = carried.findIndex((value, index) => index >= foot && value >= baseline + 0.8 * size);
-    const isSlow = top < 0 || recent[top]!.fromMs - recent[foot]!.toMs > SLOW_MS;
-    const least = Math.max(rule.least(baseline, { isSlow, knowsCycle: usualNow >= 0 }), LEAST_CLEARANCE * scatter);
+    const { toMs: lastCalmMs } = recent[foot - 1]!;
+    const followsGap = recent[foot]!.toMs - lastCalmMs > gapMsOf(recent.slice(0, foot));
+    const isSlow = top < 0 || recent[top]!.fromMs - (followsGap ? lastCalmMs : recent[foot]!.toMs) > SLOW_MS;
+    const knowsCycle = usualNow >= 0;
+    const least = Math.max(rule.least(baseline, { isSlow, knowsCycle }), LEAST_CLEARANCE * scatter);
     // On a quiet day, traffic that stays flat while the usual falls is no rise.
     const plain = median(valuesOf(recent.slice(Math.max(0, foot - BASELINE_POINTS), foot)));
     const isHigher = level - plain >= least / 2 || level - usualNow >= least / 2;
-    if (top >= 0 && size >= least && isHigher) {
+    const same = level - SAME_SHARE * size;
+    const endsLull = usualNow > same && wasMostlyOver(recent, carried, foot, same);
+    if (top >= 0 && size >= least && isHigher && !endsLull) {
       // A point that the rise began in lies as far up as the share of it that came after.
       const late = top <= foot + 1 ? Math.min(1, Math.max(0, (carried[foot]! - baseline) / size)) : 1;
       const now = windowOf(recent, Math.max(present, Math.min(top + 1, recent.length - 2)), recent.length, NOW_MS);
-      const { toMs: lastCalmMs } = recent[foot - 1]!;
+      const before = windowOf(recent, 0, foot - 1, lengthOf(now));
+      const sinceMs = recent[foot]!.toMs - late * lengthOf(recent[foot]!);
       rises.push({
-        ...(recent[foot]!.toMs - lastCalmMs > gapMsOf(recent.slice(0, foot)) && { unseenFromMs: lastCalmMs }),
-        sinceMs: recent[foot]!.toMs - late * lengthOf(recent[foot]!),
-        before: windowOf(recent, 0, foot - 1, lengthOf(now)),
-        ...{ now, level, expected: baseline },
+        ...(followsGap && { unseenFromMs: lastCalmMs }),
+        ...{ sinceMs, before, now, level, expected: baseline },
+        mayBeCycle: isSlow && !knowsCycle,
+        usualDays: usualDaysOf(levels, before, now, sinceMs),
       });
     }
   }
@@ -190,13 +224,12 @@ export function* findRise(levels: readonly Level[], rule: RiseRule): Steps<Rise 
   if (levels.length < 2 * LEAST_POINTS) {
     return null;
   }
-  const days = Array.from({ length: CYCLE_DAYS }, (_, index) => index + 1);
-  const rise = mostTelling(yield* risesAgainst(levels, days, rule), rule);
+  const rise = mostTelling(yield* risesIn(levels, rule), rule);
   if (!rise) {
     return null;
   }
   const [thenBefore, thenNow] = [rise.before, rise.now].map((window) => usualIn(levels, window, [CYCLE_DAYS]));
   const size = rise.level - rise.expected;
-  const isWeekly = thenNow! - thenBefore! > 0.75 * size && rise.level - thenNow! < 0.25 * size;
+  const isWeekly = thenNow! - thenBefore! > (1 - SAME_SHARE) * size && rise.level - thenNow! < SAME_SHARE * size;
   return isWeekly ? null : rise;
 }

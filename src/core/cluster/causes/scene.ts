@@ -1,6 +1,6 @@
 /** A cluster's traffic in one window of time, and what that would have become through the daily cycle alone. */
 import { median, sum } from '../../base/statistics';
-import type { ClientRates } from '../../metrics/clients';
+import { CLIENT_MEASURES, clientKeyOf, type ClientRates } from '../../metrics/clients';
 import type { Layout } from './layout';
 import { mapRates, PRICED, type Rates } from './prices';
 import { type BrokerAt, measuresIn } from './timeline';
@@ -62,6 +62,25 @@ export function alongCycle(before: Scene, days: ReadonlyArray<{ before: Traffic;
     topics.set(name, new Map([...names].map((topic) => [topic, ofTopic(topic)])));
   }
   return { ...before, brokers, topics };
+}
+
+type Clients = readonly ClientRates[];
+
+/** As `alongCycle`. The writer of a large topic gains much in any morning, and would look like the cause of a long rise. */
+export function clientsAlongCycle(before: Clients, days: ReadonlyArray<readonly [Clients, Clients]>): ClientRates[] {
+  const keyOf = (client: ClientRates) => clientKeyOf(client) + client.broker;
+  const byKey = days.map((day) => day.map((clients) => new Map(clients.map((client) => [keyOf(client), client]))));
+  return before.map((client) => {
+    const expected = { ...client };
+    for (const measure of CLIENT_MEASURES.filter((each) => client[each] !== undefined)) {
+      const known = byKey
+        .map((day) => day.map((clients) => clients.get(keyOf(client))?.[measure] ?? NaN) as [number, number])
+        .filter(([usualBefore, usualNow]) => usualBefore + usualNow >= 0);
+      expected[measure] =
+        known.length > 0 ? median(known.map((day) => moved(client[measure]!, ...day))) : client[measure];
+    }
+    return expected;
+  });
 }
 
 /** Gives every topic a 0 for each rate that some topic has: Kafka makes a meter only on first use. */

@@ -1,4 +1,5 @@
 /** The one sentence that alerts, `check`, `explain` and the Cluster page give for a cause. */
+import { sum } from '../../base/statistics';
 import { DAY_MS, formatBytes, formatBytesPerSecond, formatCount, formatPercent } from '../../base/units';
 import { listNames } from '../../base/words';
 import type { Cause, Explanation, TopicCause } from '../../capacity/explanation';
@@ -12,18 +13,35 @@ import { type Change, lostBrokers } from './split';
 
 /** A topic with less of its cause's share than this is one of many. */
 const LEAST_LEADING_SHARE = 0.4;
+/** A topic that has gained this share of what another has, each for its size, has grown like it. */
+const ALIKE_GAIN = 0.6;
 /** Over this factor there was next to nothing before, and the rate itself says more. */
 const MOST_TIMES = 1000;
 
 /** "03:04 UTC", with its date once that is not plain. An alert does not know its reader's time zone. */
-export function clockOf(thenMs: number, atMs: number): string {
+function clockOf(thenMs: number, atMs: number): string {
   const iso = new Date(thenMs).toISOString();
   return `${atMs - thenMs > DAY_MS / 2 ? `${iso.slice(0, 10)} ` : ''}${iso.slice(11, 16)} UTC`;
 }
 
-/** The topic that a cause is laid to. */
-export function leadingTopic({ cause, causes, topics: [topic] }: Shares): TopicCause | undefined {
-  return cause && topic?.cause === cause && topic.share >= LEAST_LEADING_SHARE * causes[0]!.share ? topic : undefined;
+export const sinceInWords = ({ sinceMs, unseenFromMs, now }: Rise) =>
+  `since ${unseenFromMs === undefined ? '' : 'some time after '}${clockOf(unseenFromMs ?? sinceMs, now.toMs)}`;
+
+/** Where all traffic doubles, the largest topic has the largest share of the rise, and is no more to blame than the rest. */
+function growsLikeOthers([topic, ...others]: readonly TopicCause[]): boolean {
+  const gainOf = ({ now, expected }: TopicCause) => (now.bytesPerSecond ?? NaN) / (expected?.bytesPerSecond ?? NaN) - 1;
+  const alike = others.filter((other) => other.cause === 'more-traffic' && gainOf(other) > ALIKE_GAIN * gainOf(topic!));
+  return alike.length >= 2 && sum(alike.map(({ share }) => share)) >= topic!.share / 2;
+}
+
+/** The topic that a cause is laid to. Without a rise, only a hot partition has one. */
+export function leadingTopic({ cause, causes: [first], topics }: Shares): TopicCause | undefined {
+  const [topic] = topics;
+  if (!first) {
+    return cause === 'hot-partition' ? topic : undefined;
+  }
+  const isLeading = topic?.cause === cause && topic.share >= LEAST_LEADING_SHARE * first.share;
+  return isLeading && !(cause === 'more-traffic' && growsLikeOthers(topics)) ? topic : undefined;
 }
 
 const timesOf = (times: number) => `${formatCount(Number(times.toPrecision(times < 3 || times >= 10 ? 2 : 1)))} times`;
@@ -99,5 +117,5 @@ export function describeCause(
   const own = topic && ofTopic(cause, topic, change);
   const what = own ? `${topic.name}: ${own}` : asSentence(ofCluster(cause, topic, change));
   const share = formatPercent(own ? topic.share : found.causes[0]!.share);
-  return `${what} since ${clockOf(rise.sinceMs, rise.now.toMs)}, ${share} of the rise.${whoIsBehind(found)}`;
+  return `${what} ${sinceInWords(rise)}, ${share} of the rise.${whoIsBehind(found)}`;
 }

@@ -22,6 +22,7 @@ const suspects = (now: Array<ReturnType<typeof writer>>) =>
     topic,
     before: [writer('large', 40e6), writer('small', 1e6)],
     now,
+    otherTopics: [{ bytesIn: 5.2e6 }],
   }).map(({ clientId, likelyTopic }) => [clientId, likelyTopic]);
 
 test("the client whose rise is the topic's is the likely one, though another rose more", () => {
@@ -33,6 +34,12 @@ test("the client whose rise is the topic's is the likely one, though another ros
 
 test('a client that rose by another amount is tied to no topic, and one that did not rise is not named', () => {
   expect(suspects([writer('large', 40e6), writer('small', 2e6)])).toEqual([['small', null]]);
+});
+
+test("a client without a past is no match where its rate is another topic's, unless that has its writer", () => {
+  const many = [1, 2, 3].map((pod) => writer(`pod-${pod}`, 1.7e6));
+  expect(suspects([writer('restarted', 5.2e6), ...many])).toEqual(many.map(({ clientId }) => [clientId, null]));
+  expect(suspects([writer('restarted', 5.2e6), writer('flood', 5.3e6)])).toEqual([['flood', 'clicks']]);
 });
 
 test('groups are replaying, new or keeping up, and one that stands still or was reset is left out', () => {

@@ -1,7 +1,8 @@
 /** Who is behind a topic's change: clients by their own rates, and consumer groups by their offsets. */
-import { groupBy, sum } from '../../base/statistics';
+import { groupBy, minBy, sum } from '../../base/statistics';
 import type { Cause, ClientCause, GroupCause, TopicCause } from '../../capacity/explanation';
 import { clientKeyOf, type ClientMeasure, type ClientRates } from '../../metrics/clients';
+import type { Rates } from './prices';
 
 const QUOTAS = {
   produceBytesPerSecond: 'producer_byte_rate',
@@ -21,6 +22,8 @@ export const SHOWN_BY: Partial<Record<Cause, readonly ClientMeasure[]>> = {
 const MOST_LISTED = 5;
 /** A client's rate and a topic's cover different seconds, and count different headers. */
 const MATCH_FACTOR = 1.6;
+/** Within this factor, a client may be all that writes or reads a topic. */
+const WHOLE_FACTOR = 1.2;
 /** Under this growth, a client has not changed. */
 const LEAST_GROWTH = 1.2;
 
@@ -32,12 +35,15 @@ interface Question {
   cause: Cause;
   /** The cause's topic, where it has one. */
   topic: TopicCause | undefined;
+  /** Moved along the daily cycle. */
   before: readonly ClientRates[];
   now: readonly ClientRates[];
+  /** The present rates of the broker's other large topics. */
+  otherTopics: readonly Rates[];
 }
 
 /** Those that rose on the broker, with the one whose change is closest to the topic's first. */
-export function suspectClients({ broker, cause, topic, before, now }: Question): ClientCause[] {
+export function suspectClients({ broker, cause, topic, before, now, otherTopics }: Question): ClientCause[] {
   const measure = SHOWN_BY[cause]?.find((each) => now.some((client) => client[each] !== undefined));
   if (!measure) {
     return [];
@@ -50,8 +56,20 @@ export function suspectClients({ broker, cause, topic, before, now }: Question):
   // Smaller messages and batches need not change the bytes, so there a client that writes all of the topic fits too.
   const keepsBytes = SHOWN_BY[cause]!.includes('requestPercent');
 
-  const clients = now
-    .filter((client) => client.broker === broker && client[measure])
+  const own = now.filter((client) => client.broker === broker);
+  // A client without a past looks new. It may only have been restarted, or its rates were switched on just now.
+  const fitsOtherTopic = (client: ClientRates, misfit: number) =>
+    !earlier.has(clientKeyOf(client)) &&
+    otherTopics.some((rates) => {
+      const fitOf = (each: ClientRates) =>
+        distance(each[bytesMeasure] ?? NaN, rates[cause === 'reader' ? 'bytesOut' : 'bytesIn'] ?? NaN);
+      const fitting = own.filter((each) => fitOf(each) < WHOLE_FACTOR);
+      const owner = fitting.find((each) => earlier.has(clientKeyOf(each))) ?? minBy(fitting, fitOf);
+      return owner === client && fitOf(client) < misfit;
+    });
+
+  const clients = own
+    .filter((client) => client[measure])
     .map((client) => {
       const was = earlier.get(clientKeyOf(client));
       const gainOf = (each: ClientMeasure) => (client[each] ?? NaN) - (was?.[each] ?? 0);
@@ -61,7 +79,8 @@ export function suspectClients({ broker, cause, topic, before, now }: Question):
       );
       const hasRisen = client[measure]! > LEAST_GROWTH * (was?.[measure] ?? 0);
       return { client, was: was?.[measure] ?? 0, gain: gainOf(measure), misfit, hasRisen };
-    });
+    })
+    .filter(({ client, misfit }) => !fitsOtherTopic(client, misfit));
   const allGains = sum(clients.map(({ gain }) => Math.max(0, gain)));
   const isMatch = ({ client, gain, misfit, hasRisen }: (typeof clients)[number]) =>
     measure === 'requestPercent'
