@@ -87,6 +87,18 @@ describe('through Prometheus', () => {
     expect(await runner.api.call('explain', { cluster: 'production', at: '5h' })).toMatchObject({ cause: 'reader' });
   });
 
+  test('advise holds back the client that explain names, in the command and the route', async () => {
+    const runner = await startServe(config);
+    endings.push(() => runner.stop());
+    await eventually(async () => expect((await runner.status('production')).traffic).toBeTruthy());
+    const answers = [
+      (await run('advise', 'production', '--json')).json,
+      await runner.api.call('advice', { cluster: 'production' }),
+    ];
+    const named = { summary: expect.stringContaining('without the rise'), quota: { clientId: 'app.debug-writer' } };
+    expect(answers.map(({ steps }) => steps[0])).toMatchObject([named, named]);
+  });
+
   test('a replay is named afterwards, with its user, and the hours after it are calm', async () => {
     const [replay, calm] = await Promise.all(
       [replayMs + 1.5 * HOUR_MS, replayMs + 4 * HOUR_MS].map((atMs) =>

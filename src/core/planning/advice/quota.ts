@@ -20,6 +20,8 @@ const LEAST_SHARE = 0.05;
 const DOMINANT_SHARE = 0.5;
 /** A client's rate and a topic's cover different seconds, and count different headers. */
 const TOPIC_WITHIN = 0.15;
+/** A client that matches no topic must have grown this many times over. Any has its good and bad days. */
+const LEAST_UNMATCHED_GROWTH = 2;
 const BISECTIONS = 8;
 
 const MEASURE_OF: Record<ClientCause['quota'], ClientMeasure> = {
@@ -30,7 +32,7 @@ const MEASURE_OF: Record<ClientCause['quota'], ClientMeasure> = {
 
 export interface Suspect extends ClientName {
   name: ClientCause['quota'];
-  /** Its rate before the rise, which it is not held under. Null if no rise names it. */
+  /** Its rate without the rise, which it is not held under. Null if no rise names it. */
   usual: number | null;
   /** On the broker where it is highest. */
   now: number;
@@ -69,7 +71,7 @@ function suspectOf(
 /** The client that `explain` names. Request time does not hold back messages, so a quota on its bytes is the second choice. */
 export function namedClient({ explanation, clients = [] }: Judgment, { model }: Evaluation): Suspect[] {
   const named = explanation?.outcome === 'explained' ? explanation.clients[0] : undefined;
-  if (!named) {
+  if (!named || !(named.likelyTopic || named.now >= LEAST_UNMATCHED_GROWTH * (named.before ?? Infinity))) {
     return [];
   }
   const listed = named.brokers.map(({ broker, produceBytesPerSecond, fetchBytesPerSecond }) => ({
@@ -109,7 +111,7 @@ function quotasFor(kind: ResourceName): Array<ClientCause['quota']> {
 export function dominantClient(judgment: Judgment, evaluation: Evaluation): Suspect[] {
   const { explanation, clients = [] } = judgment;
   const [fullest] = overLine(evaluation);
-  if (!fullest || (explanation && explanation.outcome !== 'unknown')) {
+  if (!fullest || explanation?.since || explanation?.outcome === 'no-rise') {
     return [];
   }
   const own = clients.filter(({ broker }) => fullest.of.metrics.includes(broker));

@@ -54,7 +54,7 @@ export function describeQuota({ clientId, user, name, usual, now }: Suspect, val
   const why =
     usual === null
       ? `It is the largest client, at up to ${format(now)}. It is not known whether it has risen.`
-      : `It is at up to ${format(now)}${usual > 0 ? `, and was at ${format(usual)} before the rise` : ''}.`;
+      : `It is at up to ${format(now)}${usual > 0 ? `, and would be at ${format(usual)} without the rise` : ''}.`;
   return `Hold the ${what} of ${who} to ${format(value)} on each broker (${name}=${value}). ${why}`;
 }
 

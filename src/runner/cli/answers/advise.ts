@@ -98,7 +98,7 @@ async function ask(context: Context, name: string, { output, drain, window }: Op
     import('./advice-folder'),
     import('../../config/load'),
   ]);
-  const judgment = await lookAt(context, name, window);
+  const judgment = await lookAt(context, name, window, drain === undefined ? { explains: 'fully' } : {});
   const { files, ...advice } = finish(advise(name, judgment, { drain: drain?.trim() }));
   const names = output === undefined ? [] : [...files.map(({ fileName }) => fileName), MANIFEST_NAME];
   const document = { cluster: name, ...advice, files: names };

@@ -12,8 +12,12 @@ const plans = new WeakMap<Judgment, Map<string | undefined, Promise<AdviceReply>
 
 export const adviceHandlers: Handlers<'advice'> = {
   async advice(call, { cluster, drain }) {
-    const judgment = await watcherOf(call, cluster).refreshMetadata(FRESH_METADATA_MS);
+    const watcher = watcherOf(call, cluster);
+    // Without the cause, a quota would go to the largest client and not to the one that rose.
+    const explanation = drain === undefined ? await watcher.explain() : null;
+    const judgment = await watcher.refreshMetadata(FRESH_METADATA_MS);
     const known = plans.get(judgment) ?? plans.set(judgment, new Map()).get(judgment)!;
-    return known.get(drain) ?? known.set(drain, inSpareTime(advise(cluster, judgment, { drain }))).get(drain)!;
+    const plan = () => advise(cluster, { ...judgment, explanation: judgment.explanation ?? explanation }, { drain });
+    return known.get(drain) ?? known.set(drain, inSpareTime(plan())).get(drain)!;
   },
 };
