@@ -117,8 +117,18 @@ describe('the scripts', () => {
       advise('production', judgePlaced({ brokers: 3, partitions: [{ replicas: [1, 3] }] }), { drain: '3' }),
     );
     // Without the word "Partition:", the same reply passes the checks before.
-    const reply = `Reassignment of partition orders-0 is completed.\n\tTopic: new\t${replicas}\tIsr: 1`;
+    const reply = `Reassignment of partition orders-0 is completed.\n\tTopic: new\t${replicas}\tIsr: 1\nClearing broker-level throttles`;
     expect(runPasted(files, 'sh apply.sh', reply).status).toBe(status);
+  });
+
+  test("are not done while another's reassignment keeps Kafka from lifting the throttle", () => {
+    const { files } = finish(
+      advise('production', judgePlaced({ brokers: 3, partitions: [{ replicas: [1, 3] }] }), { drain: '3' }),
+    );
+    const endsOtherOnce = `printf '%s\\n' 'sleep() { REPLY_OF_TOOL="$REPLY_OF_TOOL Clearing"; }' >>tools.sh; sh apply.sh`;
+    const { status, calls } = runPasted(files, endsOtherOnce, 'Reassignment of partition orders-0 is completed.');
+    const lifting = calls.filter((call) => call.includes('--verify') && !call.includes('--preserve-throttles'));
+    expect([status, lifting.length]).toEqual([0, 2]);
   });
 
   test.each([

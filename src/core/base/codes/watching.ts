@@ -148,6 +148,7 @@ export const ADVICE_CODES = {
   'not-movable': 'A resource is over the headroom line, and moves do not relieve it.',
   'clients-unseen': "The brokers do not export their clients' rates, so no quota can be worked out.",
   'throttle-guessed': 'What the brokers have to spare for copying is not known.',
+  'no-room': 'The other brokers cannot take what a drain would bring them.',
   'no-spare': 'A broker has nothing to spare for copying.',
   'advice-running': 'The script of an earlier plan is running in the folder.',
 } as const;

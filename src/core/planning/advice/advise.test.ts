@@ -97,6 +97,16 @@ describe('replicas and brokers', () => {
     expect(advice.steps[0].commands[0]).toContain('--replica-alter-log-dirs-throttle');
   });
 
+  test('two partitions do not change places where a disk cannot hold both meanwhile', () => {
+    const on = (id: number, ...sizes: number[]) => sizes.map((sizeBytes) => ({ replicas: [id], sizeBytes }));
+    const advice = adviseOn({
+      brokers: 2,
+      partitions: [...on(1, 490e9, 470e9), ...on(2, 300e9, 270e9)],
+      diskBytes: [1e12],
+    });
+    expect([gistOf(advice), advice.bytesMoved]).toEqual([['needs-brokers', 'add-brokers'], 0]);
+  });
+
   test("a disk that is full of other programs' files gets no moves and no brokers", () => {
     const advice = adviseOn({ brokers: 4, partitions: everywhere(0.1), diskBytes: [1e12], otherBytes: 900e9 });
     expect([gistOf(advice), codesOf(advice)]).toEqual([['nothing-helps'], ['not-movable']]);
@@ -134,8 +144,13 @@ describe('a quota', () => {
       { ...who, broker, ...rates },
       { clientId: 'shop', user: '', broker, produceBytesPerSecond: 24e6, requestPercent: 10 },
     ]);
+    const since = outcome === 'explained' ? '2027-01-05T03:04:00Z' : null;
     const cause = { ...who, quota: 'producer_byte_rate', before: 6e6, likelyTopic: 'app.debug', brokers: [], ...named };
-    return { ...judgment, clients, explanation: named && ({ outcome, clients: [cause] } as Judgment['explanation']) };
+    return {
+      ...judgment,
+      clients,
+      explanation: named && ({ outcome, since, clients: [cause] } as Judgment['explanation']),
+    };
   }
 
   test('holds the named client to what the brokers have room for, and no lower', () => {
@@ -152,6 +167,14 @@ describe('a quota', () => {
   test('never cuts into what the client sent before the rise', () => {
     const advice = ask(withClient(judgePlaced(FLOODED), { produceBytesPerSecond: 36e6 }, { before: 30e6 }));
     expect([gistOf(advice), advice.steps[0].quota.value]).toEqual([['needs-brokers', 'quota', 'add-brokers'], 30e6]);
+  });
+
+  test('goes to a client that matches no topic only if it is known to have doubled', () => {
+    const judgment = judgePlaced(FLOODED);
+    const kindFor = (before: number | null) =>
+      ask(withClient(judgment, { produceBytesPerSecond: 36e6 }, { likelyTopic: null, now: 36e6, before })).steps[0]
+        .kind;
+    expect([6e6, 28e6, null].map(kindFor)).toEqual(['quota', 'add-brokers', 'add-brokers']);
   });
 
   test('holds on each broker for the leaders as the step before leaves them', () => {
@@ -250,8 +273,27 @@ describe('a drain', () => {
   });
 
   test('that would overload the others says how many to add first', () => {
-    const advice = adviseOn({ ...RING, partitions: RING.partitions.map((each) => ({ ...each, share: 0.25 })) }, '4');
-    expect([advice.outcome, advice.steps.at(-1).brokersToAdd]).toEqual(['needs-brokers', 1]);
+    const at = (share: number) =>
+      adviseOn({ ...RING, partitions: RING.partitions.map((each) => ({ ...each, share })) }, '4');
+    expect(gistOf(at(0.22)).slice(-2)).toEqual(['move-replicas', 'add-brokers']);
+    expect([gistOf(at(0.25)), at(0.25).steps[0].brokersToAdd]).toEqual([['needs-brokers', 'add-brokers'], 1]);
+  });
+
+  test('that would fill the disks of the others gives no command, and says how many to add', () => {
+    const partitions = RING.partitions.map((each) => ({ ...each, sizeBytes: 125e9 }));
+    const advice = adviseOn({ ...RING, partitions, diskBytes: [1e12] }, '4');
+    expect([gistOf(advice), codesOf(advice), advice.after.resource, advice.after.ratio]).toEqual([
+      ['needs-brokers', 'add-brokers'],
+      ['no-room'],
+      'disk-space',
+      expect.closeTo(0.75),
+    ]);
+    expect([textOf(advice, 'apply.sh'), rowsOf(advice, 'reassignment.json')]).toEqual([undefined, []]);
+  });
+
+  test('of one of two brokers that are down does not send the user to drain the other', () => {
+    const { outcome, summary } = adviseOn({ ...RING, down: [2, 4] }, '4');
+    expect([outcome, summary]).toEqual(['unknown', expect.not.stringContaining('--drain')]);
   });
 
   test('of an empty broker is not needed, and of an unknown one is refused', () => {

@@ -68,7 +68,7 @@ export function* advise(cluster: string, judgment: Judgment, { drain }: AdviceQu
   const kinds: readonly ResourceName[] = isNeeded
     ? kindsOf(over)
     : drain !== undefined && hasTraffic
-      ? planner.evened
+      ? [...planner.evened, ...(planner.overwhelmed ? [planner.overwhelmed.kind] : [])]
       : RESOURCE_NAMES;
   const runbook = new Runbook(evaluation.model, judgment.writes?.rates ?? new Float64Array());
   const [steps, ofSteps]: [Step[], Problem[]] = [[], []];

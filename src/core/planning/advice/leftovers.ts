@@ -4,7 +4,7 @@ import { formatPercent } from '../../base/units';
 import { counted, listNames } from '../../base/words';
 import { ADVICE } from '../../capacity/advice';
 import { RESOURCES } from '../../capacity/resources';
-import { describeUse } from '../../capacity/use-words';
+import { describeUse, fillUse, spokenName } from '../../capacity/use-words';
 import { labelOf, type Partitions } from '../../cluster/model/model';
 import { kindsOf, lineOf, overLine } from './outlook';
 import type { Planner } from './planner';
@@ -14,7 +14,7 @@ import type { Situation } from './situation';
 
 const nameIn = ({ all }: Partitions, index: number) => `${all[index]!.topic}-${all[index]!.partition}`;
 
-export function stuckProblems({ stuck, placed: { partitions } }: Planner): Problem[] {
+export function stuckProblems({ stuck, overwhelmed, placed: { partitions } }: Planner): Problem[] {
   const say = (indexes: readonly number[], why: string): Problem[] => {
     const names = listNames(
       indexes.slice(0, 4).map((index) => nameIn(partitions!, index)),
@@ -23,6 +23,11 @@ export function stuckProblems({ stuck, placed: { partitions } }: Planner): Probl
     const message = `${counted(indexes.length, 'partition')} cannot be moved (${names}): ${why}.`;
     return indexes.length > 0 ? [{ code: 'partitions-stuck', message }] : [];
   };
+  if (overwhelmed) {
+    const { kind, of, value } = overwhelmed;
+    const message = `As the cluster is, ${fillUse(kind, spokenName(labelOf(of)), formatPercent(value), true)}.`;
+    return [{ code: 'no-room', message }];
+  }
   return [
     ...say(stuck?.unhealthy ?? [], 'there is no leader to copy from, or another replica is out of sync'),
     ...say(stuck?.homeless ?? [], 'every other broker holds a replica already, or is in the wrong rack'),

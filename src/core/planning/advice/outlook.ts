@@ -27,6 +27,16 @@ export function overLine(evaluation: Evaluation, kinds?: readonly ResourceName[]
   return over.sort((a, b) => b.value - a.value);
 }
 
+/** The fullest use that a change takes past the near-limit threshold, or further past it. A guideline or an estimate only warns. */
+export function overwhelmedBy(before: Evaluation, after: Evaluation): Use | undefined {
+  const earlier = usesOf(before);
+  const isRaised = ({ kind, of, value }: Use) =>
+    value > (earlier.find((use) => use.kind === kind && use.of.key === of.key)?.value ?? 0) + LEAST_RELIEF;
+  return overLine(after).find(
+    (use) => use.value > after.model.thresholds.nearLimitRatio && use.soft.length === 0 && isRaised(use),
+  );
+}
+
 export const kindsOf = (uses: readonly Ratio[]) => [...new Set(uses.map(({ kind }) => kind))];
 
 export const peakOf = (evaluation: Evaluation, kinds?: readonly ResourceName[]) =>

@@ -9,7 +9,7 @@ import type { ClusterModel } from '../../cluster/model/model';
 import { topicKey } from '../../cluster/model/partition-shares';
 import type { Quota } from '../../cluster/model/quota';
 import { findAddition, racksFor, spreadEvenly, withBrokers } from './more-brokers';
-import { helps, kindsOf, lineOf, overLine, peakOf, usesOf } from './outlook';
+import { helps, kindsOf, lineOf, overLine, overwhelmedBy, peakOf, type Use, usesOf } from './outlook';
 import { findQuota, type Suspect } from './quota';
 import { Board } from './search/board';
 import { moveBetweenDisks } from './search/disks';
@@ -62,6 +62,8 @@ export class Planner {
   /** With every step so far. */
   now: Evaluation;
   stuck: Stuck | null = null;
+  /** What a drain would fill, where that is why none is given. */
+  overwhelmed: Use | undefined;
   /** The resources that leaders are evened by. */
   readonly evened: ResourceName[];
   private quota: Quota | null = null;
@@ -113,7 +115,14 @@ export class Planner {
     const stuck = this.stuck!;
     if (stuck.homeless.length + stuck.unhealthy.length === 0) {
       this.take('replicas', drained);
-      return yield* this.addBrokers();
+      this.overwhelmed = overwhelmedBy(start.now, this.now);
+      yield* this.addBrokers();
+      if (this.overwhelmed) {
+        // A script that fills the others' disks must not lie ready to be run.
+        this.steps.splice(0, this.steps.filter(({ kind }) => kind !== 'brokers').length);
+        [this.now, this.placed] = [this.steps[0]?.after ?? start.now, start.placed];
+      }
+      return;
     }
     // Half a drain is of no use.
     [this.now, this.placed, this.steps.length] = [start.now, start.placed, 0];

@@ -89,14 +89,19 @@ function againstCopying(
   blind: readonly Broker[],
 ) {
   const problems: Problem[] = [];
-  const down = idsOfBrokersDown(judgment).filter((id) => id !== drained);
+  const allDown = idsOfBrokersDown(judgment);
+  const down = allDown.filter((id) => id !== drained);
+  const ifGone =
+    allDown.length > 1
+      ? 'In place of one that is gone for good, start an empty broker with the same id.'
+      : `If it is gone for good, ask with --drain ${down[0]}.`;
   const say = (code: Code, names: string[], predicate: string) =>
     names.length > 0 &&
     problems.push({ code, message: startOf(`${listNames(names)} ${names.length > 1 ? 'are' : 'is'} ${predicate}`) });
   say(
     'broker-down',
     down.map((id) => nameBrokerDown(judgment, id)),
-    `down, and Kafka's tool refuses a list of replicas that names a broker which is. Bring it back first. If it is gone for good, ask with --drain ${down[0]}.`,
+    `down, and no replicas are moved until ${down.length > 1 ? 'they are' : 'it is'} back. ${ifGone}`,
   );
   say('catching-up', lagging.map(nameOf), 'still catching up, so no leader goes there and no copying is advised yet.');
   say(

@@ -83,7 +83,7 @@ export function ofDrain(
   }
   if (stuck.length > 0) {
     const summary = sentence(
-      `${name} cannot be emptied${added > 0 ? ' until a broker is added' : ''}. ${stuck[0]!.message}`,
+      `${name} cannot be emptied${added > 0 ? ` without ${counted(added, 'more broker')}` : ''}. ${stuck[0]!.message}`,
     );
     return { outcome: added > 0 ? 'needs-brokers' : 'nothing-helps', summary };
   }
@@ -93,7 +93,7 @@ export function ofDrain(
   }
   const then = `Once ${name} is empty, ${describeOutlook(last.after, line, true)}`;
   if (added > 0 || after!.brokersOverLine > 0) {
-    const first = added > 0 ? ` Add ${counted(added, 'broker')} first, and ask again.` : '';
+    const first = added > 0 ? ` To stay under it, add ${counted(added, 'broker')} first, and ask again.` : '';
     return {
       outcome: added > 0 ? 'needs-brokers' : 'not-enough',
       summary: `${then}, which is over the headroom line (${formatPercent(line)}).${first}`,

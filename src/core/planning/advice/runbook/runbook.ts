@@ -172,7 +172,8 @@ export class Runbook {
     const comments = ['Lifts the throttles that an interrupted script has left, once no reassignment is under way.'];
     return script('lift-throttles.sh', comments, [
       'verify reassignment.json',
-      `case $report in *Clearing*) echo 'The throttles are lifted.' ;; *) fail 'A reassignment is still under way. Wait for it, or run undo.sh.' ;; esac`,
+      `has_lifted || fail 'A reassignment is still under way. Wait for it, or run undo.sh.'`,
+      `echo 'The throttles are lifted.'`,
     ]);
   }
 }

@@ -46,6 +46,10 @@ verify() {
   complete=$(printf '%s\n' "$report" | grep -c -e ' is complete' -e ' completed successfully' || true)
 }
 
+has_lifted() {
+  case $report in *Clearing*) ;; *) return 1 ;; esac
+}
+
 unfinished() {
   printf '%s\n' "$report" | grep -e 'rather than' -e 'in progress' -e 'found in any' -e 'being moved' | sed 10q
 }
@@ -88,6 +92,11 @@ The reassignment has ended, and not as planned. Somebody may have canceled it."
     sleep 5
   done
   echo "Every move is complete."
+  while [ $# = 0 ] && ! has_lifted; do
+    echo 'Another reassignment is running. Kafka lifts the throttle only once that has ended.'
+    sleep 10
+    verify "$file"
+  done
 }
 
 quota_of() {

@@ -62,6 +62,10 @@ export class Board {
   private readonly leaders: Int32Array;
   /** By broker id: the partitions that have come to it since they were measured. */
   private readonly gained = new Map<number, Set<number>>();
+  /** As the board began. */
+  private readonly first: readonly Placement[];
+  /** By broker id: the bytes of the replicas that have left it since. */
+  private readonly left = new Map<number, number>();
   private readonly isRunning = (id: number) => this.seats.has(id);
 
   constructor(
@@ -74,7 +78,9 @@ export class Board {
     this.placements = [...this.partitions.all];
     this.leaders = new Int32Array(this.placements.map(({ leader }) => leader));
     model.brokers.forEach((broker) => this.seats.set(broker.id!, this.seatOf(broker)));
+    this.first = this.placements.map((placement, index) => this.partitions.moved.get(index) ?? placement);
     this.partitions.moved.forEach((placement, index) => this.commit({ index, placement, seats: [] }));
+    this.left.clear();
   }
 
   seat(id: number): Seat {
@@ -134,6 +140,16 @@ export class Board {
     return (index) => useOf(index) / capacity;
   }
 
+  /** Kafka drops an old replica only once the new one is whole, so for a while a disk holds what comes and what goes. */
+  holdsMeanwhile({ id, broker, ratios }: Seat, index: number): boolean {
+    const fullness = broker.volumes.length > 1 ? Math.min(...broker.volumes.map(fullnessOf)) : ratios['disk-space'];
+    if (fullness === undefined || this.first[index]!.replicas.includes(id)) {
+      return true;
+    }
+    const bytes = (this.left.get(id) ?? 0) + (this.partitions.all[index]!.sizeBytes ?? 0);
+    return fullness + bytes / this.weights.capacityOf('disk-space', broker) <= this.model.thresholds.nearLimitRatio;
+  }
+
   /** It changes nothing. */
   try(index: number, placement: Placement): Trial {
     this.effort++;
@@ -149,6 +165,12 @@ export class Board {
     this.placements[index] = placement;
     this.leaders[index] = placement.leader;
     seats.forEach((seat) => this.seats.set(seat.id, seat));
+    for (const id of this.first[index]!.replicas) {
+      const leaves = Number(back.placement.replicas.includes(id)) - Number(placement.replicas.includes(id));
+      if (leaves !== 0) {
+        this.left.set(id, (this.left.get(id) ?? 0) + leaves * (this.partitions.all[index]!.sizeBytes ?? 0));
+      }
+    }
     for (const id of placement.replicas) {
       if (!this.partitions.all[index]!.replicas.includes(id)) {
         (this.gained.get(id) ?? this.gained.set(id, new Set()).get(id)!).add(index);

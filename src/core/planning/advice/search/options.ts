@@ -58,7 +58,7 @@ export function replacing(board: Board, index: number, from: number, to: Seat): 
 /** The ways in which one copy to `to` takes this partition's use of a resource off `from`, plainest first. */
 export function copiesTo(board: Board, index: number, kind: ResourceName, from: number, to: Seat): Placement[] {
   const { replicas, leader } = board.placementOf(index);
-  if (!board.mayReassign(index)) {
+  if (!board.mayReassign(index) || !board.holdsMeanwhile(to, index)) {
     return [];
   }
   if (OF_LEADERS.includes(kind)) {
