@@ -58,6 +58,10 @@ test.each([
   expect(read(OAUTH + text).sasl).toMatchObject(expected);
 });
 
+test.each(['latin1', 'utf8'])('a password in %s keeps its accents', (encoding) => {
+  expect(read(Buffer.from(SCRAM + JAAS.replace(SECRET, 'pä§word'), encoding)).sasl.password).toBe('pä§word');
+});
+
 test('any password survives both layers of quoting', () => {
   const property = fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), (password) => {
     const jaas = `a.Module required password="${password.replace(/["\\]/g, '\\$&')}" username="u";`;
@@ -99,14 +103,17 @@ test.each([
   expect(refusal(text)).not.toContain(SECRET);
 });
 
-test('PEM may be written into the file, with an encrypted key', () => {
+test.each([
+  ['ssl.truststore.certificates', 'ssl.keystore.certificate.chain', 'ssl.keystore.key'],
+  ['ssl.ca.pem', 'ssl.certificate.pem', 'ssl.key.pem'],
+])('PEM may be written into the file as %s, with an encrypted key', (ca, cert, key) => {
   const encryption = { type: 'pkcs8', format: 'pem', cipher: 'aes-256-cbc', passphrase: SECRET };
   const inline = (key, text) => `${key}=${text.trim().replaceAll('\n', ' \\\n  ')}\n`;
   const text = [
     SSL,
-    inline('ssl.truststore.certificates', pem('ca.crt')),
-    inline('ssl.keystore.certificate.chain', pem('client.crt')),
-    inline('ssl.keystore.key', createPrivateKey(pem('client.key')).export(encryption)),
+    inline(ca, pem('ca.crt')),
+    inline(cert, pem('client.crt')),
+    inline(key, createPrivateKey(pem('client.key')).export(encryption)),
   ].join('');
 
   const tls = { ca: pem('ca.crt'), cert: pem('client.crt'), key: pem('client.key'), checksHostName: true };

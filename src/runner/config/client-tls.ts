@@ -31,13 +31,15 @@ function pemOfJavaStore(file: PropertiesFile, store: Store, path: string, bytes:
   }
 }
 
-/** From the first key that is set: Kafka's for text, Kafka's for a file, or librdkafka's for a file. */
-function readPem(file: PropertiesFile, store: Store, textKey: string, librdkafkaKey: string): Pem | undefined {
-  const text = file.get(textKey);
-  if (text) {
-    return { source: textKey, text };
+/** From the first key that is set: for text and then for a file, and of each Kafka's and then librdkafka's. */
+function readPem(file: PropertiesFile, store: Store, textKey: string, librdkafkaPrefix: string): Pem | undefined {
+  for (const source of [textKey, `${librdkafkaPrefix}.pem`]) {
+    const text = file.get(source);
+    if (text) {
+      return { source, text };
+    }
   }
-  const path = file.pathAt(`ssl.${store}.location`) ?? file.pathAt(librdkafkaKey);
+  const path = file.pathAt(`ssl.${store}.location`) ?? file.pathAt(`${librdkafkaPrefix}.location`);
   if (path === undefined) {
     return undefined;
   }
@@ -89,8 +91,8 @@ function privateKeyOf(file: PropertiesFile, pem: Pem): KeyObject {
 }
 
 function readIdentity(file: PropertiesFile): Pick<TlsSettings, 'cert' | 'key'> {
-  const chain = readPem(file, 'keystore', 'ssl.keystore.certificate.chain', 'ssl.certificate.location');
-  const secret = readPem(file, 'keystore', 'ssl.keystore.key', 'ssl.key.location');
+  const chain = readPem(file, 'keystore', 'ssl.keystore.certificate.chain', 'ssl.certificate');
+  const secret = readPem(file, 'keystore', 'ssl.keystore.key', 'ssl.key');
   if (!chain && !secret) {
     return {};
   }
@@ -105,7 +107,7 @@ function readIdentity(file: PropertiesFile): Pick<TlsSettings, 'cert' | 'key'> {
 }
 
 export function readTls(file: PropertiesFile): TlsSettings {
-  const trusted = readPem(file, 'truststore', 'ssl.truststore.certificates', 'ssl.ca.location');
+  const trusted = readPem(file, 'truststore', 'ssl.truststore.certificates', 'ssl.ca');
   const algorithm = file.get('ssl.endpoint.identification.algorithm')?.toLowerCase();
   return {
     ca: trusted && certificatesOf(file, trusted),

@@ -1,16 +1,22 @@
+import { isUtf8 } from 'node:buffer';
 import { dirname, resolve } from 'node:path';
 import { getProperties } from 'properties-file';
 import { UsageError } from '../../core/base/failure';
-import { readTextFile } from '../../system/text-file';
+import { readFileBytes, textOf } from '../../system/text-file';
 
 const MAX_PROPERTIES_BYTES = 1_000_000;
+
+/** Java's own encoding for these files. UTF-16 is told from it by its zero bytes. */
+const fromLatin1 = (bytes: Buffer) =>
+  isUtf8(bytes) || bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1'));
 
 /** A Java properties file that holds secrets. Its refusals name keys, and never values. */
 export class PropertiesFile {
   private readonly values: Map<string, string>;
 
   constructor(private readonly path: string) {
-    const text = readTextFile(path, MAX_PROPERTIES_BYTES, (cause) => this.refusal(`It cannot be read: ${cause}.`));
+    const unreadable = (cause: string) => this.refusal(`It cannot be read: ${cause}.`);
+    const text = textOf(fromLatin1(readFileBytes(path, MAX_PROPERTIES_BYTES, unreadable)), unreadable);
     try {
       this.values = new Map(Object.entries(getProperties(text)));
     } catch {
