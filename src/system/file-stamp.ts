@@ -14,10 +14,10 @@ export function stampOf(path: string): string | undefined {
   }
 }
 
-/** Whether a path leads to something other than an ordinary file, such as the shell's `<(command)`. */
+/** Whether it can be read only once, as the shell's `<(command)` can. On macOS, so can a file behind /dev/stdin. */
 export function isPipe(path: string): boolean {
   try {
-    return !statSync(path).isFile();
+    return /^\/dev\/(stdin$|fd\/)/.test(path) || !statSync(path).isFile();
   } catch {
     return false;
   }

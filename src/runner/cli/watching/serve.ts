@@ -7,8 +7,9 @@ import { printJson, printText } from '../output/print';
 
 const NOTES = `
 It reloads on SIGHUP, and within a few seconds when the config or a file that it names changes. If the new config is bad,
-it goes on with the old one and says why. These need a restart: --listen, dataDir, adding or removing api.tls, and the
-values of environment variables.
+it goes on with the old one and says why. But a load test stops, and none starts, as soon as the file cannot be seen to
+offer its cluster. These need a restart: --listen, dataDir, adding or removing api.tls, and the values of environment
+variables.
 
 Examples:
   kafka-headroom serve
