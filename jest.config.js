@@ -29,18 +29,27 @@ const esModules = [
 
 const project = (displayName, testMatch, testEnvironment = 'node') => ({
   displayName,
-  testMatch: testMatch.map((pattern) => `<rootDir>/${pattern}`),
+  testMatch: testMatch.map((pattern) => pattern.replace(/^!?/, '$&<rootDir>/')),
   testEnvironment,
+  // A global is slow to reach from jest's sandbox, which the seeded tests would do millions of times.
+  sandboxInjectedGlobals: ['Array', 'Float64Array', 'Infinity', 'Map', 'Math', 'Number', 'Object', 'Set'],
   transform,
   transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${esModules.join('|')})/).*\\.js$`],
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/tests/extended/grafana-13/'],
 });
 
+// Unit tests that simulate days or draw hundreds of cases. Without them, "npm run test:quick" takes under a minute.
+const SIMULATED = [
+  'src/**/*.fuzz.test.ts',
+  'src/**/{bad-samples,can-lose,disks,estimate,forecast,judge,one-answer,properties,roster,safe-hours,search}.test.ts',
+];
+
 module.exports = {
   // Generous, because a timeout here guards against a hang and is no speed target.
   testTimeout: 300_000,
   projects: [
-    project('unit', ['src/**/*.test.ts', 'scripts/**/*.test.{js,ts}']),
+    project('unit', ['src/**/*.test.ts', 'scripts/**/*.test.{js,ts}', ...SIMULATED.map((pattern) => `!${pattern}`)]),
+    project('simulated', SIMULATED),
     {
       ...project('ui', ['src/**/*.test.tsx'], 'jsdom'),
       setupFiles: ['<rootDir>/tests/support/jsdom-setup.ts'],

@@ -128,9 +128,8 @@ describe('the stack', () => {
     const used = [...steps, read('webpack.config.js')]
       .join(' ')
       .match(/\b(src|scripts|provisioning)\/[\w/.-]+|\bLICENSE|\bREADME.md/g);
-    expect(
-      used.filter((file) => !existsSync(path.join(ROOT, file)) || !allowed.some((root) => file.startsWith(root))),
-    ).toEqual([]);
+    const exists = (file) => ['', '.js'].some((ending) => existsSync(path.join(ROOT, file + ending)));
+    expect(used.filter((file) => !exists(file) || !allowed.some((root) => file.startsWith(root)))).toEqual([]);
     expect(scripts['build:compose']).toMatch(/src\/lab\/compose\/main.ts .*--outdir=dist\/compose$/);
     expect([links, traffic].map(({ command }) => command.slice(1, 3).join(' '))).toEqual([
       'dist/compose/main.js links',

@@ -74,6 +74,9 @@ async function drawn(targets = safeRegion.targets, more = {}, showing = {}) {
   return { text: await panel.innerText(), markup, chart: () => readChart(markup) };
 }
 
+/** A linear axis ends a little over the traffic, and leaves out the points of far smaller messages. */
+const ON_LOG_AXIS = { options: { axis: 'log' } };
+
 const near = (value) => ({
   asymmetricMatch: (actual) => Math.abs(actual / value - 1) < 0.1,
   toString: () => `${value}`,
@@ -121,14 +124,18 @@ describe('with two runners side by side', () => {
       panel.targets.map((target) => [`${uid}, ${panel.title}, ${target.refId}`, target, panel]),
     ),
   );
-  test.each(queries)('%s finds its series', async (_name, target, panel) => {
-    await eventually(async () => {
-      const { frames } = await ask([target]);
-      expect(frames.filter(({ fields }) => !fields[0]?.values.length)).toEqual([]);
-      // Only the safe-region panel is handed each runner's own series.
-      expect(JSON.stringify(frames).includes('instance')).toBe(panel === safeRegion);
-    }, 10_000);
-  });
+  // An estimate takes days of history, which these brokers lack.
+  test.each(queries.filter(([, { refId }]) => refId !== 'estimate'))(
+    '%s finds its series',
+    async (_name, target, panel) => {
+      await eventually(async () => {
+        const { frames } = await ask([target]);
+        expect(frames.filter(({ fields }) => !fields[0]?.values.length)).toEqual([]);
+        // Only the safe-region panel is handed each runner's own series.
+        expect(JSON.stringify(frames).includes('instance')).toBe(panel === safeRegion);
+      }, 10_000);
+    },
+  );
 
   test('the cluster picker finds both clusters', async () => {
     const [, series, label] = /^label_values\((\w+), (\w+)\)$/.exec(onCall.templating.list[1].query);
@@ -205,8 +212,8 @@ describe('with two runners side by side', () => {
     ['plain range', ranged],
   ])('the panel draws the limit and the live dot from %s queries', (_kind, targets) =>
     eventually(async () => {
-      const { text, chart } = await drawn(targets);
-      expect(text).toMatch(/OK\s+production at (39|40|41)% of its limit/);
+      const { text, chart } = await drawn(targets, {}, ON_LOG_AXIS);
+      expect(text).toMatch(/OK\s+production.* (59|60|61)% of its limit.* (39|40|41)% of its limit/);
       expect(text).not.toMatch(/Not live|different limits|changed/);
       expect(chart().spots('dot-live')).toEqual([{ bytes: near(1000), rate: near(20_000) }]);
       expect(chart().spots('mark-measured')).toEqual([
@@ -223,7 +230,7 @@ describe('with two runners side by side', () => {
         .spots('dot-broker')
         .map(({ rate }) => rate);
       expect(rates.sort((a, b) => a - b)).toEqual([near(10_000), near(20_000), near(30_000)]);
-      expect(text).toMatch(/one.broker line/i);
+      expect(text).toMatch(/Room to lose a broker/);
       const whole = await drawn(safeRegion.targets, {}, { options: { scope: 'cluster' } });
       expect(whole.chart().spots('dot-live')).toEqual([{ bytes: near(1000), rate: near(60_000) }]);
     }, 20_000));
@@ -231,7 +238,7 @@ describe('with two runners side by side', () => {
   test('the query that an empty panel offers is all that it needs', async () => {
     const offered = await (await show(await ask([]))).locator('code').innerText();
     const { text } = await drawn([{ refId: 'A', expr: offered, instant: true, range: true }]);
-    expect(text).toMatch(/OK\s+production at/);
+    expect(text).toMatch(/OK\s+production.*% of its limit/);
   });
 
   test('the panel names a missing query, and refuses two clusters', async () => {
@@ -255,12 +262,12 @@ test('after a new limit the panel draws that one, and for an earlier range the o
   await sleep(1000);
   writeLimit(21_000);
   await eventually(async () => {
-    const { text, chart } = await drawn();
+    const { text, chart } = await drawn(safeRegion.targets, {}, ON_LOG_AXIS);
     expect(text).toMatch(/(Near|At|Over) limit.*The limit changed at \d{4}-/s);
     expect(text).not.toContain('different limits');
     expect(chart().spots('mark-measured')).toMatchObject([{ rate: near(84_000) }, { rate: near(21_000) }]);
   });
-  const { text, chart } = await drawn(safeRegion.targets, { toMs: beforeMs });
+  const { text, chart } = await drawn(safeRegion.targets, { toMs: beforeMs }, ON_LOG_AXIS);
   expect(text).not.toContain('changed');
   expect(chart().spots('mark-measured')).toMatchObject([{ rate: near(200_000) }, { rate: near(50_000) }]);
 });
@@ -296,7 +303,7 @@ test('without a runner the clusters stay listed, and the panel keeps the last li
   await eventually(async () => {
     expect(await stat(onCall, 'State')).toEqual(['No runner']);
     expect(await rows(fleet, 'Clusters, worst first')).toHaveLength(2);
-    const { text, chart } = await drawn();
+    const { text, chart } = await drawn(safeRegion.targets, {}, ON_LOG_AXIS);
     expect(text).toMatch(/Unknown.*Not live.*No runner was reporting/s);
     expect(chart().spots('mark-measured')).toHaveLength(2);
   });

@@ -196,5 +196,5 @@ test('SIGTERM ends serve with exit code 0 and a closed database', async () => {
   await runner.reaches({ state: 'ok' });
   expect(readdirSync(folder)).toContain(`${DATABASE}-wal`);
   expect((await runner.stop('SIGTERM')).exitCode).toBe(0);
-  expect(readdirSync(folder)).toEqual(['kafka-headroom-inventory.json', DATABASE]);
+  expect(readdirSync(folder)).toEqual(['kafka-headroom-inventory.json', DATABASE, 'traffic-journal']);
 });

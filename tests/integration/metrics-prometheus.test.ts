@@ -31,6 +31,7 @@ function animated(file) {
     [/^#|rate|_percent|replication|clicks/i, 0],
     [/bytesin/i, 10e6],
     [/messagesin/i, 10e3],
+    [/totalproducerequests/i, 100],
     [/brokerrequesthandler/i, 0.5e9],
     [/requesthandleravg/i, aggregateIdle],
   ];

@@ -330,8 +330,8 @@ describe.each(['Prometheus', 'VictoriaMetrics'])("behind Google's rules, %s", (s
     queries = [];
     await watching.watcher.collector.pollMetrics();
     await watching.watcher.collector.queryTopics();
-    // The clock, the topics, the threads, one search, `up`, and the nine names of a scripted broker. Logs have turns.
-    expect(queries.filter((query) => !query.includes('kafka_log'))).toHaveLength(14);
+    // The clock, the topics, the clients, the threads, one search, `up`, and a scripted broker's nine names. Logs have turns.
+    expect(queries.filter((query) => !query.includes('kafka_log'))).toHaveLength(15);
     const after = await follow(watching, CHANGE + 8, CHANGE + 8 + 5 * 15);
     expectAll(after, CALM);
     expect(after.at(-1).problems).toEqual([]);

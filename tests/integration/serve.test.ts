@@ -94,9 +94,9 @@ it('serves the status and the series of the catalog, in a form that promtool acc
   expect(status.limit).not.toHaveProperty('trials');
   expect((await (await runner.get('/api/v1/clusters')).json()).clusters).toMatchObject([{ name }, { name: 'calm' }]);
 
-  // These need a disk that fills, a broker that is behind, a known link, a history, TLS or a replica.
+  // These need a disk that fills, a broker that is behind, a known link, a history, a rise, TLS or a replica.
   const absent =
-    /disk_full_seconds|catch_up|replacement_(seconds|throttle)|estimate_bytes|certificate|replicas_missing/;
+    /disk_full_seconds|catch_up|replacement_(seconds|throttle)|estimate_bytes|cause_info|certificate|replicas_missing/;
   const names = Object.values(SERIES).flatMap((series) => (absent.test(series.name) ? [] : series.name));
   const page = await eventually(async () => {
     const text = await runner.metrics();

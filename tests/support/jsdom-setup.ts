@@ -20,3 +20,5 @@ Object.assign(HTMLCanvasElement.prototype, {
 
 // Or a dependency of @grafana/ui prints an advertisement in each test file.
 process.env.I18NEXT_NO_SUPPORT_NOTICE = '1';
+
+Element.prototype.scrollIntoView = () => {};

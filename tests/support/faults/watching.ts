@@ -30,13 +30,14 @@ export function usedDataFolder(): string {
   return folder;
 }
 
-/** By file name. */
+/** By file name. The folders beside the database hold only notes and caches. */
 export function digestsOf(folder: string): Record<string, string> {
   const digest = (name: string) =>
     createHash('sha256')
       .update(readFileSync(join(folder, name)))
       .digest('hex');
-  return Object.fromEntries(readdirSync(folder).map((name) => [name, digest(name)]));
+  const files = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile());
+  return Object.fromEntries(files.map(({ name }) => [name, digest(name)]));
 }
 
 /** `serve`, with questions about its cluster `production`. */

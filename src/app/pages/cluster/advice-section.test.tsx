@@ -44,6 +44,7 @@ test('a calm cluster is not asked for a first step, and a link can ask for a dra
   const asked = serve(0.02);
   await openApp('/clusters/production?tab=advice&drain=2');
   await pass(1);
-  expect([screen.queryByText('First step'), asked()]).toEqual([null, [{ cluster: 'production', drain: '2' }]]);
+  expect(screen.getByLabelText('First step').textContent).toContain('Nothing needs doing');
+  expect(asked()).toEqual([{ cluster: 'production', drain: '2' }]);
   expect(plan()).toContain('Move 6 replicas to empty kafka-1');
 });

@@ -95,7 +95,7 @@ test('says "at most" and why the figure may be off', async () => {
 
 test('warns that the dot understates the load when a ceiling binds', async () => {
   await open({ limit: { ...LIMIT, ceilings: { bytesOut: { perSecond: 100e6, bound: 'measured' } } } });
-  expect(document.body.textContent).toContain('Find who reads');
+  expect(textOf('First step')).toContain('consumer_byte_rate');
   expect(textOf('Resources')).toMatch(/^Bytes out on kafka-190%/);
   expect(textOf('Safe region')).toContain('less room than the dot suggests');
 });

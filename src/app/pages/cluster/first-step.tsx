@@ -16,7 +16,11 @@ export function FirstStep({ cluster, live }: { cluster: ClusterDetail; live: boo
   // The whole plan shares this answer, and must not change while somebody copies it.
   const isPlanOpen = useQueryParams().get('tab') === 'advice';
   const enabled = advice !== null && live;
-  const polled = useRunner('advice', { cluster: cluster.name }, { enabled, pollSeconds: !isPlanOpen && POLL_SECONDS });
+  const polled = useRunner(
+    'advice',
+    { cluster: cluster.name },
+    { enabled: enabled && !isPlanOpen, pollSeconds: !isPlanOpen && POLL_SECONDS },
+  );
   const { inTouch } = useContact(polled);
   const [first] = (enabled && inTouch && polled.answer?.value.steps) || [];
 

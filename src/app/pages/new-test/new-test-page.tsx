@@ -17,6 +17,8 @@ export function NewTestPage() {
   const sourceCluster = query.get('replay');
   const replay = sourceCluster ? { kind: 'replay', sourceCluster } : undefined;
   const clusters = useRunner('clusters', {});
+  // Asked for with the clusters, so that the form plans nothing that a read-only runner would refuse.
+  useRunner('me', {}, { pollSeconds: false });
   const earlier = useRunner('run', { id: from ?? '' }, { enabled: from !== null, pollSeconds: false });
   const run = earlier.answer?.value;
   return (
