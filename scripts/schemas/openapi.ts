@@ -7,7 +7,7 @@ import { DEFAULT_ADDRESS } from '../../src/core/base/default-address';
 import { NEVER_LIMITED_ROUTE } from '../../src/runner/server/rate-limit';
 import { type Schema, outputSchemas } from './output-schemas';
 
-const SUMMARIES: Record<RouteName, string> = {
+export const SUMMARIES: Record<RouteName, string> = {
   me: "The caller's name and role, and the runner's version",
   clusters: 'Every cluster, worst first, and the runs in progress',
   cluster: "A cluster's state, brokers, traffic and limit",

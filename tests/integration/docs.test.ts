@@ -1,11 +1,13 @@
 /** The manual may name only what exists. */
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createProgram } from '../../src/runner/cli/program';
+import { tempFolder } from '../support/cli';
 
 const ROOT = resolve(__dirname, '../..');
-const inDocs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-const PAGES = ['README.md', 'CONTRIBUTING.md', ...inDocs.map((name) => `docs/${name}`)];
+const inDocs = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
+const PAGES = ['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', ...inDocs.map((name) => `docs/${name}`)];
 
 const read = (page) => readFileSync(resolve(ROOT, page), 'utf8');
 const matches = (text, pattern) => [...text.matchAll(pattern)].map(([, found]) => found);
@@ -31,6 +33,13 @@ test('every link leads to a file and a heading', () => {
 
 test('the README leads to every page', () => {
   expect(inDocs.filter((name) => !read('README.md').includes(`(docs/${name}`))).toEqual([]);
+});
+
+test('the reference is what "npm run reference" writes', () => {
+  const folder = tempFolder();
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/reference/main.ts', folder], { cwd: ROOT });
+  const pagesIn = (path) => Object.fromEntries(readdirSync(path).map((name) => [name, read(join(path, name))]));
+  expect(pagesIn(join(ROOT, 'docs/reference'))).toEqual(pagesIn(folder));
 });
 
 test('every source file and folder that is named exists', () => {

@@ -211,7 +211,7 @@ export const ALERTS: readonly AlertDefinition[] = [
     meaning: 'A runner refused a changed config, token or certificate, or needs a restart for a change.',
     summary: 'A Kafka Headroom runner does not do what its config now says.',
     advice:
-      'Its log and the Configuration page name the cause. Mend a refused config before any restart, which would leave no earlier one to go on with.',
+      'Its log and the Configuration page name the cause. Mend a refused config before you restart the runner, because it will not start with that config.',
   }),
   alert('warning', 'ReplicasApart', {
     condition: { kind: 'runner-problem', codes: ['replica-unreachable', 'replica-differs'] },

@@ -68,9 +68,15 @@ export const explainSchema = ofClusterSchema.extend({
 });
 
 export const comparisonSchema = z.strictObject({
-  /** The ids of stored limits or of the runs that found them, the baseline first. */
-  limits: list(2, MOST_COMPARED),
-  failBelow: z.coerce.number<number>().gt(0).max(1).optional(),
+  limits: list(2, MOST_COMPARED).describe(
+    'The ids of stored limits or of the runs that found them, with commas between them and the baseline first.',
+  ),
+  failBelow: z.coerce
+    .number<number>()
+    .gt(0)
+    .max(1)
+    .optional()
+    .describe('The share of the baseline that each limit must keep.'),
 });
 
 export const runFileSchema = z.strictObject({ format: z.enum(RUN_FILE_FORMATS).default('html') });

@@ -8,14 +8,20 @@ const MOST_HISTORY_POINTS = 2000;
 const MOST_PAGE_SIZE = 100;
 export const MAX_LIMIT_FILE_BYTES = 5_000_000;
 
-/** A configured name. It never stands in a path, where Grafana's proxy would decode its `/` and `%`. */
-const cluster = z.string().min(1).max(200);
+/** It never stands in a path, where Grafana's proxy would decode its `/` and `%`. */
+const cluster = z
+  .string()
+  .min(1)
+  .max(200)
+  .describe('A name from the config. Where it is optional, leaving it out means all.');
 /** A query holds only text. */
 const whole = (lowest: number, highest: number) => z.coerce.number<number>().int().min(lowest).max(highest);
-const timeMs = whole(0, 8.64e15);
-/** The cluster's name as the user typed it. Anything else is refused with `not-confirmed`. */
-const confirm = z.string();
-const datasourceUid = z.string().regex(DATASOURCE_UID, "Give a data source's uid");
+const timeMs = whole(0, 8.64e15).describe('Milliseconds since 1970.');
+const confirm = z.string().describe("The cluster's name again. Anything else is refused with `not-confirmed`.");
+const datasourceUid = z
+  .string()
+  .regex(DATASOURCE_UID, "Give a data source's uid")
+  .describe("The uid of Grafana's Prometheus data source.");
 
 export const nothingSchema = z.strictObject({});
 export const ofClusterSchema = z.strictObject({ cluster });
@@ -23,19 +29,15 @@ export const ofClusterSchema = z.strictObject({ cluster });
 export const historySchema = z
   .strictObject({
     cluster,
-    /** Milliseconds since 1970. */
     fromMs: timeMs,
     toMs: timeMs,
-    /** The most points to return. */
-    points: whole(2, MOST_HISTORY_POINTS).default(500),
+    points: whole(2, MOST_HISTORY_POINTS).default(500).describe('The most points to return.'),
   })
   .refine(({ fromMs, toMs }) => fromMs < toMs, { message: 'Must be after fromMs', path: ['toMs'] });
 
 export const pageSchema = z.strictObject({
-  /** Left out, all clusters. */
   cluster: cluster.optional(),
-  /** The first is 1. */
-  page: whole(1, 1e9).default(1),
+  page: whole(1, 1e9).default(1).describe('The first is 1.'),
   pageSize: whole(1, MOST_PAGE_SIZE).default(20),
 });
 
@@ -43,11 +45,12 @@ export const planSchema = z.strictObject({ cluster, request: runOrderSchema });
 
 export const startSchema = planSchema.extend({
   confirm,
-  /**
-   * Random, and made once for each filled-in form. The same key gives the same run, however often it is sent; with
-   * another order it is refused. A refused start leaves its key unused.
-   */
-  idempotencyKey: z.string().regex(/^[\w.:-]{8,100}$/, 'Give 8 to 100 letters, digits or any of _ . : -'),
+  idempotencyKey: z
+    .string()
+    .regex(/^[\w.:-]{8,100}$/, 'Give 8 to 100 letters, digits or any of _ . : -')
+    .describe(
+      'Makes a start safe to repeat: the same key gives the same run, and is refused with another order. A refused start leaves its key unused.',
+    ),
 });
 
 export const resumeSchema = z.strictObject({ confirm });
@@ -64,10 +67,8 @@ export const annotateSchema = z.discriminatedUnion('step', [
 
 export const importSchema = z.strictObject({
   cluster,
-  /** For messages and the record. */
-  fileName: z.string().min(1).max(200).default('limit.json'),
-  /** The file as it is, up to MAX_LIMIT_FILE_BYTES. */
-  text: z.string(),
+  fileName: z.string().min(1).max(200).default('limit.json').describe('For messages and the record.'),
+  text: z.string().describe('The limit file as it is.'),
   activate: z.boolean().default(false),
 });
 

@@ -1,18 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import plugin from '../../plugin.json';
 import { runOrderSchema, toRunRequest } from '../testing/order/run-order';
 import { proxyRoutes } from './proxy-routes';
 import { hasRole } from './roles';
-import { ROUTES, toHttp } from './routes';
+import { toHttp } from './routes';
 
 it('has its proxy routes in plugin.json', () => expect(plugin.routes).toEqual(proxyRoutes()));
-
-it('has every route in the manual, with its role', () => {
-  const manual = readFileSync(join(__dirname, '../../../docs/api.md'), 'utf8').replace(/ +/g, ' ');
-  const rows = Object.values(ROUTES).map(({ method, path, role }) => `| \`${method} ${path}\` | ${role} |`);
-  expect(rows.filter((row) => !manual.includes(row))).toEqual([]);
-});
 
 it('gives Grafana no two routes that it cannot tell apart', () => {
   const places = proxyRoutes().map(({ method, path }) => `${method} ${path}`);

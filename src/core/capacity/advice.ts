@@ -5,12 +5,12 @@ const IF_ONE = 'If only one broker is hot, move leaders off it.';
 const WHO = '"kafka-headroom explain" names the topic and the client behind a rise.';
 
 const TABLE = {
-  boundary: `${IF_ONE} If all are, ${WHO} Slow that producer down or give it a quota, then add brokers.`,
-  'bytes-out': `"kafka-headroom explain" tells a new consumer group, a replay and a reassignment apart, and names it. Pause it, or give it a consumer_byte_rate quota or a replication throttle. ${IF_ONE}`,
+  boundary: `${WHO} Slow that producer down or give it a quota. ${IF_ONE} If all are, add brokers.`,
+  'bytes-out': `"kafka-headroom explain" says who is reading more. Pause that consumer or give it a consumer_byte_rate quota, and throttle any reassignment. ${IF_ONE}`,
   batches: `The batches are too small. ${WHO} Raise linger.ms and batch.size there, or give it a request_percentage quota. ${IF_ONE}`,
   'pending-limit': 'Run "kafka-headroom limits list", then activate the new limit or dismiss it.',
   handlers:
-    '"kafka-headroom explain" tells more work from a broker that has become slower, as by its disk or recompression. With CPU to spare, raise num.io.threads; otherwise reduce the traffic.',
+    '"kafka-headroom explain" says whether the broker has more work, or has become slower. With CPU to spare, raise num.io.threads. Otherwise reduce the traffic.',
   'network-threads':
     'Look for a flood of small requests or of new TLS connections. With CPU to spare, raise num.network.threads, which needs no restart.',
   cpu: `Look for recompression, TLS handshakes, tiny batches or another process on the host. ${IF_ONE} If all are, add cores or brokers.`,

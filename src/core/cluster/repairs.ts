@@ -5,7 +5,7 @@ export const REPAIRS = {
   'partitions-offline':
     'Nothing can be written or read there. Look for a broker that is down or a disk that has failed, and bring it back.',
   'no-controller':
-    'Restart nothing that still runs, and bring a majority of the controllers back. If they are well, scrape all of them.',
+    'Restart nothing that still runs, and bring a majority of the controllers back. If they are all running, have each of them scraped.',
   'under-min-isr':
     'Writes with acks=all fail there. Stop any restart in progress, and bring the missing replicas back.',
   'broker-down':

@@ -1,14 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { SimulatedWatch } from '../../../tests/support/watched-cluster';
 import { SERIES } from './series';
 import { emitCluster } from './series-values';
-
-it('lists every series in the manual', () => {
-  const manual = readFileSync(join(__dirname, '../../../docs/series.md'), 'utf8');
-  const names = Object.values(SERIES).map(({ name }) => name.replace('kafka_headroom_', ''));
-  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
-});
 
 it('gives each series once, with the labels of the catalog, and no figure of a silent broker', () => {
   const watch = new SimulatedWatch(3);

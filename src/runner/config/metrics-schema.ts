@@ -4,6 +4,7 @@ import { SIGNALS } from '../../core/metrics/sample';
 import { compileMatchers, LABEL_NAME, parseSelector } from '../../core/metrics/selector';
 import { ROLE_ARN } from '../../system/aws/identity';
 import { hostsSchema } from './hosts-schema';
+import { SIGNAL_DESCRIPTIONS } from './signal-descriptions';
 import {
   checkedBy,
   headerText,
@@ -138,12 +139,7 @@ export type PrometheusConfig = z.output<ReturnType<typeof prometheusSchema>>;
 
 const namesSchema = z.strictObject(
   Object.fromEntries(
-    SIGNALS.map((signal) => [
-      signal,
-      seriesSelector
-        .optional()
-        .describe(`The series that stands for ${signal}: a metric name, with labels if need be.`),
-    ]),
+    SIGNALS.map((signal) => [signal, seriesSelector.optional().describe(SIGNAL_DESCRIPTIONS[signal])]),
   ),
 );
 
@@ -157,7 +153,9 @@ export function metricsSchema(path: PathSchema) {
         .optional()
         .describe('Credentials and certificates for the exporters.'),
       prometheus: prometheusSchema(path).optional().describe('A server that scrapes the brokers.'),
-      names: namesSchema.optional().describe('Your own metric names, where no built-in naming fits.'),
+      names: namesSchema
+        .optional()
+        .describe('Your own metric names, where no built-in naming fits. Each is a name, with labels if need be.'),
       topicLabel: labelName.optional().describe('The label that holds the topic in your own names. By default, topic.'),
     })
     .check(notBoth('exporters', 'prometheus'), notBoth('exporterAccess', 'prometheus'))

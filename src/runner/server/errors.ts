@@ -14,7 +14,7 @@ export class BadRequest extends Failure {
 }
 
 /** Never 401, on which Grafana's frontend repeats a request, even a POST. Nor 502 or 504, which are its proxy's. */
-const STATUSES: Array<[status: number, codes: Code[]]> = [
+export const STATUSES: Array<[status: number, codes: Code[]]> = [
   [400, ['bad-request', 'not-confirmed', 'bad-limit-file']],
   [403, ['bad-token', 'no-user', 'forbidden', 'read-only', 'foreign-host', 'not-offered']],
   [404, ['not-found', 'unknown-cluster', 'unknown-run', 'unknown-limit']],

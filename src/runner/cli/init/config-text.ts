@@ -9,13 +9,13 @@ const SCHEMA_URL = pathToFileURL(resolve(__dirname, '../../schemas/config.schema
 const literal = (text: string) => text.replaceAll('${', () => '$${');
 
 export const newConfigText = (tokenFile: string) => `# yaml-language-server: $schema=${SCHEMA_URL.href}
-# Every key is in docs/configuration.md. Paths start at this file's folder.
+# Every key is in docs/reference/configuration.md. Paths start at this file's folder.
 
 # Runs, limits and history. Keep it on a local disk.
 dataDir: ./data
 
 api:
-  # The token for Grafana's plugin. Scripts get their own: see docs/api.md.
+  # The token for Grafana's plugin. Scripts get their own: see docs/security.md.
   tokenFile: ${stringify(literal(tokenFile), { blockQuote: false, lineWidth: 0 }).trimEnd()}
   # For a Grafana or Prometheus on another host: tls: { certFile: tls.crt, keyFile: tls.key }
 
