@@ -20,7 +20,7 @@ curl http://127.0.0.1:9464/api/v1/runs -H "Authorization: Bearer $TOKEN" -H 'Con
   "request": { "kind": "search", "sizesBytes": [1000], "profile": "quick" } }'
 \`\`\``;
 
-const ERRORS = `An error is \`{ "error": { "code", "message" } }\`, with one of [the codes](codes.md). A request or a plan that is refused for
+const ERRORS = `An error is \`{ "error": { "code", "message" } }\`, with one of [the codes](../../schemas/codes.json). A request or a plan that is refused for
 another reason gets 422. If Kafka, its metrics or the database cannot be reached, it gets 424. The runner never answers 401, because Grafana
 would send the request again.`;
 

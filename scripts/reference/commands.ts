@@ -2,13 +2,13 @@ import type { Command, Option } from 'commander';
 import { createProgram } from '../../src/runner/cli/program';
 import { code, codes, link, page, prose, table } from './markdown';
 
-const INTRODUCTION = `This is what \`kafka-headroom COMMAND --help\` says. Only \`search\`, \`load\`, \`replay\` and \`runs resume\` put load on a cluster,
+const INTRODUCTION = `\`kafka-headroom COMMAND --help\` says the same, with examples. Only \`search\`, \`load\`, \`replay\` and \`runs resume\` put load on a cluster,
 and \`serve\` when a person or a schedule starts a test.
 
 A command exits with 0 if all is well, with 1 for a problem, a no or an unknown, and with 2 for bad usage or a bad config.
 
 With \`--json\`, standard output is one JSON document, and all else goes to standard error. Null means unknown. A failure prints
-\`{ "error": { "code", "message" } }\`, with one of [the codes](codes.md). [commands.schema.json](../../schemas/commands.schema.json)
+\`{ "error": { "code", "message" } }\`, with one of [the codes](../../schemas/codes.json). [commands.schema.json](../../schemas/commands.schema.json)
 describes every document.`;
 
 const nameOf = (command: Command): string =>
@@ -17,11 +17,14 @@ const leavesOf = (command: Command): Command[] =>
   command.commands.length > 0 ? command.commands.flatMap(leavesOf) : [command];
 const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${prose(text.slice(1))}.`;
 
-/** What the help prints under the flags. Commander gives that only by writing it. */
+/** What the help prints between the flags and the examples. Commander gives that only by writing it. */
 function footerOf(command: Command): string {
   let written = '';
   command.configureOutput({ writeOut: (text) => (written += text) }).outputHelp();
-  return written.slice(command.helpInformation().length).trim();
+  return written
+    .slice(command.helpInformation().length)
+    .replace(/^Examples?:$.*/ms, '')
+    .trim();
 }
 
 export function commandsPage(): string {

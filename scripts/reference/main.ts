@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { alertsPage } from './alerts';
 import { apiPage } from './api';
-import { codesPage } from './codes';
 import { commandsPage } from './commands';
 import { configurationPage } from './configuration';
 import { seriesPage } from './series';
@@ -10,7 +9,6 @@ import { seriesPage } from './series';
 const PAGES = {
   'alerts.md': alertsPage,
   'api.md': apiPage,
-  'codes.md': codesPage,
   'commands.md': commandsPage,
   'configuration.md': configurationPage,
   'series.md': seriesPage,

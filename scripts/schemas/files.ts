@@ -1,3 +1,4 @@
+import { CODES } from '../../src/core/base/codes/catalog';
 import { DOCUMENTS } from '../../src/runner/cli/documents';
 import { configDocument, limitDocument } from './input-schemas';
 import { openApiDocument } from './openapi';
@@ -17,6 +18,14 @@ function commandsSchema() {
 
 /** The files that ship in `schemas/`, by their name in it. */
 export function schemaFiles(): Record<string, string> {
-  const documents = { 'openapi.json': openApiDocument(), 'commands.schema.json': commandsSchema(), 'config.schema.json': configDocument(), 'limit.schema.json': limitDocument() };
-  return Object.fromEntries(Object.entries(documents).map(([name, each]) => [name, `${JSON.stringify(each, null, 2)}\n`]));
+  const documents = {
+    'openapi.json': openApiDocument(),
+    'commands.schema.json': commandsSchema(),
+    'config.schema.json': configDocument(),
+    'limit.schema.json': limitDocument(),
+    'codes.json': CODES,
+  };
+  return Object.fromEntries(
+    Object.entries(documents).map(([name, each]) => [name, `${JSON.stringify(each, null, 2)}\n`]),
+  );
 }

@@ -39,6 +39,7 @@ function asWritten(schema: Schema, name?: string): Schema {
 
 const titled = (title: string, { $schema, ...rest }: Schema) => ({ $schema, title, ...rest });
 
-export const configDocument = () => titled('Kafka Headroom config', asWritten(z.toJSONSchema(configSchema('.'), OPTIONS)));
+export const configDocument = () =>
+  titled('Kafka Headroom config', asWritten(z.toJSONSchema(configSchema('.'), OPTIONS)));
 
 export const limitDocument = () => titled('Kafka Headroom limit file', z.toJSONSchema(limitFileSchema, OPTIONS));

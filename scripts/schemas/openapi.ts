@@ -118,7 +118,8 @@ export function openApiDocument() {
             'A token under api.scripts in the config. Each operation names the least role: Viewer, Editor or Admin. A runner on loopback without tokens is read-only, and needs none.',
         },
       },
-      responses: { Error: { description: 'Refused or failed.', ...json(members.error) },
+      responses: {
+        Error: { description: 'Refused or failed.', ...json(members.error) },
         TooManyRequests: {
           description: "The caller has made more requests in this second than the config's api.requestsPerSecond.",
           headers: { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' } } },

@@ -20,7 +20,18 @@ class Metadata extends z.core.$ZodRegistry<z.core.GlobalMeta> {
 }
 
 /** What a schema asks of an input is no promise about an output: a later release may allow more. */
-const DEMANDS = ['default', 'minimum', 'exclusiveMinimum', 'maximum', 'exclusiveMaximum', 'minLength', 'maxLength', 'pattern', 'format', 'propertyNames'];
+const DEMANDS = [
+  'default',
+  'minimum',
+  'exclusiveMinimum',
+  'maximum',
+  'exclusiveMaximum',
+  'minLength',
+  'maxLength',
+  'pattern',
+  'format',
+  'propertyNames',
+];
 
 function loosen({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   DEMANDS.forEach((keyword) => delete jsonSchema[keyword]);
