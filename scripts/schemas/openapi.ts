@@ -20,7 +20,6 @@ export const SUMMARIES: Record<RouteName, string> = {
   startRun: 'Start a run, which overloads the cluster',
   stopRun: 'Ask a run to stop',
   resumeRun: 'Go on with a search that ended early',
-  annotateRun: "Retired, and does nothing: annotations come from the runner's series",
   limits: 'Stored limits, newest first',
   exportLimit: 'A limit as a limit file',
   capacityFile: "A cluster's capacities as Cruise Control's file",

@@ -31,7 +31,6 @@ const CASES = {
   startRun: ['Editor', { ...order, confirm: cluster, idempotencyKey: 'some-key' }, 'not-offered'],
   stopRun: ['Editor', { id: 'r1' }, 200],
   resumeRun: ['Editor', { id: 'r1', confirm: cluster }, 'not-resumable'],
-  annotateRun: ['Editor', { id: 'r1', step: 'claim' }, 200],
   limits: ['Viewer', {}, 200],
   exportLimit: ['Viewer', { id: 1 }, 200],
   capacityFile: ['Viewer', { cluster }, 'capacity-unknown'],

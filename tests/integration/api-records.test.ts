@@ -187,12 +187,6 @@ describe('runs', () => {
     expect(store.runs.heartbeat('r1').stopRequested).toBe(true);
   });
 
-  it('need no annotation from a browser, and the retired route says so', async () => {
-    expect(await api.call('annotateRun', { id: 'r1', step: 'claim' })).toEqual({ granted: false, annotation: null });
-    store.runs.finish('r1', 'stopped', null);
-    expect(await api.call('running')).toEqual({ running: [], annotationsToClose: [] });
-  });
-
   it('come in pages, newest first', async () => {
     ['r2', 'r3', 'r4'].forEach((id) => store.runs.create(newRun(id, 'production')));
     const ids = async (paging) => (await api.call('runs', paging)).items.map(({ id }) => id);

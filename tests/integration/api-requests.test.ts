@@ -102,7 +102,6 @@ describe('a damaged request', () => {
         request: { kind: 'load', bytesPerSecond: 1, workload: WORKLOAD },
       },
     ],
-    ['annotateRun', { id: 'r1', step: 'save', annotationId: 1, endedAt: null }],
     ['importLimit', { cluster, fileName: 'a.json', text: JSON.stringify(searchedLimit()), activate: true }],
   ];
 

@@ -55,16 +55,6 @@ export const startSchema = planSchema.extend({
 
 export const resumeSchema = z.strictObject({ confirm });
 
-/** Retired: nothing is granted or stored. The dashboards take their annotations from the runner's series. */
-export const annotateSchema = z.discriminatedUnion('step', [
-  z.strictObject({ step: z.literal('claim') }),
-  z.strictObject({
-    step: z.literal('save'),
-    annotationId: z.int().min(1),
-    endedAt: z.iso.datetime().nullable(),
-  }),
-]);
-
 export const importSchema = z.strictObject({
   cluster,
   fileName: z.string().min(1).max(200).default('limit.json').describe('For messages and the record.'),

@@ -12,7 +12,6 @@ import { explanationSchema } from '../capacity/explanation';
 import { estimateReplySchema } from './estimate-reply';
 import { downloadSchema, meSchema, pageOf } from './replies';
 import {
-  annotatingSchema,
   auditEventSchema,
   limitRowSchema,
   planSchema,
@@ -38,7 +37,6 @@ export const REPLIES = {
   ),
   stopRun: runDetailSchema.describe('At once. The run stays `running` until it has cleaned up.'),
   resumeRun: runDetailSchema,
-  annotateRun: annotatingSchema,
   limits: pageOf(limitRowSchema),
   exportLimit: downloadSchema,
   capacityFile: downloadSchema,

@@ -32,7 +32,6 @@ export const ROUTES = {
   startRun:      { method: 'POST', path: 'runs',                role: 'Editor', input: request.startSchema },
   stopRun:       { method: 'POST', path: 'runs/:id/stop',       role: 'Editor', input: request.nothingSchema },
   resumeRun:     { method: 'POST', path: 'runs/:id/resume',     role: 'Editor', input: request.resumeSchema },
-  annotateRun:   { method: 'POST', path: 'runs/:id/annotation', role: 'Editor', input: request.annotateSchema },
   limits:        { method: 'GET',  path: 'limits',              role: 'Viewer', input: request.pageSchema },
   exportLimit:   { method: 'GET',  path: 'limits/:id/file',     role: 'Viewer', input: request.nothingSchema },
   capacityFile:  { method: 'GET',  path: 'capacity-file',       role: 'Viewer', input: request.ofClusterSchema },

@@ -98,8 +98,3 @@ export const runningSchema = outputObject(
     annotationsToClose: z.array(runRowSchema).describe('Retired, and always empty.'),
   }),
 );
-
-export const annotatingSchema = outputObject({ id: 'Annotating' }, () => ({
-  granted: z.boolean().describe('Always false.'),
-  annotation: runAnnotationSchema.nullable(),
-}));

@@ -27,7 +27,6 @@ export const STATUSES: Array<[status: number, codes: Code[]]> = [
       'limit-elsewhere',
       'capacity-unknown',
       'limit-implausible',
-      'annotation-exists',
       'stopped',
     ],
   ],

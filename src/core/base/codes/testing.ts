@@ -54,7 +54,6 @@ export const RUN_CODES = {
   stopped: 'The run, or the runner, was stopped.',
   'still-running': 'A run that was asked to stop has not ended yet.',
   'no-invitation': 'The run does not wait for workers that are started by hand.',
-  'annotation-exists': 'The run has a Grafana annotation already.',
 } as const;
 
 /** The workers, and what launches them. */

@@ -13,7 +13,7 @@ function confirmed(call: Call, name: string, typed: string): ClusterConfig {
   return cluster;
 }
 
-type Names = 'running' | 'runs' | 'run' | 'planRun' | 'startRun' | 'stopRun' | 'resumeRun' | 'annotateRun';
+type Names = 'running' | 'runs' | 'run' | 'planRun' | 'startRun' | 'stopRun' | 'resumeRun';
 
 export const runHandlers: Handlers<Names> = {
   running: ({ store }) => ({ running: runningRows(store()), annotationsToClose: [] }),
@@ -42,14 +42,5 @@ export const runHandlers: Handlers<Names> = {
   async resumeRun(call, { confirm }) {
     const { cluster } = call.store().runs.require(call.id);
     return runDetail(call, await call.runManager.resume(confirmed(call, cluster, confirm), call.id, call.caller.name));
-  },
-
-  // A released route is never removed. Its caller hears that it need not make an annotation.
-  annotateRun({ store, id }, input) {
-    const annotation = store().runs.annotationOf(store().runs.require(id).id);
-    if (input.step === 'save' && annotation && annotation.id !== input.annotationId) {
-      throw new Failure('annotation-exists', `Run ${id} has annotation ${annotation.id} already.`);
-    }
-    return { granted: false, annotation };
   },
 };
