@@ -13,7 +13,7 @@ export const METRICS_CODES = {
   'sample-held': "A broker's newest sample does not follow from those before it, and is left out for now.",
   'traffic-smoothed': 'Traffic is exported as a moving average, which lags.',
   'clock-moved': 'The clock that stamps the samples was moved.',
-  'resource-lost': 'A resource that was over the headroom line can no longer be seen.',
+  'resource-lost': 'A resource that was over the headroom line, or a disk that was filling, can no longer be seen.',
   'bytes-in-missing': 'The count of bytes received is not exported.',
   'messages-in-missing': 'The count of messages received is not exported.',
   'bytes-out-missing': 'The count of bytes sent to consumers is not exported.',

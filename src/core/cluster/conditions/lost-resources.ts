@@ -17,8 +17,9 @@ const counts = ({ kind, soft }: Ratio) =>
 /** `shortages` are for the next judgment's evidence. */
 export function findLostResources({ brokers, atMs, settings, shortages: earlier = [] }: ClusterFigures) {
   const line = headroomRatio(settings.thresholds);
+  const isShort = (ratio: Ratio) => counts(ratio) && (ratio.value > line || ratio.fullWithin);
   const present = brokers.flatMap(({ name, ratios }) =>
-    ratios.filter((ratio) => ratio.value > line && counts(ratio)).map((ratio): Shortage => ({ name, ratio, atMs })),
+    ratios.filter(isShort).map((ratio): Shortage => ({ name, ratio, atMs })),
   );
   const byName = new Map(brokers.map((broker) => [broker.name, broker]));
   const unseen = earlier.filter(
@@ -32,7 +33,7 @@ export function findLostResources({ brokers, atMs, settings, shortages: earlier 
   const describe = ({ name, ratio, atMs: seenAtMs }: Shortage): Problem => ({
     code: 'resource-lost',
     message: [
-      `${formatSeconds((atMs - seenAtMs) / 1000)} ago ${ratio.broker ?? name} used ${describeRatio(ratio)}, and that can no longer be seen.`,
+      `${formatSeconds((atMs - seenAtMs) / 1000)} ago ${ratio.broker ?? name} used ${describeRatio(ratio)}${ratio.fullWithin ? ', which was filling' : ''}, and that can no longer be seen.`,
       ...(others.length > 0 ? [`The same goes for ${counted(others.length, 'more figure')}.`] : []),
       RESOURCES[ratio.kind].hint,
     ].join(' '),

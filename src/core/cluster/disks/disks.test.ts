@@ -64,6 +64,14 @@ describe('by retention', () => {
     expect(watchingLogs(logs).after(60).losses.answer.outcomes[0].verdict).toBe(verdict);
   });
 
+  test('a half-empty disk that is filling does not become calm when Kafka stops answering', () => {
+    const watch = watchingLogs({ rateAt: steady(10e6), ageSeconds: DAY, retention: FOREVER, totalBytes: 20e6 * DAY });
+    expect(watch.after(60).state).toBe('low-headroom');
+    watch.metadata = { code: 'assignment-unreadable', message: 'No broker answers.' };
+    const { state, problems } = watch.after(60);
+    expect([state, problems[0].code]).toEqual(['unknown', 'resource-lost']);
+  });
+
   test('a bulk load that has ended fills nothing', () => {
     const rateAt = (at) => (at < -60 ? 100e6 : 0);
     expect(project({ rateAt, ageSeconds: 300, retention: FOREVER, totalBytes: 100 * GB }).outcome).toBe('levels-off');
