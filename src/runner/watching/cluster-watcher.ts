@@ -64,7 +64,7 @@ export class ClusterWatcher {
   private queued: Promise<Judgment> | null = null;
   private staleTimer: NodeJS.Timeout | undefined;
   private shortages: Judgment['shortages'];
-  private isClosed = false;
+  isClosed = false;
 
   constructor(
     config: Config,

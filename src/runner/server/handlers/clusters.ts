@@ -2,20 +2,17 @@ import { version } from '../../../../package.json';
 import type { ClusterRow } from '../../../core/api/cluster-replies';
 import { PRODUCT } from '../../../core/api/replies';
 import type { Role } from '../../../core/api/roles';
-import { finish } from '../../../core/base/steps';
 import { worstFirst } from '../../../core/cluster/ranking';
 import { runsOutOf } from '../../../core/cluster/runs-out';
 import { namingTitlesOf, statusOf, summaryOf } from '../../../core/cluster/status';
 import { runningRows } from '../../testing/records/rows';
 import { nowMs } from '../../../system/clock';
 import { nextRetestMs } from '../../config/retest-schema';
-import { historyFromStore } from '../../watching/history/from-store';
 import { launchersOf } from '../../testing/launchers/choose';
 import { limitOwner } from '../../limits/resolve';
-import type { ClusterWatcher, Watched } from '../../watching/cluster-watcher';
+import type { ClusterWatcher } from '../../watching/cluster-watcher';
 import { type Call, type Handlers, watcherOf } from './contract';
-
-const SPARKLINE = { seconds: 3600, points: 61 };
+import { SPARKLINE_SECONDS, sparklineOf } from './sparklines';
 
 /** Watching outlasts a store that fails, and each cluster's problems name that fault. */
 function withoutStore<T>(fallback: T, read: () => T): T {
@@ -37,19 +34,6 @@ function runOn({ config, store }: Call, name: string) {
     null,
     () => store().runs.active(name) ?? store().runs.active(limitOwner(config, name).name) ?? null,
   );
-}
-
-/** A row is stored at each turn, so the line holds for as long as a judgment does. */
-const sparklines = new WeakMap<Watched, Array<number | null>>();
-
-/** Always from the store: a list of many clusters must not wait for as many queries. */
-function sparklineOf({ store }: Call, { cluster, latest }: ClusterWatcher): Array<number | null> {
-  const toMs = Math.round(nowMs());
-  const range = { fromMs: toMs - SPARKLINE.seconds * 1000, toMs, points: SPARKLINE.points };
-  const read = () => finish(historyFromStore(store, cluster, range)).points.map(({ utilization }) => utilization);
-  const line = sparklines.get(latest) ?? withoutStore([], read);
-  sparklines.set(latest, line);
-  return line;
 }
 
 /** The order of the last answer, which the next one keeps where figures have only wobbled. */
@@ -85,13 +69,13 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
       ...summaryOf(watcher.cluster.name, watcher.latest.judgment, nowMs()),
       ...testabilityOf(call, watcher),
       runsOut: runsOutOf(watcher.latest.judgment),
-      sparkline: sparklineOf(call, watcher),
+      sparkline: withoutStore([], () => sparklineOf(call, watcher)),
       labels: watcher.cluster.labels,
     }));
     const running = withoutStore([], () => runningRows(call.store()));
     const clusters = worstFirst(rows, lastLists.get(call.watchers));
     lastLists.set(call.watchers, clusters);
-    return { clusters, sparklineSeconds: SPARKLINE.seconds, running };
+    return { clusters, sparklineSeconds: SPARKLINE_SECONDS, running };
   },
 
   cluster(call, { cluster }) {
