@@ -13,12 +13,19 @@ import { PeakReader, type Reading } from './peak-reader';
 /** With these there may be an estimate that was not read, and it could give an earlier date. */
 const HIDES_ESTIMATE: readonly Code[] = ['estimate-unread', 'prometheus-unreachable', 'prometheus-query-failed'];
 
+type Status = LimitStatus & Partial<Pick<Judgment, 'evaluation' | 'disks' | 'problems'>>;
+
+/** What the peaks are held against. An estimate's own figures move too slowly to matter between two rounds. */
+const lineOf = ({ limit, evaluation }: Status) =>
+  JSON.stringify([limit?.points, limit?.ceilings, Boolean(evaluation && standingEstimate(evaluation.model))]);
+
 /** One cluster's daily peaks, and the forecast that was last made from them. */
 export class Forecaster {
   readonly peaks: PeakReader;
   /** Null before the first, and after one that failed. */
   latest: Forecast | null = null;
   private fits = new Fits();
+  private line: string | undefined;
 
   constructor(
     config: Config,
@@ -29,10 +36,13 @@ export class Forecaster {
     this.peaks = new PeakReader(config, cluster, store, reading);
   }
 
-  async renew(
-    status: LimitStatus & Partial<Pick<Judgment, 'evaluation' | 'disks' | 'problems'>>,
-    { asksPrometheus = true } = {},
-  ): Promise<Forecast> {
+  /** Whether the cluster has gained, lost or changed its limit or its estimate since the last attempt. */
+  isOutdated(status: Status): boolean {
+    return this.line !== lineOf(status);
+  }
+
+  async renew(status: Status, { asksPrometheus = true } = {}): Promise<Forecast> {
+    this.line = lineOf(status);
     const { limit, evaluation, disks = [], problems = [] } = status;
     const estimate = evaluation && standingEstimate(evaluation.model);
     const unread = estimate ? undefined : problems.find(({ code }) => HIDES_ESTIMATE.includes(code));

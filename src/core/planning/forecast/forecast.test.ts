@@ -1,6 +1,7 @@
 import { backTest, plain, rough } from '../../../../tests/support/forecast-record';
 import { daysUntil, forecastOf, PEAK_LIMIT, peaksOf } from '../../../../tests/support/peak-histories';
 import { NO_PROSPECT } from '../../cluster/disks/projection';
+import { outlookOf } from './forecast';
 
 const WEEK = [1, 0.97, 0.95, 0.96, 0.9, 0.6, 0.55];
 const cycle = (day) => WEEK[(day + 700) % 7];
@@ -16,6 +17,13 @@ test('growth gives a range around the day on which the busiest weekday reaches t
   expect(daysUntil(latest) - daysUntil(earliest)).toBeLessThan(25);
   expect(growthRatio).toBeCloseTo(0.127, 2);
   expect(summary).toContain(`between ${earliest} and ${latest}, most likely in ${daysUntil(likely)} days`);
+});
+
+test('a crossing that is due today has not been reached yet', () => {
+  const forecast = forecastOf(peaksOf(60, growing));
+  const eveningMs = Date.parse(`${forecast.likely}T18:00Z`);
+  expect(outlookOf(forecast, eveningMs).likelySeconds).toBe(6 * 3600);
+  expect(outlookOf({ ...forecast, outcome: 'reached' }, eveningMs).likelySeconds).toBe(0);
 });
 
 test.each([21, 24, 33, 91])('a weekly cycle without growth forecasts no crossing, from %i days', (days) => {

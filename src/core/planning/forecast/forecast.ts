@@ -82,12 +82,15 @@ function secondsUntil(date: string | null, nowMs: number): number | null {
 }
 
 export function outlookOf({ outcome, resource, likely, earliest, latest }: Forecast, nowMs: number): Outlook {
+  // Zero says that the line has been reached. A crossing that is due today has the rest of the day.
+  const leastSeconds = outcome === 'crossing' ? Math.ceil(((dayOf(nowMs) + 1) * DAY_MS - nowMs) / 1000) : 0;
+  const until = (date: string | null) => (date === null ? null : Math.max(leastSeconds, secondsUntil(date, nowMs)!));
   return {
     outcome,
     resource,
-    likelySeconds: secondsUntil(likely, nowMs),
-    earliestSeconds: secondsUntil(earliest, nowMs),
-    latestSeconds: secondsUntil(latest, nowMs),
+    likelySeconds: until(likely),
+    earliestSeconds: until(earliest),
+    latestSeconds: until(latest),
     warningSeconds: (WARNING_DAYS * DAY_MS) / 1000,
   };
 }
