@@ -103,6 +103,19 @@ test('gives up on a poll that hangs', async () => {
   expect(alertText()).toContain('did not answer within 8 s');
 });
 
+test.each(['safeHours', 'rolling', 'estimate', 'fit', 'drift'])(
+  'waits for %s, which reads weeks of history, and does not call the runner lost',
+  async (route) => {
+    answer = () => undefined;
+    const failed = jest.fn();
+    callRunner(route, { cluster: 'production' }).catch(failed);
+    await pass(30);
+    expect(failed).not.toHaveBeenCalled();
+    await pass(61);
+    expect(failed).toHaveBeenCalledWith(expect.objectContaining({ kind: 'unreachable' }));
+  },
+);
+
 test('sends a POST once, whatever becomes of it', async () => {
   answer = () => reply(502);
   await expect(callRunner('stopRun', { id: '7' })).rejects.toMatchObject({ kind: 'unreachable' });
@@ -125,6 +138,12 @@ test.each(['production', 'eu.1-a', '..', '100%', 'a/b?c#d&e=+', '<img src=x oner
     expect(document.querySelector('img')).toBeNull();
   },
 );
+
+test("the app's own address opens the list, with its filters", async () => {
+  await openApp('?search=prod');
+  expect(locationService.getLocation()).toMatchObject({ pathname: links.clusters(), search: '?search=prod' });
+  expect(screen.getByRole('table', { name: 'Clusters' }).textContent).toContain('production');
+});
 
 test("an alert's link opens its cluster", async () => {
   await openApp('?cluster=production');

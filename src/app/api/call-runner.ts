@@ -6,7 +6,19 @@ import { explain, NOT_A_RUNNER } from './failure';
 
 /** For what makes the runner ask Kafka or Prometheus first. */
 const SLOW_TIMEOUT_SECONDS = 90;
-const SLOW_READS: RouteName[] = ['history', 'canLose', 'advice', 'sizing', 'forecast'];
+/** These give what the runner holds already. The pages poll them, and a long silence must show as a lost runner. */
+const QUICK_READS: RouteName[] = [
+  'me',
+  'clusters',
+  'cluster',
+  'findings',
+  'alerts',
+  'running',
+  'runs',
+  'run',
+  'limits',
+  'events',
+];
 
 /** A key that tells a route's reply from a login page, or from another service at a mistyped address. */
 const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
@@ -24,6 +36,9 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
   canLose: 'outcomes',
   advice: 'steps',
   sizing: 'brokers',
+  fit: 'clusters',
+  rolling: 'steps',
+  estimate: 'evidence',
   forecast: 'peaks',
   drift: 'traits',
   comparison: 'parts',
@@ -33,7 +48,7 @@ const TELLTALES: { [Name in RouteName]?: keyof Replies[Name] } = {
 /** Calls a route of the runner through Grafana's proxy. It rejects only with a RequestFailure. */
 export async function callRunner<Name extends RouteName>(name: Name, input: Input<Name>): Promise<Replies[Name]> {
   const { method, path, body } = toHttp(name, input);
-  const timeoutSeconds = method === 'POST' || SLOW_READS.includes(name) ? SLOW_TIMEOUT_SECONDS : READ_TIMEOUT_SECONDS;
+  const timeoutSeconds = QUICK_READS.includes(name) ? READ_TIMEOUT_SECONDS : SLOW_TIMEOUT_SECONDS;
   const request = { url: `/api/plugin-proxy/${PLUGIN_ID}/runner/${path}`, method, data: body };
   const answer = await requestGrafana(request, timeoutSeconds).catch((error) =>
     Promise.reject(explain(error, timeoutSeconds)),
