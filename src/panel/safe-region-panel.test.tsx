@@ -157,7 +157,7 @@ describe('with one of four brokers at 120%', () => {
 
   test('the whole cluster says that it hides that broker', () => {
     render(panel(runner({ ...hot, binds, more: [...brokers, ...counted] }), { options: { scope: 'cluster' } }));
-    expect(text()).toContain('Not drawn: the busiest broker');
+    expect(text()).toContain('The busiest broker is not on this chart');
   });
 
   test('without the runner, the whole cluster stays the whole cluster', () => {

@@ -107,7 +107,7 @@ const getStyles = (theme: GrafanaTheme2, sorts: boolean) => {
       th: { width: 'auto !important', padding: 0 },
       'tbody tr': {
         display: 'grid',
-        gridTemplateColumns: 'repeat(auto-fill, minmax(96px, 1fr))',
+        gridTemplateColumns: 'repeat(auto-fit, minmax(96px, 1fr))',
         gap: theme.spacing(0.5, 1.5),
         padding: theme.spacing(1.5, 0),
       },

@@ -14,8 +14,6 @@ export function noteOffChart(
   const { label, source } = RESOURCES[kind];
   const isShort = value > headroomRatio || fullWithin;
   const hidden =
-    kind === 'boundary'
-      ? hidesBrokers && isShort && 'the busiest broker'
-      : (source === 'limit' || isShort) && `what runs out first (${label})`;
-  return hidden ? `Not drawn: ${hidden}. There is less room than the dot suggests.` : null;
+    kind === 'boundary' ? hidesBrokers && isShort && 'The busiest broker' : (source === 'limit' || isShort) && label;
+  return hidden ? `${hidden} is not on this chart, and has less room than the dot suggests.` : null;
 }

@@ -85,9 +85,9 @@ export function TimeChart({ name, values, busiest = [], thresholds, axis, live }
   const whose =
     high === null
       ? hasHighs && value !== null
-        ? ' mean'
+        ? ' on average'
         : ''
-      : ` on ${busiest[index]!.name ?? 'the busiest broker'}, mean ${ofMean}`;
+      : ` on ${busiest[index]!.name ?? 'the busiest broker'}, average ${ofMean}`;
   const stepFromMs = firstMs + index * stepMs;
   const happened = axis.marks
     .flatMap((mark) =>
@@ -97,7 +97,7 @@ export function TimeChart({ name, values, busiest = [], thresholds, axis, live }
   const legend: LegendEntry[] = hasHighs
     ? [
         ['Busiest broker', lineSymbol(color, 1.75)],
-        ['Mean', lineSymbol(palette.muted, 1.25, MEAN_DASHES)],
+        ['Average', lineSymbol(palette.muted, 1.25, MEAN_DASHES)],
       ]
     : [];
   const time = dateTimeFormat(firstMs + index * stepMs, { timeZone, format: 'MMM D, HH:mm:ss' });

@@ -27,15 +27,17 @@ export function describeLosable(verdict: LossVerdict, count: number | null, brok
 export const describeFullest = (use: Use) => `Fullest now: ${describeUse(use)}.`;
 
 function calmSummary({ uses: [binding], brokers, evaluation }: ClusterFigures, { answer, count }: Losses): string {
-  const { verdict, summary } = answer.outcomes[0]!;
+  const { verdict, summary, objections } = answer.outcomes[0]!;
   const isBlind = brokers.some((broker) => broker.summary?.handlerIdleRatio === null);
+  const why = !isBlind && verdict === 'unknown' && !count && summary;
+  const isEstimateNamed = why && objections[0]?.code === 'not-proven';
   const sentences = [
     binding && describeFullest(binding),
     isBlind
       ? 'But the metrics cannot show every kind of congestion.'
       : describeLosable(verdict, count, brokers.filter(isRunning).length),
-    !isBlind && verdict === 'unknown' && !count && summary,
-    standingEstimate(evaluation.model) && 'This rests on an estimate from history.',
+    why,
+    standingEstimate(evaluation.model) && !isEstimateNamed && 'This rests on an estimate from history.',
   ];
   return sentences.filter(Boolean).join(' ');
 }

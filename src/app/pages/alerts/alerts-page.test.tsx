@@ -85,6 +85,12 @@ test('gives each rule its threshold and closest value, those that are met first'
   expect(textOf('Calm')).toMatch(/Reduce the traffic.*aNot met90%under 20%.*cUnknownnone/);
 });
 
+test('a figure that is zero everywhere points at no cluster', async () => {
+  const calm = rule('Offline', reading('a', 0, false), reading('b', 0, false));
+  await open([{ ...calm, comparison: { is: 'over', unit: 'count' } }]);
+  expect(textOf('Offline')).toMatch(/0 on every cluster$/);
+});
+
 test('installs editable rules on the default Prometheus, in a new folder', async () => {
   expect(await install()).toMatchObject([
     { path: '/api/folders', body: GROUP.folder },

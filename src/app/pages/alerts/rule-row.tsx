@@ -45,6 +45,8 @@ export function RuleRow({ rule, current }: { rule: AlertRule; current: boolean }
   const { name, meaning, advice, holdSeconds, readings } = rule;
   const { reading, others } = summarize(rule);
   const threshold = describeThreshold(rule, reading);
+  // To name one cluster would point at it for nothing.
+  const isZeroEverywhere = readings.length > 1 && readings.every(({ value, holds }) => value === 0 && !holds);
   const hold = holdSeconds > 0 ? `for ${formatSetSeconds(holdSeconds)}` : 'at once';
   return (
     <div role="group" aria-label={name} className={styles.rule}>
@@ -66,7 +68,8 @@ export function RuleRow({ rule, current }: { rule: AlertRule; current: boolean }
         </Text>
       </div>
       <div>
-        {reading && (reading.holds || reading.value !== null) && (
+        {reading && isZeroEverywhere && <Text color="secondary">{formatFigure(rule, 0, null)} on every cluster</Text>}
+        {reading && !isZeroEverywhere && (reading.holds || reading.value !== null) && (
           <>
             <Text weight="medium" color={current ? 'primary' : 'secondary'}>
               {reading.value === null ? 'On' : `${formatFigure(rule, reading.value, reading.threshold)} on`}

@@ -26,7 +26,7 @@ const LOOKS: Record<AdviceReply['outcome'], Look> = {
   'needs-brokers': { word: 'Needs brokers', icon: 'exclamation-triangle', tone: 'warning' },
   'not-enough': { word: 'Not enough', icon: 'exclamation-triangle', tone: 'warning' },
   'nothing-helps': { word: 'Nothing helps', icon: 'exclamation-triangle', tone: 'warning' },
-  'other-trouble': { word: 'No step', icon: 'exclamation-triangle', tone: 'warning' },
+  'other-trouble': { word: 'No commands', icon: 'exclamation-triangle', tone: 'warning' },
   unknown: NOT_ENOUGH_DATA,
 };
 

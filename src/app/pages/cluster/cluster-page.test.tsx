@@ -68,7 +68,7 @@ test('names a hot broker on the chart and first in the table', async () => {
   expect(brokerNames()).toEqual(['kafka-2', 'kafka-3', 'kafka-1']);
   expect(textOf('Brokers')).toContain('kafka-2 Over limit');
   fireEvent.click(screen.getByLabelText('Whole cluster'));
-  expect(textOf('Safe region')).toContain('Not drawn: the busiest broker');
+  expect(textOf('Safe region')).toContain('The busiest broker is not on this chart');
 });
 
 test('of 100 brokers shows the worst, and all on request', async () => {
@@ -119,7 +119,7 @@ describe('the first step', () => {
     let answer;
     replies.advice = new Promise((resolve) => (answer = resolve));
     await open(full);
-    expect(textOf('First step')).toContain('If only one broker is hot');
+    expect(textOf('First step')).toMatch(/^First stepIf only one broker is hot.*Working out a plan/);
     const step = { summary: 'Move 4 leaders off kafka-1.', result: 'It falls to 60%.', commands: [], undoCommands: [] };
     answer(reply(200, { outcome: 'enough', summary: '', steps: [step], problems: [], assumptions: [], files: [] }));
     await pass(1);
@@ -216,6 +216,13 @@ test('hostile broker and topic names stay text', async () => {
 });
 
 describe('history', () => {
+  test('of the chosen period can be replayed', async () => {
+    await open({}, '&from=now-2h&to=now');
+    fireEvent.click(screen.getByRole('button', { name: /^Replay/ }));
+    const { replay, start, end } = locationService.getSearchObject();
+    expect([replay, (Date.parse(end) - Date.parse(start)) / 3_600_000]).toEqual(['production', 2]);
+  });
+
   test('breaks its lines at a gap, and the keyboard reads out every graph at once', async () => {
     await open();
     const [utilization, idle] = screen.getAllByRole('slider');
@@ -239,7 +246,7 @@ describe('history', () => {
     const [utilization] = screen.getAllByRole('slider');
     fireEvent.keyDown(utilization, { key: 'ArrowLeft' });
     expect(utilization.getAttribute('aria-valuetext')).toBe(
-      '120% on broker 2, mean 53% at Jun 1, 11:58:00. Broker 3 restarted',
+      '120% on broker 2, average 53% at Jun 1, 11:58:00. Broker 3 restarted',
     );
     expect(within(utilization).getByTestId('mark restart').textContent).toBe('R');
     expect(screen.getByLabelText('In this range').textContent).toMatch(

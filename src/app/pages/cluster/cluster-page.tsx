@@ -1,14 +1,14 @@
-import { Button, LinkButton, Stack } from '@grafana/ui';
+import { LinkButton, Stack } from '@grafana/ui';
 import { freshnessOf } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
 import { Notice } from '../../components/notice';
 import { Page } from '../../components/page';
-import { goTo, links } from '../../navigation/links';
+import { links } from '../../navigation/links';
 import { ClusterSwitch } from './cluster-switch';
 import { ClusterView } from './cluster-view';
-import { resolveTime, useTimeChoice } from './history/time-choice';
+import { useTimeChoice } from './history/time-choice';
 import { TimePicker } from './history/time-picker';
 import { useHistory } from './history/use-history';
 
@@ -22,22 +22,10 @@ export function ClusterPage({ name }: { name: string }) {
       button={<LinkButton href={links.clusters()}>See all clusters</LinkButton>}
     />
   );
-  const replay = () => {
-    const { from, to } = resolveTime(time);
-    goTo(links.newTest({ replay: name, start: from.toISOString(), end: to.toISOString() }));
-  };
   const actions = (
     <Stack wrap="wrap">
       <ClusterSwitch name={name} />
       <TimePicker choice={time} />
-      <Button
-        variant="secondary"
-        icon="history"
-        tooltip="Send this period's traffic to a test cluster"
-        onClick={replay}
-      >
-        Replay
-      </Button>
     </Stack>
   );
   return (

@@ -1,9 +1,10 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
-import { Tab, TabsBar, useStyles2 } from '@grafana/ui';
+import { Button, Tab, TabsBar, useStyles2 } from '@grafana/ui';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import type { Freshness } from '../../api/freshness';
 import type { Polled } from '../../api/polling';
+import { goTo, links } from '../../navigation/links';
 import { setQueryParams, useQueryParams } from '../../navigation/use-query-params';
 import { AdviceSection } from './advice-section';
 import { DriftSection } from './answers/drift-section';
@@ -15,7 +16,7 @@ import { SafeHoursSection } from './answers/safe-hours-section';
 import { BrokerTable } from './broker-table';
 import { DisksSection } from './disks-section';
 import { HistoryCharts } from './history/history-charts';
-import type { TimeChoice } from './history/time-choice';
+import { resolveTime, type TimeChoice } from './history/time-choice';
 import type { RangedHistory } from './history/use-history';
 import { LimitSection } from './limit-section';
 import { RecoverySection } from './recovery-section';
@@ -30,9 +31,18 @@ export interface ViewProps {
 }
 
 function History({ cluster, freshness: { live, current }, history, time }: ViewProps) {
+  const replay = () => {
+    const { from, to } = resolveTime(time);
+    goTo(links.newTest({ replay: cluster.name, start: from.toISOString(), end: to.toISOString() }));
+  };
   return (
     <>
       <HistoryCharts {...{ cluster, history, current }} timeZone={time.timeZone} />
+      <div>
+        <Button size="sm" variant="secondary" icon="history" onClick={replay}>
+          Replay this period on a test cluster
+        </Button>
+      </div>
       <TopicsSection cluster={cluster} live={live} />
     </>
   );

@@ -41,8 +41,8 @@ const getStyles = (theme: GrafanaTheme2) => {
     view: css(grid),
     present: css({
       ...grid,
-      // A narrow screen has no room for both, and the words answer more than the chart does.
-      '@container (max-width: 859px)': { '> :first-child': { order: 1 } },
+      // On a phone the headline has said what runs out, and the rest of the screen goes to the cause and the first step.
+      '@container (max-width: 859px)': { '> :first-child': { order: 2 }, '> :nth-child(2)': { order: 1 } },
       '@container (min-width: 860px)': {
         gridTemplate:
           '"chart chart resources" auto "cause step step" auto / minmax(0, 4fr) minmax(0, 1fr) minmax(0, 3fr)',

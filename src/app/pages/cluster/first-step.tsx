@@ -23,6 +23,7 @@ export function FirstStep({ cluster, live }: { cluster: ClusterDetail; live: boo
   );
   const { inTouch } = useContact(polled);
   const [first] = (enabled && inTouch && polled.answer?.value.steps) || [];
+  const isAwaited = enabled && !polled.answer && !polled.failure;
 
   if (!repair && !advice) {
     const unknown = cluster.hasFault
@@ -46,7 +47,7 @@ export function FirstStep({ cluster, live }: { cluster: ClusterDetail; live: boo
     tab?.focus({ preventScroll: true });
     tab?.scrollIntoView({ block: 'start' });
   };
-  const toPlan = advice && (
+  const toPlan = first && (
     <Button size="sm" variant="secondary" onClick={openPlan}>
       Show the whole plan
     </Button>
@@ -55,7 +56,7 @@ export function FirstStep({ cluster, live }: { cluster: ClusterDetail; live: boo
     <Section title="First step" dense badge={toPlan}>
       <Text color={live ? 'primary' : 'secondary'}>
         {[repair, first ? first.summary : advice].filter(Boolean).join(' ')}{' '}
-        <Text color="secondary">{first?.result ?? ''}</Text>
+        <Text color="secondary">{isAwaited ? 'Working out a plan for this cluster…' : (first?.result ?? '')}</Text>
       </Text>
     </Section>
   );

@@ -29,6 +29,7 @@ export function Headline({ cluster, freshness }: { cluster: ClusterDetail; fresh
   const styles = useStyles2(getStyles, look.tone);
   const { sentence, details } = headlineOf(cluster);
   const [next, ...rest] = details;
+  const [lead, ...further] = sentence.split(/(?<=\.)(?= )/);
   return (
     <section aria-label="State" className={styles.headline}>
       <div>
@@ -41,7 +42,10 @@ export function Headline({ cluster, freshness }: { cluster: ClusterDetail; fresh
         </Text>
       </div>
       <div>
-        <p className={styles.sentence}>{current ? sentence : `Last known state: ${reported.word}. ${sentence}`}</p>
+        <p className={styles.sentence}>
+          <strong>{current ? lead : `Last known state: ${reported.word}. ${lead}`}</strong>
+          {further.join('')}
+        </p>
         {next && (
           <Text element="p" color="secondary">
             {next}
@@ -82,5 +86,10 @@ const getStyles = (theme: GrafanaTheme2, tone: Look['tone']) => ({
     color: colorOf(tone, theme),
     svg: { margin: theme.spacing(-0.5, 1, 0, 0) },
   }),
-  sentence: css({ ...theme.typography.h5, margin: 0, fontWeight: theme.typography.fontWeightMedium }),
+  sentence: css({
+    ...theme.typography.h5,
+    margin: 0,
+    fontWeight: theme.typography.fontWeightRegular,
+    strong: { fontWeight: theme.typography.fontWeightMedium },
+  }),
 });

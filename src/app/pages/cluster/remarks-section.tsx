@@ -8,9 +8,9 @@ const FULL_WINDOW_SHARE = 0.5;
 
 /** What leaves the state alone, kept apart so that it does not bury the problems that set it. */
 export function RemarksSection({ status: { problems, window } }: { status: ClusterStatus }) {
-  // A pending limit is shown under the headline, with what can be done about it.
+  // A pending limit and an estimate have sections of their own.
   const remarks = problems
-    .filter(({ state, code }) => state === null && code !== 'limit-pending')
+    .filter(({ state, code }) => state === null && code !== 'limit-pending' && code !== 'limit-estimated')
     .map(({ message }) => message);
   if (window && window.observedSeconds > 0 && window.observedSeconds < window.seconds * FULL_WINDOW_SHARE) {
     remarks.unshift(

@@ -1,7 +1,7 @@
 import { css } from '@emotion/css';
 import type { GrafanaTheme2 } from '@grafana/data';
 import { Stack, Text, useStyles2 } from '@grafana/ui';
-import { useMemo } from 'react';
+import { useMemo, useSyncExternalStore } from 'react';
 import { NotLiveBadge } from '../../../charts/status/look-label';
 import type { ClusterDetail } from '../../../core/api/cluster-replies';
 import type { Ranking } from '../../../core/base/steady-order';
@@ -18,8 +18,13 @@ import { Section } from '../../components/section';
 import { useSteadyOrder } from '../../components/use-steady-order';
 import { RatioMeter } from './ratio-meter';
 
-/** Under the first. More would push the cause and the first step off the screen. */
-const MOST_UNFOLDED = 4;
+function onResize(notify: () => void) {
+  addEventListener('resize', notify);
+  return () => removeEventListener('resize', notify);
+}
+
+/** Under the first, as many as fit beside the chart. More would push the cause and the first step off the screen. */
+const countUnfolded = () => Math.max(4, Math.floor((innerHeight - 590) / 40));
 
 const FULLEST_FIRST: Ranking<Use> = {
   keyOf: ({ kind }) => kind,
@@ -66,6 +71,7 @@ export function ResourcesSection({ cluster, live }: Props) {
   const styles = useStyles2(getStyles);
   const { seen, unseen } = useMemo(() => splitResources(cluster), [cluster]);
   const [first] = seen;
+  const unfolded = useSyncExternalStore(onResize, countUnfolded);
   const others = useSteadyOrder(seen, FULLEST_FIRST).filter((use) => use !== first);
   if (!first) {
     return (
@@ -75,13 +81,13 @@ export function ResourcesSection({ cluster, live }: Props) {
     );
   }
   const rows = (uses: Use[]) => uses.map((use) => <Resource key={use.kind} {...{ use, cluster, live }} />);
-  const folded = others.slice(MOST_UNFOLDED);
+  const folded = others.slice(unfolded);
   const summary = [folded.length > 0 && `${folded.length} more`, unseen.length > 0 && `${unseen.length} not measured`];
   return (
     <Section title="What runs out first" badge={!live && <NotLiveBadge />} dense>
       <ul aria-label="Resources" className={styles}>
         <Resource use={first} leads {...{ cluster, live }} />
-        {rows(others.slice(0, MOST_UNFOLDED))}
+        {rows(others.slice(0, unfolded))}
       </ul>
       {summary.some(Boolean) && (
         <More summary={summary.filter(Boolean).join(', and ')}>

@@ -11,11 +11,11 @@ import { Section } from '../../components/section';
 export function TopicsSection({ cluster, live }: { cluster: ClusterDetail; live: boolean }) {
   const { topTopics: topics = [], topTopicsBy } = cluster;
   return (
-    <Section title="Top topics" badge={!live && topics.length > 0 && <NotLiveBadge />}>
+    <Section title="Top topics" line={topics.length === 0} badge={!live && topics.length > 0 && <NotLiveBadge />}>
       <Text color="secondary" variant="bodySmall">
         {topics.length === 0
           ? 'The metrics show no traffic by topic.'
-          : `By their share of: ${topTopicsBy ? RESOURCES[topTopicsBy].label : 'Bytes in'}`}
+          : `${topTopicsBy ? RESOURCES[topTopicsBy].label : 'Bytes in'}, shared out by topic over the whole cluster`}
       </Text>
       {topics.map((rates) => (
         <div key={rates.topic}>

@@ -98,12 +98,16 @@ function utilizationOf({ utilization, sparkline, headroomRatio, live, basis }: R
   );
 }
 
-function lossOf({ brokersItCanLose, brokerCount, canLoseBroker, basis, live }: Row) {
+export const isByLoad = ({ brokersItCanLose, canLoseBroker }: ClusterRow) =>
+  brokersItCanLose !== null && canLoseBroker.verdict === 'unknown';
+
+function lossOf(row: Row) {
+  const { brokersItCanLose, brokerCount, canLoseBroker, basis, live } = row;
   return known(live ? brokersItCanLose : null, (count) => (
     <span title={canLoseBroker.summary}>
       <Text weight="medium">{count || 'None'}</Text>
       {brokerCount !== null && quiet(` of ${brokerCount}`)}
-      {canLoseBroker.verdict === 'unknown' && quiet(', by load')}
+      {isByLoad(row) && quiet(', by load')}
       {basis === 'estimated' && quiet(', estimated')}
     </span>
   ));
@@ -126,7 +130,7 @@ function columnsOf(sparklineSeconds: number, by: SortBy): Array<DataColumn<Row>>
     { header: 'Cluster', sort: by('name'), leads: true, cell: nameOf },
     { header: 'Runs out first', sort: by('runs-out'), width: '20%', leads: true, cell: bindingOf },
     {
-      header: `Utilization, ${formatSeconds(sparklineSeconds)}`,
+      header: `Average utilization, ${formatSeconds(sparklineSeconds)}`,
       sort: by('utilization'),
       width: '13%',
       cell: utilizationOf,

@@ -5,7 +5,7 @@ import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
-import { ClusterTable } from './cluster-table';
+import { ClusterTable, isByLoad } from './cluster-table';
 import { Filters } from './filters';
 import { useFilter } from './use-filter';
 import { useSort } from './use-sort';
@@ -21,8 +21,8 @@ function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
         <>
           <ClusterTable list={{ ...list, clusters: shown }} contact={contact} sortBy={sort.by} />
           <Text variant="bodySmall" color="secondary">
-            The mark on a bar is the headroom line. &quot;By load&quot; means that partitions are not checked, because
-            the runner cannot read Kafka&apos;s metadata.
+            The mark on a bar is the headroom line.{' '}
+            {shown.some(isByLoad) && '"By load" means that only the traffic was checked, and not the partitions.'}
           </Text>
         </>
       ) : (
@@ -43,7 +43,7 @@ export function ClustersPage() {
   const empty = ({ clusters }: Clusters) =>
     clusters.length === 0 && (
       <Empty title="The runner watches no clusters">
-        Add one under <code>clusters</code> in its config file, and start it again.
+        Add one under <code>clusters</code> in its config file.
       </Empty>
     );
   return (

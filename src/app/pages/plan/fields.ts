@@ -44,7 +44,7 @@ const FIELDS: PlanField[] = [
   { key: 'racks', field: 'racks', label: 'Racks', description: 'One of them may go', placeholder: 'None', only: OF_ONE },
   { key: 'price', field: 'pricePerMonth', label: 'Price', description: 'Of one broker a month', placeholder: "The config's", only: OF_ONE },
   { key: 'percentile', field: 'percentile', label: 'Percentile', description: 'Of the daily peaks', placeholder: '100', only: OF_PEAK },
-  { key: 'exclude', field: 'excludedDays', label: 'Days to leave out', description: 'In UTC, with commas', placeholder: '2026-11-27', only: OF_PEAK },
+  { key: 'exclude', field: 'excludedDays', label: 'Days to leave out', description: 'Such as 2026-11-27, in UTC', placeholder: 'None', only: OF_PEAK },
   { key: 'days', field: 'days', label: 'Days', description: 'How far back the peak lies', placeholder: String(DEFAULT_PEAK_DAYS), only: OF_PEAK, isRare: true },
   { key: 'partitions', field: 'partitions', label: 'Partitions', description: 'Of the rate', placeholder: 'One a broker or more', only: TYPED, isRare: true },
   { key: 'loss', field: 'brokerLossRatio', label: 'Broker loss', description: 'The share that may go', placeholder: "The cluster's threshold", only: OF_ONE, isRare: true },

@@ -29,6 +29,11 @@ export function describeGrowth({ growthBytesPerSecond: growth, topic }: DiskProj
     : '';
 }
 
+/** Null where no topic is known to grow. */
+export function describeGrowing(disk: DiskProjection): string | null {
+  return disk.topic ? `The topic ${disk.topic} keeps growing on ${nameDisk(disk)}, more than any other.` : null;
+}
+
 export function describeDisk(disk: DiskProjection): string {
   const { usedBytes, totalBytes, doubts } = disk;
   const now = `${formatPercent(usedBytes / totalBytes)} of ${formatBytes(totalBytes)}`;

@@ -9,6 +9,13 @@ import type { Evaluation } from '../model/evaluate';
 import { nameOf, standingEstimate } from '../model/model';
 import { doubt, type LossProblem } from './answer';
 
+const RATE_NAMES: Record<ProvenShare['part'], string> = {
+  'bytes in': 'incoming traffic',
+  messages: 'message rate',
+  'bytes out': 'outgoing traffic',
+  batches: 'batch rate',
+};
+
 /** Null if nothing is proven, or the traffic is unknown. */
 export function provenShareOf(estimate: Estimate, load: Load): ProvenShare | null {
   const traffic = trafficOfLoad(load);
@@ -31,7 +38,7 @@ export function describeProven(after: Evaluation): string | undefined {
   }
   const { broker, part, value } = nearest;
   const rate = part === 'bytes in' ? ` (${formatBytesPerSecond(estimate.bytesPerSecond.proven!)})` : '';
-  return `By an estimate from history, ${nameOf(broker)} would have ${formatPercentAgainst(value, 1)} of the ${part} that are proven${rate}`;
+  return `By an estimate from history, ${nameOf(broker)} would carry ${formatPercentAgainst(value, 1)} of the ${RATE_NAMES[part]} that is proven safe${rate}`;
 }
 
 /** An estimate grants a yes only within what is proven. Beyond that it does not know, so it never says no. */

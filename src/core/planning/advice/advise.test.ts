@@ -3,6 +3,7 @@ import { carryOut, textOf } from '../../../../tests/support/carried-out';
 import { failure } from '../../../../tests/support/failure';
 import { largeLayout } from '../../../../tests/support/large-layouts';
 import { judgePlaced, type Layout, pathOf, type Placed, watchPlaced } from '../../../../tests/support/placed-clusters';
+import { DAY, watchingLogs } from '../../../../tests/support/simulated-disks';
 import { watchingAt } from '../../../../tests/support/watched-cluster';
 import { finish } from '../../base/steps';
 import type { Judgment } from '../../cluster/judge';
@@ -334,6 +335,12 @@ describe('with less to go by', () => {
       'unknown',
       expect.arrayContaining(['not-proven']),
     ]);
+  });
+
+  test('a disk that fills while it is under the line gets the advice that the alert gives', () => {
+    const logs = { rateAt: () => 10e6, ageSeconds: DAY, retention: { seconds: Infinity }, totalBytes: 20e6 * DAY };
+    const { outcome, summary } = ask(watchingLogs(logs).after(60));
+    expect([outcome, summary]).toEqual(['other-trouble', expect.stringMatching(/will be full.*retention\.ms/)]);
   });
 
   test('a broker that is down is no calm, though the others are under the line', () => {

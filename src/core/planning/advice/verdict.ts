@@ -2,6 +2,7 @@
 import type { Problem } from '../../base/failure';
 import { formatPercent, formatPercentAgainst } from '../../base/units';
 import { counted } from '../../base/words';
+import { ADVICE } from '../../capacity/advice';
 import { doubtsOf } from '../../capacity/ratio';
 import type { Judgment } from '../../cluster/judge';
 import { standingEstimate } from '../../cluster/model/model';
@@ -28,9 +29,11 @@ export function withoutNeed(judgment: Judgment, { doubts }: Situation, { before,
   if (judgment.state === 'ok') {
     return { outcome: 'not-needed', summary: `Nothing is needed. ${calm}` };
   }
-  const isCalm = judgment.state === 'low-headroom' && !judgment.uses.some(({ fullWithin }) => fullWithin);
+  if (judgment.uses.some(({ fullWithin }) => fullWithin)) {
+    return { outcome: 'other-trouble', summary: `${judgment.summary} ${ADVICE['disk-space']}` };
+  }
   return {
-    outcome: isCalm ? 'not-needed' : 'other-trouble',
+    outcome: judgment.state === 'low-headroom' ? 'not-needed' : 'other-trouble',
     summary: `There is no step to give. ${calm} But that is not all. ${judgment.summary}`,
   };
 }

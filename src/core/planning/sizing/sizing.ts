@@ -32,7 +32,7 @@ const unknown = (problem: Problem): SizingAnswer => ({ brokers: null, summary: p
 function meaningsOf(margins: Margins, obstacle: Problem | null): Record<SizingRule, string> {
   const { brokerLossRatio, racks, kept, replicationFactor = 0, brokerVoters = 0 } = margins;
   return {
-    headroom: `to stay under the ${formatThreshold(brokerLossRatio)} headroom line`,
+    headroom: `to stay under the ${formatThreshold(1 - brokerLossRatio)} headroom line`,
     'one-broker': obstacle ? 'to carry the load on one broker fewer' : 'to outlast the loss of one broker',
     rack: `to outlast the loss of one of ${racks ?? kept?.racks} racks`,
     replication: `to hold ${counted(replicationFactor, 'replica')}`,

@@ -39,7 +39,14 @@ export function scriptedLimit(brokerCount: number): Limit {
   const pointAt = (messageBytes: number) => {
     const messagesPerSecond = Math.round(1 / USES.boundary({ ...NO_FLOW, messagesIn: 1, bytesIn: messageBytes }));
     const bytesPerSecond = messagesPerSecond * messageBytes;
-    return { messageBytes, messagesPerSecond, bytesPerSecond, bound: 'measured' as const };
+    const { produceP99Ms } = effortOf({ ...NO_FLOW, messagesIn: messagesPerSecond, bytesIn: bytesPerSecond });
+    return {
+      messageBytes,
+      messagesPerSecond,
+      bytesPerSecond,
+      produceP99Ms: Math.round(produceP99Ms),
+      bound: 'measured' as const,
+    };
   };
   return {
     formatVersion: LIMIT_FORMAT_VERSION,

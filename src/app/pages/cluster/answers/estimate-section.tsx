@@ -2,8 +2,8 @@ import { Badge, RadioButtonGroup, Text } from '@grafana/ui';
 import { useState } from 'react';
 import { CostChart } from '../../../../charts/cost/cost-chart';
 import type { EstimateReply } from '../../../../core/api/estimate-reply';
-import { capitalized } from '../../../../core/base/words';
-import { factsOfEstimate, nameInEstimate } from '../../../../core/capacity/estimate-words';
+import { factsOfEstimate } from '../../../../core/capacity/estimate-words';
+import { RESOURCES } from '../../../../core/capacity/resources';
 import { useRunner } from '../../../api/polling';
 import { Facts } from '../../../components/facts';
 import { Section } from '../../../components/section';
@@ -17,10 +17,7 @@ function Evidence({ estimate, live }: { estimate: EstimateReply; live: boolean }
   const costs = estimate.evidence.costs.filter(({ points, curve }) => points.length + curve.length > 0);
   const [chosen, choose] = useState(estimate.binding);
   const cost = costs.find(({ resource }) => resource === chosen) ?? costs[0];
-  const options = costs.map(({ resource }) => ({
-    value: resource,
-    label: capitalized(nameInEstimate(resource).replace(/^the /, '')),
-  }));
+  const options = costs.map(({ resource }) => ({ value: resource, label: RESOURCES[resource].label }));
   return (
     <>
       {cost && (

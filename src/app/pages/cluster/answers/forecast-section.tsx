@@ -5,7 +5,8 @@ import type { ForecastReply } from '../../../../core/api/answer-replies';
 import { RESOURCES } from '../../../../core/capacity/resources';
 import { describeWhen } from '../../../../core/planning/forecast/dates';
 import { useRunner } from '../../../api/polling';
-import { Assumptions } from '../../../components/assumptions';
+import { Assumptions, Sentences } from '../../../components/assumptions';
+import { More } from '../../../components/more';
 import { Section } from '../../../components/section';
 import { NOT_ENOUGH_DATA, Verdict } from '../../../components/verdict';
 import { AppLink } from '../../../navigation/app-link';
@@ -34,7 +35,7 @@ function lookOf({ outcome, isDue, earliest }: ForecastReply): Look {
 const others = ({ resource, resources }: ForecastReply) =>
   resources
     .filter(({ name, likely }) => name !== resource && likely !== null)
-    .map((each) => `${RESOURCES[each.name].label} ${describeWhen(each)}`);
+    .map((each) => `${RESOURCES[each.name].label}: ${describeWhen(each)}`);
 
 export function ForecastSection({ cluster }: { cluster: string }) {
   const polled = useRunner('forecast', { cluster }, { pollSeconds: POLL_SECONDS });
@@ -55,7 +56,11 @@ export function ForecastSection({ cluster }: { cluster: string }) {
             </Verdict>
             {forecast.peaks.length > 1 && <ForecastChart forecast={forecast} live={isCurrent} />}
             {forecast.pastError && <Text color="secondary">{forecast.pastError.summary}</Text>}
-            {others(forecast).length > 0 && <Text color="secondary">Also: {others(forecast).join('; ')}.</Text>}
+            {others(forecast).length > 0 && (
+              <More summary="When the other resources cross it">
+                <Sentences label="Other resources" sentences={others(forecast)} />
+              </More>
+            )}
             {!isBrief && <Assumptions assumptions={forecast.assumptions} />}
           </>
         )}
