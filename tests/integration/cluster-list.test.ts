@@ -4,7 +4,7 @@ import { backfilledPrometheus } from '../support/backfill';
 import { writeConfig } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { PEAK_LIMIT } from '../support/peak-histories';
-import { startServe } from '../support/serve';
+import { API_WITH_TOKEN, startServe } from '../support/serve';
 
 const cluster = 'production';
 let prometheus, runner;
@@ -24,7 +24,7 @@ beforeAll(async () => {
     metrics: { prometheus: { url: prometheus.url, selector: '{job="kafka"}' } },
     watch: { interval: '1s' },
   };
-  runner = await startServe(writeConfig({ clusters: { [cluster]: watched } }));
+  runner = await startServe(writeConfig({ api: API_WITH_TOKEN, clusters: { [cluster]: watched } }));
   await runner.api.call('importLimit', { cluster, text: JSON.stringify(PEAK_LIMIT), activate: true });
 });
 
