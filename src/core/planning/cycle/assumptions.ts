@@ -5,7 +5,8 @@ import type { LossFacts } from '../../cluster/loss/outcome';
 import { sum } from '../../base/statistics';
 import { WEEK_MS } from './clock';
 import type { ExpectedWeek } from './expected-week';
-import { knowsBrokers, NOISE_RATIO } from './hour-loads';
+import { knowsBrokers } from './hour-loads';
+import { NOISE_RATIO } from './new-jobs';
 
 /** Less is not worth a sentence. */
 const LEAST_GROWTH = 1.02;
@@ -17,7 +18,7 @@ export function assumptionsAhead(facts: LossFacts, week: ExpectedWeek): string[]
   const rise = sum(model.brokers.map(({ measured }) => measured.least.bytesIn ?? 0)) / (present.total.bytesIn ?? NaN);
   const ofWeek = [
     historyMs > 0 &&
-      `Each hour brings the most that it had in the last ${lengthInWords(Math.min(historyMs, 4 * WEEK_MS))}, as a mean over ${lengthInWords(stepMs)}. Load tests do not count, and a monthly peak may be missed.`,
+      `Each hour brings the most that it had in the last ${lengthInWords(Math.min(historyMs, 4 * WEEK_MS))}, as a mean over ${lengthInWords(stepMs)}. What is new on two days in a row is taken to come daily. Load tests do not count, and a monthly peak may be missed.`,
     historyMs > 0 && historyMs < 2 * WEEK_MS && 'With under two weeks of history, steady growth cannot be seen.',
     growth > LEAST_GROWTH &&
       `Traffic has grown, so the coming week counts as up to ${formatPercent(growth - 1)} over the last.`,

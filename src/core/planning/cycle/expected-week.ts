@@ -11,9 +11,12 @@ import type { Span } from '../../metrics/isr-share';
 import { readingsOf } from '../peaks/past';
 import { distancesBack, startOfHour, WEEK_MS } from './clock';
 import { growthOf } from './growth';
+import { addNewJobs, type RecentHour, recentSpans } from './new-jobs';
 import { settledSteps, skewOf } from './skew';
 
 const WEEKS = 4;
+/** Older weeks alone do not show what an hour brings today. */
+const RECENT_WEEKS = 2;
 /** The last day is held against the same day of each of those weeks. */
 export const CYCLE_HISTORY_MS = WEEKS * WEEK_MS + DAY_MS;
 
@@ -82,15 +85,19 @@ function lackOf(history: ClusterHistory, historyMs: number): Problem {
   return { code: 'cycle-unknown', message };
 }
 
+function stepsIn(history: ClusterHistory, { fromMs, toMs }: Span, backMs = 0): number[] {
+  const [first, last] = [stepAt(history, fromMs - backMs), stepAt(history, toMs - backMs - 1)];
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
 /** The steps that show a span in the weeks before, and whether those are enough. */
 function sightingsOf(span: Span, history: ClusterHistory, whole: ReadonlySet<number>, timeZone: string) {
   const firstMs = startOfStep(history, whole.values().next().value ?? Infinity);
   const sightings: Sighting[] = [];
-  let [onRecord, seen] = [0, 0];
+  let [onRecord, seen, isSeenLately] = [0, 0, false];
   for (let weeks = 1; weeks <= WEEKS; weeks++) {
     const shares = distancesBack(span.fromMs, weeks, timeZone).map((backMs) => {
-      const [first, last] = [stepAt(history, span.fromMs - backMs), stepAt(history, span.toMs - backMs - 1)];
-      const steps = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+      const steps = stepsIn(history, span, backMs);
       const found = steps.filter((step) => whole.has(step));
       sightings.push(...found.map((step) => ({ step, weeks })));
       return found.length / steps.length;
@@ -98,8 +105,9 @@ function sightingsOf(span: Span, history: ClusterHistory, whole: ReadonlySet<num
     const isSeen = Math.min(...shares) >= SEEN_SHARE;
     onRecord += Number(isSeen || span.fromMs - weeks * WEEK_MS >= firstMs);
     seen += Number(isSeen);
+    isSeenLately ||= isSeen && weeks <= RECENT_WEEKS;
   }
-  return { sightings, isKnown: seen > 0 && 2 * seen >= onRecord };
+  return { sightings, isKnown: isSeenLately && 2 * seen >= onRecord };
 }
 
 function spansAhead(nowMs: number, timeZone: string): Span[] {
@@ -124,10 +132,19 @@ export function* expectWeek(history: ClusterHistory, nowMs: number, timeZone: st
 
   const around = { fromMs: nowMs - AROUND_PRESENT_MS, toMs: nowMs + CYCLE_KEPT_MS + AROUND_PRESENT_MS };
   const expected: Array<{ hour: ExpectedHour; sightings: Sighting[] }> = [];
-  for (const span of [around, ...spansAhead(nowMs, timeZone)]) {
-    const { sightings, isKnown } = sightingsOf(span, history, whole, timeZone);
+  const expect = (span: Span, { sightings, isKnown } = sightingsOf(span, history, whole, timeZone)): ExpectedHour => {
     const hour = { ...span, isKnown: isKnown && isEnough, total: {}, loads: skew.brokers.map(() => ({})) };
     expected.push({ hour, sightings });
+    return hour;
+  };
+  const [present, hours, recent] = [expect(around), [] as ExpectedHour[], [] as RecentHour[]];
+  for (const span of spansAhead(nowMs, timeZone)) {
+    hours.push(expect(span));
+    yield;
+  }
+  for (const span of recentSpans(startOfHour(nowMs, timeZone))) {
+    const sightings = stepsIn(history, span).flatMap((step) => (whole.has(step) ? { step, weeks: 0 } : []));
+    recent.push({ seen: expect(span, { sightings, isKnown: true }), usual: expect(span) });
     yield;
   }
 
@@ -171,10 +188,10 @@ export function* expectWeek(history: ClusterHistory, nowMs: number, timeZone: st
       }
       yield;
     }
+    addNewJobs(hours, recent, measure);
   }
-  const [present, ...hours] = expected.map(({ hour }) => hour);
   return {
-    ...{ timeZone, hours, present: present!, historyMs, stepMs },
+    ...{ timeZone, hours, present, historyMs, stepMs },
     names: skew.brokers.map(({ name }) => name),
     growth: growthOfBytes,
     lack: lackOf(history, historyMs),

@@ -4,12 +4,11 @@ import { type Load, type LoadMeasure, loadOf } from '../../capacity/load';
 import { LEAST_TELLING_UTILIZATION, shareOfScale } from '../../cluster/model/evaluate';
 import { type Broker, type ClusterModel, mapRange, type Range } from '../../cluster/model/model';
 import { CYCLING, driverOf, type ExpectedHour, type ExpectedWeek } from './expected-week';
+import { NOISE_RATIO } from './new-jobs';
 
 /** One for each of the model's brokers. */
 export type BrokerLoads = ReadonlyArray<Range<Load>>;
 
-/** One minute's traffic may lie this far over the highest mean of five, and show no growth. */
-export const NOISE_RATIO = 0.1;
 /** A rise from less than this share of an hour's load counts as if it were from that share. */
 const TELLING_SHARE = 0.25;
 

@@ -11,7 +11,8 @@ import { evaluate } from '../../cluster/model/evaluate';
 import type { ClusterModel } from '../../cluster/model/model';
 import type { Span } from '../../metrics/isr-share';
 import type { ExpectedWeek } from './expected-week';
-import { type BrokerLoads, highestOf, type HourLoads, loadsByHour, NOISE_RATIO, withLoads } from './hour-loads';
+import { type BrokerLoads, highestOf, type HourLoads, loadsByHour, withLoads } from './hour-loads';
+import { NOISE_RATIO } from './new-jobs';
 
 /** Cases × brokers × hours. Up to this many, every case is tried in every hour. */
 const MOST_SURVIVORS = 25_000;

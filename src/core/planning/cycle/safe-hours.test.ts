@@ -97,6 +97,16 @@ test("a job that loads one broker on Wednesday nights closes that hour, though t
   expect(hours.filter(({ verdict }) => verdict !== 'yes')).toMatchObject([{ date: '2026-06-03', hour: 2 }]);
 });
 
+test.each([
+  [1, 'y'],
+  [2, 'n'],
+  [4, 'n'],
+])("a nightly job that has run %d times makes tonight's hour %s", (nights, verdict) => {
+  const isJob = (atMs) => atMs > NOW_MS - nights * DAY_MS && hourOf(atMs) >= 22.2 && hourOf(atMs) < 22.7;
+  const answer = hoursOf({ share: (atMs) => (isJob(atMs) ? 0.75 : 0.4) });
+  expect(dayOf(answer, '2026-06-01').slice(-3)).toBe(`y${verdict}y`);
+});
+
 describe('history that is not enough', () => {
   const verdictsOf = ({ hours }) => [...new Set(hours.map(({ verdict }) => verdict))];
 
@@ -123,6 +133,11 @@ describe('history that is not enough', () => {
       share: (atMs) => (atMs < NOW_MS - 7 * DAY_MS && atMs >= NOW_MS - (7 + days) * DAY_MS ? null : 0.4),
     });
     expect([verdictsOf(hoursOf(lacking(7))), verdictsOf(hoursOf(lacking(21)))]).toEqual([['yes'], ['unknown']]);
+  });
+
+  it('gives no yes for an hour that was last seen three weeks ago', () => {
+    const share = (atMs) => (atMs > NOW_MS - 14 * DAY_MS && Math.floor(hourOf(atMs)) === 12 ? null : 0.4);
+    expect(dayOf(hoursOf({ share }), '2026-06-02')).toBe(`${'y'.repeat(12)}u${'y'.repeat(11)}`);
   });
 
   it('gives no yes while a part is unread', () => {
