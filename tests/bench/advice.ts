@@ -45,9 +45,10 @@ export async function benchAdvice(): Promise<Figure[]> {
   try {
     await eventually(async () => {
       await sleep(2000);
-      const { canLoseBroker, state } = await runner.status('large');
-      if (state !== 'near-limit' || canLoseBroker.objections.some(({ code }) => code === 'metrics-pending')) {
-        throw new Error(canLoseBroker.summary);
+      const { state, loss } = await runner.status('large');
+      const [{ objections, summary }] = loss.outcomes;
+      if (state !== 'near-limit' || objections.some(({ code }) => code === 'metrics-pending')) {
+        throw new Error(summary);
       }
     }, 180_000);
     return [

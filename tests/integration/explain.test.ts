@@ -48,7 +48,9 @@ describe('through Prometheus', () => {
       (atMs) => atMs > floodMs,
       isReplayed,
     );
-    const prometheus = await backfilledPrometheus([scriptedClusterOf(world)], { days: 1.5 });
+    // For two hours the scrapes were slower than they are now.
+    const intervalSeconds = (atMs: number) => (Math.abs(replayMs - 4 * HOUR_MS - atMs) < HOUR_MS ? 300 : 60);
+    const prometheus = await backfilledPrometheus([{ ...scriptedClusterOf(world), intervalSeconds }], { days: 1.5 });
     endings.push(() => prometheus.stop());
     url = prometheus.url;
     config = configOf({ metrics: { prometheus: { url, selector: '{job="kafka"}' } } });
@@ -112,6 +114,11 @@ describe('through Prometheus', () => {
     });
     expect(minutesFrom(replayMs, replay.json.since)).toBeLessThan(5);
     expect(calm).toMatchObject({ exitCode: 0, json: { outcome: 'no-rise', cause: null, since: null, topics: [] } });
+  });
+
+  test('a past time is seen on every broker, however long before it each was last scraped', async () => {
+    const { json } = await run('explain', 'production', '--at', '10h', '--json');
+    expect(json).toMatchObject({ outcome: 'no-rise' });
   });
 
   test('a time without metrics is unknown, and a time without its zone is refused', async () => {

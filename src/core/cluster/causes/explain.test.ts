@@ -9,6 +9,8 @@ import {
   type World,
 } from '../../../../tests/support/incidents';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../base/units';
+import type { Span } from '../../metrics/isr-share';
+import type { Use } from '../conditions/binding';
 import type { TrafficPast } from './explain';
 import type { Layout } from './layout';
 
@@ -214,6 +216,20 @@ describe('with metrics missing', () => {
     expect((await explained(flooded, unseenFor(10 * HOUR_MS))).summary).toContain('since some time after 01:00 UTC');
   });
 
+  test.each([
+    ['at this time yesterday', NOW_MS - DAY_MS, [{ name: 'small' }]],
+    ['before the rise', SINCE_MS, []],
+  ])('topics without series %s are not new', async (_, lostMs, topics) => {
+    const past = pastOf({ brokers: 3, topics: [orders, small(SINCE_MS, 16e6)] }, NOW_MS, 1.5);
+    const isLost = ({ toMs }: Span) => Math.abs(toMs - lostMs) < 5 * MINUTE_MS;
+    const answer = await explainPast({
+      ...past,
+      gains: (broker, before, now) => past.gains(broker, before && isLost(before) ? null : before, now),
+      topics: async (names, window) => (isLost(window) ? new Map() : past.topics(names, window)),
+    });
+    expect(answer).toMatchObject({ cause: 'more-traffic', topics });
+  });
+
   test('a first morning that passed in a gap is no cause', async () => {
     const cyclic: ScriptedTopic = { name: 'orders', on: (_, atMs) => traffic(daily(atMs, 8e6, 40e6)) };
     expect(await explained([cyclic], unseenFor(10 * HOUR_MS), 0.6)).toMatchObject({ cause: null });
@@ -256,6 +272,12 @@ test.each<[string, (atMs: number) => number, number]>([
 test('a full broker with ten minutes of past is unknown, and not calm', async () => {
   const { outcome, topics } = await explained([{ name: 'orders', on: () => traffic(58e6) }], undefined, 0.007);
   expect({ outcome, topics }).toMatchObject({ outcome: 'unknown', topics: [{ name: 'orders', cause: null }] });
+});
+
+test('a disk that fills without a rise is not laid to the topic that writes most', async () => {
+  const disk: Use = { kind: 'disk-space', broker: brokerName(0), value: 0.9, soft: [] };
+  const answer = await explainPast(pastOf({ brokers: 3, topics: [orders] }, NOW_MS, 1), { uses: [disk] });
+  expect(answer).toMatchObject({ outcome: 'no-rise', resource: 'disk-space', topics: [] });
 });
 
 test('on seeded histories the true topic is first, and calm ones get no cause', async () => {

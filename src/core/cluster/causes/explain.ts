@@ -182,7 +182,8 @@ class Inquiry {
       days.push({ before: await this.trafficIn(names, earlier), now: await this.trafficIn(names, later) });
     }
     // With a part of the topics' rates missing, any of them could look new.
-    const isWhole = this.failures.length === 0 && !isRenamed(broker, before, timeline);
+    const isWhole =
+      this.failures.length === 0 && !isRenamed(broker, before, timeline) && !lacksTopics(broker, before, now);
     const whole = (scene: Scene) => (isWhole ? scene : { ...scene, topics: new Map() });
     return { broker, expected: alongCycle(whole(before), days), now: whole(now) };
   }
@@ -271,7 +272,8 @@ class Inquiry {
       .join(' ');
     const isUnknown = isTooShort || (!isOver && unseen.length > 0);
     const level = { ...subject, summary, outcome: isUnknown ? 'unknown' : 'no-rise' } as const;
-    if (!isOver && !(isDisturbed && pastMs < TELLING_PAST_MS)) {
+    // The topic that writes most need not be the one that keeps most.
+    if (kind === 'disk-space' || (!isOver && !(isDisturbed && pastMs < TELLING_PAST_MS))) {
       return level;
     }
     const own = measuresIn(brokersIn(this.past.timeline, window).get(broker));
@@ -310,6 +312,16 @@ function describeNoRise(use: Use, isOver: boolean, pastMs: number, knowsCycle: b
 /** A timeline follows a broker through its names, and the series of its topics do not. */
 const isRenamed = (broker: string, { topics }: Traffic, { brokers }: Timeline) =>
   !topics.has(broker) && [...topics.keys()].some((name) => !brokers.includes(name));
+
+/** Topics without a series before are new, unless they carry much more than the broker has gained. */
+function lacksTopics(broker: string, before: Traffic, now: Traffic): boolean {
+  const [was, is] = [before, now].map(({ brokers }) => measuresIn(brokers.get(broker)).bytesIn ?? 0) as [
+    number,
+    number,
+  ];
+  const listed = addRates([...(now.topics.get(broker)?.values() ?? [])]).bytesIn ?? 0;
+  return !before.topics.has(broker) && listed - (is - was) > was / 2;
+}
 
 export function explain(past: TrafficPast, question: Question): Promise<Explanation> {
   return new Inquiry(past, question).answer();

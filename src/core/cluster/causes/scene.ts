@@ -36,9 +36,9 @@ function moved(rate: number, usualBefore: number, usualNow: number): number {
 
 /** `days` hold the same two windows on earlier days. The median day counts, so that one incident among them does not. */
 export function alongCycle(before: Scene, days: ReadonlyArray<{ before: Traffic; now: Traffic }>): Scene {
-  const move = (broker: string, rates: Rates, ratesIn: (traffic: Traffic) => Rates | undefined) => {
-    const wasUp = ({ brokers }: Traffic) => typeof brokers.get(broker) === 'object';
-    const known = days.filter((day) => wasUp(day.before) && wasUp(day.now));
+  const daysWith = (shows: (traffic: Traffic) => boolean) => days.filter((day) => shows(day.before) && shows(day.now));
+  const wasUp = ({ brokers }: Traffic, broker: string) => typeof brokers.get(broker) === 'object';
+  const move = (known: typeof days, rates: Rates, ratesIn: (traffic: Traffic) => Rates | undefined) => {
     return mapRates((measure) => {
       const [rate, rateIn] = [rates[measure], (traffic: Traffic) => ratesIn(traffic)?.[measure] ?? 0];
       return rate === undefined || known.length === 0
@@ -49,7 +49,8 @@ export function alongCycle(before: Scene, days: ReadonlyArray<{ before: Traffic;
   const brokers = new Map(before.brokers);
   for (const [name, own] of before.brokers) {
     if (typeof own === 'object') {
-      brokers.set(name, { ...own, ...move(name, own, (traffic) => measuresIn(traffic.brokers.get(name))) });
+      const known = daysWith((traffic) => wasUp(traffic, name));
+      brokers.set(name, { ...own, ...move(known, own, (traffic) => measuresIn(traffic.brokers.get(name))) });
     }
   }
   const topics: TopicsByBroker = new Map();
@@ -57,8 +58,9 @@ export function alongCycle(before: Scene, days: ReadonlyArray<{ before: Traffic;
     // A job that had not begun yet has no rates before, and is expected all the same.
     const none = mapRates((measure) => ([...own.values()].some((rates) => measure in rates) ? 0 : null));
     const names = new Set([...own.keys(), ...days.flatMap(({ now }) => [...(now.topics.get(name)?.keys() ?? [])])]);
+    const known = daysWith((traffic) => wasUp(traffic, name) && traffic.topics.has(name));
     const ofTopic = (topic: string) =>
-      move(name, own.get(topic) ?? none, (traffic) => traffic.topics.get(name)?.get(topic));
+      move(known, own.get(topic) ?? none, (traffic) => traffic.topics.get(name)?.get(topic));
     topics.set(name, new Map([...names].map((topic) => [topic, ofTopic(topic)])));
   }
   return { ...before, brokers, topics };

@@ -55,7 +55,9 @@ function describeStep(
     `   ${result}`,
     ...usable.slice(0, MOST_COMMANDS_SHOWN).map((command) => `     ${command}`),
     ...(more > 0 ? [`   apply.sh has these, and ${more} more.`] : []),
-    ...undoCommands.map((command) => `   To lift it:\n     ${command}`),
+    ...undoCommands.map(
+      (command) => `   To lift it (only undo.sh also gives back a quota that it had before):\n     ${command}`,
+    ),
   ].join('\n');
 }
 

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { formatPercent } from '../../../core/base/units';
 import { CAUSE_LABELS, type Explanation } from '../../../core/capacity/explanation';
-import { RESOURCES } from '../../../core/capacity/resources';
 import { describeClient, describeGroup, describeTopicRates } from '../../../core/capacity/topic-words';
-import { spokenName } from '../../../core/capacity/use-words';
+import { fillUse, spokenName } from '../../../core/capacity/use-words';
 import { PAST_TIME_HELP, pastTimeOf } from '../../../core/cluster/causes/past-time';
 import { addPrometheusOptions, type Context, withContext } from '../context';
 import { bullets, printJson, printText } from '../output/print';
@@ -37,8 +36,7 @@ function report(name: string, explanation: Explanation): string {
   const expected = expectedRatio === null ? '' : `, where ${formatPercent(expectedRatio)} was to be expected`;
   const facts = [
     `${name}: ${summary}`,
-    resource &&
-      `${RESOURCES[resource].label} on ${spokenName(broker!)}: ${formatPercent(ratio!)} at ${formatTime(at)}${expected}.`,
+    resource && `As of ${formatTime(at)}, ${fillUse(resource, spokenName(broker!), formatPercent(ratio!))}${expected}.`,
     causes.length > 0 &&
       `Causes: ${causes.map(({ cause, share }) => `${CAUSE_LABELS[cause].toLowerCase()} ${formatPercent(share)}`).join(', ')}.`,
   ];

@@ -29,8 +29,11 @@ import { TrafficJournal } from '../../store/traffic-journal';
 import { openHistory, paceOf, type Work } from '../history/open-history';
 import { readGroupOffsets } from '../kafka/group-offsets';
 
-/** The last hour is read at the pace of the scrapes, as far as brokers × steps stay under this. */
-const FINE = { spanMs: HOUR_MS, mostSamples: 6000, leastStepMs: 2000 };
+/**
+ * The last hour is read at the pace of the scrapes, as far as brokers × steps stay under this. A past time is read a
+ * little beyond, since each broker's rate there takes its next sample.
+ */
+const FINE = { spanMs: HOUR_MS, beyondMs: 6 * MINUTE_MS, mostSamples: 6000, leastStepMs: 2000 };
 /** The days before it are kept this long while a rise lasts, which the fine steps then still reach back over. */
 const DAYS_KEPT_MS = 30 * MINUTE_MS;
 /** A window of the journal is the mean of its last few frames. */
@@ -210,7 +213,11 @@ export class Explainer {
     const kept = isPresent && this.days && nowMs() - this.days.readAtMs < DAYS_KEPT_MS ? this.days : null;
     const days =
       kept?.history ?? (await this.history.read({ fromMs: toMs - (CYCLE_DAYS + 1) * DAY_MS, toMs }, options));
-    const fine = await this.history.read({ fromMs: toMs - FINE.spanMs, toMs }, { ...options, stepMs, isPassing: true });
+    const endMs = isPresent ? toMs : Math.min(Date.now(), toMs + FINE.beyondMs);
+    const fine = await this.history.read(
+      { fromMs: toMs - FINE.spanMs, toMs: endMs },
+      { ...options, stepMs, isPassing: true },
+    );
     if (isPresent && !kept && days.unread.length === 0) {
       this.days = { history: days, readAtMs: nowMs() };
     }
