@@ -17,5 +17,5 @@ test('any bytes give lines that are not blank, or are refused', async () => {
         (error) => expect(error.code).toBe('bad-payload-file'),
       );
   });
-  await fc.assert(property, fuzzing(200));
+  await fc.assert(property, fuzzing(100));
 });

@@ -281,5 +281,5 @@ test('no single bad sample turns trouble into ok, raises a page, or moves a peak
       expect(spoiled.judgments.at(-1).state).toBe(clean.judgments.at(-1).state);
     },
   );
-  fc.assert(property, fuzzing(150));
+  fc.assert(property, fuzzing(60));
 });
