@@ -20,8 +20,13 @@ interface Options {
 
 const run = (program: string, args: string[]) => execFileSync(program, args, { cwd: ROOT, stdio: ['ignore', 2, 2] });
 
+function noHelm(error: unknown): never {
+  const advice = 'Packing the chart needs Helm on the PATH. For the runner alone, "npm pack" writes its tarball.';
+  throw new Error(`${advice}\n${messageOf(error)}`);
+}
+
 async function buildInto(folder: string, version: string, rootUrls?: string): Promise<void> {
-  const helm = spawnSync('helm', ['version']).status === 0 ? 'helm' : await findHelm();
+  const helm = spawnSync('helm', ['version']).status === 0 ? 'helm' : await findHelm().catch(noHelm);
   run(helm, ['lint', '--strict', CHART]);
   // Helm and npm would give their archives the same name.
   const chartFolder = join(folder, 'chart');

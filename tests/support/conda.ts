@@ -9,7 +9,7 @@ export async function fromCondaForge(name: string, packages: string[]): Promise<
   const folder = await cachedFolder(name, (draft) => {
     const conda = ['micromamba', 'mamba', 'conda'].find((each) => spawnSync(each, ['--version']).status === 0);
     if (!conda) {
-      throw new Error(`This test takes ${what} from conda-forge. Put micromamba, mamba or conda on the PATH.`);
+      throw new Error(`To take ${what} from conda-forge, put micromamba, mamba or conda on the PATH.`);
     }
     console.error(`Installing ${what} from conda-forge (once).`);
     const from = ['--override-channels', '--channel', 'conda-forge'];
