@@ -87,6 +87,7 @@ dashboards:
 networkPolicy:
   enabled: true
   # Who may reach the API and /metrics, beside the replicas and the workers.
+  # A list of yours replaces this one, so keep Grafana and Prometheus in it.
   from:
     - namespaceSelector: {}
       podSelector:
