@@ -15,7 +15,7 @@ function healthy({ path, query }) {
     alerts: {
       rules: [{ ...RULE, readings: [{ cluster: 'a', broker: null, value: null, threshold: null, holds: false }] }],
     },
-    running: { running: [], annotationsToClose: [] },
+    running: { running: [] },
   };
   return replies[path] && reply(200, replies[path]);
 }

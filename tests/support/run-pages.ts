@@ -18,7 +18,7 @@ export const ok = (body: object) => () => reply(200, body);
 export function serve(own: Routes) {
   const routes: Routes = {
     'GET clusters': ok(FLEET),
-    'GET running': ok({ running: [], annotationsToClose: [] }),
+    'GET running': ok({ running: [] }),
     ...own,
   };
   const keyOf = ({ method, path }: Sent) => `${method} ${path}`;

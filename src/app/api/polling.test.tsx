@@ -11,7 +11,7 @@ function healthy({ path }) {
     clusters: { clusters: [clusterRow({ headroomRatio: 0.5 })], sparklineSeconds: 3600, running: [] },
     status: clusterStatus(),
     history: historyOf([0.5], Date.now()),
-    running: { running: [], annotationsToClose: [] },
+    running: { running: [] },
     'runs/4f2a': runDetail({ status: 'completed', cluster: 'production' }),
   };
   return replies[path] ? reply(200, replies[path]) : refusal(500, 'internal', 'Not scripted.');

@@ -95,6 +95,5 @@ export const runningSchema = outputObject(
   { id: 'Running', description: 'Light enough for every page to poll.' },
   () => ({
     running: z.array(runRowSchema),
-    annotationsToClose: z.array(runRowSchema).describe('Retired, and always empty.'),
   }),
 );

@@ -3,7 +3,7 @@ import { screen } from '@testing-library/react';
 import { ok, serve, textOf } from '../../../../tests/support/run-pages';
 import { runDetail } from '../../../../tests/support/simulated-runs';
 
-const running = (...runs) => ok({ running: runs, annotationsToClose: [] });
+const running = (...runs) => ok({ running: runs });
 
 async function open(routes = {}, { address = '/runs' } = {}) {
   const runner = serve({

@@ -16,7 +16,7 @@ function confirmed(call: Call, name: string, typed: string): ClusterConfig {
 type Names = 'running' | 'runs' | 'run' | 'planRun' | 'startRun' | 'stopRun' | 'resumeRun';
 
 export const runHandlers: Handlers<Names> = {
-  running: ({ store }) => ({ running: runningRows(store()), annotationsToClose: [] }),
+  running: ({ store }) => ({ running: runningRows(store()) }),
 
   runs: ({ store }, paging) => mapPage(store().runs.page(paging), (run) => runRow(store(), run)),
 
