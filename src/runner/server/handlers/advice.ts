@@ -14,7 +14,8 @@ export const adviceHandlers: Handlers<'advice'> = {
   async advice(call, { cluster, drain }) {
     const watcher = watcherOf(call, cluster);
     // Without the cause, a quota would go to the largest client and not to the one that rose.
-    const explanation = drain === undefined ? await watcher.explain() : null;
+    const mayHoldClient = drain === undefined && Boolean(watcher.latest.judgment.clients?.length);
+    const explanation = mayHoldClient ? await watcher.explain() : null;
     const judgment = await watcher.refreshMetadata(FRESH_METADATA_MS);
     const known = plans.get(judgment) ?? plans.set(judgment, new Map()).get(judgment)!;
     const plan = () => advise(cluster, { ...judgment, explanation: judgment.explanation ?? explanation }, { drain });
