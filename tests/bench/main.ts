@@ -1,6 +1,7 @@
 import { benchAdvice } from './advice';
 import { benchConsume } from './consume';
 import { benchCycle } from './cycle';
+import { benchFleet } from './fleet';
 import { benchHistory } from './history';
 import { benchLargeCluster } from './large-cluster';
 import { benchMemory } from './memory';
@@ -24,6 +25,7 @@ runParts({
   workers: benchWorkers,
   watch: benchWatch,
   history: benchHistory,
+  fleet: benchFleet,
   cycle: benchCycle,
   viewers: benchViewers,
   metadata: benchMetadata,
