@@ -190,11 +190,12 @@ test('rates and idle time hold when the machine wakes from sleep', async () => {
   expect(Math.max(...trail.map(({ bytesPerSecond }) => bytesPerSecond))).toBeLessThan(11.5e6);
 });
 
-test('SIGTERM ends serve with exit code 0 and a closed database', async () => {
+test('SIGTERM ends serve with exit code 0 and a closed database, even in the middle of a write', async () => {
   const folder = usedDataFolder();
-  runner = await watchProduction(configOf(folder));
+  const NODE_OPTIONS = `--require ${JSON.stringify(join(__dirname, '../support/faults/always-writing.js'))}`;
+  runner = await watchProduction(configOf(folder), { env: { NODE_OPTIONS, WRITTEN_FILE: join(tempFolder(), 'file') } });
   await runner.reaches({ state: 'ok' });
   expect(readdirSync(folder)).toContain(`${DATABASE}-wal`);
   expect((await runner.stop('SIGTERM')).exitCode).toBe(0);
-  expect(readdirSync(folder)).toEqual(['kafka-headroom-inventory.json', DATABASE, 'traffic-journal']);
+  expect(Object.keys(digestsOf(folder))).toEqual(['kafka-headroom-inventory.json', DATABASE]);
 });

@@ -24,7 +24,8 @@ const EXIT_GRACE_MS = 1000;
 function stopSignal(): Promise<void> {
   return new Promise((done) => {
     const stop = () => {
-      STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
+      // Not yet: an atomic write listens for this signal too, and kills the process if it finds no other listener.
+      setImmediate(() => STOP_SIGNALS.forEach((signal) => process.off(signal, stop)));
       done();
     };
     STOP_SIGNALS.forEach((signal) => process.on(signal, stop));
