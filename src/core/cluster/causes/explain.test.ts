@@ -183,6 +183,17 @@ test('a writer that follows its daily cycle is not behind a rise of the same siz
   );
 });
 
+test('a first morning that fills a broker is said to be maybe the cycle, and gets no client', async () => {
+  const topics: ScriptedTopic[] = [{ name: 'orders', on: (_, atMs) => traffic(daily(atMs, 8e6, 64e6)) }];
+  const clients: TrafficPast['clients'] = async ({ toMs }) => [
+    { broker: brokerName(0), user: '', clientId: 'shop', produceBytesPerSecond: topics[0].on(0, toMs).bytesIn },
+  ];
+  expect(await explainPast({ ...pastOf({ brokers: 3, topics }, NOW_MS, 0.6), clients })).toMatchObject({
+    summary: expect.stringContaining('may be the daily cycle'),
+    clients: [],
+  });
+});
+
 test('where all topics double, the largest is not blamed', async () => {
   const doubling = [12e6, 5e6, 4e6, 3e6, 2e6].map((bytes, rank): ScriptedTopic => ({
     name: `topic-${rank}`,

@@ -12,7 +12,7 @@ import type { Span } from '../../metrics/isr-share';
 import { rankUses, type Use } from '../conditions/binding';
 import { lengthInWords } from '../history/shortfall';
 import { isReassigning, type Layout } from './layout';
-import { notesOf, notesOnRise } from './notes';
+import { gapNote, notesOf } from './notes';
 import { costOf, isPriced, type Prices, pricingOf, type Rates } from './prices';
 import { daysBefore, findRise, IDLE_SHARE, LEAST_POINTS, type Level, type Rise } from './rise';
 import { addRates, alongCycle, clientsAlongCycle, type Scene, type TopicsByBroker, type Traffic } from './scene';
@@ -190,7 +190,7 @@ class Inquiry {
 
   private async clientsBehind(shares: Shares, { broker, expected, now }: Change, rise: Rise): Promise<ClientCause[]> {
     const [{ cause }, topic] = [shares, leadingTopic(shares)];
-    if (!cause || !SHOWN_BY[cause] || now.clients.length === 0) {
+    if (!cause || !SHOWN_BY[cause] || rise.mayBeCycle || now.clients.length === 0) {
       return [];
     }
     const clientsIn = (window: Span) => this.orElse([], this.past.clients(window));
@@ -233,7 +233,7 @@ class Inquiry {
       notes: [
         ...this.past.problems,
         ...this.failures,
-        ...notesOnRise(rise),
+        ...gapNote(rise),
         ...('code' in readers ? [readers] : []),
         ...(this.failures.length > 0 ? [] : notesOf(shares, change)),
       ],

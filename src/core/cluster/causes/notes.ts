@@ -48,16 +48,7 @@ export function notesOf({ cause }: Shares, { broker, now }: Change): Problem[] {
   return notes;
 }
 
-export function notesOnRise({ unseenFromMs, mayBeCycle }: Rise): Problem[] {
-  const notes: Array<Problem | false> = [
-    unseenFromMs !== undefined && {
-      code: 'history-gaps',
-      message: 'The broker was not seen just before the rise, so it is not known exactly when that began.',
-    },
-    mayBeCycle && {
-      code: 'history-short',
-      message: 'No earlier day is known, so this rise may be the ordinary daily cycle.',
-    },
-  ];
-  return notes.filter((note) => note !== false);
+export function gapNote({ unseenFromMs }: Rise): Problem[] {
+  const message = 'The broker was not seen just before the rise, so it is not known exactly when that began.';
+  return unseenFromMs === undefined ? [] : [{ code: 'history-gaps', message }];
 }

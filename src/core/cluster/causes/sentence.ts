@@ -117,5 +117,6 @@ export function describeCause(
   const own = topic && ofTopic(cause, topic, change);
   const what = own ? `${topic.name}: ${own}` : asSentence(ofCluster(cause, topic, change));
   const share = formatPercent(own ? topic.share : found.causes[0]!.share);
-  return `${what} ${sinceInWords(rise)}, ${share} of the rise.${whoIsBehind(found)}`;
+  const doubt = rise.mayBeCycle ? ' No earlier day is known, so it may be the daily cycle.' : '';
+  return `${what} ${sinceInWords(rise)}, ${share} of the rise.${doubt}${whoIsBehind(found)}`;
 }
