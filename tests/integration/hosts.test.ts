@@ -350,9 +350,9 @@ const clusterAt = (url, selector, { hardware, settings } = {}) => ({
   hardware,
 });
 
-async function judged(cluster) {
+async function judged(cluster, options?) {
   const config = loadConfig(writeConfig({ clusters: { main: cluster } }));
-  return firstOf(watchBriefly(config, config.clusters.get('main'), null, 5));
+  return firstOf(watchBriefly(config, config.clusters.get('main'), null, 5, options));
 }
 
 const ratiosOf = ({ ratios }) => Object.fromEntries(ratios.map(({ kind, value }) => [kind, value]));
@@ -391,11 +391,11 @@ describe.each([
 
   test('a hundred brokers take no more queries than one, and none that is too long', async () => {
     let queries = [];
-    // The history's range queries are cut into parts by their size, and are no part of a turn.
     const counting = await proxy((query, _response, path) => void (path.endsWith('/query') && queries.push(query)));
     const ask = async (selector) => {
       queries = [];
-      const { brokers } = await judged(clusterAt(`http://${counting.host}`, selector));
+      // An estimate reads history in parts, and a slow one is followed by a second turn.
+      const { brokers } = await judged(clusterAt(`http://${counting.host}`, selector), { estimates: false });
       return { cpu: brokers.map((broker) => ratiosOf(broker).cpu), queries };
     };
     try {
