@@ -219,16 +219,21 @@ it('leaves out the controller, and counts a broker that two jobs scrape once', a
 });
 
 describe("each broker's rates by topic", () => {
-  const ORDERS = { bytesPerSecond: about(6e6), messagesPerSecond: about(6e3), consumerBytesOutPerSecond: about(6e6) };
+  const ORDERS = {
+    bytesPerSecond: about(6e6),
+    messagesPerSecond: about(6e3),
+    consumerBytesOutPerSecond: about(6e6),
+    batchesPerSecond: null,
+  };
 
-  async function ratesOf(selector, metrics = {}) {
+  async function ratesOf(selector, metrics = {}, queryCount = 1) {
     const { url, queries } = await gateway();
     const cluster = clusterConfig(loadConfig(configFor(selector, { url }, metrics)), 'production');
     const source = openSource(cluster, { retention: { fineMs: 60_000, coarseMs: 60_000 }, allTopics: false });
     await source.poll();
     const before = queries.length;
     const rates = await source.topicRatesByBroker(4).finally(() => source.close());
-    expect(queries).toHaveLength(before + 1);
+    expect(queries).toHaveLength(before + queryCount);
     expect(source.nodes(0).map(({ name }) => name)).toEqual(expect.arrayContaining([...rates.keys()]));
     return [...rates.values()].map((topics) => Object.fromEntries(topics));
   }
@@ -260,12 +265,13 @@ describe("each broker's rates by topic", () => {
   });
 
   it('are those of the 2,000 busiest', async () => {
-    const [topics] = await ratesOf('{job="crowded"}');
+    // The second query asks by name for those that lead in any one rate.
+    const [topics] = await ratesOf('{job="crowded"}', {}, 2);
     expect(Object.keys(topics)).toHaveLength(2000);
     expect([topics.orders, topics['small-50'], topics['small-2000']]).toEqual([
       ORDERS,
       undefined,
-      { bytesPerSecond: about(2e6), messagesPerSecond: 0, consumerBytesOutPerSecond: 0 },
+      { bytesPerSecond: about(2e6), messagesPerSecond: 0, consumerBytesOutPerSecond: 0, batchesPerSecond: null },
     ]);
   });
 });
@@ -296,7 +302,10 @@ it('reads rates that are named as counts, and their topics', async () => {
 });
 
 it("adds up a topic's partitions", async () => {
-  expect((await check('{job="partitions"}')).topTopics[0]).toEqual({ topic: 'orders', bytesPerSecond: about(6e6) });
+  expect((await check('{job="partitions"}')).topTopics[0]).toMatchObject({
+    topic: 'orders',
+    bytesPerSecond: about(6e6),
+  });
 });
 
 it('counts a series once when a custom name repeats a known one', async () => {
