@@ -11,6 +11,7 @@ import { withAdmin } from './staging';
 import { point } from './stored-samples';
 
 const TICK_MS = 100;
+const COMMIT_MS = 1000;
 const NOISE = randomBytes(4_000_000);
 const PARTITIONS = { orders: 6, clicks: 3, 'app.debug': 3, metrics: 9 };
 type Topic = keyof typeof PARTITIONS;
@@ -118,9 +119,18 @@ export async function startClients(lab: Lab) {
     });
     await consumer.connect();
     await consumer.subscribe({ topic: 'orders', fromBeginning: true });
+    // By itself kafkajs commits after every batch. Those commits are batches too, and so uneven that there is no calm.
+    const committedMs = new Map<number, number>();
     await consumer.run({
-      autoCommitInterval: 1000,
-      eachBatch: ({ batch }) => sleep((1e6 * batch.messages.length) / bytesPerSecond),
+      autoCommit: false,
+      async eachBatch({ batch }) {
+        const { topic, partition, messages } = batch;
+        if (performance.now() - (committedMs.get(partition) ?? -Infinity) > COMMIT_MS) {
+          committedMs.set(partition, performance.now());
+          await consumer.commitOffsets([{ topic, partition, offset: batch.lastOffset() }]);
+        }
+        await sleep((1e6 * messages.length) / bytesPerSecond);
+      },
     });
     return consumer;
   };

@@ -273,6 +273,7 @@ test.each<[string, (atMs: number) => number, number]>([
   ['a job that runs every week', (atMs) => ((atMs - SINCE_MS + 14 * DAY_MS) % (7 * DAY_MS) < HOUR_MS ? 55e6 : 20e6), 8],
   ['the end of a pause', (atMs) => (atMs > SINCE_MS - 5 * MINUTE_MS && !isOn(atMs) ? 5e6 : 40e6), 1],
   ['the end of an hour of outage', (atMs) => (atMs > SINCE_MS - HOUR_MS && !isOn(atMs) ? 3e6 : 30e6), 3],
+  ['the end of a dip, on the first day', (atMs) => (atMs > SINCE_MS - HOUR_MS && !isOn(atMs) ? 20e6 : 32e6), 0.4],
   ['a cluster that is put to use', (atMs) => (isOn(atMs) ? 30e6 : 0), 1],
   ['one bad sample', (atMs) => (atMs > NOW_MS - 30_000 ? 58e6 : 20e6), 1],
 ])('%s is no cause', async (_, bytesAt, days) => {

@@ -190,7 +190,10 @@ function* risesIn(levels: readonly Level[], rule: RiseRule): Steps<Rise[]> {
     const plain = median(valuesOf(recent.slice(Math.max(0, foot - BASELINE_POINTS), foot)));
     const isHigher = level - plain >= least / 2 || level - usualNow >= least / 2;
     const same = level - SAME_SHARE * size;
-    const endsLull = usualNow > same && wasMostlyOver(recent, carried, foot, same);
+    // Without earlier days, a broker that has room must stand out from where it has mostly been, and not only from a dip.
+    const endsLull = knowsCycle
+      ? usualNow > same && wasMostlyOver(recent, carried, foot, same)
+      : level <= rule.line && rule.line < Infinity && wasMostlyOver(recent, carried, foot, level - least);
     if (top >= 0 && size >= least && isHigher && !endsLull) {
       // A point that the rise began in lies as far up as the share of it that came after.
       const late = top <= foot + 1 ? Math.min(1, Math.max(0, (carried[foot]! - baseline) / size)) : 1;

@@ -42,6 +42,25 @@ test("a client without a past is no match where its rate is another topic's, unl
   expect(suspects([writer('restarted', 5.2e6), writer('flood', 5.3e6)])).toEqual([['flood', 'clicks']]);
 });
 
+test("a large client's noise is no match for a tiny topic's rise", () => {
+  const tiny = { ...topic, expected: topicRatesOf(() => 3000), now: topicRatesOf(() => 8000) };
+  const [before, now] = [[writer('large', 500_000)], [writer('large', 505_000)]];
+  expect(suspectClients({ broker: 'a', cause: 'more-traffic', topic: tiny, before, now, otherTopics: [] })).toEqual([]);
+});
+
+// As on real brokers, where smaller messages took hardly more time, and another client's time wandered.
+test("smaller messages go to the client that writes the topic's bytes, unless another's time has doubled", () => {
+  const timed = (time: number) => [
+    { ...writer('orders', 510_000), requestPercent: time },
+    { ...writer('clicks', 50_000), requestPercent: 1 },
+  ];
+  const same = { ...topic, expected: topicRatesOf(() => 51_000), now: topicRatesOf(() => 49_500) };
+  const question = { broker: 'a', topic: same, before: timed(1.6), otherTopics: [{ bytesIn: 505_000 }] };
+  const likelyAt = (time: number) =>
+    suspectClients({ ...question, cause: 'smaller-messages', now: timed(time) }).find(({ likelyTopic }) => likelyTopic);
+  expect([likelyAt(2.3)?.clientId, likelyAt(9)?.clientId]).toEqual(['clicks', 'orders']);
+});
+
 test('groups are replaying, new or keeping up, and one that stands still or was reset is left out', () => {
   const reading = (atMs: number, end: number, groups: Record<string, number>) => ({
     ...{ atMs, ends: new Map([[0, end]]) },

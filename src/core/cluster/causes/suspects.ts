@@ -26,6 +26,10 @@ const MATCH_FACTOR = 1.6;
 const WHOLE_FACTOR = 1.2;
 /** Under this growth, a client has not changed. */
 const LEAST_GROWTH = 1.2;
+/** Less will do where its gain is the topic's, but not the noise of a large client. */
+const LEAST_MATCHING_GROWTH = 1.1;
+/** Every client's time wanders with the broker's load, so by itself it must have grown this much. */
+const LEAST_TIME_GROWTH = 2;
 
 /** 1 where they are equal, and more the further they lie apart. */
 const distance = (a: number, b: number) => (a > 0 && b > 0 ? Math.max(a / b, b / a) : Infinity);
@@ -57,9 +61,7 @@ export function suspectClients({ broker, cause, topic, before, now, otherTopics 
   const keepsBytes = SHOWN_BY[cause]!.includes('requestPercent');
 
   const own = now.filter((client) => client.broker === broker);
-  // A client without a past looks new. It may only have been restarted, or its rates were switched on just now.
   const fitsOtherTopic = (client: ClientRates, misfit: number) =>
-    !earlier.has(clientKeyOf(client)) &&
     otherTopics.some((rates) => {
       const fitOf = (each: ClientRates) =>
         distance(each[bytesMeasure] ?? NaN, rates[cause === 'reader' ? 'bytesOut' : 'bytesIn'] ?? NaN);
@@ -77,20 +79,24 @@ export function suspectClients({ broker, cause, topic, before, now, otherTopics 
         distance(gainOf(bytesMeasure), topicNow - topicBefore),
         keepsBytes || !knowsPast ? distance(client[bytesMeasure] ?? NaN, topicNow) : Infinity,
       );
-      const hasRisen = client[measure]! > LEAST_GROWTH * (was?.[measure] ?? 0);
-      return { client, was: was?.[measure] ?? 0, gain: gainOf(measure), misfit, hasRisen };
+      const growth = client[measure]! / (was?.[measure] ?? 0);
+      return { client, was: was?.[measure] ?? 0, gain: gainOf(measure), misfit, growth };
     })
-    .filter(({ client, misfit }) => !fitsOtherTopic(client, misfit));
+    // A client without a past looks new. It may only have been restarted, or its rates were switched on just now.
+    .filter(({ client, misfit }) => earlier.has(clientKeyOf(client)) || !fitsOtherTopic(client, misfit));
   const allGains = sum(clients.map(({ gain }) => Math.max(0, gain)));
-  const isMatch = ({ client, gain, misfit, hasRisen }: (typeof clients)[number]) =>
-    measure === 'requestPercent'
-      ? // Time cannot be held against a topic's rates. It must be most of the rise, in a client that writes.
-        hasRisen && (misfit < MATCH_FACTOR || (gain > allGains / 2 && !client.fetchBytesPerSecond))
-      : misfit < MATCH_FACTOR && (hasRisen || keepsBytes || gain > 0);
-  const match = topic
-    ? clients.filter(isMatch).sort((a, b) => (measure === 'requestPercent' ? b.gain - a.gain : a.misfit - b.misfit))[0]
-    : undefined;
-  const others = clients.filter((each) => each !== match && each.hasRisen && each.gain >= 0.1 * allGains);
+  const isTime = measure === 'requestPercent';
+  const fitsByBytes = ({ client, misfit, growth }: (typeof clients)[number]) =>
+    growth > (isTime ? LEAST_GROWTH : LEAST_MATCHING_GROWTH)
+      ? misfit < MATCH_FACTOR
+      : keepsBytes && misfit < WHOLE_FACTOR && !fitsOtherTopic(client, misfit);
+  // Time cannot be held against a topic's rates. It must be most of the rise, in a client that writes.
+  const fitsByTime = ({ client, gain, growth }: (typeof clients)[number]) =>
+    isTime && growth > LEAST_TIME_GROWTH && gain > allGains / 2 && !client.fetchBytesPerSecond;
+  const match =
+    topic &&
+    (clients.find(fitsByTime) ?? minBy(clients.filter(fitsByBytes), ({ gain, misfit }) => (isTime ? -gain : misfit)));
+  const others = clients.filter((each) => each !== match && each.growth > LEAST_GROWTH && each.gain >= 0.1 * allGains);
   const rows = groupBy(now, clientKeyOf);
   return [...(match ? [match] : []), ...others.sort((a, b) => b.gain - a.gain)].slice(0, MOST_LISTED).map((each) => ({
     clientId: each.client.clientId,
