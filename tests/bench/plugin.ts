@@ -23,6 +23,19 @@ const BROKERS = 100;
 const WEEK_MINUTES = 7 * 24 * 60;
 const REPEATS = 5;
 
+/** Each with its address, the routes that it needs, and what shows that it is drawn. */
+const OTHER_PAGES = [
+  ['New test', '/new-test', 'clusters', `count('main input') > 5`],
+  ['Runs and limits', '/runs', 'runs|clusters', `document.body?.textContent.includes('No runs yet')`],
+  [
+    'Plan',
+    '/plan?cluster=cluster-1&traffic=rate&rate=50MB/s&size=1kB',
+    'clusters',
+    `count('[data-testid=boundary]') > 0`,
+  ],
+  ['Alerts', '/alerts', 'alerts', `count('[aria-label^=KafkaHeadroom]') > 20`],
+] as const;
+
 function sizes(): Figure[] {
   const kB = (file: string) => gzipSync(readFileSync(path.join(PLUGIN_DIR, file))).length / 1000;
   // Only a browser's developer tools ask for source maps.
@@ -146,6 +159,10 @@ export async function benchPlugin(): Promise<Figure[]> {
       'status|history',
       `${hasChart} && ${hasWeek}`,
     );
+    const others = [];
+    for (const [name, address, routes, isDrawn] of OTHER_PAGES) {
+      others.push(under(`${name} page, ${CLUSTERS} clusters`, await appPage(address, routes, isDrawn), 1000, ' ms'));
+    }
     const panelMs = await inNewPage(async (page) => {
       const show = await openPanel(page, preview.url);
       await page.evaluate(`addEventListener('show-panel', () => {
@@ -159,6 +176,7 @@ export async function benchPlugin(): Promise<Figure[]> {
       ...sizes(),
       under(`Clusters page, ${CLUSTERS} clusters`, listMs, 1000, ' ms'),
       under(`Cluster page, ${BROKERS} brokers, 7 days`, clusterMs, 1000, ' ms'),
+      ...others,
       under(`Panel, ${BROKERS} brokers, 7 days, two runners`, panelMs, 1000, ' ms'),
     ];
   } finally {
