@@ -155,3 +155,19 @@ test('serve judges while the history is held back, and then by the estimate that
     await gate.close();
   }
 });
+
+test('the history and the list show the utilization that the present has by the estimate', async () => {
+  const runner = await startServe(configOf('quiet'));
+  try {
+    await runner.api.call('estimate', { cluster: 'main' });
+    const range = { cluster: 'main', fromMs: START_MS - HOUR_MS / 2, toMs: START_MS, points: 6 };
+    await eventually(async () => {
+      const { points } = await runner.api.call('history', range);
+      expect(points[1]).toMatchObject({ utilization: near(0.2), busiestUtilization: near(0.2) });
+      const [{ sparkline }] = (await runner.api.call('clusters')).clusters;
+      expect(sparkline[30]).toEqual(near(0.2));
+    });
+  } finally {
+    await runner.stop();
+  }
+});

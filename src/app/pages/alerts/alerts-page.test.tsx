@@ -115,7 +115,7 @@ test('cannot install without a Prometheus data source', async () => {
 
 test("offers a Viewer only the download, for this Grafana's data source", async () => {
   await open([rule('A')], 'Viewer');
-  expect(textOf('Install the rules')).toMatch(/None was found.*Only an Admin can install/);
+  expect(textOf('Install the rules')).toMatch(/none of them yet.*Only an Admin can install/);
   expect(screen.queryByText('Install in Grafana')).toBeNull();
   fireEvent.click(screen.getByText('Download'));
   fireEvent.click(screen.getByText('Grafana provisioning file'));

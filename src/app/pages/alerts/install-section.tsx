@@ -41,12 +41,13 @@ export function InstallSection({ ruleCount }: { ruleCount: number }) {
     <Section title="Install the rules">
       {installed && <InstalledNotice installed={installed} source={inUse} />}
       <Text element="p" color="secondary">
-        {installed === null && 'None was found in this Grafana. Rules that Prometheus evaluates do not show here. '}
+        {installed === null &&
+          'This Grafana has none of them yet. If Prometheus evaluates them already, you need not install them here. '}
         {failure && !answer && `${failure.message} `}
         {isFromFile
           ? 'A provisioning file made them. To update them, put the download in its place.'
           : isAdmin
-            ? `Grafana evaluates the ${ruleCount} rules on the Prometheus that scrapes the runner. Installing again replaces them, and any edits to them.`
+            ? `Grafana runs the ${ruleCount} rules on the Prometheus that scrapes the runner.${installed === null ? '' : ' Installing again replaces them, and any edits to them.'}`
             : `Only an Admin can install the ${ruleCount} rules into Grafana. Anyone can download them.`}
       </Text>
       <Stack wrap="wrap" alignItems="flex-end">

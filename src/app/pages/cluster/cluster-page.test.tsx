@@ -216,6 +216,13 @@ test('hostile broker and topic names stay text', async () => {
 });
 
 describe('history', () => {
+  test('without a limit says so in one line, and does not call the data missing', async () => {
+    const { points, ...history } = historyOf([0.3, 0.4], NOW_MS);
+    replies.history = reply(200, { ...history, points: points.map((each) => ({ ...each, utilization: null })) });
+    await open({ limit: null, basis: null });
+    expect(textOf('Cluster utilization')).toMatch(/^Cluster utilizationThere is no limit/);
+  });
+
   test('of the chosen period can be replayed', async () => {
     await open({}, '&from=now-2h&to=now');
     fireEvent.click(screen.getByRole('button', { name: /^Replay/ }));

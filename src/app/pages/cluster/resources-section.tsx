@@ -38,9 +38,9 @@ interface Props {
   live: boolean;
 }
 
-function Resource({ use, leads, cluster, live }: Props & { use: Use; leads?: boolean }) {
+function Resource({ use, leads, tellsWhen, cluster, live }: Props & { use: Use; leads: boolean; tellsWhen: boolean }) {
   const doubts = use.soft.length > 0 ? `It may be off, because ${doubtsOf(use)}.` : undefined;
-  const when = live && cluster.runsOut && `${describeRunsOut(cluster.runsOut, use.kind)}.`;
+  const when = tellsWhen && live && cluster.runsOut && `${describeRunsOut(cluster.runsOut, use.kind)}.`;
   return (
     <li title={leads ? undefined : doubts}>
       <Stack justifyContent="space-between" alignItems="baseline" gap={2}>
@@ -55,9 +55,9 @@ function Resource({ use, leads, cluster, live }: Props & { use: Use; leads?: boo
         </Stack>
       </Stack>
       <RatioMeter ratio={use} cluster={cluster} live={live} />
-      {leads && (
+      {(leads || when) && (
         <Text element="p" color="secondary" variant="bodySmall">
-          {[when, doubts, !cluster.basis && 'Without a limit, something else may run out sooner.']
+          {[when, leads && doubts, leads && !cluster.basis && 'Without a limit, something else may run out sooner.']
             .filter(Boolean)
             .join(' ')}
         </Text>
@@ -80,14 +80,19 @@ export function ResourcesSection({ cluster, live }: Props) {
       </Section>
     );
   }
-  const rows = (uses: Use[]) => uses.map((use) => <Resource key={use.kind} {...{ use, cluster, live }} />);
+  const shown = [first, ...others.slice(0, unfolded)];
+  // The time stands under its own resource, unless that is folded away.
+  const dated = shown.find(({ kind }) => kind === cluster.runsOut?.resource) ?? first;
+  const rows = (uses: Use[]) =>
+    uses.map((use) => (
+      <Resource key={use.kind} leads={use === first} tellsWhen={use === dated} {...{ use, cluster, live }} />
+    ));
   const folded = others.slice(unfolded);
   const summary = [folded.length > 0 && `${folded.length} more`, unseen.length > 0 && `${unseen.length} not measured`];
   return (
     <Section title="What runs out first" badge={!live && <NotLiveBadge />} dense>
       <ul aria-label="Resources" className={styles}>
-        <Resource use={first} leads {...{ cluster, live }} />
-        {rows(others.slice(0, unfolded))}
+        {rows(shown)}
       </ul>
       {summary.some(Boolean) && (
         <More summary={summary.filter(Boolean).join(', and ')}>

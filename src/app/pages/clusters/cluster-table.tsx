@@ -77,7 +77,7 @@ function bindingOf({ bindingResource: binding, runsOut, headroomRatio, state, li
       {quiet(` ${RESOURCES[binding.kind].label}`)}
       <Meter ratio={binding.value} headroomRatio={headroomRatio} tone={live ? STATE_LOOKS[state].tone : 'neutral'} />
       {live && (
-        <Text variant="bodySmall" color="secondary">
+        <Text element="p" variant="bodySmall" color="secondary">
           {runsOut ? describeRunsOut(runsOut, binding.kind) : 'No forecast yet'}
         </Text>
       )}
@@ -118,7 +118,7 @@ function ageOf({ ageSeconds, live }: Row) {
   return live ? age : <LookLabel look={{ word: age, icon: 'history', tone: 'warning' }} />;
 }
 
-function columnsOf(sparklineSeconds: number, by: SortBy): Array<DataColumn<Row>> {
+function columnsOf(by: SortBy): Array<DataColumn<Row>> {
   return [
     {
       header: 'State',
@@ -130,7 +130,7 @@ function columnsOf(sparklineSeconds: number, by: SortBy): Array<DataColumn<Row>>
     { header: 'Cluster', sort: by('name'), leads: true, cell: nameOf },
     { header: 'Runs out first', sort: by('runs-out'), width: '20%', leads: true, cell: bindingOf },
     {
-      header: `Average utilization, ${formatSeconds(sparklineSeconds)}`,
+      header: 'Utilization of the average broker',
       sort: by('utilization'),
       width: '13%',
       cell: utilizationOf,
@@ -155,13 +155,11 @@ interface Props {
   sortBy: SortBy;
 }
 
-export function ClusterTable({ list: { clusters, sparklineSeconds, running }, contact, sortBy }: Props) {
+export function ClusterTable({ list: { clusters, running }, contact, sortBy }: Props) {
   const rows = clusters.map((cluster) => ({
     ...cluster,
     ...freshnessOf(cluster, contact),
     isTested: running.some((run) => run.cluster === cluster.name),
   }));
-  return (
-    <DataTable label="Clusters" columns={columnsOf(sparklineSeconds, sortBy)} rows={rows} keyOf={({ name }) => name} />
-  );
+  return <DataTable label="Clusters" columns={columnsOf(sortBy)} rows={rows} keyOf={({ name }) => name} />;
 }

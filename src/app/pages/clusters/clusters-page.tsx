@@ -1,5 +1,6 @@
 import { Button, Stack, Text } from '@grafana/ui';
 import type { Clusters } from '../../../core/api/cluster-replies';
+import { formatSeconds } from '../../../core/base/units';
 import type { Contact } from '../../api/freshness';
 import { useRunner } from '../../api/polling';
 import { Empty } from '../../components/empty';
@@ -21,7 +22,8 @@ function ClusterList({ list, contact }: { list: Clusters; contact: Contact }) {
         <>
           <ClusterTable list={{ ...list, clusters: shown }} contact={contact} sortBy={sort.by} />
           <Text variant="bodySmall" color="secondary">
-            The mark on a bar is the headroom line.{' '}
+            The mark on a bar is the headroom line. The small graphs show the last{' '}
+            {formatSeconds(list.sparklineSeconds)}.{' '}
             {shown.some(isByLoad) && '"By load" means that only the traffic was checked, and not the partitions.'}
           </Text>
         </>

@@ -6,6 +6,7 @@ import { type ClusterHistory, PRESENCE, startOfStep } from '../../capacity/histo
 import { highestRatiosIn, totalsOf, TRAFFIC_MEASURES } from '../../capacity/history/totals';
 import type { Limit } from '../../capacity/limit';
 import { type LoadMeasure, loadOf } from '../../capacity/load';
+import type { CapacitySources } from '../../capacity/resources';
 import { ratiosOf, utilizationIn, utilizationOfLoad } from '../../capacity/utilization';
 import { CATCH_UP_MS } from '../../cluster/evidence/outages';
 import { groupBy } from '../../base/statistics';
@@ -13,6 +14,8 @@ import { busiestIn, gapAt, type HistoryPoint, keepPeaks, LIMIT_PARTS, namesOrNon
 
 export interface ChartSetting {
   limit: Limit | null;
+  /** Only one that stands in for a missing limit. */
+  estimate?: CapacitySources['estimate'];
   thresholds: Thresholds;
   /** The time over which the share of shrunk sets is taken. */
   windowMs: number;
@@ -134,4 +137,11 @@ export function underLimit(point: HistoryPoint, limit: Limit, ofTraffic = point.
     busiestUtilization: scale(point.busiestUtilization),
     resources: boundary === undefined ? resources : { ...resources, boundary: boundary * factor },
   };
+}
+
+/** No record holds a utilization that rests on an estimate, so it is worked out from the traffic and today's estimate. */
+export function underEstimate(point: HistoryPoint, estimate: ChartSetting['estimate']): HistoryPoint {
+  const load = { messagesIn: point.messagesPerSecond ?? undefined, bytesIn: point.bytesPerSecond ?? undefined };
+  const utilization = estimate ? utilizationOfLoad(load, { limit: null, estimate }) : undefined;
+  return utilization === undefined ? point : { ...point, utilization };
 }

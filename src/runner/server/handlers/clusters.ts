@@ -8,6 +8,7 @@ import { namingTitlesOf, statusOf, summaryOf } from '../../../core/cluster/statu
 import { runningRows } from '../../testing/records/rows';
 import { nowMs } from '../../../system/clock';
 import { nextRetestMs } from '../../config/retest-schema';
+import { presentOf } from '../../watching/history/chart-reader';
 import { launchersOf } from '../../testing/launchers/choose';
 import { limitOwner } from '../../limits/resolve';
 import type { ClusterWatcher } from '../../watching/cluster-watcher';
@@ -95,8 +96,7 @@ export const clusterHandlers: Handlers<'me' | 'clusters' | 'cluster' | 'history'
 
   history(call, { cluster, ...range }) {
     const watcher = watcherOf(call, cluster);
-    const { limit, brokers } = watcher.latest.judgment;
-    return call.history.read(watcher.cluster, range, { limit, brokerCount: Math.max(1, brokers.length) });
+    return call.history.read(watcher.cluster, range, presentOf(watcher.latest.judgment));
   },
 
   findings({ watchers, runManager }) {

@@ -1,9 +1,11 @@
 /** Each cluster's last hour, for the list. A list of many clusters must not wait for as many queries. */
 import { maxBy } from '../../../core/base/statistics';
 import { finish } from '../../../core/base/steps';
+import { underEstimate } from '../../../core/planning/history/of-brokers';
 import type { HistoryPoint } from '../../../core/planning/history/points';
 import { nowMs } from '../../../system/clock';
 import type { ClusterWatcher, Watched } from '../../watching/cluster-watcher';
+import { presentOf } from '../../watching/history/chart-reader';
 import { historyFromStore } from '../../watching/history/from-store';
 import type { Call } from './contract';
 
@@ -24,8 +26,7 @@ let queue: Promise<unknown> = Promise.resolve();
 function readPastLater({ history }: Call, watcher: ClusterWatcher): void {
   pasts.set(watcher, []);
   const read = async () => {
-    const { limit, brokers } = watcher.latest.judgment;
-    const present = { limit, brokerCount: Math.max(1, brokers.length), isPatient: true };
+    const present = { ...presentOf(watcher.latest.judgment), isPatient: true };
     pasts.set(watcher, (await history.read(watcher.cluster, lastHour(), present)).points);
   };
   queue = queue.then(() => (watcher.isClosed ? undefined : read())).catch(() => undefined);
@@ -33,9 +34,11 @@ function readPastLater({ history }: Call, watcher: ClusterWatcher): void {
 
 function lineOf(call: Call, watcher: ClusterWatcher): Array<number | null> {
   const { cluster, latest } = watcher;
-  const { steps, points } = finish(historyFromStore(call.store, cluster, lastHour()));
+  const { limit, estimate } = presentOf(latest.judgment);
+  const { steps, points: recorded } = finish(historyFromStore(call.store, cluster, lastHour()));
+  const points = recorded.map((point) => underEstimate(point, estimate));
   const lacksPast = points.slice(0, -1).some(({ utilization }) => utilization === null);
-  if (lacksPast && cluster.metrics.prometheus && latest.judgment.limit && !pasts.has(watcher)) {
+  if (lacksPast && cluster.metrics.prometheus && (limit ?? estimate?.bytesPerSecond.likely) && !pasts.has(watcher)) {
     readPastLater(call, watcher);
   }
   const pastAt = (fromMs: number) =>

@@ -3,7 +3,9 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../core/base/units';
 import type { ClusterHistory } from '../../../core/capacity/history/cluster-history';
 import type { Limit } from '../../../core/capacity/limit';
 import { lengthInWords } from '../../../core/cluster/history/shortfall';
-import { underLimit } from '../../../core/planning/history/of-brokers';
+import type { Judgment } from '../../../core/cluster/judge';
+import { standingEstimate } from '../../../core/cluster/model/model';
+import { type ChartSetting, underEstimate, underLimit } from '../../../core/planning/history/of-brokers';
 import { marksOf } from '../../../core/planning/history/marks';
 import {
   type HistoryChart,
@@ -77,12 +79,15 @@ function lateStartOf(points: readonly HistoryPoint[], { fromMs, toMs }: Steps): 
 }
 
 /** What a chart needs to know of the cluster today. */
-export interface Present {
-  limit: Limit | null;
+export interface Present extends Pick<ChartSetting, 'limit' | 'estimate'> {
   /** Roughly, and at least 1. It bounds the work. */
   brokerCount: number;
   /** Whether to wait for a first read, however long it takes. */
   isPatient?: boolean;
+}
+
+export function presentOf({ limit, brokers, evaluation }: Judgment): Present {
+  return { limit, estimate: standingEstimate(evaluation.model), brokerCount: Math.max(1, brokers.length) };
 }
 
 /** Reads the clusters' history for any number of viewers, without crowding the watching out of Prometheus. */
@@ -111,7 +116,8 @@ export class ChartReader {
       cluster.metrics.prometheus && range.toMs > range.fromMs && (await this.ofBrokers(cluster, range, present));
     const { steps, points, ...chart } = ofBrokers || (await this.ofRunner(cluster, range));
     const marks = marksOf(points, steps.stepMs, this.recordedMarks(cluster, steps));
-    return { ...chart, stepMs: steps.stepMs, points: points.map(withoutHappenings), marks };
+    const shown = points.map((point) => withoutHappenings(underEstimate(point, present.estimate)));
+    return { ...chart, stepMs: steps.stepMs, points: shown, marks };
   }
 
   /** A store that fails is a problem of the cluster's, and takes nothing from what Prometheus has. */
@@ -149,11 +155,15 @@ export class ChartReader {
 
   /** Null if Prometheus has none of their series. */
   private async ofBrokers(cluster: ClusterConfig, range: Range, present: Present): Promise<Joined | null> {
-    const { limit, brokerCount, isPatient } = present;
+    const { limit, estimate, brokerCount, isPatient } = present;
     const intervalMs = cluster.watch.intervalSeconds * 1000;
     const asked = chartSteps(range, intervalMs, brokerCount);
-    const setting = { limit, thresholds: cluster.thresholds, windowMs: cluster.watch.windowSeconds * 1000 };
-    const key = JSON.stringify([cluster.name, asked, limit && [limit.points, limit.ceilings]]);
+    const setting = { limit, estimate, thresholds: cluster.thresholds, windowMs: cluster.watch.windowSeconds * 1000 };
+    const key = JSON.stringify([
+      cluster.name,
+      asked,
+      limit ? [limit.points, limit.ceilings] : estimate?.bytesPerSecond,
+    ]);
     const history = openHistory(this.config, cluster, null, 'beside-judging');
     const readMinutes: MinuteReader = async ({ fromMs, toMs }) => {
       const spanKey = JSON.stringify([cluster.name, fromMs, toMs]);

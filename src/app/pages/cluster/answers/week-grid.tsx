@@ -80,6 +80,7 @@ export function WeekGrid({ hours, live }: { hours: SafeHour[]; live: boolean }) 
       </table>
       <Text variant="bodySmall" color="secondary">
         {[...new Set(hours.map(markOf))].map((mark) => `${HOUR_MARKS[mark].sign} ${HOUR_MARKS[mark].word}`).join(' · ')}
+        . Each figure is how full the fullest broker would be after the loss.
       </Text>
       <div aria-live="polite">
         <b>{`${day}, ${CLOCK[chosen % 24]}:00: ${wordOf(hour)}.`}</b> {hour?.summary}

@@ -13,7 +13,7 @@ import { HistoryEvents } from './history-events';
 import { chooseTime } from './time-choice';
 import type { RangedHistory } from './use-history';
 
-function graphsOf({ thresholds, headroomRatio }: ClusterDetail) {
+function graphsOf({ thresholds, headroomRatio, basis }: ClusterDetail) {
   const line = (severity: 'critical' | 'warning', words: string, value: number) => ({
     severity,
     value,
@@ -21,7 +21,7 @@ function graphsOf({ thresholds, headroomRatio }: ClusterDetail) {
   });
   return [
     {
-      name: 'Cluster utilization',
+      name: basis === 'estimated' ? 'Cluster utilization, by the estimated limit' : 'Cluster utilization',
       figure: 'utilization',
       thresholds: [
         line('critical', 'Near limit over', thresholds.nearLimitRatio),
@@ -74,23 +74,30 @@ export function HistoryCharts({ cluster, history: { answer, failure }, current, 
     value: busiestUtilization,
     name: busiestBroker && spokenName(busiestBroker),
   }));
+  const lacksLimit = !cluster.limit && history?.points.every(({ utilization }) => utilization === null);
   return (
     <div className={styles.history}>
       <div className={styles.graphs}>
-        {graphsOf(cluster).map(({ name, figure, thresholds }) => (
-          <Section key={name} title={name} badge={history && !live && <NotLiveBadge />} dense>
-            {axis ? (
-              <TimeChart
-                {...{ name, axis, live }}
-                values={axis.points.map((point) => point[figure])}
-                busiest={figure === 'utilization' ? busiest : undefined}
-                thresholds={[...thresholds]}
-              />
-            ) : (
-              <div className={styles.placeholder}>{failure ? 'No history' : 'Loading…'}</div>
-            )}
-          </Section>
-        ))}
+        {graphsOf(cluster).map(({ name, figure, thresholds }) =>
+          figure === 'utilization' && lacksLimit ? (
+            <Section key={name} title={name} line>
+              <Text color="secondary">There is no limit to hold the traffic against.</Text>
+            </Section>
+          ) : (
+            <Section key={name} title={name} badge={history && !live && <NotLiveBadge />} dense>
+              {axis ? (
+                <TimeChart
+                  {...{ name, axis, live }}
+                  values={axis.points.map((point) => point[figure])}
+                  busiest={figure === 'utilization' ? busiest : undefined}
+                  thresholds={[...thresholds]}
+                />
+              ) : (
+                <div className={styles.placeholder}>{failure ? 'No history' : 'Loading…'}</div>
+              )}
+            </Section>
+          ),
+        )}
       </div>
       {history && <HistoryEvents history={history} timeZone={timeZone} />}
       <Text variant="bodySmall" color={failure || history?.isPartial ? 'warning' : 'secondary'}>
@@ -107,7 +114,7 @@ const getStyles = (theme: GrafanaTheme2) => ({
     gap: theme.spacing(1),
     '@container (min-width: 900px)': {
       gridTemplateColumns: 'repeat(2, minmax(0, 1fr))',
-      '> :first-child': { gridColumn: '1 / -1', minHeight: 290 },
+      '> :first-child': { gridColumn: '1 / -1', '&:has([role=slider])': { minHeight: 290 } },
     },
   }),
   placeholder: css({ display: 'grid', placeItems: 'center', minHeight: 190, color: theme.colors.text.secondary }),
