@@ -35,7 +35,7 @@ function measureClients(lab: Lab, signal: AbortSignal) {
   const quotas = 'producer_byte_rate=1000000000,consumer_byte_rate=1000000000';
   const entity = ['--entity-type', 'clients', '--entity-default'];
   const args = ['--bootstrap-server', lab.bootstrap.join(), '--alter', ...entity, '--add-config', quotas];
-  return lab.runTool('kafka.admin.ConfigCommand', args, { signal });
+  return lab.runTool('org.apache.kafka.tools.ConfigCommand', args, { signal });
 }
 
 interface Show {
