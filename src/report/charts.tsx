@@ -19,7 +19,8 @@ export function Charts({ report, marks }: { report: Report; marks: Mark[] }) {
   const line = headroomRatio(report.thresholds);
   const drawings = (['bytes', 'messages'] as const).map((unit) => {
     const scale = { unit, brokerCount: null };
-    const { axes, stretches } = framePlaces(report.limit, marks, scale);
+    // Rates in messages span powers of ten. In bytes, half of the limit should look like half.
+    const { axes, stretches } = framePlaces(report.limit, marks, scale, unit === 'bytes' ? 'linear' : 'log');
     return { unit, stretches, plane: planeOf(axes, SIZE, scale) };
   });
   return (

@@ -9,7 +9,7 @@ import { type Plane, planeOf } from './plane';
 import { RegionLegend } from './region-legend';
 import { RegionPlot } from './region-plot';
 import { stretchesOf } from './stretches';
-import { BYTES_PER_BROKER } from './views';
+import { BYTES_PER_BROKER, type Spacing } from './views';
 
 interface Props {
   label: string;
@@ -20,18 +20,19 @@ interface Props {
 }
 
 /** Axes that hold the limit and every mark, of which there must be one, and the boundary across them. */
-export function framePlaces(limit: Limit | null, marks: Mark[], scale: Scale) {
+export function framePlaces(limit: Limit | null, marks: Mark[], scale: Scale, spacing: Spacing) {
   const spots = marks.map(({ spot }) => spot);
-  const axes = axesOf(limit, spots, [], scale)!;
+  const wide = axesOf(limit, spots, [], scale)!;
+  const axes: Axes =
+    spacing === 'log' ? wide : { ...wide, rate: [0, linearTop(spots, limit, wide.bytesPerMessage, scale)] };
   return { axes, stretches: limit ? stretchesOf(limit, axes.bytesPerMessage) : [] };
 }
 
 /** The safe region per broker, with marks that are not live traffic. */
 export function PlaceChart({ label, limit, headroomRatio, oneBrokerRatio, marks }: Props) {
   const all = [...marksOfLimit(limit.points), ...marks];
-  const { axes: wide, stretches } = framePlaces(limit, all, BYTES_PER_BROKER);
+  const { axes, stretches } = framePlaces(limit, all, BYTES_PER_BROKER, 'linear');
   const spots = marks.map(({ spot }) => spot);
-  const axes: Axes = { ...wide, rate: [0, linearTop(spots, limit, wide.bytesPerMessage, BYTES_PER_BROKER)] };
   const draw = (plane: Plane) => (
     <>
       <RegionPlot
