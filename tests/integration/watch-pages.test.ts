@@ -180,7 +180,7 @@ test('the first screen of a laptop holds the state, the region, what runs out, t
   // Grafana's own menu is wider than the preview's, and its page starts lower.
   await page.addStyleTag({ content: 'main { padding: 32px 32px 32px 112px !important }' });
   await tab.see(/is using \d+% of its limit/, tab.region('State'));
-  await tab.button('Show the whole plan').waitFor();
+  await tab.see(/If only one broker is hot/, tab.region('First step'));
   const cutOff = [];
   for (const name of ['State', 'Safe region', 'What runs out first', 'Cause', 'First step']) {
     const { y, height } = await tab.region(name).boundingBox();

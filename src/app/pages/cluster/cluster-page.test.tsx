@@ -119,7 +119,7 @@ describe('the first step', () => {
     let answer;
     replies.advice = new Promise((resolve) => (answer = resolve));
     await open(full);
-    expect(textOf('First step')).toMatch(/^First stepIf only one broker is hot.*Working out a plan/);
+    expect(textOf('First step')).toMatch(/^First step(?!Show).*If only one broker is hot.*Working out a plan/);
     const step = { summary: 'Move 4 leaders off kafka-1.', result: 'It falls to 60%.', commands: [], undoCommands: [] };
     answer(reply(200, { outcome: 'enough', summary: '', steps: [step], problems: [], assumptions: [], files: [] }));
     await pass(1);

@@ -28,7 +28,9 @@ export function FirstStep({ cluster, live }: { cluster: ClusterDetail; live: boo
   if (!repair && !advice) {
     const unknown = cluster.hasFault
       ? 'Mend what the sentence above names.'
-      : 'Get a limit, to know how much room there is.';
+      : cluster.run?.request.kind === 'search'
+        ? 'Wait for the search, which gives a limit.'
+        : 'Get a limit, to know how much room there is.';
     return (
       <Section title="First step" line>
         <Text color="secondary">

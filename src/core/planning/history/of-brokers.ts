@@ -19,6 +19,8 @@ export interface ChartSetting {
   thresholds: Thresholds;
   /** The time over which the share of shrunk sets is taken. */
   windowMs: number;
+  /** From then on, some brokers may not have been scraped yet. */
+  unsettledSinceMs: number;
 }
 
 /** A controlled shutdown leaves the in-sync sets while its exporter still answers. */
@@ -60,12 +62,17 @@ export function* pointsOfBrokers(
   const loadTests = history.loadTests.filter(({ toMs }) => toMs > history.fromMs);
   const windowSteps = Math.max(1, Math.round(setting.windowMs / stepMs));
 
+  const reporting = totals.get('bytesIn')!.known;
+  const lastSettled = Math.floor((setting.unsettledSinceMs - history.fromMs) / stepMs) - 1;
+
   function pointAt(step: number): HistoryPoint {
-    const brokerCount = totals.get('bytesIn')!.known[step]!;
+    const brokerCount = reporting[step]!;
+    // The mean of those that happened to be scraped first would make a peak of one busy broker.
+    const isWhole = step <= lastSettled || brokerCount >= (reporting[Math.max(0, lastSettled)] ?? 0);
     // As in the present, it is the mean of the brokers that report, and unknown if one of those lacks the measure.
     const mean = loadOf((measure) => {
       const total = totals.get(measure);
-      return total?.known[step] === brokerCount ? total.sums[step]! / brokerCount : null;
+      return isWhole && total?.known[step] === brokerCount ? total.sums[step]! / brokerCount : null;
     });
     const { messagesIn, bytesIn } = mean;
     const busiest = brokers.reduce(
@@ -139,9 +146,11 @@ export function underLimit(point: HistoryPoint, limit: Limit, ofTraffic = point.
   };
 }
 
-/** No record holds a utilization that rests on an estimate, so it is worked out from the traffic and today's estimate. */
-export function underEstimate(point: HistoryPoint, estimate: ChartSetting['estimate']): HistoryPoint {
+/**
+ * No record holds a utilization from before the cluster's first limit, or one that rests on an estimate. So it is worked
+ * out from the traffic, as the safe region's trail is.
+ */
+export function withUtilization(point: HistoryPoint, sources: Pick<ChartSetting, 'limit' | 'estimate'>): HistoryPoint {
   const load = { messagesIn: point.messagesPerSecond ?? undefined, bytesIn: point.bytesPerSecond ?? undefined };
-  const utilization = estimate ? utilizationOfLoad(load, { limit: null, estimate }) : undefined;
-  return utilization === undefined ? point : { ...point, utilization };
+  return { ...point, utilization: point.utilization ?? utilizationOfLoad(load, sources) ?? null };
 }

@@ -1,7 +1,7 @@
 /** Each cluster's last hour, for the list. A list of many clusters must not wait for as many queries. */
 import { maxBy } from '../../../core/base/statistics';
 import { finish } from '../../../core/base/steps';
-import { underEstimate } from '../../../core/planning/history/of-brokers';
+import { withUtilization } from '../../../core/planning/history/of-brokers';
 import type { HistoryPoint } from '../../../core/planning/history/points';
 import { nowMs } from '../../../system/clock';
 import type { ClusterWatcher, Watched } from '../../watching/cluster-watcher';
@@ -36,7 +36,7 @@ function lineOf(call: Call, watcher: ClusterWatcher): Array<number | null> {
   const { cluster, latest } = watcher;
   const { limit, estimate } = presentOf(latest.judgment);
   const { steps, points: recorded } = finish(historyFromStore(call.store, cluster, lastHour()));
-  const points = recorded.map((point) => underEstimate(point, estimate));
+  const points = recorded.map((point) => withUtilization(point, { limit, estimate }));
   const lacksPast = points.slice(0, -1).some(({ utilization }) => utilization === null);
   if (lacksPast && cluster.metrics.prometheus && (limit ?? estimate?.bytesPerSecond.likely) && !pasts.has(watcher)) {
     readPastLater(call, watcher);

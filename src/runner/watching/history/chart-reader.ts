@@ -5,7 +5,7 @@ import type { Limit } from '../../../core/capacity/limit';
 import { lengthInWords } from '../../../core/cluster/history/shortfall';
 import type { Judgment } from '../../../core/cluster/judge';
 import { standingEstimate } from '../../../core/cluster/model/model';
-import { type ChartSetting, underEstimate, underLimit } from '../../../core/planning/history/of-brokers';
+import { type ChartSetting, underLimit, withUtilization } from '../../../core/planning/history/of-brokers';
 import { marksOf } from '../../../core/planning/history/marks';
 import {
   type HistoryChart,
@@ -34,6 +34,8 @@ const PATIENCE_MS = 5000;
 const LONGEST_SHARED_MS = 60_000;
 /** Older minutes get no further samples. */
 const SETTLED_MS = 10 * MINUTE_MS;
+/** Every broker has been scraped within this, even at a slow pace. */
+const SCRAPE_LAG_MS = 2 * MINUTE_MS;
 const STILL_READING = 'The rest is still being read from Prometheus.';
 /** Each read is about ten queries. Prometheus runs twenty at once, and watching needs some of those. */
 const READS_AT_ONCE = 2;
@@ -116,7 +118,7 @@ export class ChartReader {
       cluster.metrics.prometheus && range.toMs > range.fromMs && (await this.ofBrokers(cluster, range, present));
     const { steps, points, ...chart } = ofBrokers || (await this.ofRunner(cluster, range));
     const marks = marksOf(points, steps.stepMs, this.recordedMarks(cluster, steps));
-    const shown = points.map((point) => withoutHappenings(underEstimate(point, present.estimate)));
+    const shown = points.map((point) => withoutHappenings(withUtilization(point, present)));
     return { ...chart, stepMs: steps.stepMs, points: shown, marks };
   }
 
@@ -158,7 +160,13 @@ export class ChartReader {
     const { limit, estimate, brokerCount, isPatient } = present;
     const intervalMs = cluster.watch.intervalSeconds * 1000;
     const asked = chartSteps(range, intervalMs, brokerCount);
-    const setting = { limit, estimate, thresholds: cluster.thresholds, windowMs: cluster.watch.windowSeconds * 1000 };
+    const setting = {
+      limit,
+      estimate,
+      unsettledSinceMs: Date.now() - SCRAPE_LAG_MS,
+      thresholds: cluster.thresholds,
+      windowMs: cluster.watch.windowSeconds * 1000,
+    };
     const key = JSON.stringify([
       cluster.name,
       asked,
