@@ -35,6 +35,7 @@ const worldOf = (
 
 describe('through Prometheus', () => {
   const [floodMs, replayMs] = [Date.now() - 20 * MINUTE_MS, Date.now() - 6 * HOUR_MS];
+  const missedMs = replayMs + HOUR_MS;
   const iso = (atMs: number) => new Date(atMs).toISOString();
   const minutesFrom = (atMs: number, since: string) => Math.abs(Date.parse(since) - atMs) / MINUTE_MS;
   let url: string;
@@ -48,8 +49,13 @@ describe('through Prometheus', () => {
       (atMs) => atMs > floodMs,
       isReplayed,
     );
-    // For two hours the scrapes were slower than they are now.
-    const intervalSeconds = (atMs: number) => (Math.abs(replayMs - 4 * HOUR_MS - atMs) < HOUR_MS ? 300 : 60);
+    // For two hours the scrapes were slower than they are now, and later one was missed.
+    const intervalSeconds = (atMs: number) =>
+      Math.abs(replayMs - 4 * HOUR_MS - atMs) < HOUR_MS
+        ? 300
+        : atMs >= missedMs && atMs < missedMs + MINUTE_MS
+          ? 120
+          : 60;
     const prometheus = await backfilledPrometheus([{ ...scriptedClusterOf(world), intervalSeconds }], { days: 1.5 });
     endings.push(() => prometheus.stop());
     url = prometheus.url;
@@ -114,6 +120,21 @@ describe('through Prometheus', () => {
     });
     expect(minutesFrom(replayMs, replay.json.since)).toBeLessThan(5);
     expect(calm).toMatchObject({ exitCode: 0, json: { outcome: 'no-rise', cause: null, since: null, topics: [] } });
+  });
+
+  test('a missed scrape at either end of the window lowers no rate of a topic', async () => {
+    const runner = await startServe(config);
+    endings.push(() => runner.stop());
+    await eventually(async () => expect((await runner.status('production')).traffic).toBeTruthy());
+    const rates = [];
+    for (let seconds = 60; seconds <= 360; seconds += 20) {
+      const { topics } = await runner.api.call('explain', {
+        cluster: 'production',
+        at: iso(missedMs + seconds * 1000),
+      });
+      rates.push(topics[0]?.now.consumerBytesOutPerSecond / 180e6);
+    }
+    expect(rates).toEqual(rates.map(() => expect.closeTo(1, 1)));
   });
 
   test('a past time is seen on every broker, however long before it each was last scraped', async () => {

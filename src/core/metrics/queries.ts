@@ -131,12 +131,18 @@ function topicPatterns(vocabulary: Vocabulary, signal: TopicSignal, namingIds: R
 /**
  * Among bursts, `rate()` takes the rest of an interval for the end of the series, and reads up to a third too low. So
  * it gets one sample of each, and is divided by the rate of those samples' own times: Δcount ÷ Δtime.
+ * A missed scrape at either end of the range does the same. The slope is proof against that, but not against a restart,
+ * and choosing between the two takes three readings. So only topics that are asked for by name get it.
  */
-function rateOf(series: string, signal: Signal, { rates, seconds, stepSeconds, delaySeconds }: TopicQuery): string {
+function rateOf(series: string, signal: Signal, query: TopicQuery): string {
+  const { rates, seconds, stepSeconds, delaySeconds, topics } = query;
   const step = stepSeconds ? `:${Math.max(1, Math.round(stepSeconds))}s` : '';
   const range = `[${Math.ceil(seconds)}s${step}]${delaySeconds > 0 ? ` offset ${Math.ceil(delaySeconds)}s` : ''}`;
   if (rates.has(signal)) {
     return `last_over_time(${series}${range})`;
+  }
+  if (topics && !step) {
+    return `(clamp_min(deriv(${series}${range}), 0) unless resets(${series}${range}) > 0 or rate(${series}${range}))`;
   }
   return `rate(${series}${range})${step && ` / (rate(timestamp(${series})${range}) > 0)`}`;
 }
@@ -209,7 +215,7 @@ export function topicGainsQuery(
 }
 
 /** Cuts topics into lists that are short enough for one query, which names each about `mentions` times. */
-export function topicBatches(topics: readonly string[], mentions = 2 * TOPIC_SIGNALS.length): string[][] {
+export function topicBatches(topics: readonly string[], mentions = 3 * TOPIC_SIGNALS.length): string[][] {
   const batches: string[][] = [];
   let characters = Infinity;
   for (const topic of topics) {
