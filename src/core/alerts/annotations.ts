@@ -21,7 +21,12 @@ type WithSample = (lookup: Lookup) => { open: string; dot: string };
 
 const PLUGIN_PAGE = `/a/${plugin.id}`;
 const BUNDLED_RUNBOOK = 'docs/alerts.md';
-const FORMATS: Record<Unit, string> = { ratio: 'humanizePercentage', seconds: 'humanizeDuration', count: 'humanize' };
+const FORMATS: Record<Unit, (value: string) => string> = {
+  ratio: (value) => `humanizePercentage ${value}`,
+  // "30d 0h 0m 0s" becomes "30d".
+  seconds: (value) => `humanizeDuration ${value} | reReplaceAll "( 0[hms])+$" ""`,
+  count: (value) => `humanize ${value}`,
+};
 const UNNAMED = { broker: 'one or more brokers', reason: 'unknown' };
 
 /** An address is percent-encoded ASCII, and for that Go reads a string as JSON writes it. */
@@ -59,7 +64,7 @@ export function annotationsOf(
     within(lookup, (dot) => `{{ ${action(dot)} }}`, otherwise);
   const labelOfResource = (label: string, otherwise: string) =>
     look('resource', (dot) => `index ${dot}.Labels "${label}"`, otherwise);
-  const number = (lookup: Lookup) => look(lookup, (dot) => `${FORMATS[unit]} ${dot}.Value`, 'unknown');
+  const number = (lookup: Lookup) => look(lookup, (dot) => FORMATS[unit](`${dot}.Value`), 'unknown');
   const link = (label: string, fallback: string, cut: string) => {
     const { open, dot } = withSample('links');
     const fromRunner = hasCluster ? `${open}{{ $url = or (index ${dot}.Labels "${label}") $url }}{{ end }}` : '';
@@ -71,7 +76,7 @@ export function annotationsOf(
     cluster: '{{ $labels.kafka_cluster }}',
     hold: duration(options.timing[alert.hold]),
     figure: figure && number('figure'),
-    threshold: typeof threshold === 'number' ? `{{ ${FORMATS[unit]} ${threshold.toFixed(1)} }}` : number('threshold'),
+    threshold: typeof threshold === 'number' ? `{{ ${FORMATS[unit](threshold.toFixed(1))} }}` : number('threshold'),
     resource: within('resource', (dot) => byResource(dot, (name) => RESOURCES[name].label, '{{ $kind }}'), 'unknown'),
     use: within('resource', useAt, 'a resource of a broker is short'),
     ...(subject

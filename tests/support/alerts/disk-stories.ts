@@ -17,7 +17,7 @@ export function testDiskStories(rulesFile: string): void {
     story.pass(7).firing('DiskFilling');
     cluster.metadata = metadataOfLogs(logs(2 * HOUR + 1.5));
     cluster.metadata.brokers.slice(1).forEach((broker) => (broker.facts = undefined));
-    const summary = 'production: a disk of kafka-0 will be full in 2h 0m 0s (threshold: 6h 0m 0s).';
+    const summary = 'production: a disk of kafka-0 will be full in 2h (threshold: 6h).';
     story.pass(4).firing('DiskFilling', 'DiskFullSoon').says('DiskFullSoon', summary, 'kafka-0');
     cluster.metadata = metadataOfLogs(logs(2 * HOUR, HOUR));
     story.pass(9).firing().end({ DiskFilling: 1, DiskFullSoon: 1 });

@@ -125,7 +125,7 @@ export function testFaultStories(rulesFile: string): void {
     const { cluster, story } = begin(rulesFile, 6, { setup: { acks: '1' } });
     cluster.limit = { ...LIMIT, measuredAt: new Date(cluster.nowMs - 200 * 86_400_000).toISOString() };
     story.pass(6).firing('LimitOld');
-    story.says('LimitOld', 'production: its limit is 200d 0h 5m 45s old (threshold: 180d 0h 0m 0s).');
+    story.says('LimitOld', 'production: its limit is 200d 0h 5m 45s old (threshold: 180d).');
     cluster.limit = { ...LIMIT, workload: WORKLOAD };
     story.pass(8).firing('LimitMisfit').says('LimitMisfit', 'production: its limit no longer fits (acks).');
     story.end({ LimitOld: 1, LimitMisfit: 1 });

@@ -176,7 +176,7 @@ export function testTrafficStories(rulesFile: string): void {
       .pass(7)
       .says(
         'LineAhead',
-        `production: its daily peaks (Traffic in) are forecast to be at the headroom line in ${days}d 0h 0m 0s (threshold: 30d 0h 0m 0s).`,
+        `production: its daily peaks (Traffic in) are forecast to be at the headroom line in ${days}d (threshold: 30d).`,
         undefined,
         'boundary',
       );
