@@ -188,7 +188,7 @@ export async function startClients(lab: Lab) {
     {
       // It packs each batch anew, which takes its one handler milliseconds. The bytes are noise, and so stay the same.
       cause: 'slower-broker',
-      begin: () => configure('--add-config', 'compression.type=zstd,compression.zstd.level=11'),
+      begin: () => configure('--add-config', 'compression.type=zstd,compression.zstd.level=19'),
       end: () => configure('--delete-config', 'compression.type,compression.zstd.level'),
     },
     { cause: 'lost-broker', begin: () => lab.stopBroker(3), end: () => undefined },
