@@ -29,7 +29,7 @@ const esModules = [
 
 const project = (displayName, testMatch, testEnvironment = 'node') => ({
   displayName,
-  testMatch: testMatch.map((pattern) => pattern.replace(/^!?/, '$&<rootDir>/')),
+  testMatch: testMatch.map((pattern) => `<rootDir>/${pattern}`),
   testEnvironment,
   // A global is slow to reach from jest's sandbox, which the seeded tests would do millions of times.
   sandboxInjectedGlobals: ['Array', 'Float64Array', 'Infinity', 'Map', 'Math', 'Number', 'Object', 'Set'],
@@ -39,17 +39,19 @@ const project = (displayName, testMatch, testEnvironment = 'node') => ({
 });
 
 // Unit tests that simulate days or draw hundreds of cases. Without them, "npm run test:quick" takes under a minute.
-const SIMULATED = [
-  'src/**/*.fuzz.test.ts',
-  'src/**/{bad-samples,can-lose,disks,estimate,forecast,judge,one-answer,properties,roster,safe-hours,search}.test.ts',
-];
+const SIMULATED =
+  'fuzz|bad-samples|can-lose|disks|estimate|forecast|judge|one-answer|properties|roster|safe-hours|search';
 
 module.exports = {
   // Generous, because a timeout here guards against a hang and is no speed target.
   testTimeout: 300_000,
+  testSequencer: '<rootDir>/tests/support/sequencer.js',
   projects: [
-    project('unit', ['src/**/*.test.ts', 'scripts/**/*.test.{js,ts}', ...SIMULATED.map((pattern) => `!${pattern}`)]),
-    project('simulated', SIMULATED),
+    {
+      ...project('unit', ['src/**/*.test.ts', 'scripts/**/*.test.{js,ts}']),
+      testPathIgnorePatterns: [`(${SIMULATED})\\.test\\.ts$`],
+    },
+    project('simulated', [`{src,scripts}/**/*@(${SIMULATED}).test.ts`]),
     {
       ...project('ui', ['src/**/*.test.tsx'], 'jsdom'),
       setupFiles: ['<rootDir>/tests/support/jsdom-setup.ts'],
@@ -59,6 +61,6 @@ module.exports = {
     project('integration', ['tests/integration/**/*.test.ts']),
     // These start Kafka or measure rates, so each needs the machine to itself.
     project('serial', ['tests/serial/**/*.test.ts']),
-    project('extended', ['tests/extended/**/*.test.ts', 'tests/integration/faults.test.ts']),
+    project('extended', ['tests/extended/**/*.test.ts']),
   ],
 };
