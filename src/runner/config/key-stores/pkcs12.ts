@@ -5,7 +5,8 @@ import { Der } from './der';
 import { decrypt, macFits } from './pkcs12-ciphers';
 
 const ENCRYPTED_DATA = '1.2.840.113549.1.7.6';
-const [PLAIN_KEY, LOCKED_KEY, CERTIFICATE] = [1, 2, 3].map((kind) => `1.2.840.113549.1.12.10.1.${kind}`);
+const BAG = '1.2.840.113549.1.12.10.1.';
+const [PLAIN_KEY, LOCKED_KEY, CERTIFICATE] = [1, 2, 3].map((kind) => BAG + kind);
 /** Ties a key to its certificate. */
 const KEY_ID = '1.2.840.113549.1.9.21';
 /** What keytool puts on a certificate that was imported to be trusted. */
@@ -25,10 +26,16 @@ function bagsOf(part: Der, password: string): Der[] {
   const [algorithm, data] = [part.at(1, 0, 1, 1), part.at(1, 0, 1, 2).bytes];
   try {
     // Bytes that a wrong password gave may parse by chance, but not as bags.
-    return Der.parse(decrypt(algorithm, data, password)).items.filter((bag) => bag.at(1, 0));
+    const bags = Der.parse(decrypt(algorithm, data, password)).items;
+    if (bags.length > 0 && bags.every((bag) => bag.at(0).oid.startsWith(BAG))) {
+      return bags;
+    }
   } catch (error) {
-    throw error instanceof UnreadableStore ? error : new WrongPassword('store');
+    if (error instanceof UnreadableStore) {
+      throw error;
+    }
   }
+  throw new WrongPassword('store');
 }
 
 const attributeOf = (bag: Der, oid: string) =>
