@@ -411,8 +411,9 @@ describe.each([
   test('host queries that hang or fail hold up no judgment, and leave the resources unseen until they answer', async () => {
     let hangs = true;
     const held = [];
-    const faulty = await proxy((query, response) => {
-      return hangs && /node_|container_/.test(query) && held.push(response);
+    // Not the history's range queries, whose failure is told until the next estimate.
+    const faulty = await proxy((query, response, path) => {
+      return hangs && path.endsWith('/query') && /node_|container_/.test(query) && held.push(response);
     });
     const main = {
       ...clusterAt(`http://${faulty.host}`, `{job="${Object.keys(CASES)[0]}"}`),

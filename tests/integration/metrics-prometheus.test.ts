@@ -194,7 +194,7 @@ describe("behind Google's rules", () => {
         Math.round(bytesPerSecond / 1e3),
         produceP99Ms,
       ]),
-      topTopics,
+      topTopics: topTopics.map(({ share, ...rates }) => ({ ...rates, share: share.toFixed(2) })),
     });
     const [exact, byPattern] = await Promise.all(
       [{ url }, {}].map((source) => check(`{job=~"${job}"}`, source, metrics)),
