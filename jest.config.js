@@ -40,7 +40,7 @@ const project = (displayName, testMatch, testEnvironment = 'node') => ({
 
 // Unit tests that simulate days or draw hundreds of cases. Without them, "npm run test:quick" takes under a minute.
 const SIMULATED =
-  'fuzz|bad-samples|can-lose|disks|estimate|forecast|judge|one-answer|properties|roster|safe-hours|search';
+  'fuzz|bad-samples|can-lose|disks|estimate|forecast|judge|one-answer|properties|roster|safe-hours|search|series-kinds|advise|explain|batch-shape|drift|records';
 
 module.exports = {
   // Generous, because a timeout here guards against a hang and is no speed target.

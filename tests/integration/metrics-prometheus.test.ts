@@ -73,7 +73,9 @@ beforeAll(async () => {
   writeFileSync(limit.file, JSON.stringify(LIMIT));
   const brokers = (count, behavior = {}) =>
     Promise.all(Array.from({ length: count }, () => urlOf(new ScriptedBroker(behavior))));
-  const edited = (edit, broker = new ScriptedBroker()) => urlOf({ page: () => edit(broker.page()) });
+  // Kafka's counts are whole. A few samples with fractions could pass for a rate.
+  const whole = (page) => page.replace(/^(.*brokertopicmetrics\S+ \d+)\.\d+$/gm, '$1');
+  const edited = (edit, broker = new ScriptedBroker()) => urlOf({ page: () => edit(whole(broker.page())) });
   const three = await brokers(3);
   const controller = await urlOf({
     page: () => readFileSync(join(FIXTURES, 'controller-4.4.jmx-example.prom'), 'utf8'),
