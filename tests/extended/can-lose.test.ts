@@ -1,7 +1,7 @@
 /** A prediction held against a real loss, and then two rolling restarts: by waiting, and by the order of --rolling. The tests run in order. */
 import { Partitioners } from 'kafkajs';
 import { createKafka } from '../../src/kafka/client';
-import { limitPerBroker, startLab } from '../../src/lab/lab';
+import { startLab } from '../../src/lab/lab';
 import { eventually } from '../support/eventually';
 import {
   codesOf,
@@ -14,9 +14,9 @@ import {
   writeLimit,
 } from '../support/loss-lab';
 import { startServe, valueOn } from '../support/serve';
-import { CAP_BYTES_PER_SECOND } from '../support/staging';
+import { cappedLimit, CAP_BYTES_PER_SECOND } from '../support/staging';
 
-const LIMIT = limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups: 0 });
+const LIMIT = cappedLimit(0);
 
 /** Every order of three replicas, so that each broker's traffic passes to both others alike. */
 const ORDERS = ['123', '132', '213', '231', '312', '321'].map((ids) => [...ids].map(Number));

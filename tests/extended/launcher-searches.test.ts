@@ -1,12 +1,12 @@
 import { median } from '../bench/figures';
-import { limitPerBroker, startLab } from '../../src/lab/lab';
+import { startLab } from '../../src/lab/lab';
 import { PLATFORMS, stageAt } from '../support/launchers/platforms';
 import { until } from '../support/load';
-import { CAP_BYTES_PER_SECOND, listOurs } from '../support/staging';
+import { CAP_BYTES_PER_SECOND, cappedLimit, QUICK_SEARCH, listOurs } from '../support/staging';
 
 jest.setTimeout(900_000);
 
-const LIMIT = limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups: 1 });
+const LIMIT = cappedLimit(1);
 const PLAN = ['target', 'producers', 'producerMessagesPerSecond', 'connectionsPerProducer'];
 
 const shares = {};
@@ -20,7 +20,7 @@ test.each(Object.keys(PLATFORMS))(
   async (launcher) => {
     platform = await PLATFORMS[launcher]();
     const staging = stageAt(lab, platform);
-    const { done } = staging.start('search staging --sizes 1kB --profile quick --skip-ceilings');
+    const { done } = staging.start(QUICK_SEARCH);
     let run;
     await until(
       async () => (run = await staging.latestRun())?.activity?.phase === 'observation' || run?.endedAt,

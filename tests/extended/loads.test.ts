@@ -1,9 +1,6 @@
-import { limitPerBroker, startLab } from '../../src/lab/lab';
+import { startLab } from '../../src/lab/lab';
 import { failure } from '../support/failure';
-import { CAP_BYTES_PER_SECOND, stage, withAdmin } from '../support/staging';
-
-const formula = (consumerGroups) =>
-  limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups });
+import { CAP_BYTES_PER_SECOND, cappedLimit, stage, withAdmin } from '../support/staging';
 
 let lab;
 beforeAll(async () => (lab = await startLab({ capBytesPerSecond: CAP_BYTES_PER_SECOND })));
@@ -16,7 +13,7 @@ test('one broker capped at half the rate of the others sets the rate, and is nam
     .finally(() => lab.setCap(2, CAP_BYTES_PER_SECOND));
 
   expect(json).toMatchObject({ verdict: 'congested', findings: [{ cause: 'falling-behind', broker: 'broker 2' }] });
-  expect(json.delivered.bytesPerSecond / (formula(0) / 2)).toBeCloseTo(0.97, 1);
+  expect(json.delivered.bytesPerSecond / (cappedLimit(0) / 2)).toBeCloseTo(0.97, 1);
 });
 
 test('readers that start behind stay behind, and are judged on old data', async () => {

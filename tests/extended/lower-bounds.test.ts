@@ -1,16 +1,11 @@
 /** What a capped lab says when the generator gives out first, or when producers do not wait for the followers. */
-import { limitPerBroker, startLab } from '../../src/lab/lab';
+import { startLab } from '../../src/lab/lab';
 import { repeatIfInconclusive } from '../support/inconclusive';
 import { until } from '../support/load';
-import { CAP_BYTES_PER_SECOND, stage, starve, workerPids } from '../support/staging';
+import { CAP_BYTES_PER_SECOND, cappedLimit, QUICK_SEARCH, stage, starve, workerPids } from '../support/staging';
 
 // A search takes minutes, and may be repeated.
 jest.setTimeout(900_000);
-
-const SEARCH = 'search staging --sizes 1kB --profile quick --skip-ceilings';
-
-const formula = (consumerGroups) =>
-  limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups });
 
 let lab;
 beforeAll(async () => (lab = await startLab({ capBytesPerSecond: CAP_BYTES_PER_SECOND })));
@@ -18,7 +13,7 @@ afterAll(() => lab?.stop());
 
 test("a generator that is held below the cluster's limit gives a lower bound, never a measured point", async () => {
   const staging = stage(lab, { caps: { rate: '3MB/s' } });
-  const { json } = await repeatIfInconclusive(() => staging.run(SEARCH));
+  const { json } = await repeatIfInconclusive(() => staging.run(QUICK_SEARCH));
 
   expect(json.points).toMatchObject([{ bound: 'at-least', note: expect.stringContaining('caps.rate') }]);
   expect(json.points[0].bytesPerSecond / 1e6).toBeGreaterThan(0.9);
@@ -45,7 +40,7 @@ describe('with acks=1', () => {
   const load = (factor, duration) =>
     repeatIfInconclusive(() =>
       stage(lab).run(
-        `load staging --acks 1 --consumer-groups 0 --rate ${factor * 3 * formula(0)} --duration ${duration}`,
+        `load staging --acks 1 --consumer-groups 0 --rate ${factor * 3 * cappedLimit(0)} --duration ${duration}`,
       ),
     );
 

@@ -2,15 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Slope } from '../../src/core/base/statistics';
-import { limitPerBroker, startLab } from '../../src/lab/lab';
+import { startLab } from '../../src/lab/lab';
 import { tempFolder } from '../support/cli';
 import { until } from '../support/load';
-import { CAP_BYTES_PER_SECOND, listOurs, stage } from '../support/staging';
+import { CAP_BYTES_PER_SECOND, cappedLimit, QUICK_SEARCH, listOurs, stage } from '../support/staging';
 
 jest.setTimeout(900_000);
 
-const formula = (consumerGroups) =>
-  limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups });
 const report = (text) => process.stderr.write(`${text}\n`);
 
 let lab;
@@ -101,11 +99,9 @@ describe('across message sizes, on a calm cluster', () => {
   });
 });
 
-const STUDY = 'search staging --sizes 1kB --profile quick --skip-ceilings';
-
 test('the limit falls once readers fill the network, and a study that was stopped goes on to its end', async () => {
   const staging = stage(lab);
-  const { child, done } = staging.start(`${STUDY} --vary consumer-groups=1,5`);
+  const { child, done } = staging.start(`${QUICK_SEARCH} --vary consumer-groups=1,5`);
   await until(async () => (await staging.latestRun())?.activity?.phase === 'warming-cluster', 100, 1);
   child.kill('SIGINT');
   await done;
@@ -117,13 +113,13 @@ test('the limit falls once readers fill the network, and a study that was stoppe
   });
   report(json.findings[0]);
   json.rows.forEach(({ value, points }) =>
-    expect(points[0].bytesPerSecond / formula(Number(value))).toBeCloseTo(0.97, 1),
+    expect(points[0].bytesPerSecond / cappedLimit(Number(value))).toBeCloseTo(0.97, 1),
   );
   expect((await staging.run('limits list')).json.limits.map(({ active }) => active)).toEqual([false, false]);
 });
 
 test('compressed single-character payloads carry far more payload than random ones', async () => {
-  const { json, stderr } = await stage(lab).run(`${STUDY} --compression lz4 --vary payload=random,repeated`);
+  const { json, stderr } = await stage(lab).run(`${QUICK_SEARCH} --compression lz4 --vary payload=random,repeated`);
   expect({ stderr, ...json }).toMatchObject({ findings: [expect.stringContaining('payload matters')] });
   report(json.findings[0]);
   const [random, repeated] = json.rows.map(({ points }) => points[0].payloadBytesPerSecond);

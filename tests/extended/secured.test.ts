@@ -18,7 +18,7 @@ import { failure, naming } from '../support/failure';
 import { delivery, loadSpec, observe } from '../support/load';
 import { changed, connectionFor, startTokenEndpoint } from '../support/secured';
 import { startServe } from '../support/serve';
-import { listOurs, stage, withAdmin } from '../support/staging';
+import { QUICK_SEARCH, listOurs, stage, withAdmin } from '../support/staging';
 
 const { TOPIC, GROUP, CLUSTER } = AclResourceTypes;
 const { CREATE, WRITE, READ, DELETE, DESCRIBE, DESCRIBE_CONFIGS } = AclOperationTypes;
@@ -307,7 +307,7 @@ describe('whole runs, with the least ACLs', () => {
 
   test('a search completes without losing a connection, and shows no secret', async () => {
     const staging = stage(lab, { ...withKey(clients['SCRAM-SHA-512']), caps: { rate: '2MB/s' } });
-    const result = await staging.run('search staging --sizes 1kB --profile quick --skip-ceilings');
+    const result = await staging.run(QUICK_SEARCH);
 
     expect(result).toMatchObject({ exitCode: 0, json: { points: [{ bound: 'at-least' }] } });
     expect(result.json.trials.filter(({ causes }) => causes.includes('cluster-changed'))).toEqual([]);

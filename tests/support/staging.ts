@@ -1,12 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import type { Admin } from 'kafkajs';
-import type { Lab } from '../../src/lab/lab';
+import { type Lab, limitPerBroker } from '../../src/lab/lab';
 import { loadableCluster } from '../../src/lab/lasting-lab';
 import { createKafka } from '../../src/kafka/client';
 import { runCli, spawnCli, writeConfig } from './cli';
 import { API_WITH_TOKEN } from './serve';
 
 export const CAP_BYTES_PER_SECOND = 6e6;
+
+/** The true limit per broker of a lab with that cap, at three replicas. */
+export const cappedLimit = (consumerGroups: number) =>
+  limitPerBroker({ capBytesPerSecond: CAP_BYTES_PER_SECOND, replicationFactor: 3, consumerGroups });
+
+export const QUICK_SEARCH = 'search staging --sizes 1kB --profile quick --skip-ceilings';
 
 /** The lab as the cluster `staging` of a new config file, with a data folder of its own. */
 export function stage(lab: Lab, changes: object = {}, env?: NodeJS.ProcessEnv) {
